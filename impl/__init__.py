@@ -1,0 +1,1 @@
+"""What runs: samples, distributions, classes, losses, learners, oracles and reductions."""

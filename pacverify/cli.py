@@ -1,0 +1,29 @@
+"""The `pacverify` command: gathers the subcommands in `pacverify.commands`."""
+
+import importlib
+import pkgutil
+
+import typer
+
+from pacverify import commands
+
+# Plain help text spares the import of rich, and never reads a user's brackets as markup.
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+
+
+@app.callback()
+def _describe() -> None:
+    """Learning theorems as checks that can fail.
+
+    Exit codes: 0 passed or holds, 1 refuted or fails, 2 bad usage or input, 3 undecided or unknown.
+    """
+
+
+for _module in pkgutil.iter_modules(commands.__path__):
+    app.command(_module.name)(importlib.import_module(f"{commands.__name__}.{_module.name}").command)
+
+
+def main() -> None:
+    app(prog_name="pacverify")

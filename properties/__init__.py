@@ -1,0 +1,1 @@
+"""Implementations held against statements."""

@@ -1,0 +1,1 @@
+"""What the papers say: statements, bounds and proof steps."""

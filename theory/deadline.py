@@ -1,0 +1,127 @@
+"""A hard time limit for z3 and sympy, whose own limits are advisory or absent.
+
+Calls run in one long-lived child process, which is killed when a call overruns.
+"""
+
+import atexit
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from typing import IO, Any, TypeVar
+
+T = TypeVar("T")
+
+_START_SECONDS = 120.0
+_SERVE = "import sys; sys.path[:] = sys.argv[1:]; from theory.deadline import _serve; _serve()"
+_Reply = tuple[str, Any]
+
+
+class OutOfTime(Exception):
+    """The call was stopped without an answer: it overran, or its process died."""
+
+
+def run_within(seconds: float, function: Callable[..., T], *arguments: object) -> T:
+    """Return `function(*arguments)`, or raise `OutOfTime`. Function, arguments and result must pickle.
+
+    Starting the child and importing the function's module do not count against `seconds`.
+    """
+    global _worker
+    request = pickle.dumps((function, arguments))
+    with _lock:
+        if _worker is None or not _worker.usable():
+            _worker = _Worker()
+        try:
+            kind, value = _worker.ask(request, seconds)
+        except BaseException:  # an interrupt too: a late reply must not answer the next call
+            _worker.stop()
+            raise
+    if kind == "raised":
+        raise value
+    result: T = value
+    return result
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._parent = os.getpid()
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _SERVE, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # A fixed hash seed keeps the order of sympy's sets, and so its answers, the same in every run.
+            env={**os.environ, "PYTHONHASHSEED": "0"},
+        )
+        self._replies: queue.SimpleQueue[_Reply] = queue.SimpleQueue()
+        threading.Thread(target=self._listen, args=(self._process.stdout,), daemon=True).start()
+        atexit.register(self.stop)
+
+    def usable(self) -> bool:
+        return self._parent == os.getpid() and self._process.poll() is None
+
+    def ask(self, request: bytes, seconds: float) -> _Reply:
+        assert self._process.stdin is not None
+        pickle.dump(request, self._process.stdin)
+        self._process.stdin.flush()
+        reply = self._reply(_START_SECONDS)
+        return self._reply(seconds) if reply[0] == "started" else reply
+
+    def stop(self) -> None:
+        if self._parent == os.getpid() and self._process.stdin is not None:
+            self._process.kill()
+            self._process.wait()
+            self._process.stdin.close()
+
+    def _reply(self, seconds: float) -> _Reply:
+        try:
+            reply = self._replies.get(timeout=seconds)
+        except queue.Empty:
+            raise OutOfTime(f"no answer within {seconds:g} s") from None
+        if reply[0] == "died":
+            raise OutOfTime("the solver's process ended without an answer")
+        return reply
+
+    def _listen(self, stream: IO[bytes]) -> None:
+        with stream:
+            try:
+                while True:
+                    self._replies.put(pickle.load(stream))
+            except Exception:
+                self._replies.put(("died", None))
+
+
+_worker: _Worker | None = None
+_lock = threading.Lock()
+
+
+def _serve() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a stray print must not corrupt the replies
+    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def listen() -> None:
+        try:
+            while True:
+                requests.put(pickle.load(sys.stdin.buffer))
+        finally:  # the parent is gone, so even a call that never returns must end
+            os._exit(0)
+
+    def send(kind: str, value: object) -> None:
+        replies.write(pickle.dumps((kind, value)))
+        replies.flush()
+
+    threading.Thread(target=listen, daemon=True).start()
+    try:
+        while True:
+            request = requests.get()
+            try:
+                function, arguments = pickle.loads(request)
+                send("started", None)
+                send("returned", function(*arguments))
+            except Exception as error:
+                send("raised", error)
+    except KeyboardInterrupt:
+        os._exit(1)

@@ -1,1 +1,8 @@
 """What the papers say: statements, bounds and proof steps."""
+
+from theory.bound import Bound
+from theory.catalogue import statement, statements
+from theory.results import Statement, Step
+from theory.solver import Proof, prove
+
+__all__ = ["Bound", "Proof", "Statement", "Step", "prove", "statement", "statements"]

@@ -1,0 +1,40 @@
+"""Finds the statements, so that adding one edits no list."""
+
+import difflib
+import importlib
+import pkgutil
+import re
+from functools import cache
+from pathlib import Path
+
+from theory.results import Statement
+
+_PAPERS = ("realizable", "juntas")
+
+
+@cache
+def statements() -> tuple[Statement, ...]:
+    """Every statement, in the papers' order."""
+    found: dict[str, Statement] = {}
+    for paper in _PAPERS:
+        for module in pkgutil.iter_modules([str(Path(__file__).with_name(paper))], f"theory.{paper}."):
+            for value in vars(importlib.import_module(module.name)).values():
+                if isinstance(value, Statement) and found.setdefault(value.id, value) is not value:
+                    raise ValueError(f"two statements have the id {value.id}")
+    return tuple(found[claim_id] for claim_id in sorted(found, key=_paper_order))
+
+
+def statement(claim_id: str) -> Statement:
+    """The statement with this id, such as "realizable:2.3"."""
+    known = {entry.id: entry for entry in statements()}
+    if claim_id in known:
+        return known[claim_id]
+    close = [name for name in known if name.endswith(f":{claim_id}")]
+    close = close or difflib.get_close_matches(claim_id, known)
+    hint = f"did you mean {' or '.join(close)}?" if close else "`pacverify show` lists them"
+    raise ValueError(f"unknown claim id {claim_id!r}; {hint}")
+
+
+def _paper_order(claim_id: str) -> tuple[int, str]:
+    paper, _, label = claim_id.partition(":")
+    return _PAPERS.index(paper), re.sub(r"\d+", lambda number: number[0].zfill(4), label)

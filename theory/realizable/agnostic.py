@@ -1,0 +1,63 @@
+"""Theorem 2.3, with Claim 1: Algorithm 1 is an agnostic learner under 0-1 loss."""
+
+from sympy import And, log, symbols
+
+from theory.bound import Bound
+from theory.cited import HOEFFDING, HOEFFDING_TAIL, SAUER, SAUER_GROWTH
+from theory.realizable import cite
+from theory.realizable.non_uniform_cover import HALVED
+from theory.realizable.selection import ERM
+from theory.results import Printed, Statement, Step
+from theory.symbols import OPT, K, Pi, d, delta, eps, m, n
+
+m_U = symbols("m_U", positive=True)
+near, bad, distance = symbols("near bad distance", nonnegative=True)
+
+UNLABELED = HALVED
+COVER_SIZE = Bound("K", Pi(UNLABELED.formula), "hypotheses in the cover, at most")
+LABELED = Bound("m_L", ERM.at(eps=eps / 2, delta=delta / 2, B=1), "labeled examples")
+
+THEOREM_2_3 = Statement(
+    id="realizable:2.3",
+    title="Algorithm 1 is an agnostic learner",
+    citation=cite("Theorem 2.3 and Claim 1"),
+    says=(
+        "Run a realizable learner on every labeling of m_U unlabeled examples, and return the output with the "
+        "fewest mistakes on m_L labeled ones. With probability at least 1 - delta its risk is at most OPT + eps."
+    ),
+    assumes=("the base learner keeps its promise on this marginal", "0-1 loss"),
+    printed=(
+        Printed("m_U", n(eps / 2, delta / 2), big_o=False),
+        Printed("m_L", (n(eps / 2, delta / 2) + log(1 / delta)) / eps**2, when="for any binary class"),
+        Printed("m_L", (d * log(1 / eps) + log(1 / delta)) / eps**2, when="at VC dimension d"),
+    ),
+    bounds=(UNLABELED, COVER_SIZE, LABELED),
+    steps=(
+        Step(
+            "Claim 1: a hypothesis eps/2-close to the best has risk at most OPT + eps/2, so any of risk "
+            "above OPT + eps trails it by more than eps/2",
+            given=(distance <= eps / 2, near <= OPT + distance, bad > OPT + eps),
+            claim=And(near <= OPT + eps / 2, bad - near > eps / 2),
+        ),
+        Step(
+            "with m_L examples, the chance that any of K such hypotheses ties with it is at most delta/2",
+            given=(m >= LABELED.formula,),
+            claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2) <= delta / 2,
+        ),
+        Step(
+            "a cover of at most 2^m_U hypotheses gives the first printed rate",
+            given=(log(K) <= m_U * log(2), m_U >= 1),
+            claim=LABELED.formula <= 12 * (m_U + log(1 / delta)) / eps**2,
+        ),
+        Step(
+            "by Sauer's lemma, VC dimension d needs only d log(e m_U/d) in place of m_U",
+            given=(log(K) <= log(SAUER_GROWTH.at(m=m_U)), m_U >= d),
+            claim=LABELED.formula <= 8 * (d * (1 + log(m_U / d)) + log(2 / delta)) / eps**2,
+        ),
+    ),
+    cited=(HOEFFDING, SAUER),
+    argued=(
+        "the two samples are independent, so K may be the size of the cover actually built",
+        "the rate d log(1/eps) needs a base learner whose n is near the optimum for VC dimension d",
+    ),
+)

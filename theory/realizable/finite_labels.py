@@ -1,0 +1,51 @@
+"""Theorem 5.4: Algorithm 1 is an agnostic learner for any loss on finitely many labels."""
+
+from sympy import log, symbols
+
+from theory.bound import Bound
+from theory.cited import HOEFFDING, HOEFFDING_TAIL
+from theory.realizable import cite
+from theory.realizable.selection import ERM
+from theory.results import Printed, Statement, Step
+from theory.symbols import OPT, B, K, Pi, delta, eps, m, n
+
+A = symbols("A", positive=True)  # least loss between distinct labels
+near, disagreement = symbols("near disagreement", nonnegative=True)
+
+RADIUS = Bound("radius", eps * A / (2 * B), "accuracy asked of the base learner", requires=(A <= B,))
+UNLABELED = Bound("m_U", n(RADIUS.formula, delta / 2), "unlabeled examples", requires=RADIUS.requires)
+COVER_SIZE = Bound("K", Pi(UNLABELED.formula), "hypotheses in the cover, at most")
+LABELED = Bound("m_L", ERM.at(eps=eps / 2, delta=delta / 2), "labeled examples")
+
+THEOREM_5_4 = Statement(
+    id="realizable:5.4",
+    title="Finite labels, general loss",
+    citation=cite("Theorem 5.4"),
+    says=(
+        "Let every loss between distinct labels lie in [A, B]. Algorithm 1 on m_U unlabeled and m_L labeled "
+        "examples has risk at most OPT + eps with probability at least 1 - delta."
+    ),
+    assumes=(
+        "the base learner keeps its promise on this marginal",
+        "there are finitely many labels, and only equal labels have zero loss",
+    ),
+    printed=(
+        Printed("m_U", n(eps * A / (2 * B), delta / 2), big_o=False, when="with eta_l = A/(2B)"),
+        Printed("m_L", log(Pi(n(eps * A / (2 * B), delta / 2)) / delta) / eps**2, when="for a fixed loss"),
+    ),
+    bounds=(RADIUS, UNLABELED, COVER_SIZE, LABELED),
+    steps=(
+        Step(
+            "a small loss against the best hypothesis means rare disagreement, hence risk at most OPT + eps/2",
+            given=(A * disagreement <= RADIUS.formula, near <= OPT + B * disagreement, *RADIUS.requires),
+            claim=near <= OPT + eps / 2,
+        ),
+        Step(
+            "with m_L examples, the chance that any of K hypotheses eps/2 worse ties with it is at most delta/2",
+            given=(m >= LABELED.formula,),
+            claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2 * B) <= delta / 2,
+        ),
+    ),
+    cited=(HOEFFDING,),
+    argued=("the printed O() treats the loss as fixed, and so hides a factor B^2",),
+)

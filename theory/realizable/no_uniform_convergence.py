@@ -1,0 +1,45 @@
+"""Proposition 2.1: a class can be learnable without uniform convergence."""
+
+from sympy import And, symbols
+
+from theory.bound import Bound
+from theory.realizable import cite
+from theory.results import Statement, Step
+from theory.symbols import delta, eps, m
+
+N, k = symbols("N k", positive=True)
+size, seen = symbols("size seen", nonnegative=True)
+
+ONE_SAMPLE = Bound(
+    "n",
+    eps**0,
+    "examples for the learner that answers with its first label",
+    requires=(k <= eps * N, k <= delta * N),
+)
+DEVIATION = Bound("deviation", 1 - m / N, "least gap between a sample's indicator's errors", requires=(m <= k,))
+
+PROPOSITION_2_1 = Statement(
+    id="realizable:2.1",
+    title="Learnable without uniform convergence",
+    citation=cite("Proposition 2.1 (after Benedek and Itai)"),
+    says=(
+        "Take the uniform distribution on N points, and the class of the all-ones function and the indicators "
+        "of at most k points. One example learns it whenever k/N is at most eps and delta. Yet on every sample "
+        "of m <= k examples labelled by all-ones, some member's empirical and true errors differ by 1 - m/N."
+    ),
+    assumes=("the marginal is uniform",),
+    bounds=(ONE_SAMPLE, DEVIATION),
+    steps=(
+        Step(
+            "against a sparse target, the first label is 1 with chance at most delta, and all-zeros is eps-close",
+            given=(size <= k, *ONE_SAMPLE.requires),
+            claim=And(size / N <= delta, size / N <= eps),
+        ),
+        Step(
+            "the sample's indicator has no empirical error, and true error at least 1 - m/N",
+            given=(seen <= m, *DEVIATION.requires),
+            claim=And(seen <= k, (N - seen) / N >= DEVIATION.formula),
+        ),
+    ),
+    argued=("this is a finite analogue: the paper's example on [0, 1] is the limit of large k and small k/N",),
+)

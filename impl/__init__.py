@@ -1,1 +1,72 @@
 """What runs: samples, distributions, classes, losses, learners, oracles and reductions."""
+
+from impl.classes.capacity import growth_function, vc_dimension
+from impl.classes.discrete import Conjunctions, Parities, Singletons
+from impl.classes.halfspaces import Halfspaces
+from impl.classes.line import Intervals, Thresholds
+from impl.classes.protocol import HypothesisClass
+from impl.classes.rectangles import Rectangles
+from impl.classes.table import Table
+from impl.distributions import Distribution, Marginal
+from impl.families import AllMarginals, BoundedDensity
+from impl.hypotheses import Cover
+from impl.learners.consistent import Closure, FirstConsistent, RandomConsistent, worst_consistent
+from impl.learners.estimator import Estimator
+from impl.learners.lazy import Lazy, Unreliable
+from impl.learners.majority_vote import MajorityVote
+from impl.learners.protocol import Learner
+from impl.limits import TooLarge
+from impl.losses import AbsoluteLoss, Loss, MatrixLoss, SquareLoss, ZeroOneLoss
+from impl.oracles import Oracle, SampleOracle
+from impl.realizable.agnostic import agnostic
+from impl.realizable.finite_labels import finite_labels
+from impl.realizable.no_uniform_convergence import OneSample, SparseOrFull
+from impl.realizable.non_uniform_cover import learning_to_cover, non_uniform_cover
+from impl.samples import Sample
+from impl.selection import least_empirical_risk
+from impl.task import Task
+
+__all__ = [
+    "AbsoluteLoss",
+    "AllMarginals",
+    "BoundedDensity",
+    "Closure",
+    "Conjunctions",
+    "Cover",
+    "Distribution",
+    "Estimator",
+    "FirstConsistent",
+    "Halfspaces",
+    "HypothesisClass",
+    "Intervals",
+    "Lazy",
+    "Learner",
+    "Loss",
+    "MajorityVote",
+    "Marginal",
+    "MatrixLoss",
+    "OneSample",
+    "Oracle",
+    "Parities",
+    "RandomConsistent",
+    "Rectangles",
+    "Sample",
+    "SampleOracle",
+    "Singletons",
+    "SparseOrFull",
+    "SquareLoss",
+    "Table",
+    "Task",
+    "Thresholds",
+    "TooLarge",
+    "Unreliable",
+    "ZeroOneLoss",
+    "agnostic",
+    "finite_labels",
+    "growth_function",
+    "learning_to_cover",
+    "least_empirical_risk",
+    "non_uniform_cover",
+    "vc_dimension",
+    "worst_consistent",
+]

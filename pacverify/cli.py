@@ -8,9 +8,7 @@ import typer
 from pacverify import commands
 
 # Plain help text spares the import of rich, and never reads a user's brackets as markup.
-app = typer.Typer(
-    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
-)
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
 @app.callback()

@@ -1,0 +1,1 @@
+"""Hypothesis classes. `protocol` says what one must offer, and what it may."""

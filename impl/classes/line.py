@@ -1,0 +1,128 @@
+"""Thresholds and unions of intervals on the real line."""
+
+import math
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from numpy.random import Generator
+
+from impl.classes.protocol import remember_last, require_count, require_shape
+from impl.hypotheses import Cover, Hypothesis
+from impl.limits import require_listable
+from impl.points import Array, distinct
+
+
+@dataclass(frozen=True)
+class Threshold:
+    start: float
+
+    def __call__(self, points: Array) -> Array:
+        return (np.asarray(points) >= self.start).astype(np.int64)
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """1 from some point on. The consistent member is the closure: it starts at the least positive point."""
+
+    vc = 1
+    sides = 1
+
+    def labelings(self, points: Array) -> Array:
+        points = require_shape(points, None, self)
+        starts = np.append(np.unique(points), np.inf)
+        require_listable(len(starts), len(points))
+        return (points >= starts[:, None]).astype(np.int64)
+
+    def consistent(self, points: Array, labels: Array) -> Hypothesis:
+        return Threshold(float(np.where(labels == 1, points, np.inf).min(initial=np.inf)))
+
+    def consistent_all(self, points: Array, labelings: Array) -> Cover:
+        starts = np.where(labelings == 1, points, np.inf).min(axis=1, initial=np.inf)
+        return Cover(
+            len(starts), lambda i: Threshold(float(starts[i])), lambda x: (x >= starts[:, None]).astype(np.int64)
+        )
+
+    def least_cost(self, zero: Array, one: Array) -> float:
+        return float(zero.sum() - _savings(zero[::-1], one[::-1]).max())
+
+    def growth(self, n: int) -> int:
+        return n + 1
+
+    def draw_points(self, count: int, rng: Generator) -> Array:
+        return _line_points(count, rng)
+
+
+@dataclass(frozen=True, eq=False)
+class IntervalUnion:
+    starts: Array
+    ends: Array
+
+    def __call__(self, points: Array) -> Array:
+        entered = self.starts.searchsorted(points, "right")
+        return np.asarray(entered - self.ends.searchsorted(points, "left"), dtype=np.int64)
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """Unions of at most `count` closed intervals. The consistent member hugs the runs of positive points."""
+
+    count: int = 1
+
+    def __post_init__(self) -> None:
+        require_count("count", self.count)
+
+    @property
+    def vc(self) -> int:
+        return 2 * self.count
+
+    @property
+    def sides(self) -> int | None:
+        return 2 if self.count == 1 else None
+
+    def labelings(self, points: Array) -> Array:
+        return self._labelings(require_shape(points, None, self)).copy()
+
+    def consistent(self, points: Array, labels: Array) -> Hypothesis:
+        values, ranks = self._ranked(points)
+        positive = np.zeros(len(values) + 2, dtype=bool)
+        positive[ranks[labels == 1] + 1] = True
+        changes = (positive[1:] != positive[:-1]).nonzero()[0][: 2 * self.count]
+        return IntervalUnion(values[changes[::2]], values[changes[1::2] - 1])
+
+    def least_cost(self, zero: Array, one: Array) -> float:
+        savings = _savings(zero, one)
+        best = np.zeros_like(savings)  # best[i]: the most that the intervals so far save on the first i points
+        for _ in range(min(self.count, len(zero))):
+            best = np.maximum.accumulate(np.maximum.accumulate(best - savings) + savings)
+        return float(zero.sum() - best[-1])
+
+    def growth(self, n: int) -> int:
+        return sum(math.comb(n + 1, 2 * runs) for runs in range(min(self.count, n) + 1))
+
+    def draw_points(self, count: int, rng: Generator) -> Array:
+        return _line_points(count, rng)
+
+    @remember_last
+    def _ranked(self, points: Array) -> tuple[Array, Array]:
+        return distinct(points)
+
+    @remember_last
+    def _labelings(self, points: Array) -> Array:
+        values, ranks = self._ranked(points)
+        require_listable(self.growth(len(values)), len(points))
+        blocks = [np.zeros((1, len(points)), dtype=bool)]
+        for runs in range(1, min(self.count, (len(values) + 1) // 2) + 1):
+            # A labeling is the set of gaps at which the label changes.
+            changes = np.array(list(combinations(range(len(values) + 1), 2 * runs)))
+            blocks.append(np.logical_xor.reduce(ranks >= changes[:, :, None], axis=1))
+        return np.concatenate(blocks).astype(np.int64)
+
+
+def _savings(zero: Array, one: Array) -> Array:
+    """What labelling the first i points 1 saves. Long doubles keep 10^5 roundings from adding up."""
+    return np.cumsum(np.append(0, zero - one), dtype=np.longdouble)
+
+
+def _line_points(count: int, rng: Generator) -> Array:
+    return np.sort(rng.choice(8 * count, count, replace=False)) / 4 - count

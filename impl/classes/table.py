@@ -1,0 +1,95 @@
+"""Any finite class, as a table."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from impl.classes.protocol import HypothesisClass, labelings_of, remember_last
+from impl.hypotheses import Cover, Hypothesis, Lookup
+from impl.points import Array, Domain, numbers
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Table:
+    """One row per hypothesis, one column per point. The points are 0, 1, 2, ... unless `domain` lists them."""
+
+    rows: Array
+    domain: Array | None = None
+
+    def __init__(self, rows: ArrayLike, domain: ArrayLike | None = None) -> None:
+        rows = numbers(rows, "a table", dimensions=(1, 2))
+        if not rows.size:
+            raise ValueError("the class is empty: a table needs at least one hypothesis and one point")
+        rows = numbers(rows, "a table", dimensions=(2,))
+        if domain is not None:
+            domain = Domain(domain).points
+            if len(domain) != rows.shape[1]:
+                raise ValueError(f"mismatched shapes: {rows.shape[1]} columns, but {len(domain)} domain points")
+        vars(self).update(rows=rows, domain=domain)
+
+    @classmethod
+    def restricting(cls, hypotheses: HypothesisClass, points: Array) -> "Table":
+        """Any class as it looks on these distinct points."""
+        return cls(labelings_of(hypotheses, points), points)
+
+    @property
+    def size(self) -> int:
+        return len(self.rows)
+
+    @property
+    def points(self) -> Array:
+        return np.arange(self.rows.shape[1]) if self.domain is None else self.domain
+
+    def member(self, row: int) -> Hypothesis:
+        return Lookup(self.rows[row], self._domain)
+
+    def labelings(self, points: Array) -> Array:
+        return self._restriction(points)[0].copy()
+
+    def matching(self, points: Array, labels: Array) -> list[int]:
+        """The rows that have these labels, in order."""
+        return self._restriction(points)[1].get(_keys(labels).tobytes(), [])
+
+    def consistent(self, points: Array, labels: Array) -> Hypothesis:
+        rows = self.matching(points, labels)
+        return self.member(rows[0] if rows else 0)
+
+    def consistent_all(self, points: Array, labelings: Array) -> Cover:
+        own, groups, firsts = self._restriction(points)
+        if not np.array_equal(labelings, own):
+            firsts = np.array([groups.get(row.tobytes(), [0])[0] for row in _keys(labelings)], dtype=np.intp)
+        chosen = self.rows[firsts]
+        return Cover(len(firsts), lambda i: self.member(firsts[i]), lambda x: chosen.take(self._columns(x), 1))
+
+    def draw_points(self, count: int, rng: Generator) -> Array:
+        return self.points[np.sort(rng.permutation(self.rows.shape[1])[:count])]
+
+    @cached_property
+    def _domain(self) -> Domain | None:
+        return None if self.domain is None else Domain(self.domain)
+
+    def _columns(self, points: Array) -> Array:
+        return points if self._domain is None else self._domain.locate(points)
+
+    @remember_last
+    def _restriction(self, points: Array) -> tuple[Array, dict[bytes, list[int]], Array]:
+        """The distinct labelings in order of first appearance, the rows that give each, and the first of those."""
+        columns, width = self._columns(points), self.rows.shape[1]
+        if columns.size and (
+            columns.ndim != 1 or columns.dtype.kind not in "iu" or columns.min() < 0 or columns.max() >= width
+        ):
+            raise ValueError(f"this table's points are the integers 0 to {width - 1}, not {points!r}")
+        restricted = self.rows.take(columns.astype(np.intp), 1)
+        groups: dict[bytes, list[int]] = {}
+        for index, row in enumerate(_keys(restricted)):
+            groups.setdefault(row.tobytes(), []).append(index)
+        firsts = np.array([rows[0] for rows in groups.values()])
+        return restricted[firsts], groups, firsts
+
+
+def _keys(labels: Array) -> Array:
+    """Equal labels get equal bytes, whatever their type; adding zero also turns -0.0 into 0.0."""
+    return np.asarray(np.add(labels, 0.0, dtype=np.float64))

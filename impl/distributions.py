@@ -1,0 +1,124 @@
+"""Distributions of finite support, whose risks are summed and never estimated."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from impl.classes.protocol import HypothesisClass, labelings_of
+from impl.hypotheses import Cover, Hypothesis, predictions
+from impl.losses import ZERO_ONE, Loss
+from impl.points import Array, distinct, distinct_examples, numbers, require_aligned
+from impl.samples import Sample, seen
+
+_BLOCK = 2 * 10**6  # entries of one block of losses
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Marginal:
+    """A distribution over points. Repeats are merged, points of mass 0 dropped, and the rest sorted."""
+
+    points: Array
+    probabilities: Array
+
+    def __init__(self, points: ArrayLike, probabilities: ArrayLike) -> None:
+        points, mass = numbers(points, "points", dimensions=(1, 2)), _probabilities(probabilities)
+        require_aligned(points=points, probabilities=mass)
+        points, places = distinct(points[mass > 0])
+        _store(self, points=points, probabilities=np.minimum(np.bincount(places, mass[mass > 0]), 1))
+
+    @classmethod
+    def uniform(cls, points: ArrayLike) -> "Marginal":
+        ones = np.ones(len(numbers(points, "points", dimensions=(1, 2))))
+        return cls(points, ones / len(ones))
+
+    def draw(self, size: int, rng: Generator) -> Sample:
+        return seen(self.points, None, rng.multinomial(size, self.probabilities))
+
+    def labeled_by(self, hypothesis: Hypothesis) -> "Distribution":
+        return Distribution(self.points, predictions(hypothesis, self.points), self.probabilities)
+
+    def with_noise(self, chance_of_one: ArrayLike) -> "Distribution":
+        """Binary labels with these chances of a 1: one number, or one for each of `points`."""
+        chance = numbers(chance_of_one, "chances", dimensions=(0, 1))
+        if chance.ndim:
+            require_aligned(points=self.points, chances=chance)
+        if ((chance < 0) | (chance > 1)).any():
+            raise ValueError("chances must lie in [0, 1]")
+        mass = np.concatenate([self.probabilities * (1 - chance), self.probabilities * chance])
+        return Distribution(np.concatenate([self.points] * 2), np.repeat([0, 1], len(self.points)), mass)
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Distribution:
+    """A distribution over examples: aligned arrays, tidied as in `Marginal`."""
+
+    points: Array
+    labels: Array
+    probabilities: Array
+
+    def __init__(self, points: ArrayLike, labels: ArrayLike, probabilities: ArrayLike) -> None:
+        points, labels = numbers(points, "points", dimensions=(1, 2)), numbers(labels, "labels")
+        mass = _probabilities(probabilities)
+        require_aligned(points=points, labels=labels, probabilities=mass)
+        points, labels, places = distinct_examples(points[mass > 0], labels[mass > 0])
+        _store(self, points=points, labels=labels, probabilities=np.minimum(np.bincount(places, mass[mass > 0]), 1))
+
+    @cached_property
+    def marginal(self) -> Marginal:
+        return Marginal(self.points, self.probabilities)
+
+    def draw(self, size: int, rng: Generator) -> Sample:
+        return seen(self.points, self.labels, rng.multinomial(size, self.probabilities))
+
+    def risk(self, hypothesis: Hypothesis, loss: Loss = ZERO_ONE) -> float:
+        labels = predictions(hypothesis, self.marginal.points)
+        return float(loss(labels[self._places], self.labels) @ self.probabilities)
+
+    def risks(self, labelings: Array, loss: Loss = ZERO_ONE) -> Array:
+        """The risk of each row, a labeling of `marginal.points`."""
+        step = max(1, _BLOCK // len(self.labels))
+        blocks = (labelings[start : start + step] for start in range(0, len(labelings), step))
+        return np.concatenate([loss(b[:, self._places], self.labels) @ self.probabilities for b in blocks])
+
+    def opt(self, hypotheses: HypothesisClass, loss: Loss = ZERO_ONE) -> float:
+        """The least risk in the class."""
+        if not hasattr(hypotheses, "least_cost"):
+            return float(self.risks(labelings_of(hypotheses, self.marginal.points), loss).min())
+        costs = [loss(np.full(len(self.labels), label), self.labels) * self.probabilities for label in (0, 1)]
+        return float(hypotheses.least_cost(*(np.bincount(self._places, cost) for cost in costs)))
+
+    @cached_property
+    def _places(self) -> Array:
+        return distinct(self.points)[1]
+
+
+def weighted_losses(cover: Cover, points: Array, labels: Array, weights: Array, loss: Loss) -> Array:
+    """Each member's weighted sum of losses, in blocks that keep memory flat."""
+    step = max(1, _BLOCK // len(cover))
+    totals = np.zeros(len(cover))
+    for start in range(0, len(labels), step):
+        rows = slice(start, start + step)
+        totals += loss(cover.predict(points[rows]), labels[rows]) @ weights[rows].astype(np.float64)
+    return totals
+
+
+def _probabilities(values: ArrayLike) -> Array:
+    # numpy's sampler ignores the last entry, so it would accept [0.5, 0.9] and refuse float32 thirds.
+    mass = numbers(values, "probabilities")
+    if (mass < 0).any():
+        raise ValueError(f"probabilities must not be negative, but one is {mass.min()}")
+    total = math.fsum(mass)
+    if abs(total - 1) > (1e-6 if np.asarray(values).dtype == np.float32 else 1e-9):
+        raise ValueError(f"probabilities must sum to one, but they sum to {total}")
+    # Left alone when already as near as floats get, so that writing a distribution out and back changes nothing.
+    return mass.astype(np.float64) if abs(total - 1) < 1e-15 else mass / total
+
+
+def _store(owner: object, **arrays: Array) -> None:
+    for array in arrays.values():
+        array.flags.writeable = False
+    vars(owner).update(arrays)

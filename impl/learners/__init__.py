@@ -1,0 +1,1 @@
+"""Realizable base learners, each with the sample size it promises."""

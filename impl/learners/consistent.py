@@ -1,0 +1,109 @@
+"""Learners that return a member of the class with no mistake on the sample.
+
+Given a sample that no member fits, they still return a member, and promise nothing about it.
+`largest_loss` bounds the loss between the labels that members give.
+"""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from impl.classes.protocol import HypothesisClass, SearchableClass
+from impl.classes.table import Table
+from impl.distributions import Distribution, weighted_losses
+from impl.hypotheses import Cover, Hypothesis
+from impl.learners.protocol import Learner, fit_each
+from impl.losses import ZERO_ONE, Loss
+from impl.points import Array
+from impl.samples import Sample, labeled_rows
+from theory.rates import CLOSURE, FINITE_CLASS, VC_CLASS
+
+
+@dataclass(frozen=True)
+class FirstConsistent:
+    """The class's own choice of consistent member: for a table, the first row."""
+
+    hypotheses: SearchableClass
+    largest_loss: float = field(default=1.0, kw_only=True)
+
+    def __call__(self, sample: Sample) -> Hypothesis:
+        return self.hypotheses.consistent(*labeled_rows(sample))
+
+    def fit_all(self, sample: Sample, labelings: Array) -> Cover:
+        return _consistent_all(self, self.hypotheses, sample, labelings)
+
+    def sample_size(self, eps: float, delta: float) -> int:
+        return _consistent_size(self.hypotheses, eps, delta, self.largest_loss)
+
+
+@dataclass(frozen=True)
+class Closure:
+    """The least consistent member, for a class closed under intersection. Its bound has no log(1/eps)."""
+
+    hypotheses: SearchableClass
+    largest_loss: float = field(default=1.0, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if self._sides is None:
+            raise ValueError(f"{type(self.hypotheses).__name__} has no closure learner")
+
+    def __call__(self, sample: Sample) -> Hypothesis:
+        return self.hypotheses.consistent(*labeled_rows(sample))
+
+    def fit_all(self, sample: Sample, labelings: Array) -> Cover:
+        return _consistent_all(self, self.hypotheses, sample, labelings)
+
+    def sample_size(self, eps: float, delta: float) -> int:
+        return CLOSURE(eps=eps / max(self.largest_loss, 1), delta=delta, sides=self._sides)
+
+    @property
+    def _sides(self) -> int | None:
+        return getattr(self.hypotheses, "sides", None)
+
+
+@dataclass(frozen=True)
+class RandomConsistent:
+    """A uniformly random consistent row. For another class, pass `Table.restricting(hypotheses, points)`."""
+
+    hypotheses: Table
+    rng: Generator = field(repr=False, compare=False, kw_only=True)
+    largest_loss: float = field(default=1.0, kw_only=True)
+
+    def __call__(self, sample: Sample) -> Hypothesis:
+        rows = self.hypotheses.matching(*labeled_rows(sample)) or [0]
+        return self.hypotheses.member(rows[self.rng.integers(len(rows)) if len(rows) > 1 else 0])
+
+    def with_rng(self, rng: Generator) -> "RandomConsistent":
+        return replace(self, rng=rng)
+
+    def sample_size(self, eps: float, delta: float) -> int:
+        return _consistent_size(self.hypotheses, eps, delta, self.largest_loss)
+
+
+def worst_consistent(
+    hypotheses: Table, distribution: Distribution, *, loss: Loss = ZERO_ONE, largest_loss: float | None = None
+) -> FirstConsistent:
+    """The learner that returns the consistent row of greatest risk under `distribution`."""
+    members = Cover.of(map(hypotheses.member, range(hypotheses.size)))
+    risks = weighted_losses(members, distribution.points, distribution.labels, distribution.probabilities, loss)
+    worst_first = Table(hypotheses.rows[np.argsort(-risks, kind="stable")], hypotheses.domain)
+    return FirstConsistent(worst_first, largest_loss=loss.largest if largest_loss is None else largest_loss)
+
+
+def _consistent_all(learner: Learner, hypotheses: SearchableClass, sample: Sample, labelings: Array) -> Cover:
+    if hasattr(hypotheses, "consistent_all") and sample.counts.all():
+        return Cover.of(hypotheses.consistent_all(sample.points, labelings))
+    return fit_each(learner, sample, labelings)
+
+
+def _consistent_size(hypotheses: HypothesisClass, eps: float, delta: float, largest_loss: float) -> int:
+    """The smaller of the bounds that the class's size and its VC dimension give."""
+    sizes = []
+    if (size := getattr(hypotheses, "size", None)) is not None and size < 1e290:
+        sizes.append(FINITE_CLASS(eps=eps, delta=delta, H=size, B=largest_loss))
+    if (vc := getattr(hypotheses, "vc", None)) is not None:
+        sizes.append(VC_CLASS(eps=eps / max(largest_loss, 1), delta=delta, d=max(vc, 1)))
+    if not sizes:
+        raise ValueError(f"{hypotheses} states neither its size nor its VC dimension")
+    return min(sizes)

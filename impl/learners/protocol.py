@@ -1,0 +1,37 @@
+"""What a base learner offers.
+
+Two members are optional:
+
+    fit_all(sample, labelings)   the outputs for many labelings of one sample, as a Cover
+    with_rng(rng)                a copy that draws from `rng`; the verdict engine uses it to make trials replayable
+"""
+
+from typing import Protocol
+
+from numpy.random import Generator
+
+from impl.hypotheses import Cover, Hypothesis
+from impl.points import Array
+from impl.samples import Sample
+
+
+class Learner(Protocol):
+    def __call__(self, sample: Sample, /) -> Hypothesis: ...
+
+    def sample_size(self, eps: float, delta: float, /) -> int:
+        """From this many realizable examples on, the risk exceeds eps with probability at most delta."""
+
+
+def fit_all(learner: Learner, sample: Sample, labelings: Array) -> Cover:
+    """The learner's output on each labeling of the sample, by its batched path if it has one."""
+    if hasattr(learner, "fit_all"):
+        return Cover.of(learner.fit_all(sample, labelings))
+    return fit_each(learner, sample, labelings)
+
+
+def fit_each(learner: Learner, sample: Sample, labelings: Array) -> Cover:
+    return Cover.of(learner(sample.with_labels(labels)) for labels in labelings)
+
+
+def with_rng(learner: Learner, rng: Generator) -> Learner:
+    return learner.with_rng(rng) if hasattr(learner, "with_rng") else learner

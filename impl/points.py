@@ -1,0 +1,68 @@
+"""Arrays of points: numbers, or rows of features."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+
+def numbers(values: ArrayLike, name: str, *, dimensions: tuple[int, ...] = (1,)) -> Array:
+    """A read-only copy, checked to hold finite numbers. Integers widen, so that no arithmetic wraps."""
+    try:
+        array = np.array(values)
+    except ValueError:
+        raise ValueError(f"{name} must be a rectangular array") from None
+    if array.dtype.kind not in "biuf":
+        raise ValueError(f"{name} must be numbers, not {array.dtype.name} values")
+    if array.ndim not in dimensions:
+        wanted = " or ".join(f"{count}-D" for count in dimensions)
+        raise ValueError(f"{name} must be a {wanted} array, not one of shape {array.shape}")
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} must be finite, but there is a NaN or an infinity")
+    array = array.astype(np.float64 if array.dtype.kind == "f" else np.int64, copy=False)
+    array.flags.writeable = False
+    return array
+
+
+def require_aligned(**arrays: Array) -> None:
+    if len({len(array) for array in arrays.values()}) > 1:
+        raise ValueError("mismatched lengths: " + ", ".join(f"{len(a)} {name}" for name, a in arrays.items()))
+
+
+def distinct(points: Array) -> tuple[Array, Array]:
+    """The distinct points in increasing order, and where each given point stands among them."""
+    values, places = np.unique(points, axis=0 if points.ndim > 1 else None, return_inverse=True)
+    return values, places.reshape(-1)
+
+
+def distinct_examples(points: Array, labels: Array) -> tuple[Array, Array, Array]:
+    """The distinct (point, label) pairs, and where each given pair stands among them."""
+    values, label_places = distinct(labels)
+    codes = distinct(points)[1] * len(values) + label_places
+    _, first, places = np.unique(codes, return_index=True, return_inverse=True)
+    return points[first], labels[first], places
+
+
+class Domain:
+    """Finds points in a fixed list of distinct points."""
+
+    def __init__(self, points: ArrayLike) -> None:
+        self.points = numbers(points, "the domain", dimensions=(1, 2))
+        self._places = {key: place for place, key in enumerate(_keys(self.points))}
+        if len(self._places) < len(self.points):
+            raise ValueError("the domain lists a point twice")
+
+    def locate(self, points: Array) -> Array:
+        try:
+            return np.array([self._places[key] for key in _keys(np.asarray(points))], dtype=np.intp)
+        except KeyError as missing:
+            raise ValueError(f"the point {missing} is outside the domain") from None
+
+    def __reduce__(self) -> tuple[type, tuple[Array]]:
+        return Domain, (self.points,)
+
+
+def _keys(points: Array) -> list[Any]:
+    return list(map(tuple, points.tolist())) if points.ndim > 1 else list(points.tolist())

@@ -1,0 +1,22 @@
+"""Algorithm 2, LearningToCover (Lemmas 2.4 and 5.2)."""
+
+from numpy.random import Generator
+
+from impl.classes.protocol import HypothesisClass, labelings_of
+from impl.hypotheses import Cover
+from impl.learners.protocol import Learner, fit_all
+from impl.oracles import Oracle
+from impl.samples import Sample
+from impl.task import Task
+from theory.realizable.non_uniform_cover import UNLABELED
+
+
+def learning_to_cover(hypotheses: HypothesisClass, learner: Learner, sample: Sample) -> Cover:
+    """The learner's output on every labeling that the class gives the sample."""
+    return fit_all(learner, sample, labelings_of(hypotheses, sample.points))
+
+
+def non_uniform_cover(task: Task, oracle: Oracle, rng: Generator) -> Cover:
+    """Lemma 5.2: for each fixed member, holds a hypothesis within eps of it with probability 1 - delta."""
+    public = oracle.unlabeled(UNLABELED(eps=task.eps, delta=task.delta, n=task.learner.sample_size))
+    return learning_to_cover(task.hypotheses, task.learner, public)

@@ -1,0 +1,88 @@
+"""A sample as counts, so that 10^12 examples cost what 100 cost."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from impl.limits import MOST_EXPANDED, TooLarge
+from impl.points import Array, distinct, distinct_examples, numbers, require_aligned
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Sample:
+    """Aligned arrays with one row per distinct example seen. `labels` is None when unlabeled.
+
+    A row with count 0 was not seen, and no built-in learner takes notice of it.
+    """
+
+    points: Array
+    labels: Array | None
+    counts: Array
+
+    def __init__(self, points: ArrayLike, labels: ArrayLike | None, counts: ArrayLike) -> None:
+        points = numbers(points, "points", dimensions=(1, 2))
+        counts = numbers(counts, "counts")
+        if (counts < 0).any() or (counts != np.floor(counts)).any():
+            raise ValueError("counts must be whole numbers, none negative")
+        require_aligned(points=points, counts=counts)
+        if labels is not None:
+            labels = _one_label_each(numbers(labels, "labels"), counts)
+        vars(self).update(points=points.copy(), labels=labels, counts=counts.astype(np.int64))
+
+    @classmethod
+    def from_examples(cls, points: ArrayLike, labels: ArrayLike | None = None) -> "Sample":
+        """Count a list of examples."""
+        points = numbers(points, "points", dimensions=(1, 2))
+        if labels is None:
+            points, places = distinct(points)
+        else:
+            labels = numbers(labels, "labels")
+            require_aligned(points=points, labels=labels)
+            points, labels, places = distinct_examples(points, labels)
+        return cls(points, labels, np.bincount(places))
+
+    @property
+    def size(self) -> int:
+        """The number of examples, repeats included."""
+        return int(self.counts.sum())
+
+    def with_labels(self, labels: ArrayLike) -> "Sample":
+        """A copy with these labels, one for each row."""
+        return unchecked_sample(self.points.copy(), _one_label_each(labels, self.counts), self.counts.copy())
+
+    def expand(self, rng: Generator) -> Array:
+        """The row of each example, in a uniformly random order: the law of the original draws."""
+        if self.size > MOST_EXPANDED:
+            raise TooLarge(f"writing out {self.size:,} examples exceeds the limit of {MOST_EXPANDED:,}")
+        return rng.permutation(np.repeat(np.arange(len(self.counts)), self.counts))
+
+
+def unchecked_sample(points: Array, labels: Array | None, counts: Array) -> Sample:
+    """Skips the checks and copies, which would double the cost of a trial."""
+    sample = object.__new__(Sample)
+    vars(sample).update(points=points, labels=labels, counts=counts)
+    return sample
+
+
+def seen(points: Array, labels: Array | None, counts: Array) -> Sample:
+    """The sample of the rows whose count is not zero."""
+    rows = counts.nonzero()[0]
+    return unchecked_sample(points[rows], None if labels is None else labels[rows], counts[rows])
+
+
+def labeled_rows(sample: Sample) -> tuple[Array, Array]:
+    """The points and labels that a learner may use."""
+    if sample.labels is None:
+        raise ValueError("this sample is unlabeled; use oracle.labeled, or label it with with_labels")
+    if np.count_nonzero(sample.counts) == len(sample.counts):
+        return sample.points, sample.labels
+    return sample.points[sample.counts > 0], sample.labels[sample.counts > 0]
+
+
+def _one_label_each(labels: ArrayLike, counts: Array) -> Array:
+    labels = np.array(labels)
+    if labels.shape != counts.shape:
+        raise ValueError(f"mismatched shapes: {len(counts)} points, but labels of shape {labels.shape}")
+    return labels

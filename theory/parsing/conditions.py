@@ -1,0 +1,120 @@
+"""Reading side conditions: `k <= d <= n`, `eps in (0, 1)`, `k constant`, joined by commas or `and`."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import sympy
+from sympy import Expr
+
+from theory.parsing.formulas import read_next, render
+from theory.parsing.grammar import Functions, Grammar
+
+
+@dataclass(frozen=True)
+class Relation:
+    left: Expr
+    sign: str  # "<", "<=" or "="
+    right: Expr
+
+    def __str__(self) -> str:
+        if self.right.is_Symbol and not self.left.is_Symbol and self.sign != "=":
+            return f"{render(self.right)} {self.sign.replace('<', '>')} {render(self.left)}"
+        return f"{render(self.left)} {self.sign} {render(self.right)}"
+
+
+@dataclass(frozen=True)
+class Range:
+    variable: Expr
+    low: Expr
+    high: Expr
+    low_open: bool
+    high_open: bool
+
+    def __str__(self) -> str:
+        ends = f"{render(self.low)}, {'inf' if self.high == sympy.oo else render(self.high)}"
+        return f"{self.variable} in {'(' if self.low_open else '['}{ends}{')' if self.high_open else ']'}"
+
+    def relations(self) -> list[Relation]:
+        lower = Relation(self.low, "<" if self.low_open else "<=", self.variable)
+        upper = Relation(self.variable, "<" if self.high_open else "<=", self.high)
+        return [lower] if self.high == sympy.oo else [lower, upper]
+
+
+@dataclass(frozen=True)
+class Constant:
+    variable: Expr
+
+
+Condition = Relation | Range | Constant
+_SIGNS = ("<", "<=", ">", ">=", "=", "==")
+
+
+def read_conditions(
+    text: str, *, names: Collection[str] | None = None, functions: Functions | None = None
+) -> list[Condition]:
+    grammar = Grammar(text, names, functions or {})
+    conditions = _condition(grammar)
+    while grammar.take(",", ";", "and"):
+        conditions += _condition(grammar)
+    grammar.expect("end")
+    return conditions
+
+
+def _condition(grammar: Grammar) -> list[Condition]:
+    listed = 0
+    while grammar.ahead(listed).kind in ("name", "word") and grammar.ahead(listed + 1).kind == ",":
+        listed += 2
+    if grammar.ahead(listed + 1).kind in ("in", "constant"):  # eps, delta in (0, 1)
+        variables = [_variable(grammar)]
+        while grammar.take(","):
+            variables.append(_variable(grammar))
+        if grammar.take("constant"):
+            return [Constant(variable) for variable in variables]
+        return _ranges(grammar, variables)
+    sides, signs = [_side(grammar)], []
+    while sign := grammar.take(*_SIGNS):
+        signs.append(sign.kind)
+        sides.append(_side(grammar))
+    if not signs:
+        raise grammar.unexpected("<, <=, =, >=, >, in or constant")
+    links = [relation(*link) for link in zip(sides, signs, sides[1:], strict=False)]
+    if len(links) == 2 and sides[1].is_Symbol and sides[0].is_number and sides[2].is_number:
+        lower, upper = links if links[0].right == sides[1] else links[::-1]
+        if lower.right == upper.left == sides[1] and "=" not in (lower.sign, upper.sign):  # 0 < eps < 1
+            return [Range(sides[1], lower.left, upper.right, lower.sign == "<", upper.sign == "<")]
+    return list(links)
+
+
+def relation(left: Expr, sign: str, right: Expr) -> Relation:
+    if sign.startswith(">"):
+        return Relation(right, sign.replace(">", "<"), left)
+    return Relation(left, "=" if sign == "==" else sign, right)
+
+
+def _side(grammar: Grammar) -> Expr:
+    first, reading = grammar.next, read_next(grammar)
+    if reading.wrapper:
+        raise grammar.error("a condition cannot hide a constant; write n <= c*d, c constant", first)
+    return reading.expression
+
+
+def _variable(grammar: Grammar) -> Expr:
+    token = grammar.take("name", "word")
+    if token is None or not (variable := grammar.variable(token)).is_Symbol:
+        raise grammar.error("expected a variable", token)
+    return variable
+
+
+def _ranges(grammar: Grammar, variables: list[Expr]) -> list[Condition]:
+    grammar.expect("in")
+    if not (opener := grammar.take("(", "[")):
+        raise grammar.unexpected("an interval such as (0, 1]")
+    low = _side(grammar)
+    grammar.expect(",")
+    high = sympy.oo if grammar.take("inf") else _side(grammar)
+    if not (closer := grammar.take(")", "]")):
+        raise grammar.unexpected(") or ]")
+    if low.free_symbols or high.free_symbols:
+        raise grammar.error("the ends of a range must be numbers; state the rest as an inequality", opener)
+    high_open = closer.kind == ")" or high == sympy.oo
+    return [Range(variable, low, high, opener.kind == "(", high_open) for variable in variables]

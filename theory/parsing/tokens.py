@@ -1,0 +1,258 @@
+"""From text to tokens. Fonts, accents and subscripts end here, as parts of a variable's name."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from theory.parsing import vocabulary
+from theory.parsing.source import Source
+from theory.parsing.vocabulary import FUNCTIONS, GREEK
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: str  # "number", "name", "word" (a name that may be prose), "function", "end", or the sign itself
+    text: str
+    start: int
+    end: int
+    font: str = ""
+
+
+_BLANK = re.compile(
+    r"(?:\s|\$|&(?!&)|~(?!O)|\\[,;:!> ()\[\]\\]|\\(?:left|right)\.|\\(?:begin|end)\{(?:equation|align)\*?\}"
+    r"|\\(?:left|right|middle|mleft|mright|[bB]igg?[lrm]?|q?quad|(?:display|text|script)style|nonumber"
+    r"|thinspace|(?:no)?limits|ensuremath|mathop)(?![A-Za-z]))+"
+)
+_NUMBER = re.compile(r"(?:[0-9]+(?:_[0-9]{3})*(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_SIGN = re.compile(r"\*\*|<=|>=|==|\\[{}]|[-+*/^_!|,()\[\]{}<>=.;]")
+_COMMAND = re.compile(r"\\([A-Za-z]+)")
+_LETTERS = re.compile(r"[A-Za-z]+")
+_IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
+_MODULE = re.compile(r"(?:math|np|numpy|sympy|sp)\.(?=([a-z0-9]+))")
+_SOFT_O = re.compile(r"(?:~ ?O|O~|O-?tilde|[sS]oft-?O|\\(?:tO|tildeO|Otilde|softO))(?=\s*[(\\])")
+_MARK = re.compile(r"'|\^(\{)?(\*|\\star|\\ast|\\prime)(?![A-Za-z*])(?(1)\})")
+_POWER_BEFORE_SUBSCRIPT = re.compile(r"\^(?:[0-9]|\{[^{}]*\})(?=_)")
+_OLD_FONT = re.compile(r"\{\s*\\(cal|rm|sf|bf|it)\s+([A-Za-z]+)\s*\}")
+
+_SIGNS = {
+    **{"cdot": "*", "times": "*", "ast": "*", "div": "/", "slash": "/", "lbrace": r"\{", "rbrace": r"\}"},
+    **{"lbrack": "[", "rbrack": "]", "lt": "<", "gt": ">", "lor": "vee", "land": "wedge", "infty": "inf"},
+    **dict.fromkeys(("vert", "lvert", "rvert", "mid"), "|"),
+    **dict.fromkeys(("le", "leq", "leqslant"), "<="),
+    **dict.fromkeys(("ge", "geq", "geqslant"), ">="),
+    **dict.fromkeys(("frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"), "frac"),
+    **dict.fromkeys(("binom", "dbinom", "tbinom"), "binom"),
+    **{name: name for name in ("sqrt", "over", "choose", "vee", "wedge", "in")},
+    **{name: name for name in ("lceil", "rceil", "lfloor", "rfloor")},
+}
+_UPRIGHT = {"mathrm", "text", "textrm", "textsf", "textsc", "textit", "texttt", "textnormal", "textup"}
+_UPRIGHT |= {"operatorname", "mathsf", "mathit", "mathtt", "mbox", "rm", "sf", "it"}
+_FONTS = {"mathcal": "cal", "cal": "cal", "mathscr": "cal", "mathbb": "bb", "mathfrak": "frak"}
+_FONTS |= dict.fromkeys(("mathbf", "bm", "boldsymbol", "bf"), "bold")
+_ACCENTS = {"hat": "hat", "widehat": "hat", "tilde": "tilde", "widetilde": "tilde"}
+_ACCENTS |= {"bar": "bar", "overline": "bar"}
+
+
+def tokenize(source: Source, declared: Collection[str]) -> list[Token]:
+    tokens = _Lexer(source, declared).run()
+    while tokens and tokens[-1].kind in (".", ",", ";"):  # the punctuation of the sentence around it
+        tokens.pop()
+    return [*tokens, Token("end", "", len(source.text), len(source.text))]
+
+
+class _Lexer:
+    def __init__(self, source: Source, declared: Collection[str]) -> None:
+        self.source, self.text, self.declared = source, source.text, declared
+        self.at = 0
+        self.jumps: dict[int, int] = {}  # subscripts that were read ahead of their power
+
+    def run(self) -> list[Token]:
+        tokens: list[Token] = []
+        while True:
+            self.at = self.jumps.get(self.at, self.at)
+            self.take(_BLANK)
+            if self.at == len(self.text):
+                return tokens
+            tokens += self.next()
+            if tokens[-1].kind in ("name", "word"):
+                tokens[-1] = self.with_suffixes(tokens[-1])
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if match := pattern.match(self.text, self.at):
+            self.at = match.end()
+        return match
+
+    def next(self) -> list[Token]:
+        start, character = self.at, self.text[self.at]
+        if self.take(_SOFT_O):
+            return [Token("name", "O_tilde", start, self.at)]
+        if old := self.take(_OLD_FONT):
+            return [self.styled(old[1], old[2], start)]
+        if number := self.take(_NUMBER):
+            return [Token("number", number[0], start, self.at)]
+        if sign := self.take(_SIGN):
+            return [Token(sign[0], sign[0], start, self.at)]
+        if command := self.take(_COMMAND):
+            return [self.command(command[1], start)]
+        if _LETTERS.match(character):
+            return self.letters()
+        self.at += 1
+        if character in "√∛":
+            return [Token("function", "sqrt" if character == "√" else "cbrt", start, self.at)]
+        if name := vocabulary.greek_name(character):
+            if lost := re.match(r"[ε-ω]−[0-9]", self.source.quote(start, min(start + 3, len(self.text)))):
+                raise self.source.ambiguity(f"{name}^-{lost[0][2]}", f"{name} - {lost[0][2]}", start)
+            return [self.with_digits(Token("name", name, start, self.at))]
+        if character == "‖" or self.text.startswith(r"\|", start):
+            raise self.source.error("norms are not supported; give the norm a name", start)
+        raise self.source.error(f"unexpected character {character!r}", start)
+
+    def word(self, word: str, start: int, end: int) -> Token:
+        if word in self.declared:
+            return Token("name", word, start, end)
+        if word in FUNCTIONS:
+            return Token("function", FUNCTIONS[word], start, end)
+        if word in vocabulary.KEYWORDS or word in vocabulary.INFINITY:
+            return Token(word if word in vocabulary.KEYWORDS else "inf", word, start, end)
+        kind = "name" if len(word) == 1 or vocabulary.is_known(word) else "word"
+        return Token(kind, GREEK.get(word, word), start, end)
+
+    def letters(self) -> list[Token]:
+        module = _MODULE.match(self.text, self.at)
+        if module and (module[1] in FUNCTIONS or module[1] in ("e", "pi")):
+            self.at = module.end()
+        start = self.at
+        identifier, run = _IDENTIFIER.match(self.text, start), _LETTERS.match(self.text, start)
+        assert identifier is not None and run is not None  # noqa: PT018
+        if identifier[0] in self.declared or identifier[0] in FUNCTIONS or self.is_snake_case(identifier[0]):
+            self.at = identifier.end()
+            return [self.word(identifier[0], start, self.at)]
+        self.at = run.end()
+        bracket = bool(re.match(r"\s*(?:[({\[]|\\\{|\\left|\\[bB]ig)", self.text[self.at :]))
+        try:
+            words = vocabulary.divide(
+                run[0], self.declared, is_latex=self.source.is_latex, before_bracket=bracket
+            )
+        except ValueError as error:
+            raise self.source.error(str(error), start) from None
+        tokens = []
+        for word in words:
+            tokens.append(self.word(word, start, start + len(word)))
+            start += len(word)
+        if words[-1] == "log" and (base := self.take(re.compile(r"(?:2|10)(?=[ (])"))):
+            tokens[-1] = replace(tokens[-1], text="log" + base[0], end=self.at)
+        elif tokens[-1].kind in ("name", "word"):
+            tokens[-1] = self.with_digits(tokens[-1])
+        return tokens
+
+    def is_snake_case(self, identifier: str) -> bool:
+        """Is it a programmer's name such as num_arms, where kn_1 is k times n_1?"""
+        stem, _, rest = identifier.partition("_")
+        if self.source.is_latex or stem in GREEK or re.search("(?:log|ln)$", stem):
+            return False
+        return len(stem) > 1 and stem.isalpha() and len(rest) > 1 and not rest.isdigit()
+
+    def with_digits(self, name: Token) -> Token:
+        """A PDF flattens n² and n₂ alike to n2, so digits join a name only as an evident index."""
+        digits = re.compile("[0-9]+").match(self.text, self.at)
+        if not digits or self.source.is_latex:
+            return name
+        after = self.text[digits.end() :]
+        if name.text + digits[0] not in self.declared:
+            if re.match(r"\^[{(]?[^\W\d]", after):  # k2^k
+                return name
+            indexed = re.search(
+                rf"(?<![A-Za-z]){re.escape(self.text[name.start : name.end])}[01]\b", self.text
+            )
+            if not indexed or re.match(r"[/.][0-9]|[^\W_]", after):
+                raise self.source.ambiguity(
+                    f"{name.text}^{digits[0]}", f"{name.text}_{digits[0]}", name.start
+                )
+        self.at = digits.end()
+        return replace(name, text=name.text + digits[0], end=self.at)
+
+    def command(self, name: str, start: int) -> Token:
+        if name in _SIGNS:
+            return Token(_SIGNS[name], "\\" + name, start, self.at)
+        if name in _UPRIGHT or name in _FONTS or name in _ACCENTS:
+            return self.styled(name, self.argument(), start)
+        if name in GREEK or name in FUNCTIONS or name in vocabulary.WORDS:
+            return self.word(name, start, self.at)
+        if name in ("O", "bigO", "BigO", "bigo", "bigOh", "Oh"):
+            return Token("name", "O", start, self.at)
+        if macro := re.fullmatch(r"(?:c|cal|mc)([A-Z])|([A-Z])cal", name):
+            return Token("name", macro[1] or macro[2], start, self.at, "cal")
+        self.require_supported(name, start)
+        raise self.source.error(f"unknown command \\{name[:40]}", start)
+
+    def require_supported(self, word: str, start: int) -> None:
+        try:
+            vocabulary.require_supported(word)
+        except ValueError as error:
+            raise self.source.error(str(error), start) from None
+
+    def argument(self) -> str:
+        """The text of a TeX argument: a group in braces, a command, or one character."""
+        self.take(re.compile(r"\s+"))
+        start, depth = self.at, 0
+        if command := self.take(_COMMAND):
+            if command[1] in _UPRIGHT or command[1] in _FONTS:
+                self.take(re.compile(r"\s*(?:\{[^{}]*\}|[A-Za-z])"))
+            return self.text[start : self.at]
+        for self.at in range(start + 1, len(self.text) + 1):  # noqa: B020
+            depth += {"{": 1, "}": -1}.get(self.text[self.at - 1], 0)
+            if depth <= 0:
+                text = self.text[start : self.at]
+                return text[1:-1] if text.startswith("{") else text
+        raise self.source.error("an argument is missing, or its brace is never closed", start)
+
+    def styled(self, style: str, content: str, start: int) -> Token:
+        """A name under fonts and accents, nested in any order."""
+        styles = [style, *(name for name in _COMMAND.findall(content) if name not in GREEK)]
+        core = re.sub(r"[{}]", "", _COMMAND.sub(lambda m: m[1] if m[1] in GREEK else "", content)).strip()
+        core = core.replace("-dim", "dim")
+        core = (len(core) == 1 and vocabulary.greek_name(core)) or core
+        known = all(name in _UPRIGHT or name in _FONTS or name in _ACCENTS for name in styles)
+        one_name = len(core) == 1 or core in GREEK or any(name in _UPRIGHT for name in styles)
+        if not (known and one_name and _IDENTIFIER.fullmatch(core)):
+            raise self.source.error(f"\\{style} must hold one name", start)
+        self.require_supported(core, start)
+        token = self.word(core, start, self.at)
+        if token.kind not in ("name", "word"):
+            return token
+        accents = "".join(f"_{_ACCENTS[name]}" for name in styles if name in _ACCENTS)
+        font = next((_FONTS[name] for name in styles if name in _FONTS), "")
+        return Token("name", token.text + accents, start, self.at, font)
+
+    def with_suffixes(self, name: Token) -> Token:
+        text = name.text
+        while True:
+            if mark := self.take(_MARK):
+                text += "_prime" if mark[0] == "'" or "prime" in mark[0] else "_star"
+            elif self.text.startswith("_", self.at):
+                text += self.subscript()
+            else:
+                break
+        end = self.at
+        if self.take(_POWER_BEFORE_SUBSCRIPT):
+            after_power = self.at
+            text += self.subscript()
+            self.jumps[after_power], self.at = self.at, end
+        return replace(name, text=text, end=end)
+
+    def subscript(self) -> str:
+        start = self.at
+        self.at += 1
+        run = re.compile("[A-Za-z]+[0-9]*|[0-9]+").match(self.text, self.at)
+        if run and (not self.source.is_latex or run[0].isdigit() or vocabulary.is_known(run[0])):
+            self.at, content = run.end(), run[0]
+        elif run and len(run[0]) > 2:
+            raise self.source.error("put braces around the subscript", start)
+        else:
+            content = self.argument()
+        content = _COMMAND.sub(lambda m: "" if m[1] in _UPRIGHT or m[1] in _FONTS else m[1], content)
+        content = "".join(vocabulary.greek_name(c) or c for c in re.sub(r"[{}\s]", "", content))
+        parts = [GREEK.get(part, part) for part in content.split(",")]
+        if not all(re.fullmatch("[A-Za-z0-9]+", part) for part in parts):
+            raise self.source.error("a subscript may hold only letters and digits", start)
+        return "_" + "_".join(parts)

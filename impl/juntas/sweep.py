@@ -1,0 +1,137 @@
+"""Every k-subset scored from popcounts, for k >= 2.
+
+With C_S = sum_i y_i chi_S(x_i) = n - 2 popcount(y XOR the columns in S), the Walsh-Hadamard transform of
+the C_S for S in J is 2^k times each cell's margin (positives minus negatives), up to sign, and
+
+    errors(J) = (n - sum of |margin|) / 2.
+
+A subset is written (first, *middle, last). For one middle, the possible firsts and lasts form a rectangle,
+and for each T in the middle a kernel holds the matrix of C_{first, T, last}. A blank column leads both
+sides, so row 0 and column 0 hold the coefficients that omit `first` or `last`. Middles come in order, and
+only the matrices of a changed element are counted again: 2^(k-3) passes over the data for each subset.
+Rectangles are cut to a tile of fixed size, so memory does not depend on the number of subsets.
+"""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import chain, combinations, islice
+from typing import Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from impl.juntas.bits import Words, blank_words
+
+Integers = NDArray[np.int64]
+Candidate = tuple[int, tuple[int, ...]]
+"""(errors, features): the least such pair is the answer, which settles ties."""
+
+_SIDE = 127
+_MATRIX_ENTRIES = 1 << 19
+_MIDDLES_AT_ONCE = 4096
+_WORDS_PER_JOB = 6e7
+_WORDS_PER_SCORE = 32
+
+
+class Kernel(Protocol):
+    """The inner loops: the modules `kernel_numpy` and `kernel_numba`."""
+
+    def correlate(self, base: Words, left: Words, right: Words, n: int, out: Integers) -> None:
+        """out[i, j] = n - 2 popcount(base XOR left[i] XOR right[j])."""
+
+    def scan(
+        self,
+        packed: Words,
+        n: int,
+        left: Words,
+        right: Words,
+        low: int,
+        high: int,
+        root: Integers,
+        middles: Integers,
+    ) -> tuple[int, int, int, int]:
+        """The best subset of a tile with one of these middles: (errors, first, row of middles, last)."""
+
+
+@dataclass(frozen=True)
+class _Tile:
+    """Subsets whose first column is low, low + 1, ... and whose last is high, high - 1, ..."""
+
+    low: int
+    high: int
+    left: Words
+    right: Words
+    root: Integers
+    """The coefficients for the empty T, which every middle shares."""
+
+
+def _tiles(kernel: Kernel, packed: Words, n: int, k: int) -> Iterator[_Tile]:
+    d = len(packed) - 1
+    side = min(_SIDE, math.isqrt(_MATRIX_ENTRIES >> (k - 2)))
+    for low in range(0, d - k + 1, side):
+        left = _after_blank(packed[low : min(low + side, d - k + 1)])
+        for high in range(d - 1, low + k - 2, -side):
+            right = _after_blank(packed[max(high - side + 1, low + k - 1) : high + 1][::-1])
+            firsts = left[: high - low - k + 3]
+            root = np.empty((len(firsts), len(right)), dtype=np.int64)
+            kernel.correlate(packed[d], firsts, right, n, root)
+            yield _Tile(low, high, firsts, right, root)
+
+
+def _after_blank(columns: Words) -> Words:
+    side = blank_words(len(columns) + 1, columns.shape[1])
+    side[1:] = columns
+    return side
+
+
+def _jobs(tile: _Tile, k: int) -> Iterator[tuple[_Tile, Integers, int]]:
+    """The tile's middles in batches of a few milliseconds, each with its number of subsets."""
+    rows, columns = len(tile.left) - 1, len(tile.right) - 1
+    if k == 2:
+        lasts = np.minimum(tile.high - tile.low - np.arange(rows), columns)
+        yield tile, np.empty((1, 0), dtype=np.int64), int(lasts.sum())
+        return
+    stream = chain.from_iterable(combinations(range(tile.low + 1, tile.high), k - 2))
+    while len(flat := np.fromiter(islice(stream, _MIDDLES_AT_ONCE * (k - 2)), dtype=np.int64)):
+        middles = flat.reshape(-1, k - 2)
+        subsets = np.minimum(middles[:, 0] - tile.low, rows) * np.minimum(tile.high - middles[:, -1], columns)
+        job = np.cumsum(subsets) * (tile.left.shape[1] + _WORDS_PER_SCORE) // _WORDS_PER_JOB
+        cuts = np.flatnonzero(np.diff(job)) + 1
+        for batch, sizes in zip(np.split(middles, cuts), np.split(subsets, cuts), strict=True):
+            yield tile, batch, int(sizes.sum())
+
+
+_Job = TypeVar("_Job")
+_Result = TypeVar("_Result")
+
+
+def _in_threads(run: Callable[[_Job], _Result], jobs: Iterable[_Job], threads: int) -> Iterator[_Result]:
+    """Like `Executor.map`, but with few jobs queued: memory stays flat and an interrupt is prompt."""
+    waiting: deque[Future[_Result]] = deque()
+    pool = ThreadPoolExecutor(threads)
+    try:
+        for job in jobs:
+            waiting.append(pool.submit(run, job))
+            if len(waiting) > 3 * threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def sweep(kernel: Kernel, packed: Words, n: int, k: int, threads: int) -> Iterator[tuple[Candidate, int]]:
+    """The best subset of each batch, with the number of subsets that the batch covered."""
+
+    def run(job: tuple[_Tile, Integers, int]) -> tuple[Candidate, int]:
+        tile, middles, subsets = job
+        errors, first, index, last = kernel.scan(
+            packed, n, tile.left, tile.right, tile.low, tile.high, tile.root, middles
+        )
+        return (errors, (first, *middles[index].tolist(), last)), subsets
+
+    jobs = (job for tile in _tiles(kernel, packed, n, k) for job in _jobs(tile, k))
+    return _in_threads(run, jobs, threads) if threads > 1 else map(run, jobs)

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+pytest.importorskip("sklearn")
+
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from impl.juntas import JuntaClassifier, best_junta
+
+X = np.random.default_rng(0).integers(2, size=(300, 6))
+Y = np.array(["no", "yes"])[X[:, 1] ^ X[:, 4]]
+
+
+@pytest.mark.filterwarnings("ignore:k=2 is greater")
+@parametrize_with_checks([JuntaClassifier()])
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("data", [X, 2 * X - 1, X + 1, X * 1e-300, X == 1, sparse.csr_array(X)])
+def test_two_valued_features_give_the_exact_optimum(data):
+    noisy = np.where(np.arange(300) % 7, Y, "no")
+    model, exact = JuntaClassifier(3, binarize=None).fit(data, noisy), best_junta(X, noisy, 3)
+    assert (tuple(model.features_), model.errors_) == (exact.features, exact.errors)
+    assert model.predict(data).tolist() == exact.predict(X).tolist()
+
+
+def test_grid_search_finds_k():
+    assert GridSearchCV(JuntaClassifier(), {"k": [0, 1, 2]}).fit(X, Y).best_params_ == {"k": 2}
+
+
+def test_selects_named_features_in_a_pipeline():
+    colours = np.array(["red", "green", "blue"])[X[:, :2] + X[:, 2:4]]
+    y = (colours[:, 0] == "red") & (colours[:, 1] == "green")
+    pipeline = make_pipeline(OneHotEncoder(), JuntaClassifier(2), LogisticRegression()).fit(colours, y)
+    assert pipeline[:-1].get_feature_names_out(["hat", "coat"]).tolist() == ["hat_red", "coat_green"]
+    assert pipeline.score(colours, y) == 1
+
+
+def test_names_come_from_a_data_frame():
+    frame = pytest.importorskip("pandas").DataFrame(X, columns=list("abcdef"))
+    model = JuntaClassifier(2).set_output(transform="pandas").fit(frame, Y)
+    assert model.transform(frame).columns.tolist() == ["b", "e"]
+    with pytest.raises(ValueError, match="feature names"):
+        model.predict(frame[list("fedcba")])
+
+
+def test_many_valued_features_are_cut_or_refused():
+    data, y = np.array([[0.0], [1], [2], [2], [2]]), [0, 0, 1, 1, 1]
+    assert JuntaClassifier(1).fit(data, y).errors_ == 0
+    assert JuntaClassifier(1, binarize=0.5).fit(data, y).errors_ == 1
+    with pytest.raises(ValueError, match="feature 0 has more than two values"):
+        JuntaClassifier(1, binarize=None).fit(data, y)
+    with pytest.raises(ValueError, match="binarize must be"):
+        JuntaClassifier(1, binarize="mean").fit(data, y)
+
+
+def test_the_likelier_class_is_predicted_even_in_tied_and_unseen_cells():
+    model = JuntaClassifier(2).fit([[0, 0], [0, 0], [0, 1], [1, 0]], [0, 1, 0, 1])
+    cells = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    assert model.predict_proba(cells).argmax(axis=1).tolist() == model.predict(cells).tolist() == [1, 0, 1, 1]

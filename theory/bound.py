@@ -17,12 +17,14 @@ class Bound:
     """A named formula with its preconditions.
 
     Parameters are passed by name; an unspecified function such as `n` is passed as a callable.
+    `whole` is False for a quantity that counts nothing, such as a radius, and so is not rounded up.
     """
 
     name: str
     formula: sympy.Expr
     meaning: str = ""
     requires: tuple[sympy.Basic, ...] = ()
+    whole: bool = True
 
     def __call__(self, **values: Any) -> int:
         """The value rounded up, as sample sizes are."""
@@ -42,7 +44,7 @@ class Bound:
             if not admissible(*arguments):
                 raise ValueError(self._broken_condition(values))
             result: float = evaluate(*arguments)
-            if math.isfinite(result):
+            if isinstance(result, int) or math.isfinite(result):
                 return result
         except (OverflowError, ZeroDivisionError):
             pass
@@ -57,7 +59,7 @@ class Bound:
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
-        return tuple(symbol.name for symbol in self._symbols) + self._functions
+        return tuple(symbol.name for symbol in self._symbols) + self.functions
 
     @cached_property
     def conditions(self) -> tuple[sympy.Basic, ...]:
@@ -69,7 +71,7 @@ class Bound:
         return tuple(sorted(sympy.Tuple(self.formula, *self.requires).free_symbols, key=str))
 
     @cached_property
-    def _functions(self) -> tuple[str, ...]:
+    def functions(self) -> tuple[str, ...]:
         calls = sympy.Tuple(self.formula, *self.requires).atoms(AppliedUndef)
         return tuple(sorted({call.name for call in calls}))
 
@@ -81,8 +83,8 @@ class Bound:
         return (lambda *values: all(holding(*values)) and required(*values)), self._compile(self.formula)
 
     def _compile(self, expression: Any) -> Callable[..., Any]:
-        arguments = [*self._symbols, *map(sympy.Symbol, self._functions)]
-        function: Callable[..., Any] = sympy.lambdify(arguments, expression, [{"binomial": _choose}, "math"])
+        arguments = [*self._symbols, *map(sympy.Symbol, self.functions)]
+        function: Callable[..., Any] = sympy.lambdify(arguments, expression, [_OWN, "math"])
         return function
 
     def _broken_condition(self, values: dict[str, Any]) -> str:
@@ -96,6 +98,9 @@ def _choose(total: float, chosen: float) -> int:
     if total != int(total) or chosen != int(chosen):
         raise ValueError(f"binomial({total}, {chosen}) needs whole numbers")
     return math.comb(int(total), int(chosen))
+
+
+_OWN = {"binomial": _choose}
 
 
 def _shown(values: dict[str, Any]) -> str:

@@ -69,9 +69,7 @@ class Grammar(Cursor):
                 if self.factor_follows():
                     top, bottom = self.source.quote(first.start, operator.start), self.since(below)
                     rest = self.quote_factor()
-                    raise self.source.ambiguity(
-                        f"({top}/{bottom})*{rest}", f"{top}/({bottom} {rest})", operator.start
-                    )
+                    raise self.source.ambiguity(f"({top}/{bottom})*{rest}", f"{top}/({bottom} {rest})", operator.start)
             elif self.factor_follows():
                 self.require_plain_product()
                 value = self.apply(self.next, sympy.Mul, value, self.power())
@@ -132,16 +130,12 @@ class Grammar(Cursor):
             glued = not (tex or self.gap or self.next.kind in BRACKETS)
             if open_ended or (glued and not (value.is_number and self.sees("function"))):
                 rest = self.quote_factor()
-                raise self.source.ambiguity(
-                    f"{base}^({written})*{rest}", f"{base}^({written} {rest})", first.start
-                )
+                raise self.source.ambiguity(f"{base}^({written})*{rest}", f"{base}^({written} {rest})", first.start)
         elif self.sees("/", "number") and not self.gap:
             below = self.ahead(1).text
             fraction = value.is_Integer and below in ("2", "3", "4", "5") and math.gcd(value, int(below)) == 1
             if open_ended or abs(value) == 1 or (fraction and not tex and not self._exponentials):
-                raise self.source.ambiguity(
-                    f"({base}^{written})/{below}", f"{base}^({written}/{below})", first.start
-                )
+                raise self.source.ambiguity(f"({base}^{written})/{below}", f"{base}^({written}/{below})", first.start)
         return value
 
     def atom(self) -> Expr:
@@ -270,13 +264,9 @@ class Grammar(Cursor):
         scripts: dict[str, Expr] = {}
         while self.next.kind in ("_", "^") and self.next.kind not in scripts:
             kind = self.advance().kind
-            iterated = (
-                self.sees("{", "(") or self.sees("(", "number", ")") or self.sees("{", "-", "number", "}")
-            )
+            iterated = self.sees("{", "(") or self.sees("(", "number", ")") or self.sees("{", "-", "number", "}")
             if kind == "^" and (iterated or self.sees("*") or self.sees("{", "*")):
-                raise self.error(
-                    "iterated and inverse logarithms are not supported; write log(x)^p for a power"
-                )
+                raise self.error("iterated and inverse logarithms are not supported; write log(x)^p for a power")
             scripts[kind] = self.atom() if self.sees("number") else self.tex_argument()
         return scripts
 
@@ -301,12 +291,8 @@ class Grammar(Cursor):
             self.advance()
             rest = "/" + self.quote_factor()
             raise self.source.ambiguity(f"{head}({argument}){rest}", f"{head}({argument}{rest})", first.start)
-        another_function = self.next.kind in ("function", "sqrt") and (
-            is_log or self.next.text == function.text
-        )
+        another_function = self.next.kind in ("function", "sqrt") and (is_log or self.next.text == function.text)
         if self.factor_follows() and not another_function:
             rest = self.quote_factor()
-            raise self.source.ambiguity(
-                f"{head}({argument})*{rest}", f"{head}({argument} {rest})", first.start
-            )
+            raise self.source.ambiguity(f"{head}({argument})*{rest}", f"{head}({argument} {rest})", first.start)
         return value

@@ -130,9 +130,7 @@ class _Lexer:
         self.at = run.end()
         bracket = bool(re.match(r"\s*(?:[({\[]|\\\{|\\left|\\[bB]ig)", self.text[self.at :]))
         try:
-            words = vocabulary.divide(
-                run[0], self.declared, is_latex=self.source.is_latex, before_bracket=bracket
-            )
+            words = vocabulary.divide(run[0], self.declared, is_latex=self.source.is_latex, before_bracket=bracket)
         except ValueError as error:
             raise self.source.error(str(error), start) from None
         tokens = []
@@ -161,13 +159,9 @@ class _Lexer:
         if name.text + digits[0] not in self.declared:
             if re.match(r"\^[{(]?[^\W\d]", after):  # k2^k
                 return name
-            indexed = re.search(
-                rf"(?<![A-Za-z]){re.escape(self.text[name.start : name.end])}[01]\b", self.text
-            )
+            indexed = re.search(rf"(?<![A-Za-z]){re.escape(self.text[name.start : name.end])}[01]\b", self.text)
             if not indexed or re.match(r"[/.][0-9]|[^\W_]", after):
-                raise self.source.ambiguity(
-                    f"{name.text}^{digits[0]}", f"{name.text}_{digits[0]}", name.start
-                )
+                raise self.source.ambiguity(f"{name.text}^{digits[0]}", f"{name.text}_{digits[0]}", name.start)
         self.at = digits.end()
         return replace(name, text=name.text + digits[0], end=self.at)
 

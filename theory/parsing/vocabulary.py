@@ -34,9 +34,7 @@ KEYWORDS = {"and", "in", "constant"}
 _UNSUPPORTED = {
     **dict.fromkeys(("poly", "polylog", "Poly"), "hides an exponent; write the power that is meant"),
     **dict.fromkeys(("nan", "NaN", "zoo", "None", "True", "False"), "is not a number"),
-    **dict.fromkeys(
-        ("if", "or", "is", "of", "for", "not", "else", "where", "with"), "is not part of a formula"
-    ),
+    **dict.fromkeys(("if", "or", "is", "of", "for", "not", "else", "where", "with"), "is not part of a formula"),
     **dict.fromkeys(("sum", "prod", "int", "lim", "sup", "mod"), "is not supported; write a closed form"),
     **dict.fromkeys(("sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "det", "tr"), "is not supported"),
 }

@@ -16,7 +16,9 @@ ONE_SAMPLE = Bound(
     "examples for the learner that answers with its first label",
     requires=(k <= eps * N, k <= delta * N),
 )
-DEVIATION = Bound("deviation", 1 - m / N, "least gap between a sample's indicator's errors", requires=(m <= k,))
+DEVIATION = Bound(
+    "deviation", 1 - m / N, "least gap between a sample's indicator's errors", requires=(m <= k,), whole=False
+)
 
 PROPOSITION_2_1 = Statement(
     id="realizable:2.1",

@@ -1,0 +1,175 @@
+"""The ways in: `examine`, `check` and `replay`."""
+
+import functools
+import logging
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from properties.engine import search
+from properties.engine.attempt import Attempt, Levels, globals_restored
+from properties.engine.examination import Examination, Progress
+from properties.engine.profiles import chosen_profile, chosen_seed
+from properties.engine.promise import Guarantee, Promise, Subject
+from properties.engine.source import replay_snippet
+from properties.engine.verdict import Ranges, Status, Verdict, Witness
+from properties.instance import Instance
+
+# The pytest plugin listens here, which spares it importing this package.
+_checks = logging.getLogger("pacverify.checks")
+_checks.setLevel(logging.INFO)
+_checks.propagate = False
+
+
+class Prepared:
+    """A guarantee that keeps the instances it generates, for examining many subjects in turn."""
+
+    def __init__(self, guarantee: Guarantee) -> None:
+        if isinstance(guarantee, type):
+            raise ValueError(f"pass a guarantee, not its class: {guarantee.__name__}()")
+        if not hasattr(guarantee, "promises") or not (promises := guarantee.promises()):
+            raise ValueError(f"the guarantee must make promises, as Agnostic() does; got {guarantee!r}")
+        self.guarantee, self._promises = guarantee, promises
+        self.generate = functools.cache(search.generate)
+
+    def promises(self) -> Sequence[Promise]:
+        return self._promises
+
+
+def examine(
+    subject: Subject,
+    guarantee: Guarantee,
+    *,
+    seed: int | None = None,
+    profile: str | None = None,
+    shrink: bool = True,
+    progress: Progress | None = None,
+) -> Verdict:
+    """Search for an instance on which `subject` breaks `guarantee`.
+
+    `seed` and `profile` default to the pytest run's, and otherwise to 0 and "default".
+    `progress(stage, fraction)` is called as the work goes on.
+    """
+    seed, effort, levels = chosen_seed(seed), chosen_profile(profile), Levels()
+    prepared = guarantee if isinstance(guarantee, Prepared) else Prepared(guarantee)
+    guarantee, progress = prepared.guarantee, progress or _silent
+    examinations = [
+        Examination(
+            subject, promise, effort, np.random.default_rng([seed, number]), levels, progress, prepared.generate
+        )
+        for number, promise in enumerate(prepared.promises())
+    ]
+    with globals_restored():
+        for number, examination in enumerate(examinations):
+            if refuted := examination.run():
+                refuted = examination.shrunk(refuted) if shrink else refuted
+                return _verdict(guarantee, seed, examinations, _witness(guarantee, number, examination, refuted))
+        return _verdict(guarantee, seed, examinations, None)
+
+
+def check(subject: Subject, guarantee: Guarantee, *, seed: int | None = None, profile: str | None = None) -> Verdict:
+    """`examine`, but raises an `AssertionError` unless the subject passed."""
+    __tracebackhide__ = True
+    verdict = examine(subject, guarantee, seed=seed, profile=profile)
+    _checks.info("%s", verdict, extra={"verdict": verdict})
+    if verdict.status != "passed":
+        raise AssertionError(str(verdict)) from (verdict.witness.error if verdict.witness else None)
+    return verdict
+
+
+def replay(subject: Subject, guarantee: Guarantee, instance: Instance, *, seed: int, promise: int = 0) -> Verdict:
+    """Test the one instance in a refutation's snippet. Raises `AssertionError` if it is refuted or suspicious."""
+    __tracebackhide__ = True
+    seed, chosen = chosen_seed(seed), Prepared(guarantee).promises()[promise]
+    examination = Examination(
+        subject, chosen, chosen_profile("default"), np.random.default_rng(seed), Levels(), _silent
+    )
+    with globals_restored():
+        attempt = examination.attempt(instance, seed)
+        examination.attempts.append(attempt)
+        examination.settle()
+        shown = attempt.state in ("refuted", "suspicious")
+        verdict = _verdict(
+            guarantee, seed, [examination], _witness(guarantee, promise, examination, attempt) if shown else None
+        )
+    if verdict.witness:
+        raise AssertionError(str(verdict)) from verdict.witness.error
+    return verdict
+
+
+def name_of(subject: object) -> str:
+    if isinstance(subject, functools.partial):
+        return name_of(subject.func)
+    return str(getattr(subject, "__name__", type(subject).__name__))
+
+
+def _witness(guarantee: Guarantee, number: int, examination: Examination, attempt: Attempt) -> Witness:
+    experiment, tally = attempt.experiment, attempt.confirmation
+    return Witness(
+        instance=attempt.instance,
+        promise=examination.promise.text,
+        failures=tally.failures,
+        trials=tally.trials,
+        allowed=experiment.allowed if experiment else 0.0,
+        allowed_as=experiment.allowed_as if experiment else "",
+        reason=attempt.reason,
+        replay=replay_snippet(examination.subject, guarantee, attempt.instance, attempt.seed, number),
+        repeatable=attempt.repeats_itself(),
+        error=attempt.error,
+    )
+
+
+def _verdict(guarantee: Guarantee, seed: int, examinations: list[Examination], witness: Witness | None) -> Verdict:
+    attempts = [attempt for examination in examinations for attempt in examination.attempts]
+    states = Counter(attempt.state for attempt in attempts)
+    status: Status = "refuted" if states["refuted"] else "passed"
+    reason = ""
+    for number, examination in enumerate(examinations):
+        if status == "passed" and (reason := _why_undecided(examination)):
+            status = "undecided"
+            suspect = next((attempt for attempt in examination.attempts if attempt.state == "suspicious"), None)
+            if suspect and not witness:
+                witness = _witness(guarantee, number, examination, suspect)
+    return Verdict(
+        status=status,
+        subject=name_of(examinations[0].subject),
+        guarantee=name_of(guarantee),
+        seed=seed,
+        trials=sum(attempt.runs for attempt in attempts),
+        certified=states["certified"],
+        exact=states["exact"],
+        screened=states["screened"],
+        set_aside=states["set aside"],
+        unsettled=states["suspicious"],
+        ranges=_ranges([attempt for attempt in attempts if attempt.state != "set aside"]),
+        certified_ranges=_ranges([attempt for attempt in attempts if attempt.state == "certified"]),
+        reason=reason,
+        witness=witness,
+    )
+
+
+def _why_undecided(examination: Examination) -> str:
+    states = {attempt.state for attempt in examination.attempts}
+    if "suspicious" in states:
+        return "an instance fails suspiciously often, but the work ran out before it was settled; try profile='deep'"
+    if states == {"set aside"}:
+        return f"every instance was too large to run: {examination.attempts[0].reason}"
+    if not states & {"certified", "exact"}:
+        return (
+            f"no instance was certified for '{examination.promise.text}': that takes at least 7.6/delta trials, and "
+            "many more when the failure rate is near delta; try a larger delta or profile='deep'"
+        )
+    return ""
+
+
+def _ranges(attempts: list[Attempt]) -> Ranges:
+    values: dict[str, list[float]] = {}
+    for attempt in attempts:
+        for name, value in attempt.instance.parameters.items():
+            values.setdefault(name, []).append(value)
+    return {name: (min(seen), max(seen)) for name, seen in values.items()}
+
+
+def _silent(stage: str, fraction: float) -> None:
+    """Reports no progress."""

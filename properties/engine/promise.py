@@ -1,0 +1,49 @@
+"""What the engine needs from a guarantee.
+
+Every promise is put in one form: on each instance, a trial fails with probability at most `allowed`.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias
+
+from hypothesis.strategies import SearchStrategy
+from numpy.random import Generator
+
+from properties.instance import Instance
+
+Subject: TypeAlias = Callable[..., Any]
+
+
+class Violation(Exception):
+    """A fault that one run establishes, with no statistics: a crash, an exceeded budget, an exact value."""
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """`outcomes(rng)` yields independent trials for ever: True if one failed, None if it says nothing."""
+
+    allowed: float
+    outcomes: Callable[[Generator], Iterator[bool | None]]
+    cost: float = 1.0
+    allowed_as: str = "delta"
+
+
+class Promise(Protocol):
+    @property
+    def text(self) -> str:
+        """What one trial must achieve, such as "risk at most OPT + eps"."""
+
+    @property
+    def instances(self) -> Sequence[SearchStrategy[Instance]]:
+        """One strategy for each family of instances; each gets an equal share of the search."""
+
+    def experiment(self, subject: Subject, instance: Instance, rng: Generator, /) -> Experiment | None:
+        """The trials for this instance, or None if exact computation shows that the promise holds on it.
+
+        This and the trials may raise `Violation`, or `impl.TooLarge` to set the instance aside.
+        """
+
+
+class Guarantee(Protocol):
+    def promises(self) -> Sequence[Promise]: ...

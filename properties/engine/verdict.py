@@ -1,0 +1,107 @@
+"""What an examination found, and how much it ran."""
+
+import textwrap
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from properties.engine.attempt import CERTIFICATE_LEVEL, FALSE_ALARM
+from properties.engine.sequential import interval
+from properties.instance import Instance
+
+Status = Literal["passed", "refuted", "undecided"]
+Ranges = Mapping[str, tuple[float, float]]
+
+_LONGEST_SHOWN_REPLAY = 20_000
+
+
+@dataclass(frozen=True)
+class Witness:
+    """The instance behind a refutation or an open suspicion.
+
+    `failures` and `trials` count the confirmation alone. `reason` is set instead when one run sufficed.
+    """
+
+    instance: Instance = field(compare=False)
+    promise: str
+    failures: int
+    trials: int
+    allowed: float
+    allowed_as: str
+    reason: str
+    replay: str = field(repr=False, compare=False)
+    repeatable: bool = True
+    error: BaseException | None = field(default=None, compare=False)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """A 99% confidence interval for the failure probability."""
+        return interval(self.failures, self.trials)
+
+    def __str__(self) -> str:
+        low, high = self.interval
+        rate = self.failures / max(self.trials, 1)
+        observed = self.reason or (
+            f"failed {self.failures:,} of {self.trials:,} fresh trials: rate {rate:.3g}, "
+            f"99% interval [{low:.3g}, {high:.3g}], against {self.allowed_as} = {self.allowed:.3g}"
+        )
+        lines = [f"promise:  {self.promise}", f"instance: {self.instance}", f"observed: {observed}"]
+        if not self.repeatable:
+            lines.append("note:     the subject has randomness besides `rng`, so a replay will give other counts")
+        if len(self.replay) > _LONGEST_SHOWN_REPLAY:
+            lines.append(f"replay:   {len(self.replay):,} characters long; see examine(...).witness.replay")
+            return textwrap.indent("\n".join(lines), "  ")
+        return textwrap.indent("\n".join(lines), "  ") + f"\n\n# Replay\n{self.replay}"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`passed`: no violation was found, and each promise was certified or shown exactly on some instance.
+
+    `certified` instances fail less often than allowed, each at level 0.001. `screened` ones got a few trials, and
+    no claim is made for them. `set_aside` ones were too large to run. `unsettled` ones stayed suspicious.
+    """
+
+    status: Status
+    subject: str
+    guarantee: str
+    seed: int
+    trials: int
+    certified: int
+    exact: int
+    screened: int
+    set_aside: int
+    unsettled: int
+    ranges: Ranges
+    certified_ranges: Ranges
+    reason: str = ""
+    witness: Witness | None = None
+
+    @property
+    def false_alarm(self) -> float:
+        """The most that the chance of refuting a correct subject can be."""
+        return FALSE_ALARM
+
+    @property
+    def coverage(self) -> str:
+        """One line on what was run."""
+        parts = [f"{self.certified} certified at level {CERTIFICATE_LEVEL:g}{_over(self.certified_ranges)}"]
+        parts += [f"{self.exact} exact"] * bool(self.exact)
+        parts += [f"{self.screened} only screened"]
+        parts += [f"{self.set_aside} set aside as too large"] * bool(self.set_aside)
+        parts += [f"{self.unsettled} unsettled"] * bool(self.unsettled)
+        return f"{self.trials:,} trials{_over(self.ranges)}; instances: {', '.join(parts)}"
+
+    def __str__(self) -> str:
+        lines = [f"{self.status}: {self.subject} against {self.guarantee}, seed {self.seed}"]
+        lines += [f"  {self.reason}"] * bool(self.reason)
+        if self.status != "refuted":
+            lines.append(f"  {self.coverage}")
+        elif self.witness is not None and not self.witness.reason:
+            lines.append(f"  a correct subject is refuted with probability at most {self.false_alarm:g}")
+        return "\n".join(lines + [str(self.witness)] * (self.witness is not None))
+
+
+def _over(ranges: Ranges) -> str:
+    spans = [f"{name} {low:.3g}" + f" to {high:.3g}" * (low != high) for name, (low, high) in ranges.items()]
+    return f" ({', '.join(spans)})" if spans else ""

@@ -1,0 +1,119 @@
+"""What a claim's tests call to check something and enter it in the ledger under its true name."""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+from hypothesis.strategies import SearchStrategy
+from numpy.random import Generator
+
+from properties.engine import search
+from properties.engine.attempt import FALSE_ALARM
+from properties.engine.examine import Prepared, examine
+from properties.engine.profiles import chosen_profile, chosen_seed
+from properties.engine.promise import Guarantee, Subject
+from properties.engine.verdict import Verdict
+from theory import Statement, prove
+
+T = TypeVar("T")
+Kind = Literal["proved", "exact", "sampled", "argued", "cited"]
+
+_prepared = lru_cache(maxsize=2)(Prepared)
+
+
+@dataclass
+class Evidence:
+    """One test's findings. The plugin passes it as the `evidence` fixture, and keeps its entries if the test passes."""
+
+    statement: Statement
+    test: str
+    entries: list[dict[str, str]] = field(default_factory=list)
+    mutants: dict[str, bool] = field(default_factory=dict)
+    false_alarm: float = 0.0
+    undecided: bool = False
+
+    @cached_property
+    def rng(self) -> Generator:
+        """Follows from the run's seed and the test's name, whatever else runs and wherever."""
+        return np.random.default_rng([chosen_seed(None), zlib.crc32(f"{self.statement.id} {self.test}".encode())])
+
+    def record(self, kind: Kind, what: str) -> None:
+        """Enter what this test's own assertions show."""
+        self.entries.append({"kind": kind, "what": what})
+
+    def proof(self) -> None:
+        """Discharge the statement's steps with z3, and enter what it takes on trust."""
+        __tracebackhide__ = True
+        for step in self.statement.steps:
+            proof = prove(step)
+            self.undecided = proof.status == "unknown"
+            _require(proof.status == "proved", f"{step.text}: {proof}")
+            self.record("proved", step.text)
+        for fact in self.statement.cited:
+            self.record("cited", f"{fact.name} ({fact.source})")
+        for text in self.statement.argued:
+            self.record("argued", text)
+
+    def holds(self, subject: Subject, guarantee: Guarantee, what: str = "") -> Verdict:
+        """The subject must pass."""
+        __tracebackhide__ = True
+        verdict = examine(subject, _reusing(guarantee))
+        self.false_alarm += verdict.false_alarm
+        self.undecided = verdict.status == "undecided"
+        _require(verdict.status == "passed", str(verdict))
+        what = what or f"{verdict.subject} meets {verdict.guarantee}"
+        self.record("sampled" if verdict.trials else "exact", f"{what}: {verdict.coverage}")
+        return verdict
+
+    def refutes(self, name: str, mutant: Subject, guarantee: Guarantee) -> Verdict:
+        """The mutant must be refuted, and for breaking the promise: one that merely crashes shows no power."""
+        __tracebackhide__ = True
+        verdict = examine(mutant, _reusing(guarantee), profile="default", shrink=False)
+        crashed = verdict.witness is not None and verdict.witness.error is not None
+        self.mutant(name, caught=verdict.status == "refuted" and not crashed, detail=str(verdict))
+        return verdict
+
+    def mutant(self, name: str, *, caught: bool, detail: str = "") -> None:
+        """Count a mutant that was judged some other way, such as exactly. A survivor fails the claim."""
+        __tracebackhide__ = True
+        self.mutants[name] = bool(caught)
+        _require(caught, f"the mutant {name!r} survived\n{detail}")
+
+    def for_all(
+        self, what: str, strategy: SearchStrategy[T], test: Callable[[T], object], *, examples: int = 50
+    ) -> None:
+        """`test` asserts something exact about each generated example. `examples` is for the default profile."""
+        __tracebackhide__ = True
+        count = max(5, examples * chosen_profile(None).instances // chosen_profile("default").instances)
+        ran = search.falsify(strategy, test, count, int(self.rng.integers(2**48)))
+        self.record("exact", f"{what}, on {ran} generated case{'s' * (ran != 1)}")
+
+    def matches(self, what: str, predicted: float, event: Callable[[Generator], Any], *, trials: int = 2000) -> None:
+        """Running code must show `event` as often as computed: a two-sided exact binomial test."""
+        __tracebackhide__ = True
+        from scipy.stats import binom  # slow to import
+
+        seen = sum(bool(event(self.rng)) for _ in range(trials))
+        tail = min(binom.cdf(seen, trials, predicted), binom.sf(seen - 1, trials, predicted))
+        self.false_alarm += FALSE_ALARM
+        found = f"{what}: {seen:,} of {trials:,} trials, against a computed chance of {predicted:.3g}"
+        _require(tail > FALSE_ALARM / 2, found)
+        self.record("sampled", found)
+
+
+def _reusing(guarantee: Any) -> Prepared:
+    """Mutants run against one guarantee in turn, and generating instances would be most of their cost."""
+    try:
+        hash(guarantee)
+    except TypeError:
+        return Prepared(guarantee)
+    return _prepared(guarantee)
+
+
+def _require(condition: object, message: str) -> None:
+    __tracebackhide__ = True
+    if not condition:
+        raise AssertionError(message)

@@ -1,0 +1,1 @@
+"""What a subject may be held to. One file for each model."""

@@ -1,0 +1,58 @@
+"""Non-uniform covers (Definition 5.1)."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from impl.hypotheses import Cover, predictions
+from impl.oracles import SampleOracle
+from impl.samples import Sample
+from impl.task import Task
+from properties.engine.promise import Violation
+from properties.guarantees.likely import ROUNDING, Judge, Likely
+from properties.guarantees.scope import Scope
+from properties.instance import Instance
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class NonUniformCover(Scope):
+    """From unlabeled examples alone, the subject returns hypotheses of which one is within eps of a hidden member.
+
+    The member is the one that labels the instance's distribution. `size(task)` limits how many may be returned.
+    """
+
+    size: Callable[[Task], float] | None = None
+
+    def promises(self) -> list[Likely]:
+        text, instances = "some hypothesis within eps of the target", self.strategies(realizable=True)
+        return [Likely(text, instances, self._judge, oracle=unlabeled_oracle, budget=self.budget)]
+
+    def _judge(self, instance: Instance) -> Judge:
+        task, distribution = instance.task, instance.distribution
+        tolerance = ROUNDING * task.loss.largest
+        if instance.opt > tolerance:
+            raise ValueError(f"a cover needs an instance labelled by a member of the class, but OPT = {instance.opt:g}")
+        most = np.inf if self.size is None else self.size(task)
+
+        def covers(output: Any) -> bool:
+            if not isinstance(output, Iterable):
+                raise ValueError(f"a cover must be a list of hypotheses, but this is a {type(output).__name__}")
+            cover = Cover.of(output)
+            if len(cover) > most:
+                raise Violation(f"it returned {len(cover):,} hypotheses, over the declared size of {most:,.0f}")
+            labelings = np.array([predictions(member, distribution.marginal.points) for member in cover])
+            return len(cover) > 0 and bool(distribution.risks(labelings, task.loss).min() <= task.eps + tolerance)
+
+        return covers
+
+
+class _UnlabeledOracle(SampleOracle):
+    def labeled(self, m: int) -> Sample:
+        raise Violation("it asked for labeled examples, which a cover must be built without")
+
+
+def unlabeled_oracle(instance: Instance, rng: Generator) -> SampleOracle:
+    return _UnlabeledOracle(instance.distribution, rng)

@@ -1,0 +1,72 @@
+"""Base learners that keep their promise on a given problem, some of them only just."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from hypothesis import strategies as st
+from hypothesis.strategies import DrawFn
+
+from impl.classes.protocol import HypothesisClass
+from impl.classes.table import Table
+from impl.distributions import Distribution
+from impl.learners.consistent import Closure, FirstConsistent, RandomConsistent, worst_consistent
+from impl.learners.lazy import Lazy, Unreliable
+from impl.learners.protocol import Learner
+from impl.losses import ZERO_ONE, Loss
+from properties.strategies.scene import drawn_rng
+
+LearnerChoice: TypeAlias = Learner | Callable[[Any], Learner]
+
+KINDS = ("first", "worst", "random", "lazy", "unreliable")
+_MOST_TABULATED_POINTS = 32
+
+
+@st.composite
+def learners(
+    draw: DrawFn, hypotheses: HypothesisClass, distribution: Distribution, *, loss: Loss = ZERO_ONE
+) -> Learner:
+    """Consistent, closure and lazy learners for the class, valid on this distribution's points."""
+    return learner_of_kind(draw, draw(st.sampled_from(KINDS[:-1])), hypotheses, distribution, loss, 0.1, 0.1)
+
+
+def learner_of_kind(
+    draw: DrawFn, kind: str, hypotheses: Any, distribution: Distribution, loss: Loss, eps: float, delta: float
+) -> Learner:
+    """`eps` and `delta` only tune an unreliable learner to be tight near them; each is valid for all values."""
+    points = distribution.marginal.points
+    searchable = hasattr(hypotheses, "consistent") and any(getattr(hypotheses, n, None) for n in ("size", "vc"))
+    wants_table = kind in ("worst", "random") and len(points) <= _MOST_TABULATED_POINTS
+    if not isinstance(hypotheses, Table) and (wants_table or not searchable):
+        hypotheses = Table.restricting(hypotheses, points)
+    if isinstance(hypotheses, Table):
+        labels = np.unique(hypotheses.rows)
+        # The bounds are tight only if they count just the losses between labels that members give.
+        largest = float(loss(labels[:, None], labels[None, :]).max()) or loss.largest
+        if kind == "worst":
+            return worst_consistent(hypotheses, distribution, loss=loss, largest_loss=largest)
+        if kind == "random":
+            return RandomConsistent(hypotheses, rng=drawn_rng(draw), largest_loss=largest)
+    else:
+        labels, largest = np.arange(2), loss.largest
+    closed = getattr(hypotheses, "sides", None) is not None
+    honest = (Closure if closed else FirstConsistent)(hypotheses, largest_loss=largest)
+    if kind == "lazy":
+        return Lazy(honest, labels=tuple(labels.tolist()), largest_loss=largest)
+    if kind == "unreliable" and delta >= 1e-3:
+        toll = honest.sample_size(eps / 8, delta / 100)
+        return Unreliable(honest, toll, rng=drawn_rng(draw), labels=tuple(labels.tolist()))
+    return honest
+
+
+def is_learner(choice: LearnerChoice) -> bool:
+    return hasattr(choice, "sample_size") and not isinstance(choice, type)
+
+
+def chosen_learner(choice: Any, hypotheses: HypothesisClass) -> Learner:
+    learner: Learner = choice if is_learner(choice) else choice(hypotheses)
+    if not (callable(learner) and is_learner(learner)):
+        raise ValueError(
+            f"a learner must be callable and have sample_size(eps, delta), but {choice!r} gave {learner!r}"
+        )
+    return learner

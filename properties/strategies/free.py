@@ -1,0 +1,94 @@
+"""Classes, distributions and losses with no particular fault in mind."""
+
+import numpy as np
+from hypothesis import strategies as st
+from hypothesis.strategies import DrawFn, SearchStrategy
+
+from impl.classes.discrete import Conjunctions, Parities, Singletons
+from impl.classes.halfspaces import Halfspaces
+from impl.classes.line import Intervals, Thresholds
+from impl.classes.protocol import SearchableClass, require_count
+from impl.classes.rectangles import Rectangles
+from impl.classes.table import Table
+from impl.distributions import Distribution, Marginal
+from impl.losses import MatrixLoss
+from impl.points import Array
+from properties.strategies.scene import Scene, TableProblem, drawn_rng
+
+
+@st.composite
+def tables(draw: DrawFn, *, labels: int = 2, most_rows: int = 6, most_points: int = 5) -> Table:
+    """Small tables with labels 0 to labels - 1, drawn entry by entry so that they shrink well."""
+    for name, value in {"labels": labels, "most_rows": most_rows, "most_points": most_points}.items():
+        require_count(name, value)
+    width = draw(st.integers(1, most_points))
+    row = st.lists(st.integers(0, labels - 1), min_size=width, max_size=width)
+    return Table(draw(st.lists(row, min_size=1, max_size=most_rows)))
+
+
+def classes() -> SearchStrategy[SearchableClass]:
+    """The built-in binary classes other than tables."""
+    return st.sampled_from(
+        [
+            Thresholds(),
+            Singletons(12),
+            Intervals(),
+            Parities(4),
+            Conjunctions(3),
+            Halfspaces(),
+            Rectangles(),
+            Intervals(2),
+        ]
+    )
+
+
+@st.composite
+def marginals(draw: DrawFn, points: Array) -> Marginal:
+    """Uniform, geometric and random distributions on these points."""
+    count, shape, rng = len(points), draw(st.sampled_from(["uniform", "geometric", "random"])), drawn_rng(draw)
+    if shape == "uniform":
+        return Marginal.uniform(points)
+    weights = (
+        rng.permutation(np.logspace(0, -min(count / 3, 7), count))
+        if shape == "geometric"
+        else rng.exponential(size=count)
+    )
+    return Marginal(points, weights / weights.sum())
+
+
+@st.composite
+def distributions(draw: DrawFn, points: Array, *, labels: int = 2) -> Distribution:
+    """Any small distribution on these points and the labels 0 to labels - 1, drawn weight by weight."""
+    require_count("labels", labels)
+    size = len(points) * labels
+    weights = np.array(draw(st.lists(st.integers(0, 9), min_size=size, max_size=size)))
+    weights[0] += not weights.any()
+    return Distribution(
+        np.repeat(points, labels, axis=0), np.tile(np.arange(labels), len(points)), weights / weights.sum()
+    )
+
+
+@st.composite
+def loss_matrices(draw: DrawFn, *, most_labels: int = 4) -> MatrixLoss:
+    """Losses that are zero only on equal labels, asymmetric ones too, with entries up to a hundredfold apart."""
+    if most_labels < 2:
+        raise ValueError(f"most_labels must be at least 2, not {most_labels}")
+    size = draw(st.integers(2, most_labels))
+    entries = draw(st.lists(st.sampled_from([1, 1, 1, 0.5, 2, 10, 50]), min_size=size**2, max_size=size**2))
+    return MatrixLoss(np.reshape(entries, (size, size)) * (1 - np.eye(size)))
+
+
+def small(draw: DrawFn, scene: Scene) -> TableProblem:
+    """A table and a distribution with every entry chosen by Hypothesis."""
+    table = Table(scene.labels[draw(tables(labels=len(scene.labels))).rows])
+    drawn = draw(distributions(table.points, labels=len(scene.labels)))
+    if scene.realizable:
+        return table, drawn.marginal.labeled_by(table.member(draw(st.integers(0, table.size - 1))))
+    return table, Distribution(drawn.points, scene.labels[drawn.labels], drawn.probabilities)
+
+
+def dense(draw: DrawFn, scene: Scene, points: Array | None = None) -> Table:
+    """A larger table of random labels, on `points` if they are given."""
+    height = draw(st.sampled_from([4, 16, 64]))
+    width = draw(st.sampled_from([4, 8, 16])) if points is None else len(points)
+    return Table(drawn_rng(draw).choice(scene.labels, (height, width)), points)

@@ -1,0 +1,86 @@
+"""Tables on which a reduction has almost no room for error. Each names the fault that it exposes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from hypothesis import strategies as st
+from hypothesis.strategies import DrawFn
+
+from impl.classes.table import Table
+from impl.distributions import Distribution
+from impl.points import Array
+from properties.strategies.scene import Scene, TableProblem, drawn_rng, placed
+
+# Shares of eps on which a lazy learner errs, if it was asked for eps/4, eps/2, eps, or more than eps.
+_RUNGS = np.array([0.2375, 0.475, 0.95, 1.05])
+
+
+def pair(draw: DrawFn, scene: Scene) -> TableProblem:
+    """Two hypotheses and one nearly fair coin. Too few labeled examples pick the wrong one."""
+    return _near_ties(draw, scene, np.array([[0], [1]]), scene.gap)
+
+
+def many(draw: DrawFn, scene: Scene) -> TableProblem:
+    """Hadamard rows, so all but the best are equally bad and err independently. The union bound is tight."""
+    rows = np.zeros((1, 1), dtype=np.int64)
+    for _ in range(draw(st.sampled_from([2, 4, 5, 6, 7, 7, 8]))):
+        rows = np.block([[rows, rows], [rows, 1 - rows]])
+    return _near_ties(draw, scene, rows, 2 * scene.gap)
+
+
+def cube(draw: DrawFn, scene: Scene) -> TableProblem:
+    """Every labeling of a few points, each mistake a failure. Leaving out any part of a large cover shows."""
+    width = draw(st.sampled_from([2, 3, 5, 7, 9, 11]))
+    rows = np.arange(2**width)[:, None] >> np.arange(width) & 1
+    return _near_ties(draw, scene, rows, width * scene.gap)
+
+
+def light(draw: DrawFn, scene: Scene) -> TableProblem:
+    """Noiseless points just too heavy to ignore, each with a hypothesis wrong only there. Unseen points cost."""
+    right, wrong = scene.two_labels(draw)
+    each = min(scene.gap / float(scene.loss(wrong, right)), 0.9)
+    count = min(draw(st.sampled_from([1, 2, 10, 30, 100])), max(1, int(0.9 / each)))
+    mass = np.append(np.full(count, each), 1 - count * each)
+    rows = np.where(np.eye(count + 1, k=-1, dtype=bool), wrong, right)
+    return placed(draw, rows), Distribution(np.arange(count + 1), rows[0], mass)
+
+
+def detour(draw: DrawFn, scene: Scene) -> TableProblem:
+    """Two hypotheses that are close to each other, yet far apart against a third label on one light point."""
+    between = scene.losses
+    extra = between[:, None, :] - between[None, :, :]  # [a, b, y]: what saying a, not b, costs against y
+    ratios = extra / np.maximum(between, 1e-300)[:, :, None]
+    steepest = np.argsort(-ratios, axis=None, kind="stable")[: min(3, int((extra > 0).sum()))]
+    a, b, y = np.unravel_index(draw(st.sampled_from(steepest.tolist())), ratios.shape)
+    mass = min(scene.gap / float(between[a, b] if scene.realizable and between[a, b] else extra[a, b, y]), 0.9)
+    rows = scene.labels[[[a, b], [b, b]]]
+    return Table(rows), Distribution([0, 1], scene.labels[[b if scene.realizable else y, b]], [mass, 1 - mass])
+
+
+def behind_ladder(family: Callable[[DrawFn, Scene], TableProblem], draw: DrawFn, scene: Scene) -> TableProblem:
+    """Puts light points in front for a lazy learner to get wrong, and narrows the gap by what it will spend."""
+    mass = _RUNGS * scene.eps / scene.loss.largest
+    rungs = np.diff(mass[mass < 0.6], prepend=0)
+    rest = 1 - rungs.sum()
+    spent = draw(st.sampled_from([_RUNGS[1], _RUNGS[1], _RUNGS[2], _RUNGS[0]]))
+    table, distribution = family(draw, replace(scene, eps=scene.eps * (1 - spent) / rest))
+    # A lazy learner answers with the next label, so put here the label for which that costs most.
+    labels = np.unique(table.rows)
+    label = labels[scene.loss(np.roll(labels, -1), labels).argmax()]
+    return Table(np.hstack([np.full((table.size, len(rungs)), label), table.rows])), Distribution(
+        np.concatenate([np.arange(len(rungs)), distribution.points + len(rungs)]),
+        np.concatenate([np.full(len(rungs), label), distribution.labels]),
+        np.concatenate([rungs, distribution.probabilities * rest]),
+    )
+
+
+def _near_ties(draw: DrawFn, scene: Scene, mistakes: Array, gap: float) -> TableProblem:
+    """Equally likely points, on each of which a mistake costs `gap`. The first row of `mistakes` makes none."""
+    one, other = scene.two_labels(draw)
+    width = mistakes.shape[1]
+    # Labels vary from point to point, so that no constant hypothesis is the best by accident.
+    swapped = drawn_rng(draw).random(width) < (0.5 if width > 1 else 0)
+    right, wrong = np.where(swapped, other, one), np.where(swapped, one, other)
+    distribution = scene.noisy(np.arange(width), np.ones(width), right, wrong, scene.near_tie(right, wrong, gap))
+    return placed(draw, np.where(mistakes, wrong, right)), distribution

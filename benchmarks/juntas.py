@@ -46,10 +46,7 @@ def table(title, header, rows):
 def bincount(X, y):
     columns = np.ascontiguousarray(X.T)
     return min(
-        np.bincount(columns[a] * 8 + columns[b] * 4 + columns[c] * 2 + y, minlength=16)
-        .reshape(8, 2)
-        .min(axis=1)
-        .sum()
+        np.bincount(columns[a] * 8 + columns[b] * 4 + columns[c] * 2 + y, minlength=16).reshape(8, 2).min(axis=1).sum()
         for a, b, c in combinations(range(len(columns)), 3)
     )
 

@@ -17,9 +17,7 @@ try:
     from sklearn.utils.multiclass import check_classification_targets, type_of_target
     from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
-    raise ImportError(
-        'JuntaClassifier needs scikit-learn 1.6 or later: pip install ".[sklearn]" in a clone'
-    ) from error
+    raise ImportError('JuntaClassifier needs scikit-learn 1.6 or later: pip install ".[sklearn]" in a clone') from error
 
 
 class JuntaClassifier(ClassifierMixin, SelectorMixin, BaseEstimator):  # type: ignore[misc]

@@ -20,9 +20,7 @@ def single_columns(packed: Words, n: int) -> Iterator[tuple[Candidate, int]]:
     yield (int(errors.min()), (int(errors.argmin()),)), len(errors)
 
 
-def occupied_cells(
-    high: NDArray[np.bool_], y_high: NDArray[np.bool_], k: int
-) -> Iterator[tuple[Candidate, int]]:
+def occupied_cells(high: NDArray[np.bool_], y_high: NDArray[np.bool_], k: int) -> Iterator[tuple[Candidate, int]]:
     """Split the rows one column at a time, numbering only the cells that hold any: O(n) a split.
 
     `high` has one row for each column of the data.

@@ -48,9 +48,7 @@ class Junta:
         """For each row, the training rows of each class in its cell. Only `features` are read."""
         matrix = as_matrix(X)
         if matrix.shape[1] != self.n_features:
-            raise ValueError(
-                f"X has {matrix.shape[1]} columns, but the junta was fitted on {self.n_features}"
-            )
+            raise ValueError(f"X has {matrix.shape[1]} columns, but the junta was fitted on {self.n_features}")
         seen, wanted = _codes(self.cells), _codes(_chosen(matrix, self.features))
         at = np.minimum(np.searchsorted(seen, wanted), len(seen) - 1)
         return np.asarray(self.counts[at] * (seen[at] == wanted)[:, None])

@@ -74,9 +74,7 @@ def _scratch() -> tuple[Words, Integers]:
 
 
 @_compiled
-def _correlate(
-    base: Words, left: Words, right: Words, n: int, out: Integers, block: Words, counts: Integers
-) -> None:
+def _correlate(base: Words, left: Words, right: Words, n: int, out: Integers, block: Words, counts: Integers) -> None:
     rows, columns = len(left), len(right)
     for i in range(rows):
         for j in range(columns):

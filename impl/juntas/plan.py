@@ -40,9 +40,7 @@ def _seconds(route: Route, n: int, d: int, k: int) -> float:
     subsets, edges, middles = _choose(d, k), _choose(d - 1, k - 1), _choose(d - 2, k - 2)
     if route == "counting":
         splits = _choose(d + 1, k)
-        return subsets * (6e-6 + 3e-9 * n) + (splits - subsets if splits < math.inf else 0) * (
-            8e-6 + 5e-9 * n
-        )
+        return subsets * (6e-6 + 3e-9 * n) + (splits - subsets if splits < math.inf else 0) * (8e-6 + 5e-9 * n)
     if k > _LARGEST_TRANSFORM:
         return math.inf
     passes = (1 << max(k - 3, 0)) * (1 + k / d)
@@ -88,9 +86,7 @@ def plan(n: int, d: int, k: int, *, engine: Engine = "auto", threads: int | None
     if compiled.seconds >= plain.seconds:
         return plain
     _seconds_forgone += plain.seconds - compiled.seconds
-    repaid = _COMPILED in sys.modules or (
-        _seconds_forgone > _SECONDS_TO_LOAD and _seconds_forgone > _start_up()
-    )
+    repaid = _COMPILED in sys.modules or (_seconds_forgone > _SECONDS_TO_LOAD and _seconds_forgone > _start_up())
     return compiled if repaid and not _why_no_numba() else plain
 
 

@@ -73,9 +73,7 @@ def _two_classes(y: ArrayLike, n: int) -> tuple[NDArray[Any], NDArray[np.bool_]]
     return classes, labels != classes[0]
 
 
-def _candidates(
-    X: NDArray[Any], y_high: NDArray[np.bool_], k: int, chosen: Plan
-) -> Iterator[tuple[Candidate, int]]:
+def _candidates(X: NDArray[Any], y_high: NDArray[np.bool_], k: int, chosen: Plan) -> Iterator[tuple[Candidate, int]]:
     if k > 1 and chosen.route == "counting":
         return counting.occupied_cells(np.array([is_high(x, j) for j, x in enumerate(X.T)]), y_high, k)
     packed = pack(X, y_high, chosen.threads)

@@ -15,8 +15,7 @@ from theory.parsing.formulas import read, render
 HERE = Path(__file__).parent
 CASES = [line.split(" ==> ") for line in (HERE / "readings.txt").read_text("utf-8").splitlines()[1:]]
 CASES += [
-    [row["text"], row["plain"]]
-    for row in map(json.loads, (HERE / "spellings.jsonl").read_text("utf-8").splitlines())
+    [row["text"], row["plain"]] for row in map(json.loads, (HERE / "spellings.jsonl").read_text("utf-8").splitlines())
 ]
 
 

@@ -1,0 +1,30 @@
+import traceback
+from typing import Annotated
+
+import typer
+
+from pacverify import exits
+from pacverify.options import Profile, ProfileName, Seed
+from pacverify.progress import progress
+
+_EXITS = {"passed": exits.PASSED, "refuted": exits.REFUTED, "undecided": exits.UNDECIDED}
+
+
+def command(
+    subject: Annotated[str, typer.Argument(metavar="MODULE:FUNCTION", help="Or FILE.py:FUNCTION.")],
+    guarantee: Annotated[str, typer.Option(metavar="NAME", help="Built in, or your own MODULE:NAME.")] = "Agnostic",
+    profile: Profile = ProfileName.default,
+    seed: Seed = 0,
+) -> None:
+    """Hold a reduction of your own to a guarantee."""
+    from pacverify.loading import load_guarantee, load_subject
+    from properties import examine
+
+    with exits.reading_input(), progress() as report:
+        verdict = examine(
+            load_subject(subject), load_guarantee(guarantee), seed=seed, profile=profile.value, progress=report
+        )
+    if verdict.witness is not None and verdict.witness.error is not None:
+        traceback.print_exception(verdict.witness.error)
+    typer.echo(str(verdict))
+    raise typer.Exit(_EXITS[verdict.status])

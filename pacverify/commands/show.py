@@ -1,0 +1,53 @@
+import textwrap
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pacverify import exits
+
+if TYPE_CHECKING:
+    from theory import Statement
+
+
+def command(
+    claim: Annotated[str | None, typer.Argument(metavar="[ID]", help="Such as realizable:2.3.")] = None,
+) -> None:
+    """List the claims, or show one statement with its erratum."""
+    import theory
+
+    if claim is None:
+        width = max(len(statement.id) for statement in theory.statements())
+        for statement in theory.statements():
+            typer.echo(f"{statement.id:{width}}  {statement.as_printed:16}  {statement.title}")
+        return
+    with exits.reading_input():
+        statement = theory.statement(claim)
+    typer.echo(f"{statement.id}: {statement.title}\n{statement.citation}\n\n{textwrap.fill(statement.says, 100)}")
+    for heading, entries in _sections(statement).items():
+        if entries:
+            typer.echo(f"\n{heading}")
+            for entry in entries:
+                typer.echo(textwrap.fill(entry, 100, initial_indent="  ", subsequent_indent="      "))
+
+
+def _sections(statement: "Statement") -> dict[str, list[str]]:
+    erratum = statement.erratum
+    return {
+        "Assumes": list(statement.assumes),
+        "Bounds as printed": [
+            f"{p.of} = {f'O({p.formula})' if p.big_o else p.formula}{f', {p.when}' if p.when else ''}"
+            for p in statement.printed
+        ],
+        "Bounds with explicit constants": [
+            f"{b.name} = {b.formula}: {b.meaning}" + "".join(f"; needs {condition}" for condition in b.requires)
+            for b in statement.bounds
+        ],
+        "Steps that `pacverify verify` gives to z3": [step.text for step in statement.steps],
+        "Cited": [f"{fact.name} ({fact.source})" for fact in statement.cited],
+        "Argued in prose only": list(statement.argued),
+        f"As printed: {statement.as_printed}": (
+            [f"Printed: {erratum.printed}", f"Correct: {erratum.correct}", f"Witness: {erratum.witness}"]
+            if erratum
+            else ["No correction is needed."]
+        ),
+    }

@@ -1,0 +1,159 @@
+"""The pytest plugin: profiles, the `pac_claim` mark, the `evidence` fixture and the summary table.
+
+It loads into every pytest run, also in projects with their own `impl` or `properties`, so it imports those
+only when a test asks for the fixture.
+"""
+
+import json
+import logging
+import os
+from collections import Counter
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from pacverify import ledger
+from pacverify.files import require_writable, write_atomically
+from pacverify.floors import require_unshadowed
+
+PROFILES = ("quick", "default", "deep")
+
+_EVIDENCE = pytest.StashKey[Any]()
+_PLACE = pytest.StashKey[tuple[int, int | None]]()
+_MOST_CHECKS_LISTED = 20
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("pacverify")
+    group.addoption("--pac-profile", choices=PROFILES, help="how hard verdicts search (default: default)")
+    group.addoption("--pac-seed", type=int, metavar="N", help="the seed of every verdict that names none (default: 0)")
+    group.addoption("--pac-claim", action="append", metavar="ID", help="run only this claim's tests; may be repeated")
+    group.addoption("--pac-json", type=Path, metavar="FILE", help="write the ledger here")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "pac_claim(statement): this test is evidence for a theory.Statement")
+    environment = pytest.MonkeyPatch()
+    config.add_cleanup(environment.undo)
+    for name in ("profile", "seed"):
+        if (value := config.getoption(f"pac_{name}")) is not None:
+            environment.setenv(f"PACVERIFY_{name.upper()}", str(value))
+    try:
+        if (config.getoption("pac_seed") or 0) < 0:
+            raise ValueError("--pac-seed must not be negative")
+        if path := config.getoption("pac_json"):
+            require_writable(path)
+    except ValueError as error:
+        raise pytest.UsageError(str(error)) from None
+    config.pluginmanager.register(Summary(config), "pacverify.summary")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    """Note how many tests each claim has before any is deselected, so that a part never passes for the whole."""
+    claims = [(item, statement.id) for item in items if (statement := _statement(item))]
+    totals = Counter(claim_id for _, claim_id in claims)
+    picked_by_name = {Path(argument.partition("::")[0]).name for argument in config.args if "::" in argument}
+    for position, (item, claim_id) in enumerate(claims):
+        known = item.path.name not in picked_by_name and not config.getoption("lf", False)
+        item.stash[_PLACE] = position, totals[claim_id] if known else None
+    if wanted := config.getoption("pac_claim"):
+        if unknown := sorted(set(wanted) - totals.keys()):
+            raise pytest.UsageError(f"unknown claim id {', '.join(unknown)}: no collected test is marked with it")
+        kept = {item for item, claim_id in claims if claim_id in wanted}
+        config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+        items[:] = [item for item in items if item in kept]
+
+
+@pytest.fixture
+def evidence(request: pytest.FixtureRequest) -> Any:
+    """Checks and records evidence for the statement in this test's `pac_claim` mark."""
+    if (statement := _statement(request.node)) is None:
+        raise ValueError("the evidence fixture needs a mark: @pytest.mark.pac_claim(statement)")
+    require_unshadowed()
+    from properties.evidence import Evidence
+
+    request.node.stash[_EVIDENCE] = Evidence(statement, request.node.name)
+    return request.node.stash[_EVIDENCE]
+
+
+class Summary(logging.Handler):
+    """Puts each test's findings on its report as text, which survives xdist, and gathers them at the end."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        super().__init__()
+        self._config = config
+        self._records: dict[str, ledger.Record] = {}
+        self._checks: list[str] = []
+        self._pending: list[str] = []
+        logger = logging.getLogger("pacverify.checks")
+        logger.addHandler(self)
+        config.add_cleanup(lambda: logger.removeHandler(self))
+
+    def emit(self, record: logging.LogRecord) -> None:
+        verdict = vars(record)["verdict"]
+        self._pending.append(f"{verdict.status}: {verdict.subject} against {verdict.guarantee}: {verdict.coverage}")
+
+    def ledger(self) -> ledger.Ledger:
+        seed, profile = os.environ.get("PACVERIFY_SEED", "0"), os.environ.get("PACVERIFY_PROFILE", "default")
+        return ledger.build(self._records.values(), seed=int(seed) if seed.isdecimal() else 0, profile=profile)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
+        report = yield
+        if self._pending:
+            report.pacverify_checks, self._pending = self._pending, []
+        if _PLACE in item.stash and (report.when == "call" or not report.passed):
+            report.pacverify_claim = json.dumps(_record(item, call, report))
+        return report
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._checks += getattr(report, "pacverify_checks", [])
+        if text := getattr(report, "pacverify_claim", None):
+            self._records[report.nodeid] = json.loads(text)
+
+    def pytest_sessionfinish(self) -> None:
+        # A run that reached no claim must not replace an earlier ledger with an empty one.
+        if (path := self._config.getoption("pac_json")) and self._records and not hasattr(self._config, "workerinput"):
+            write_atomically(self._config.invocation_params.dir / path, ledger.as_json(self.ledger()))
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        lines = sorted(self._checks)
+        if len(lines) > _MOST_CHECKS_LISTED and self._config.getoption("verbose") < 1:
+            lines = [f"{len(lines)} checks; -v lists them"]
+        lines += ledger.table(self.ledger()) if self._records else []
+        if lines:
+            terminalreporter.section("pacverify")
+            for line in lines:
+                terminalreporter.line(line)
+
+
+def _statement(item: pytest.Item) -> Any:
+    if (mark := item.get_closest_marker("pac_claim")) is None:
+        return None
+    if len(mark.args) != 1 or not hasattr(mark.args[0], "as_printed"):
+        raise pytest.UsageError(f"{item.nodeid}: pac_claim takes one theory.Statement")
+    return mark.args[0]
+
+
+def _record(item: pytest.Item, call: pytest.CallInfo[None], report: pytest.TestReport) -> ledger.Record:
+    statement, found = _statement(item), item.stash.get(_EVIDENCE, None)
+    failure = "undecided" if found and found.undecided else "failed"
+    position, total = item.stash[_PLACE]
+    error = call.excinfo.value if call.excinfo else None
+    message = [f"{type(error).__name__}: {error}", *getattr(error, "__notes__", [])] if error else []
+    return {
+        "id": statement.id,
+        "title": statement.title,
+        "as_printed": statement.as_printed,
+        "test": item.name,
+        "position": position,
+        "of": total,
+        "status": {"passed": "passed", "skipped": "incomplete"}.get(report.outcome, failure),
+        "message": "\n".join(message),
+        "evidence": found.entries if found else [],
+        "mutants": found.mutants if found else {},
+        "false_alarm": found.false_alarm if found else 0.0,
+    }

@@ -1,0 +1,1 @@
+"""The claims, as pytest tests."""

@@ -1,0 +1,1 @@
+"""Claims of "Realizable Learning is All You Need"."""

@@ -1,0 +1,86 @@
+"""Lemmas 2.4 and 5.2."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from impl import Distribution, FirstConsistent, Table, learning_to_cover, non_uniform_cover
+from impl.classes.capacity import growth_bound
+from properties import Budget, NonUniformCover, strategies
+from properties.mutants.non_uniform_cover import MUTANTS
+from theory.rates import FINITE_CLASS
+from theory.realizable.non_uniform_cover import LEMMA_2_4, LEMMA_5_2, UNLABELED
+
+lemma_2_4, lemma_5_2 = pytest.mark.pac_claim(LEMMA_2_4), pytest.mark.pac_claim(LEMMA_5_2)
+
+
+def unlabeled(task):
+    return UNLABELED(eps=task.eps, delta=task.delta, n=task.learner.sample_size)
+
+
+def growth(task):
+    return growth_bound(task.hypotheses, unlabeled(task))
+
+
+# Lemma 2.4 is Lemma 5.2 under 0-1 loss with eps/2 and delta/2 for eps and delta, and both are generated.
+ZERO_ONE = NonUniformCover(size=growth)
+ANY_LOSS = NonUniformCover(size=growth, loss=strategies.loss_matrices())
+BUDGET = Budget(unlabeled=unlabeled)
+
+
+def miss_chance(count, mass, n):
+    """That n draws miss one of `count` points of this mass, by inclusion and exclusion."""
+    return sum((-1) ** (j + 1) * math.comb(count, j) * (1 - j * mass) ** n for j in range(1, count + 1))
+
+
+@pytest.mark.parametrize("lemma", [pytest.param("2.4", marks=lemma_2_4), pytest.param("5.2", marks=lemma_5_2)])
+def test_proof(evidence, lemma):
+    evidence.proof()
+
+
+@lemma_2_4
+def test_cover_under_zero_one_loss(evidence):
+    evidence.holds(non_uniform_cover, replace(ZERO_ONE, budget=BUDGET))
+
+
+@lemma_5_2
+def test_cover_under_any_loss(evidence):
+    what = "LearningToCover covers the target within its size, under any loss"
+    evidence.holds(non_uniform_cover, replace(ANY_LOSS, budget=BUDGET), what)
+
+
+@lemma_2_4
+@pytest.mark.parametrize("name", MUTANTS)
+def test_mutant_under_zero_one_loss(evidence, name):
+    evidence.refutes(name, MUTANTS[name], ZERO_ONE)
+
+
+@lemma_5_2
+@pytest.mark.parametrize("name", MUTANTS)
+def test_mutant_under_any_loss(evidence, name):
+    evidence.refutes(name, MUTANTS[name], ANY_LOSS)
+
+
+@lemma_2_4
+def test_the_finite_class_bound_is_nearly_tight(evidence):
+    mass, n = Fraction(1001, 100_000), FINITE_CLASS(eps=0.01, delta=0.05, H=10, B=1)
+    assert (n, float(miss_chance(10, mass, n))) == (530, pytest.approx(0.0474, abs=5e-5))
+    assert miss_chance(10, mass, 525) <= Fraction(1, 20) < miss_chance(10, mass, 524)
+    too_few = [math.ceil(size) for size in (math.log(20) / 0.01, math.log10(200) / 0.01, math.log(200) / 0.02)]
+    assert [float(miss_chance(10, mass, size)) for size in too_few] == pytest.approx([0.396, 0.648, 0.517], abs=5e-4)
+    evidence.record("exact", "ten points of mass 0.01001, delta = 0.05: 530 examples miss with chance 0.0474; 524 fail")
+
+
+@lemma_2_4
+def test_the_cover_misses_exactly_when_a_rare_point_is_unseen(evidence):
+    table = Table(np.eye(11, dtype=int) * (np.arange(11) < 10))  # ten singletons, then the zero function
+    rare = Distribution(table.points, np.zeros(11), [0.01001] * 10 + [0.8999])
+
+    def misses(rng):
+        cover = learning_to_cover(table, FirstConsistent(table), rare.marginal.draw(300, rng))
+        return rare.risks(cover.predict(table.points)).min() > 0.01
+
+    evidence.matches("the cover from 300 examples misses the target", miss_chance(10, 0.01001, 300), misses)

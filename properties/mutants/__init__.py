@@ -1,0 +1,1 @@
+"""Plausible wrong variants, which the checks that pass the right ones must refute."""

@@ -1,0 +1,131 @@
+"""What the measurements return: plain numbers, ready to print or plot."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from properties.engine.sequential import interval
+from properties.instance import Instance
+
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class Rate:
+    """How often a subject failed when given this fraction of the examples it asked for. 1 is its own size."""
+
+    fraction: float
+    failures: int
+    trials: int
+
+    @property
+    def rate(self) -> float:
+        return self.failures / self.trials
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return interval(self.failures, self.trials, 1 - CONFIDENCE)
+
+
+@dataclass(frozen=True)
+class Margin:
+    """Where the failure rate crosses `allowed` on one instance, as `kind` of example is cut: all, or one kind.
+
+    `factor` is 0 if no number of examples was enough, and infinite if no cut broke the promise. `asked` is the mean
+    number of examples that the subject requests, by kind. `curve` is in increasing order of fraction.
+    """
+
+    kind: str
+    factor: float
+    interval: tuple[float, float]
+    promise: str
+    allowed: float
+    asked: Mapping[str, float]
+    curve: tuple[Rate, ...]
+    instance: Instance = field(compare=False)
+    note: str = ""
+
+    @property
+    def figure(self) -> str:
+        low, high = self.interval
+        return f"{self.factor:.3g} [{low:.3g}, {high:.3g}]"
+
+    def __str__(self) -> str:
+        return f"{self.kind:<10}{self.figure:<22} on {self.instance}" + f"\n{'':<10}{self.note}" * bool(self.note)
+
+
+@dataclass(frozen=True)
+class Slack:
+    """How many times fewer examples would still do, on the hardest instance found. A harder one may exist.
+
+    `joint` cuts every request alike. `labeled` and `unlabeled` cut one kind, and are None if none of it is drawn.
+    `left_out` names the promises that were not measured, such as privacy.
+    """
+
+    subject: str
+    guarantee: str
+    seed: int
+    joint: Margin
+    labeled: Margin | None
+    unlabeled: Margin | None
+    instances: int
+    trials: int
+    left_out: tuple[str, ...] = ()
+
+    @property
+    def factor(self) -> float:
+        return self.joint.factor
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """A 95% confidence interval for the factor on that instance."""
+        return self.joint.interval
+
+    @property
+    def margins(self) -> tuple[Margin, ...]:
+        return tuple(margin for margin in (self.joint, self.labeled, self.unlabeled) if margin)
+
+    def __str__(self) -> str:
+        lines = [f"slack {self.factor:.3g}: {self.subject} against {self.guarantee}, seed {self.seed}"]
+        lines += [line for margin in self.margins for line in str(margin).splitlines()]
+        lines.append(
+            f"{CONFIDENCE:.0%} intervals, each for its instance: the hardest of {self.instances} tried, "
+            f"in {self.trials:,} trials"
+        )
+        return "\n  ".join(lines + [f"left out, as no promise of likely success: {text}" for text in self.left_out])
+
+
+@dataclass(frozen=True)
+class Need:
+    """At `x`, the examples after which the failure rate is down to delta, and what the bound allows."""
+
+    x: float
+    needed: float
+    interval: tuple[float, float]
+    bound: float
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The law needed = constant * x^exponent, where x is `variable`, such as "1/eps" or "log(1/delta)".
+
+    `bound_exponent` is the same fit to the bound's values at the same points.
+    """
+
+    title: str
+    variable: str
+    points: tuple[Need, ...]
+    constant: float
+    exponent: float
+    interval: tuple[float, float]
+    bound_exponent: float
+
+    def predicted(self, x: float) -> float:
+        return self.constant * math.pow(x, self.exponent)
+
+    def __str__(self) -> str:
+        low, high = self.interval
+        return (
+            f"{self.title}: exponent {self.exponent:.2f} [{low:.2f}, {high:.2f}] in {self.variable}; "
+            f"the bound's is {self.bound_exponent:.2f}"
+        )

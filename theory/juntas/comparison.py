@@ -1,0 +1,68 @@
+"""Table I: the error that each method reaches on k-juntas."""
+
+from sympy import And, Rational, symbols
+
+from theory.bound import Bound
+from theory.juntas import cite
+from theory.results import Erratum, Statement, Step
+from theory.symbols import OPT, eps
+
+p = symbols("p", real=True)
+risk, square, labels, fit = symbols("risk square labels fit", nonnegative=True)
+
+_AT_MOST_HALF = (Rational(1, 2) >= OPT,)
+SQUARE_LOSS = Bound("square", 4 * OPT * (1 - OPT), "square loss of the degree-k fit, at most", _AT_MOST_HALF)
+ROUNDED = Bound("risk", SQUARE_LOSS.formula / 2, "its risk after randomized rounding, at most", _AT_MOST_HALF)
+
+TABLE_1 = Statement(
+    id="juntas:table-1",
+    title="ERM, L1, L2, low-degree and Fourier methods compared",
+    citation=cite("Table I and Section II"),
+    says=(
+        "Given enough examples, brute-force ERM, L1 regression, corrected Algorithm 1 and Algorithm 2 reach "
+        "OPT + eps. One L2 regression on all features reaches 8 OPT + eps by its sign, and 2 OPT (1 - OPT) + eps "
+        "by randomized rounding. So does the low-degree algorithm, but only if X is uniform."
+    ),
+    assumes=("Boolean features and labels",),
+    bounds=(SQUARE_LOSS, ROUNDED),
+    steps=(
+        Step("the sign errs only where the square loss is at least 1", given=(p <= 0,), claim=(1 - p) ** 2 >= 1),
+        Step(
+            "the warm-up: a fit within eps of a member at distance 2 sqrt(OPT) from the label",
+            given=(labels**2 <= 4 * OPT, fit <= labels + eps),
+            claim=fit**2 <= 8 * OPT + 2 * eps**2,
+        ),
+        Step(
+            "randomized rounding errs on a label +1 with chance at most half the square loss; -1 is symmetric",
+            given=(),
+            claim=(1 - p) ** 2 / (2 * (1 + p**2)) <= (1 - p) ** 2 / 2,
+        ),
+        Step(
+            "the best junta times 1 - 2 OPT is a polynomial of degree k, whose square loss gives each entry",
+            given=(*_AT_MOST_HALF, square <= 1 - (1 - 2 * OPT) ** 2, risk <= square / 2),
+            claim=And(
+                square <= SQUARE_LOSS.formula,
+                square <= 8 * OPT,
+                risk <= 2 * OPT,
+                risk <= Rational(1, 4) + OPT * (1 - OPT),
+            ),
+        ),
+    ),
+    argued=(
+        "the regressions are checked on the distribution itself, which is the limit of large samples",
+        "the table's columns of sample sizes and running times are not checked here",
+    ),
+    as_printed="false",
+    erratum=Erratum(
+        printed="The row for the low-degree algorithm, with X uniform, lists OPT + eps and cites Theorem 2.",
+        correct=(
+            "OPT + eps belongs to Algorithm 2, which searches over subsets. The low-degree algorithm keeps all "
+            "coefficients up to degree k, and the row's other entries hold for it (1/4 + OPT (1 - OPT) with "
+            "randomized rounding)."
+        ),
+        witness=(
+            "d = 2, k = 1, X uniform, and E[Y | x] = -1, 3/4, 3/4, -3/4 at (-,-), (-,+), (+,-), (+,+). With exact "
+            "coefficients the low-degree algorithm has risk 21/32, and OPT is 15/32."
+        ),
+    ),
+)

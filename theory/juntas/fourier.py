@@ -1,0 +1,50 @@
+"""Theorem 2: the stochastic Fourier learner (Algorithm 2) learns k-juntas under any distribution."""
+
+from sympy import binomial, log, sqrt, symbols
+
+from theory.bound import Bound
+from theory.cited import HOEFFDING
+from theory.juntas import cite
+from theory.juntas.coefficients import RADIUS, radius
+from theory.juntas.notation import k
+from theory.results import Printed, Statement, Step
+from theory.symbols import OPT, K, d, delta, eps, m
+
+cells = symbols("cells", positive=True)
+deviation, chosen, chosen_hat, best_hat = symbols("deviation chosen chosen_hat best_hat", nonnegative=True)
+
+COEFFICIENTS = Bound("K", 1 + k * binomial(d, k), "sets of at most k features, at most", requires=(2 * k <= d,))
+SAMPLES = Bound("m", 2 * 2**k * log(2 * K / delta) / eps**2, "labeled examples")
+
+THEOREM_2 = Statement(
+    id="juntas:theorem-2",
+    title="The stochastic Fourier learner learns k-juntas",
+    citation=cite("Theorem 2 and Algorithm 2"),
+    says=(
+        "Estimate E[Y chi_S(X)] for every set S of at most k features from m examples. For each set J of k "
+        "features take the sign of the expansion within J, and return the one with the fewest mistakes. "
+        "With probability at least 1 - delta its risk is at most OPT + eps, whatever the distribution."
+    ),
+    assumes=("Boolean features and labels", "k <= d/2"),
+    printed=(Printed("m", k * 2**k / eps**2 * log(d / delta), when="in Table I"),),
+    bounds=(COEFFICIENTS, SAMPLES),
+    steps=(
+        Step(
+            "with m examples, Lemma 1's radius is at most eps / 2^(k/2)",
+            given=(m >= SAMPLES.formula.xreplace({2**k: cells}), radius <= RADIUS.formula),
+            claim=cells * radius**2 <= eps**2,
+        ),
+        Step(
+            "if no junta's empirical risk is off by more than 2^(k/2) radius/2, the empirical best is within eps",
+            given=(
+                cells * radius**2 <= eps**2,
+                deviation <= sqrt(cells) * radius / 2,
+                chosen <= chosen_hat + deviation,
+                chosen_hat <= best_hat,
+                best_hat <= OPT + deviation,
+            ),
+            claim=chosen <= OPT + eps,
+        ),
+    ),
+    cited=(HOEFFDING,),
+)

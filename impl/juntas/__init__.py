@@ -2,14 +2,38 @@
 
 from typing import TYPE_CHECKING, Any
 
+from impl.juntas.brute_force import BruteForce
+from impl.juntas.fourier import LowDegree, StochasticFourier, algorithm_2
+from impl.juntas.hypotheses import Juntas
 from impl.juntas.junta import Junta
+from impl.juntas.mmse import MMSE
+from impl.juntas.regression import L1Regression, L2Regression
+from impl.juntas.rounding import RandomizedRounding, RandomThreshold, fitted_threshold, sign
 from impl.juntas.search import best_junta
+from impl.juntas.subset_regression import SubsetRegression, algorithm_1
 
 if TYPE_CHECKING:
     from impl.juntas.classifier import JuntaClassifier as JuntaClassifier
 
 # JuntaClassifier is public too, but `import *` has to work without scikit-learn.
-__all__ = ["Junta", "best_junta"]
+__all__ = [
+    "MMSE",
+    "BruteForce",
+    "Junta",
+    "Juntas",
+    "L1Regression",
+    "L2Regression",
+    "LowDegree",
+    "RandomThreshold",
+    "RandomizedRounding",
+    "StochasticFourier",
+    "SubsetRegression",
+    "algorithm_1",
+    "algorithm_2",
+    "best_junta",
+    "fitted_threshold",
+    "sign",
+]
 
 
 def __getattr__(name: str) -> Any:

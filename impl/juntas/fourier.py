@@ -1,0 +1,86 @@
+"""Algorithm 2 (Theorem 2), and the low-degree algorithm of Linial, Mansour and Nisan that it adjusts."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.random import Generator
+
+from impl.hypotheses import Hypothesis
+from impl.juntas.cube import Examples, Subset, TruthTable, cells_of, characters, monomials, signs, subsets_up_to
+from impl.juntas.hypotheses import Juntas, juntas_of
+from impl.juntas.regression import require_degree
+from impl.juntas.rounding import Rounding, sign
+from impl.oracles import Oracle
+from impl.points import Array
+from impl.samples import Sample
+from impl.task import Task
+from theory.juntas.fourier import COEFFICIENTS, SAMPLES
+
+
+def correlations(data: Examples, k: int) -> dict[Subset, int]:
+    """The sum of y chi_S(x) for each |S| <= k, which is n 2^d times the paper's estimate of a_S.
+
+    No sign depends on that factor, and 2^-d is 0 in floats from d = 1075 on.
+    """
+    signed = data.weights * data.y
+    return {S: int(signed @ data.x[:, S].prod(axis=1)) for S in subsets_up_to(range(data.x.shape[1]), k)}
+
+
+def projection(coefficients: dict[Subset, int], features: Subset) -> Array:
+    """The paper's f^J in each cell of J: the part of the expansion that lies within these features."""
+    within = np.array([coefficients[S] for S in subsets_up_to(features, len(features))], dtype=object)
+    return np.asarray(characters(len(features)) @ within)
+
+
+@dataclass(frozen=True)
+class StochasticFourier:
+    """The first of equally good subsets is kept. f^J is 0, so the label 1, in tied and unseen cells."""
+
+    hypotheses: Juntas
+
+    def __call__(self, sample: Sample) -> TruthTable:
+        data, subsets = Examples.boolean(sample, self.hypotheses.d), self.hypotheses.subsets()
+        coefficients = correlations(data, self.hypotheses.k)
+
+        def mistakes(features: Subset) -> int:
+            rounded = np.where(projection(coefficients, features) >= 0, 1, -1)
+            return data.mistakes(rounded[cells_of(data.x, features)])
+
+        features = min(subsets, key=mistakes)
+        return TruthTable.sign_of(features, projection(coefficients, features), data.low)
+
+    def sample_size(self, eps: float, delta: float) -> int:
+        return self.hypotheses.consistent_size(eps, delta)
+
+
+def algorithm_2(task: Task, oracle: Oracle, rng: Generator) -> Hypothesis:
+    """Risk at most OPT + eps with probability 1 - delta, when the task's class is `Juntas` with k <= d/2."""
+    juntas = juntas_of(task)
+    sets = COEFFICIENTS(d=juntas.d, k=juntas.k)
+    sample = oracle.labeled(SAMPLES(K=sets, k=juntas.k, eps=task.eps, delta=task.delta))
+    return StochasticFourier(juntas)(sample)
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    """The sum of c_S chi_S, added up in integers so that its sign is exact."""
+
+    coefficients: dict[Subset, int]
+    size: int
+
+    def __call__(self, points: Array) -> Array:
+        sums = monomials(signs(points), self.coefficients) @ np.array([*self.coefficients.values()], dtype=object)
+        return np.asarray(sums / max(self.size, 1), dtype=np.float64)
+
+
+@dataclass(frozen=True)
+class LowDegree:
+    """Rounds the whole expansion up to degree k, which is the least-squares fit only if X is uniform."""
+
+    k: int
+    rounding: Rounding = field(default=sign, kw_only=True)
+
+    def __call__(self, sample: Sample) -> Hypothesis:
+        data = Examples.boolean(sample)
+        require_degree(self.k, data)
+        return self.rounding(Expansion(correlations(data, self.k), sample.size), Examples.real(sample))

@@ -1,0 +1,52 @@
+"""Theorem 3: the sign of the empirical minimum mean square error estimate E[Y | Z]."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from impl.hypotheses import Hypothesis
+from impl.juntas.cube import Examples
+from impl.juntas.rounding import sign
+from impl.points import Array
+from impl.samples import Sample
+
+
+@dataclass(frozen=True, eq=False)
+class ConditionalMean:
+    """The mean label for each value of Z, as exact fractions; 0 for a value not seen."""
+
+    observe: Callable[[Array], Array]
+    means: dict[Any, Fraction]
+
+    @classmethod
+    def of(cls, data: Examples, observe: Callable[[Array], Array]) -> "ConditionalMean":
+        sums: Counter[Any] = Counter()
+        sizes: Counter[Any] = Counter()
+        for z, y, weight in zip(_keys(observe(data.x)), data.y.tolist(), data.weights.tolist(), strict=True):
+            sums[z] += y * weight
+            sizes[z] += weight
+        return cls(observe, {z: Fraction(sums[z], sizes[z]) for z in sizes})
+
+    def __call__(self, points: Array) -> Array:
+        unseen = Fraction(0)
+        return np.array([self.means.get(z, unseen) for z in _keys(self.observe(points))], dtype=object)
+
+
+def _keys(observations: Array) -> list[Any]:
+    rows = np.asarray(observations)
+    return list(map(tuple, rows.tolist())) if rows.ndim > 1 else list(rows.tolist())
+
+
+@dataclass(frozen=True)
+class MMSE:
+    """`observe` maps points to Z, a number or a row for each; by default Z is the whole point."""
+
+    observe: Callable[[Array], Array] = field(default=np.asarray, kw_only=True)
+
+    def __call__(self, sample: Sample) -> Hypothesis:
+        data = Examples.real(sample)
+        return sign(ConditionalMean.of(data, self.observe), data)

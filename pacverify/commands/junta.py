@@ -1,0 +1,71 @@
+"""`pacverify junta`: the k columns of a table that best predict another."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pacverify.exits import reading_input
+
+HOPELESS_SECONDS = 3600
+
+
+class Missing(StrEnum):
+    REFUSE = "refuse"
+    DROP_ROWS = "drop-rows"
+    DROP_COLUMNS = "drop-columns"
+    ENCODE = "encode"
+
+
+class Many(StrEnum):
+    REFUSE = "refuse"
+    DROP = "drop"
+    ENCODE = "encode"
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="A text table (CSV, TSV, ...), gzipped or not; - is stdin.")],
+    k: Annotated[int, typer.Option("--k", "-k", min=0, help="How many columns to choose.")],
+    target: Annotated[str, typer.Option(metavar="COLUMN", help="The column to predict.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    missing: Annotated[Missing, typer.Option(help="What to do about missing cells.")] = Missing.REFUSE,
+    many: Annotated[Many, typer.Option(help="What to do about columns of over two values.")] = Many.REFUSE,
+    ignore: Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Leave out; repeatable.")] = None,
+    positive: Annotated[
+        str | None, typer.Option(metavar="VALUE", help="Predict this value of the target against the rest.")
+    ] = None,
+    separator: Annotated[str | None, typer.Option(help="One character, 'tab' or 'space'.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="Such as cp1250 or shift_jis.")] = None,
+    no_header: Annotated[bool, typer.Option("--no-header", help="The columns are named 1, 2, ...")] = False,
+    delta: Annotated[float, typer.Option(help="The bound's failure probability.")] = 0.05,
+    threads: Annotated[int | None, typer.Option(min=1, help="By default, every core.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Run even if it would take over an hour.")] = False,
+) -> None:
+    """Find the k two-valued columns that best predict another, exactly."""
+    import json
+
+    from pacverify.tables import answer
+    from pacverify.tables.binary import binary_columns
+    from pacverify.tables.grid import read_grid
+    from pacverify.tables.text import read_text
+
+    notes: list[str] = []
+    with reading_input():
+        if not 1e-300 < delta < 1:
+            raise ValueError(f"--delta must lie between 0 and 1, not {delta}")
+        separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(separator or "", separator)
+        if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
+            raise ValueError(f"--separator must be one character, 'tab' or 'space', not {separator!r}")
+        try:
+            grid = read_grid(read_text(file, encoding, target, notes), target, separator, not no_header, notes)
+            features, labels = binary_columns(grid, missing.value, many.value, ignore or [], positive, notes)
+        finally:
+            for note in notes:
+                typer.echo(f"note: {note}", err=True)
+        answer.require_feasible(len(labels.bits), len(features), k, threads, None if force else HOPELESS_SECONDS)
+    result = answer.search(features, labels, k, delta, threads) | {"notes": notes}
+    if as_json:
+        typer.echo(json.dumps(result, indent=2))
+    else:
+        answer.show(result)

@@ -6,8 +6,8 @@ from impl.juntas.brute_force import BruteForce
 from impl.juntas.fourier import LowDegree, StochasticFourier, algorithm_2
 from impl.juntas.hypotheses import Juntas
 from impl.juntas.junta import Junta
-from impl.juntas.mmse import MMSE
-from impl.juntas.regression import L1Regression, L2Regression
+from impl.juntas.mmse import MMSE, sign_of_mmse
+from impl.juntas.regression import L1Regression, L2Regression, algorithm_3
 from impl.juntas.rounding import RandomizedRounding, RandomThreshold, fitted_threshold, sign
 from impl.juntas.search import best_junta
 from impl.juntas.subset_regression import SubsetRegression, algorithm_1
@@ -30,9 +30,11 @@ __all__ = [
     "SubsetRegression",
     "algorithm_1",
     "algorithm_2",
+    "algorithm_3",
     "best_junta",
     "fitted_threshold",
     "sign",
+    "sign_of_mmse",
 ]
 
 

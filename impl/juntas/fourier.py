@@ -53,12 +53,14 @@ class StochasticFourier:
         return self.hypotheses.consistent_size(eps, delta)
 
 
+def fourier_size(task: Task) -> int:
+    juntas = juntas_of(task)
+    return SAMPLES(K=COEFFICIENTS(d=juntas.d, k=juntas.k), k=juntas.k, eps=task.eps, delta=task.delta)
+
+
 def algorithm_2(task: Task, oracle: Oracle, rng: Generator) -> Hypothesis:
     """Risk at most OPT + eps with probability 1 - delta, when the task's class is `Juntas` with k <= d/2."""
-    juntas = juntas_of(task)
-    sets = COEFFICIENTS(d=juntas.d, k=juntas.k)
-    sample = oracle.labeled(SAMPLES(K=sets, k=juntas.k, eps=task.eps, delta=task.delta))
-    return StochasticFourier(juntas)(sample)
+    return StochasticFourier(juntas_of(task))(oracle.labeled(fourier_size(task)))
 
 
 @dataclass(frozen=True, eq=False)

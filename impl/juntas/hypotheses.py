@@ -37,6 +37,11 @@ class Juntas:
         self._require_searchable()
         return count_juntas(int(self.d), int(self.k))
 
+    @property
+    def vc(self) -> int | None:
+        """Known in closed form only at the extremes."""
+        return 1 << self.k if self.k in (0, self.d) else None
+
     def subsets(self) -> Iterator[Subset]:
         """The sets of exactly k features, in lexicographic order."""
         self._require_searchable()

@@ -1,5 +1,6 @@
 """Theorem 3: the sign of the empirical minimum mean square error estimate E[Y | Z]."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -7,12 +8,17 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
+from impl.classes.capacity import vc_dimension
 from impl.hypotheses import Hypothesis
 from impl.juntas.cube import Examples
 from impl.juntas.rounding import sign
+from impl.oracles import Oracle
 from impl.points import Array
 from impl.samples import Sample
+from impl.task import Task
+from theory.juntas.mmse import EXCESS
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,3 +56,17 @@ class MMSE:
     def __call__(self, sample: Sample) -> Hypothesis:
         data = Examples.real(sample)
         return sign(ConditionalMean.of(data, self.observe), data)
+
+
+def mmse_size(task: Task) -> int:
+    """Enough examples, to within a tenth, for Theorem 3's excess to be at most eps."""
+    dimension = vc_dimension(task.hypotheses)
+    size = math.ceil(max(dimension, 1) / task.eps**2)
+    while EXCESS.value(m=size, V=max(dimension, 1), delta=task.delta) > task.eps:
+        size += size // 10 + 1
+    return size
+
+
+def sign_of_mmse(task: Task, oracle: Oracle, rng: Generator) -> Hypothesis:
+    """Risk at most OPT + eps with probability 1 - delta, when the class holds every labeling of the points."""
+    return MMSE()(oracle.labeled(mmse_size(task)))

@@ -5,13 +5,16 @@ from dataclasses import dataclass, field
 from itertools import combinations, combinations_with_replacement
 
 import numpy as np
+from numpy.random import Generator
 
 from impl.hypotheses import Hypothesis
 from impl.juntas.cube import Examples, Subset, monomials
 from impl.juntas.rounding import Rounding, fitted_threshold
 from impl.limits import MOST_ENTRIES, TooLarge
+from impl.oracles import Oracle
 from impl.points import Array
 from impl.samples import Sample
+from impl.task import Task
 
 _DIGITS = 9  # Values that agree this far count as tied, so that no threshold splits them on rounding noise.
 
@@ -105,3 +108,8 @@ class L1Regression:
     def __call__(self, sample: Sample) -> Hypothesis:
         data = Examples.real(sample)
         return fitted_threshold(least_absolute(data, self.k), data)
+
+
+def algorithm_3(task: Task, oracle: Oracle, rng: Generator) -> Hypothesis:
+    """Theorem 4 bounds its expected risk. The task gives the degree `k` and the number of examples `m`."""
+    return L2Regression(task.k)(oracle.labeled(task.m))

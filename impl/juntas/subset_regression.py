@@ -56,8 +56,11 @@ class SubsetRegression:
         return self.hypotheses.consistent_size(eps, delta)
 
 
+def regression_size(task: Task) -> int:
+    juntas = juntas_of(task)
+    return SAMPLES(d=juntas.d, k=juntas.k, eps=task.eps, delta=task.delta)
+
+
 def algorithm_1(task: Task, oracle: Oracle, rng: Generator) -> Hypothesis:
     """Risk at most OPT + eps with probability 1 - delta, when the task's class is `Juntas`."""
-    juntas = juntas_of(task)
-    sample = oracle.labeled(SAMPLES(d=juntas.d, k=juntas.k, eps=task.eps, delta=task.delta))
-    return SubsetRegression(juntas)(sample)
+    return SubsetRegression(juntas_of(task))(oracle.labeled(regression_size(task)))

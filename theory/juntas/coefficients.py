@@ -10,8 +10,10 @@ from theory.symbols import K, delta, m
 
 radius = symbols("radius", positive=True)
 
-RADIUS = Bound("radius", sqrt(2 * log(2 * K / delta) / m), "greatest error of K estimates, in units of 2^-d")
-PRINTED_RADIUS = Bound("radius", sqrt(log(2 * K / delta) / (2 * m)))
+RADIUS = Bound(
+    "radius", sqrt(2 * log(2 * K / delta) / m), "greatest error of K estimates, in units of 2^-d", whole=False
+)
+PRINTED_RADIUS = Bound("radius", sqrt(log(2 * K / delta) / (2 * m)), whole=False)
 
 LEMMA_1 = Statement(
     id="juntas:lemma-1",

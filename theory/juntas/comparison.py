@@ -4,6 +4,7 @@ from sympy import And, Rational, symbols
 
 from theory.bound import Bound
 from theory.juntas import cite
+from theory.juntas.notation import VC_THEORY
 from theory.results import Erratum, Statement, Step
 from theory.symbols import OPT, eps
 
@@ -11,8 +12,12 @@ p = symbols("p", real=True)
 risk, square, labels, fit = symbols("risk square labels fit", nonnegative=True)
 
 _AT_MOST_HALF = (Rational(1, 2) >= OPT,)
-SQUARE_LOSS = Bound("square", 4 * OPT * (1 - OPT), "square loss of the degree-k fit, at most", _AT_MOST_HALF)
-ROUNDED = Bound("risk", SQUARE_LOSS.formula / 2, "its risk after randomized rounding, at most", _AT_MOST_HALF)
+SQUARE_LOSS = Bound(
+    "square", 4 * OPT * (1 - OPT), "square loss of the degree-k fit, at most", _AT_MOST_HALF, whole=False
+)
+ROUNDED = Bound(
+    "risk", SQUARE_LOSS.formula / 2, "its risk after randomized rounding, at most", _AT_MOST_HALF, whole=False
+)
 
 TABLE_1 = Statement(
     id="juntas:table-1",
@@ -48,8 +53,9 @@ TABLE_1 = Statement(
             ),
         ),
     ),
+    cited=(VC_THEORY,),
     argued=(
-        "the regressions are checked on the distribution itself, which is the limit of large samples",
+        "the L2 and low-degree rows are checked on the distribution itself, which is the limit of large samples",
         "the table's columns of sample sizes and running times are not checked here",
     ),
     as_printed="false",

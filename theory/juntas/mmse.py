@@ -18,6 +18,7 @@ EXCESS = Bound(
     VC_DEVIATION.formula + 2 * _margin,
     "risk above the best in the class after m examples, at most",
     requires=VC_DEVIATION.requires,
+    whole=False,
 )
 
 THEOREM_3 = Statement(

@@ -10,13 +10,14 @@ k = symbols("k", nonnegative=True)  # features that a junta reads, or a polynomi
 V = symbols("V", positive=True)  # a VC dimension
 t = symbols("t", nonnegative=True)
 
-U = Bound("U", t**3 + Rational(3, 2) * (t**2 + t), "the excess risk allowed at L2 distance t")
+U = Bound("U", t**3 + Rational(3, 2) * (t**2 + t), "the excess risk allowed at L2 distance t", whole=False)
 
 VC_DEVIATION = Bound(
     "deviation",
     sqrt(2 * V * log(E * m / V) / m),
     "expected greatest excess of risk over empirical risk, at VC dimension V",
     requires=(Ge(V, 1), m >= V),
+    whole=False,
 )
 VC_THEORY = Fact(
     "the VC generalisation bound",

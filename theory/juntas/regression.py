@@ -11,9 +11,13 @@ from theory.symbols import OPT, d, eps
 training, square, distance = symbols("training square distance", nonnegative=True)
 
 DIMENSION = Bound("V", binomial(d + k, k), "VC dimension of the signs of polynomials of degree k, at most")
-TRAINING_RISK = Bound("training_risk", 2 * OPT + Rational(5, 2) * eps, "expected empirical risk, at most")
+TRAINING_RISK = Bound("training_risk", 2 * OPT + Rational(5, 2) * eps, "expected empirical risk, at most", whole=False)
 RISK = Bound(
-    "risk", TRAINING_RISK.formula + VC_DEVIATION.formula, "expected risk, at most", requires=VC_DEVIATION.requires
+    "risk",
+    TRAINING_RISK.formula + VC_DEVIATION.formula,
+    "expected risk, at most",
+    requires=VC_DEVIATION.requires,
+    whole=False,
 )
 
 THEOREM_4 = Statement(

@@ -13,6 +13,7 @@ THRESHOLD_ABOVE = Bound(
     "miss",
     (1 - 2 * _clipped + _clipped * Max(_clipped, -_clipped)) / 2,
     "chance that the random threshold lies above the value p",
+    whole=False,
 )
 
 LEMMA_6 = Statement(

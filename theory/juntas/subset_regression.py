@@ -14,7 +14,9 @@ chosen, chosen_hat, best_hat, square = symbols("chosen chosen_hat best_hat squar
 
 _surprise = 2**k * log(2) + log(binomial(d, k)) + log(2 / delta)
 SAMPLES = Bound("m", 2 * _surprise / eps**2, "labeled examples", requires=(k <= d,))
-EXCESS = Bound("excess", sqrt(2 * _surprise / m), "risk above OPT after m examples, at most", requires=(k <= d,))
+EXCESS = Bound(
+    "excess", sqrt(2 * _surprise / m), "risk above OPT after m examples, at most", requires=(k <= d,), whole=False
+)
 
 _COUNTED = {binomial(d, k): subsets, 2**k: cells}  # z3 has no binomials, and needs only these two names.
 

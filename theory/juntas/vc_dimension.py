@@ -14,7 +14,7 @@ from theory.symbols import H, d
 cells = symbols("cells", positive=True)
 
 LOWER = Bound("lower", 2**k, "the VC dimension, at least", requires=(k <= d,))
-UPPER = Bound("upper", 2**k + k * log(d, 2), "the VC dimension, at most", requires=(k <= d,))
+UPPER = Bound("upper", 2**k + k * log(d, 2), "the VC dimension, at most", requires=(k <= d,), whole=False)
 
 VC_DIMENSION = Statement(
     id="juntas:vc-dimension",

@@ -1,0 +1,1 @@
+"""The claims of Heidari and Szpankowski's k-junta paper."""

@@ -1,0 +1,154 @@
+"""Table I."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from impl import Distribution, Sample, Task
+from impl.juntas import (
+    BruteForce,
+    Juntas,
+    L1Regression,
+    L2Regression,
+    LowDegree,
+    RandomizedRounding,
+    StochasticFourier,
+    SubsetRegression,
+    sign,
+)
+from impl.juntas.cube import Examples, corners, monomials, subsets_up_to
+from impl.juntas.least_squares import exact_least_squares
+from impl.juntas.regression import least_squares
+from properties import Agnostic, Instance
+from properties.claims.juntas import exact
+from properties.claims.juntas.witnesses import CORRELATED_FEATURES, SEPARATING, UNIFORM_NEAR_XOR
+from properties.guarantees.juntas import LearnsJuntas
+from properties.mutants.juntas import ERM_MUTANTS, OnOneSample
+from properties.strategies.juntas import count_tables
+from theory.juntas.comparison import ROUNDED, SQUARE_LOSS, TABLE_1
+from theory.juntas.mmse import EXCESS
+from theory.juntas.regression import DIMENSION
+
+pytestmark = pytest.mark.pac_claim(TABLE_1)
+
+GUARANTEE = LearnsJuntas()
+
+
+def risk(sample, learner):
+    return exact.risk(sample, exact.pointwise(learner(sample)))
+
+
+def projection(sample, k):
+    """The least-squares polynomial of degree k in all the features, in fractions, at each point of the sample."""
+    design = monomials(sample.points, subsets_up_to(range(sample.points.shape[1]), k))
+    coefficients, denominator = exact_least_squares(design, sample.labels, sample.counts)
+    values = (Fraction(value, denominator) for value in design @ coefficients)
+    return dict(zip(map(tuple, sample.points.tolist()), values, strict=True))
+
+
+def require_l2_entries(sample, k, p):
+    opt = exact.opt(sample, k)
+    assert exact.expectation(sample, lambda x, y: (y - p[x]) ** 2) <= SQUARE_LOSS.at(OPT=opt)
+    assert exact.risk(sample, lambda x: exact.sign(p[x])) <= 2 * opt <= 8 * opt
+    rounded = exact.expectation(sample, lambda x, y: 1 - RandomizedRounding.chance_of_one(y * p[x]).item())
+    assert rounded <= ROUNDED.at(OPT=opt)
+
+
+def test_proof(evidence):
+    evidence.proof()
+
+
+def test_brute_force_is_agnostic(evidence):
+    erm = OnOneSample(lambda juntas, sample: BruteForce(juntas)(sample))
+    evidence.holds(erm, GUARANTEE, "brute-force ERM reaches OPT + eps")
+
+
+@pytest.mark.parametrize("name", ERM_MUTANTS)
+def test_mutant(evidence, name):
+    evidence.refutes(name, ERM_MUTANTS[name], GUARANTEE)
+
+
+def test_l1_regression_reaches_opt(evidence):
+    def reaches(case):
+        sample, k = case
+        assert risk(sample, L1Regression(k)) <= exact.opt(sample, k)
+
+    evidence.for_all("L1 regression makes no more mistakes than the best k-junta", count_tables(), reaches)
+
+
+def test_l1_regression_generalises(evidence):
+    # A linear program for each trial is too slow for the generated families, so only the four witnesses are run.
+    def instance(sample):
+        juntas = Juntas(sample.points.shape[1], 1)
+        distribution = Distribution(sample.points > 0, sample.labels > 0, sample.counts / sample.size)
+        return Instance(Task(0.01, 0.2, juntas, BruteForce(juntas)), distribution)
+
+    guarantee, size = Agnostic(instances=list(map(instance, SEPARATING.values()))), 10**7
+    assert EXCESS.value(m=size, V=DIMENSION(d=3, k=1), delta=0.2) <= 0.01
+    l1 = OnOneSample(lambda _, sample: L1Regression(1)(sample), lambda _: size)
+    evidence.holds(l1, guarantee, "L1 regression reaches OPT + eps on the separating instances")
+    l2 = OnOneSample(lambda _, sample: L2Regression(1, rounding=sign)(sample), lambda _: size)
+    evidence.refutes("the sign of L2 regression in place of L1", l2, guarantee)
+
+
+def test_l2_regression(evidence):
+    def bounded(case):
+        sample, k = case
+        p = projection(sample, k)
+        require_l2_entries(sample, k, p)
+        running = least_squares(Examples.real(sample), k)(np.array(list(p)))
+        assert running == pytest.approx([float(value) for value in p.values()], abs=1e-6)
+
+    what = "L2 regression has square loss <= 4 OPT (1 - OPT), and risk <= half that when rounded, <= 2 OPT by sign"
+    evidence.for_all(what, count_tables(), bounded)
+
+
+def test_low_degree_is_l2_regression_on_uniform_features(evidence):
+    def same(case):
+        table, k = case
+        d = table.points.shape[1]
+        plus = evidence.rng.integers(5, size=2**d)
+        examples, counts = corners(d + 1), np.concatenate([4 - plus, plus])
+        sample = Sample(examples[counts > 0, :d], examples[counts > 0, d], counts[counts > 0])
+        p = projection(sample, k)
+        assert LowDegree(k)(sample).score(np.array(list(p))).tolist() == list(p.values())
+        require_l2_entries(sample, k, p)
+
+    evidence.for_all("on uniform X the low-degree expansion is that fit, with its bounds", count_tables(), same)
+
+
+def test_the_low_degree_algorithm_misses_opt(evidence):
+    assert (risk(UNIFORM_NEAR_XOR, LowDegree(1)), exact.opt(UNIFORM_NEAR_XOR, 1)) == (
+        Fraction(21, 32),
+        Fraction(15, 32),
+    )
+    evidence.record("exact", "as printed: on uniform X the low-degree algorithm has risk 21/32, where OPT is 15/32")
+    assert (risk(CORRELATED_FEATURES, LowDegree(1)), exact.opt(CORRELATED_FEATURES, 1)) == (Fraction(1, 5), 0)
+    evidence.record("exact", "off uniform X it has risk 1/5 where OPT is 0, so no multiple of OPT bounds it")
+
+
+@pytest.mark.parametrize(
+    ("name", "opt", "printed", "l2_sign", "l2_threshold", "low_degree"),
+    [
+        ("square-loss decoy", "1/4", "37/100", "1/4", "1/4", "1/4"),
+        ("correlated features", "0", "0", "0", "0", "1/5"),
+        ("uniform, near XOR", "15/32", "15/32", "21/32", "9/32", "21/32"),
+        ("misleading plane", "3/10", "3/10", "7/20", "7/20", "7/20"),
+    ],
+)
+def test_separating_instances(evidence, name, opt, printed, l2_sign, l2_threshold, low_degree):
+    sample = SEPARATING[name]
+    juntas = Juntas(sample.points.shape[1], 1)
+    assert exact.opt(sample, 1) == Fraction(opt)
+    assert all(
+        risk(sample, proper(juntas)) == Fraction(opt) for proper in (BruteForce, SubsetRegression, StochasticFourier)
+    )
+    assert risk(sample, L1Regression(1)) <= Fraction(opt)
+    others = [SubsetRegression(juntas, select="square"), L2Regression(1, rounding=sign), L2Regression(1), LowDegree(1)]
+    assert [str(risk(sample, learner)) for learner in others] == [printed, l2_sign, l2_threshold, low_degree]
+    evidence.record(
+        "exact",
+        f"{name}: ERM, L1 and Algorithms 1 and 2 reach OPT = {opt}; Algorithm 1 as printed has {printed}, "
+        f"L2 {l2_sign} by sign and {l2_threshold} by threshold, low-degree {low_degree}",
+    )

@@ -1,0 +1,58 @@
+"""Theorem 3."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from impl import Sample
+from impl.juntas import MMSE, Juntas, sign_of_mmse
+from impl.juntas.cube import corners
+from impl.juntas.mmse import mmse_size
+from properties import Budget
+from properties.claims.juntas import exact
+from properties.guarantees.juntas import LearnsJuntas
+from properties.mutants.juntas import MMSE_MUTANTS
+from properties.strategies.juntas import cell_values
+from theory.juntas.mmse import EXCESS, THEOREM_3
+
+pytestmark = pytest.mark.pac_claim(THEOREM_3)
+
+ALL_FUNCTIONS = {"shapes": [Juntas(2, 2), Juntas(3, 3)], "eps": (1e-5, 0.2)}
+GUARANTEE = LearnsJuntas(**ALL_FUNCTIONS, budget=Budget(labeled=mmse_size))
+ANY_BUDGET = LearnsJuntas(**ALL_FUNCTIONS)
+
+
+def test_proof(evidence):
+    evidence.proof()
+
+
+def test_it_learns_a_class_that_holds_every_output(evidence):
+    evidence.holds(sign_of_mmse, GUARANTEE, "the sign of the estimate reaches OPT + eps among all functions of Z")
+
+
+@pytest.mark.parametrize("name", MMSE_MUTANTS)
+def test_mutant(evidence, name):
+    evidence.refutes(name, MMSE_MUTANTS[name], ANY_BUDGET)
+
+
+def test_it_minimises_the_empirical_risk(evidence):
+    def minimises(case):
+        sample, features, _ = case
+        output = MMSE(observe=lambda x: x[:, features])(sample)
+        assert exact.risk(sample, exact.pointwise(output)) == exact.least_risk(sample, features)
+
+    evidence.for_all("it makes as few mistakes as any function of Z", cell_values(), minimises)
+
+
+def test_holding_the_true_sign_is_not_enough(evidence):
+    d, m, points = 16, 1000, corners(16)
+    bound = EXCESS.value(m=m, V=Juntas(d, 1).size.bit_length() - 1, delta=0.05)
+    assert bound == pytest.approx(0.34, abs=0.005)
+    seen = points[evidence.rng.integers(2**d, size=m)]
+    sample = Sample.from_examples(seen, seen[:, 0])
+    wrong = MMSE()(sample)(points) != points[:, 0]
+    # Of the points labeled -1, which are half of all, it gets right only those that it saw.
+    assert np.count_nonzero(wrong) == 2 ** (d - 1) - np.count_nonzero(sample.labels < 0)
+    assert Fraction(1, 2) - Fraction(m, 2**d) > 0.48 > bound
+    evidence.record("exact", "Y = x_1 on 16 fair bits, m = 1,000: risk over 0.48, against a bound of 0.34 for 1-juntas")

@@ -108,6 +108,11 @@ class SquareLoss:
         return (self.high - self.low) ** 2
 
 
+def require_zero_one(loss: Loss, who: str) -> None:
+    if not loss.smallest == loss.largest == 1:
+        raise ValueError(f"{who} needs 0-1 loss, not {type(loss).__name__}")
+
+
 def _require_interval(low: float, high: float) -> None:
     if not -math.inf < low < high < math.inf:
         raise ValueError(f"labels need a finite range with low < high, not [{low}, {high}]")

@@ -46,6 +46,10 @@ class Table:
     def member(self, row: int) -> Hypothesis:
         return Lookup(self.rows[row], self._domain)
 
+    def predict(self, points: Array) -> Array:
+        """Every row's labels on these points, repeats kept."""
+        return self.rows.take(self._columns(points), 1)
+
     def labelings(self, points: Array) -> Array:
         return self._restriction(points)[0].copy()
 

@@ -26,6 +26,11 @@ class FirstConsistent:
 
     hypotheses: SearchableClass
     largest_loss: float = field(default=1.0, kw_only=True)
+    ignores_counts = True
+
+    @property
+    def fixed_order(self) -> bool:
+        return isinstance(self.hypotheses, Table)
 
     def __call__(self, sample: Sample) -> Hypothesis:
         return self.hypotheses.consistent(*labeled_rows(sample))
@@ -43,6 +48,7 @@ class Closure:
 
     hypotheses: SearchableClass
     largest_loss: float = field(default=1.0, kw_only=True)
+    ignores_counts = fixed_order = True
 
     def __post_init__(self) -> None:
         if self._sides is None:
@@ -69,6 +75,7 @@ class RandomConsistent:
     hypotheses: Table
     rng: Generator = field(repr=False, compare=False, kw_only=True)
     largest_loss: float = field(default=1.0, kw_only=True)
+    ignores_counts = True
 
     def __call__(self, sample: Sample) -> Hypothesis:
         rows = self.hypotheses.matching(*labeled_rows(sample)) or [0]

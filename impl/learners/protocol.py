@@ -1,9 +1,11 @@
 """What a base learner offers.
 
-Two members are optional:
+These members are optional:
 
     fit_all(sample, labelings)   the outputs for many labelings of one sample, as a Cover
     with_rng(rng)                a copy that draws from `rng`; the verdict engine uses it to make trials replayable
+    ignores_counts               True if it reads only which examples occur, and not how often
+    fixed_order                  True if it returns the first consistent member in some fixed order of the class
 """
 
 from typing import Protocol

@@ -31,7 +31,7 @@ class Likely:
     """`judge(instance)` gives the function that says whether an output is good. `oracle` is built anew for each trial.
 
     An error in `judge(instance)` is the instance's fault and propagates. One in the subject, or in judging its
-    output, refutes the subject.
+    output, refutes the subject. `overhead(instance)` is the work of a trial over that of Algorithm 1.
     """
 
     text: str
@@ -39,11 +39,14 @@ class Likely:
     judge: Callable[[Instance], Judge]
     oracle: Callable[[Instance, Generator], Oracle] = field(default=sample_oracle, kw_only=True)
     budget: Budget | None = field(default=None, kw_only=True)
+    overhead: Callable[[Instance], float] | None = field(default=None, kw_only=True)
 
     def experiment(self, subject: Subject, instance: Instance, rng: Generator) -> Experiment:
         limits = self.budget.limits(instance.task) if self.budget else {}
         outcomes = partial(self._outcomes, subject, instance, self.judge(instance), limits)
-        return Experiment(instance.task.delta, outcomes, instance.cost)
+        return Experiment(
+            instance.task.delta, outcomes, instance.cost * (self.overhead(instance) if self.overhead else 1)
+        )
 
     def _outcomes(
         self, subject: Subject, instance: Instance, is_good: Judge, limits: dict[str, float], rng: Generator

@@ -89,7 +89,7 @@ class Distribution:
         if not hasattr(hypotheses, "least_cost"):
             return float(self.risks(labelings_of(hypotheses, self.marginal.points), loss).min())
         costs = [loss(np.full(len(self.labels), label), self.labels) * self.probabilities for label in (0, 1)]
-        return float(hypotheses.least_cost(*(np.bincount(self._places, cost) for cost in costs)))
+        return max(0.0, float(hypotheses.least_cost(*(np.bincount(self._places, cost) for cost in costs))))
 
     @cached_property
     def _places(self) -> Array:
@@ -99,11 +99,10 @@ class Distribution:
 def weighted_losses(cover: Cover, points: Array, labels: Array, weights: Array, loss: Loss) -> Array:
     """Each member's weighted sum of losses, in blocks that keep memory flat."""
     step = max(1, _BLOCK // len(cover))
-    totals = np.zeros(len(cover))
-    for start in range(0, len(labels), step):
-        rows = slice(start, start + step)
-        totals += loss(cover.predict(points[rows]), labels[rows]) @ weights[rows].astype(np.float64)
-    return totals
+    if len(labels) <= step:
+        return np.asarray(loss(cover.predict(points), labels).dot(weights.astype(np.float64)))
+    blocks = (slice(start, start + step) for start in range(0, len(labels), step))
+    return np.asarray(sum(weighted_losses(cover, points[rows], labels[rows], weights[rows], loss) for rows in blocks))
 
 
 def _probabilities(values: ArrayLike) -> Array:

@@ -29,10 +29,7 @@ class Thresholds:
     sides = 1
 
     def labelings(self, points: Array) -> Array:
-        points = require_shape(points, None, self)
-        starts = np.append(np.unique(points), np.inf)
-        require_listable(len(starts), len(points))
-        return (points >= starts[:, None]).astype(np.int64)
+        return self._labelings(require_shape(points, None, self)).copy()
 
     def consistent(self, points: Array, labels: Array) -> Hypothesis:
         return Threshold(float(np.where(labels == 1, points, np.inf).min(initial=np.inf)))
@@ -51,6 +48,12 @@ class Thresholds:
 
     def draw_points(self, count: int, rng: Generator) -> Array:
         return _line_points(count, rng)
+
+    @remember_last
+    def _labelings(self, points: Array) -> Array:
+        starts = np.append(np.unique(points), np.inf)
+        require_listable(len(starts), len(points))
+        return (points >= starts[:, None]).astype(np.int64)
 
 
 @dataclass(frozen=True, eq=False)

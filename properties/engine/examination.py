@@ -1,8 +1,9 @@
 """The search of one promise: look at many instances, certify some, and shrink a refutation."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import count, zip_longest
+from itertools import count, islice, zip_longest
 
 import numpy as np
 from hypothesis.strategies import SearchStrategy
@@ -24,16 +25,22 @@ class Examination:
     subject: Subject
     promise: Promise
     profile: Profile
-    seeds: np.random.Generator
+    rng: np.random.Generator
     levels: Levels
     progress: Progress
     generate: Callable[[SearchStrategy[Instance], int, int], list[Instance]] = search.generate
     attempts: list[Attempt] = field(default_factory=list)
-    _origins: dict[int, tuple[int, int, int, int]] = field(default_factory=dict)
+    _seeds: list[int] = field(default_factory=list)  # of each family's generation
+    _generated: list[list[Instance]] = field(default_factory=list)
+    _origins: dict[int, tuple[int, int]] = field(default_factory=dict)  # each attempt's family, and place in it
 
     def __post_init__(self) -> None:
         if not callable(self.subject):
             raise ValueError(f"the subject must be a callable (task, oracle, rng), not {self.subject!r}")
+
+    @property
+    def refute_only(self) -> bool:
+        return bool(getattr(self.promise, "refute_only", False))
 
     def run(self) -> Attempt | None:
         """The refuted attempt, if one is found."""
@@ -45,7 +52,7 @@ class Examination:
 
     def settle(self) -> Attempt | None:
         """Spend the rest of the work on the attempts made so far."""
-        for attempt in self._certificates():
+        for attempt in () if self.refute_only else self._certificates():
             attempt.confirm(self.profile.screen_work)
             if attempt.state == "refuted":
                 return attempt
@@ -66,7 +73,6 @@ class Examination:
 
     def shrunk(self, refuted: Attempt) -> Attempt:
         """A simpler instance that is refuted too. Each candidate is confirmed afresh, so luck cannot keep one."""
-        family, share, seed, index = self._origins[id(refuted)]
         best, work, candidates = refuted, 0.0, count()
 
         def still_fails(instance: Instance) -> bool:
@@ -80,27 +86,32 @@ class Examination:
             best = attempt if attempt.state == "refuted" else best
             return best is attempt
 
+        # Hypothesis shrinks within a family, so first try the simpler families that were still waiting their turn.
+        family, index = self._origins[id(refuted)]
+        waiting = ((f, i) for f in range(family) for i in range(index + 1, len(self._generated[f])))
+        for simpler, later in islice(waiting, _MOST_SHRINK_CANDIDATES // 3):
+            if work < self.profile.shrink_work / 3 and still_fails(self._generated[simpler][later]):
+                family, index = simpler, later
+                break
         if index:  # the first example is already the simplest
-            search.shrink(self.promise.instances[family], share, seed, index, still_fails)
+            search.shrink(self.promise.instances[family], self._share, self._seeds[family], index, still_fails)
         return best
 
     def _looks(self) -> Iterator[Attempt]:
         strategies = self.promise.instances
         if not strategies:
             raise ValueError("this guarantee has no instances to test")
-        share = -(-self.profile.instances // len(strategies))
-        seeds = [self._seed() for _ in strategies]
-        generated = []
+        self._seeds = [self._seed() for _ in strategies]
         for family, strategy in enumerate(strategies):
             self.progress("generating", family / len(strategies))
-            generated.append(self.generate(strategy, share, seeds[family]))
+            self._generated.append(self.generate(strategy, self._share, self._seeds[family]))
         # Families take turns, so that a fault shows early whichever family exposes it.
-        for index, batch in enumerate(zip_longest(*generated)):
+        for index, batch in enumerate(zip_longest(*self._generated)):
             for family, instance in enumerate(batch):
                 if instance is not None:
-                    self.progress("screening", len(self.attempts) / sum(map(len, generated)))
+                    self.progress("screening", len(self.attempts) / sum(map(len, self._generated)))
                     self.attempts.append(self.attempt(instance, self._seed()))
-                    self._origins[id(self.attempts[-1])] = family, share, seeds[family], index
+                    self._origins[id(self.attempts[-1])] = family, index
                     yield self.attempts[-1]
 
     def _certificates(self) -> Iterator[Attempt]:
@@ -126,11 +137,15 @@ class Examination:
                     attempt.certify(self.profile.confirm_work)
                     yield attempt
 
+    @property
+    def _share(self) -> int:
+        return math.ceil(self.profile.instances * getattr(self.promise, "share", 1) / len(self.promise.instances))
+
     def _in_state(self, state: str) -> list[Attempt]:
         return [attempt for attempt in self.attempts if attempt.state == state]
 
     def _seed(self) -> int:
-        return int(self.seeds.integers(2**48))
+        return int(self.rng.integers(2**48))
 
 
 def _strength(attempt: Attempt) -> float:

@@ -72,7 +72,7 @@ def check(subject: Subject, guarantee: Guarantee, *, seed: int | None = None, pr
     """`examine`, but raises an `AssertionError` unless the subject passed."""
     __tracebackhide__ = True
     verdict = examine(subject, guarantee, seed=seed, profile=profile)
-    _checks.info("%s", verdict, extra={"verdict": verdict})
+    _checks.info(verdict.status, extra={"verdict": verdict})
     if verdict.status != "passed":
         raise AssertionError(str(verdict)) from (verdict.witness.error if verdict.witness else None)
     return verdict
@@ -144,6 +144,11 @@ def _verdict(guarantee: Guarantee, seed: int, examinations: list[Examination], w
         unsettled=states["suspicious"],
         ranges=_ranges([attempt for attempt in attempts if attempt.state != "set aside"]),
         certified_ranges=_ranges([attempt for attempt in attempts if attempt.state == "certified"]),
+        only_screened=tuple(
+            examination.promise.text
+            for examination in examinations
+            if examination.refute_only and any(attempt.state == "screened" for attempt in examination.attempts)
+        ),
         reason=reason,
         witness=witness,
     )
@@ -155,7 +160,7 @@ def _why_undecided(examination: Examination) -> str:
         return "an instance fails suspiciously often, but the work ran out before it was settled; try profile='deep'"
     if states == {"set aside"}:
         return f"every instance was too large to run: {examination.attempts[0].reason}"
-    if not states & {"certified", "exact"}:
+    if not (states & {"certified", "exact"} or examination.refute_only):
         return (
             f"no instance was certified for '{examination.promise.text}': that takes at least 7.6/delta trials, and "
             "many more when the failure rate is near delta; try a larger delta or profile='deep'"

@@ -30,6 +30,10 @@ class Experiment:
 
 
 class Promise(Protocol):
+    """Two attributes are optional. `share` (1) scales the number of instances. `refute_only` (False) says that
+    trials test only a part of the promise, such as one event, so that a certificate would claim too much.
+    """
+
     @property
     def text(self) -> str:
         """What one trial must achieve, such as "risk at most OPT + eps"."""

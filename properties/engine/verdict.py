@@ -56,10 +56,11 @@ class Witness:
 
 @dataclass(frozen=True)
 class Verdict:
-    """`passed`: no violation was found, and each promise was certified or shown exactly on some instance.
+    """`passed`: no violation was found, and each promise that can be was certified on some instance.
 
     `certified` instances fail less often than allowed, each at level 0.001. `screened` ones got a few trials, and
     no claim is made for them. `set_aside` ones were too large to run. `unsettled` ones stayed suspicious.
+    `only_screened` names the promises, such as a black box's privacy, that trials can refute but not certify.
     """
 
     status: Status
@@ -74,6 +75,7 @@ class Verdict:
     unsettled: int
     ranges: Ranges
     certified_ranges: Ranges
+    only_screened: tuple[str, ...] = ()
     reason: str = ""
     witness: Witness | None = None
 
@@ -90,7 +92,8 @@ class Verdict:
         parts += [f"{self.screened} only screened"]
         parts += [f"{self.set_aside} set aside as too large"] * bool(self.set_aside)
         parts += [f"{self.unsettled} unsettled"] * bool(self.unsettled)
-        return f"{self.trials:,} trials{_over(self.ranges)}; instances: {', '.join(parts)}"
+        caveats = "".join(f"; searched for a violation but not certified: {text}" for text in self.only_screened)
+        return f"{self.trials:,} trials{_over(self.ranges)}; instances: {', '.join(parts)}{caveats}"
 
     def __str__(self) -> str:
         lines = [f"{self.status}: {self.subject} against {self.guarantee}, seed {self.seed}"]

@@ -42,7 +42,7 @@ class Setting:
             raise ValueError(f"loss must be a loss, such as impl.MatrixLoss(...), or a strategy; got {self.loss!r}")
         if isinstance(self.loss, type):
             raise ValueError(f"pass a loss, not its class: {self.loss.__name__}()")
-        if self.marginals is not None and not hasattr(self.marginals, "__contains__"):
+        if self.marginals is not None and not all(hasattr(self.marginals, n) for n in ("__contains__", "draw")):
             raise ValueError("marginals must be a family, such as impl.AllMarginals(points) or impl.BoundedDensity(m)")
         for name, given in {"classes": self.classes, "learners": self.learners}.items():
             if given is not None and not (isinstance(given, Sequence) and given):

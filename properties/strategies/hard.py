@@ -75,6 +75,18 @@ def behind_ladder(family: Callable[[DrawFn, Scene], TableProblem], draw: DrawFn,
     )
 
 
+def beside_shared_errors(family: Callable[[DrawFn, Scene], TableProblem], draw: DrawFn, scene: Scene) -> TableProblem:
+    """Adds a heavy point on which every hypothesis is wrong, so that large risks differ only in their last digits."""
+    shared = draw(st.integers(100, 900)) / 1001
+    table, distribution = family(draw, replace(scene, eps=scene.eps / (1 - shared)))
+    right, wrong = scene.two_labels(draw)
+    return Table(np.hstack([table.rows, np.full((table.size, 1), wrong)])), Distribution(
+        np.append(distribution.points, table.rows.shape[1]),
+        np.append(distribution.labels, right),
+        np.append(distribution.probabilities * (1 - shared), shared),
+    )
+
+
 def _near_ties(draw: DrawFn, scene: Scene, mistakes: Array, gap: float) -> TableProblem:
     """Equally likely points, on each of which a mistake costs `gap`. The first row of `mistakes` makes none."""
     one, other = scene.two_labels(draw)

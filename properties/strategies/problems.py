@@ -92,7 +92,8 @@ def families(setting: Setting) -> list[SearchStrategy[Instance]]:
     else:
         found.append(of("detour", hard.detour, _CONSISTENT))
     if grid(setting.eps)[-1] < _FINEST_USUAL_EPS and setting.loss == ZERO_ONE and not setting.realizable:
-        found.append(of("finest", partial(hard.behind_ladder, hard.pair), ("lazy",), finest=True))
+        close_call = partial(hard.behind_ladder, partial(hard.beside_shared_errors, hard.pair))
+        found.append(of("finest", close_call, ("lazy",), finest=True))
     return found
 
 

@@ -25,13 +25,18 @@ class Multiples:
 
 WIDE = impl.Marginal.uniform(np.linspace(0, 1, 10**5))
 OWN = {
-    "bare class": dict(classes=[Multiples()], marginals=impl.AllMarginals(np.arange(1, 13))),
-    "geometric classes": dict(classes=[impl.Rectangles(), impl.Intervals()], eps=(0.01, 0.2)),
-    "a learner": dict(classes=[impl.Thresholds()], learners=[impl.Closure(impl.Thresholds())], eps=0.1, delta=0.2),
-    "learner factories": dict(learners=[impl.FirstConsistent, lambda h: impl.Lazy(impl.FirstConsistent(h))]),
-    "a family": dict(marginals=impl.BoundedDensity(impl.Marginal.uniform(np.arange(9) / 2), 3)),
-    "three labels": dict(loss=impl.MatrixLoss(1 - np.eye(3))),
-    "large parameters": dict(eps=(0.5, 0.99), delta=(0.3, 0.45)),
+    "bare class": {"classes": [Multiples()], "marginals": impl.AllMarginals(np.arange(1, 13))},
+    "geometric classes": {"classes": [impl.Rectangles(), impl.Intervals()], "eps": (0.01, 0.2)},
+    "a learner": {
+        "classes": [impl.Thresholds()],
+        "learners": [impl.Closure(impl.Thresholds())],
+        "eps": 0.1,
+        "delta": 0.2,
+    },
+    "learner factories": {"learners": [impl.FirstConsistent, lambda h: impl.Lazy(impl.FirstConsistent(h))]},
+    "a family": {"marginals": impl.BoundedDensity(impl.Marginal.uniform(np.arange(9) / 2), 3)},
+    "three labels": {"loss": impl.MatrixLoss(1 - np.eye(3))},
+    "large parameters": {"eps": (0.5, 0.99), "delta": (0.3, 0.45)},
 }
 
 

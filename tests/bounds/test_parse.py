@@ -8,7 +8,7 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from theory.parsing import parse
+from theory import parse
 from theory.parsing.conditions import read_conditions
 from theory.parsing.formulas import read, render
 

@@ -1,0 +1,57 @@
+"""What a comparison returns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Status = Literal["holds", "fails", "unknown"]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`holds` has an `argument`, `fails` a `path` with `values` of the ratio along it, `unknown` a `reason`."""
+
+    status: Status
+    claim: str = ""
+    region: tuple[str, ...] = ()
+    argument: tuple[str, ...] = ()
+    hidden: str = ""  # the logarithms that soft-O had to hide
+    path: Mapping[str, str] = field(default_factory=dict)
+    parameter: str = "t"
+    values: tuple[tuple[str, str], ...] = ()
+    reason: str = ""
+    notes: tuple[str, ...] = ()
+
+    def details(self) -> list[str]:
+        lines = [f"hidden factor: {self.hidden}"] * bool(self.hidden) + [*self.argument]
+        lines += [self.reason] * bool(self.reason)
+        if self.path:
+            path = ", ".join(f"{name} = {value}" for name, value in self.path.items())
+            lines.append(f"the ratio diverges as {self.parameter} grows, along {path}")
+            lines += [f"  {self.parameter} = {at}: {ratio}" for at, ratio in self.values]
+        return lines + [f"note: {note}" for note in self.notes]
+
+    def __str__(self) -> str:
+        region = [f"for {', '.join(self.region)}"] * bool(self.region)
+        return "\n  ".join([f"{self.status}: {self.claim}", *region, *self.details()])
+
+
+@dataclass(frozen=True)
+class Ordering:
+    """Both directions at once. `verdict` describes the first bound."""
+
+    forward: Answer
+    backward: Answer
+
+    @property
+    def verdict(self) -> Literal["equivalent", "tighter", "looser", "incomparable", "unknown"]:
+        match self.forward.status, self.backward.status:
+            case "holds", "holds":
+                return "equivalent"
+            case "holds", "fails":
+                return "tighter"
+            case "fails", "holds":
+                return "looser"
+            case "fails", "fails":
+                return "incomparable"
+        return "unknown"

@@ -1,0 +1,88 @@
+"""Linear forms over numbered unknowns, and clauses about them: all that the solver ever sees."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+Number = int | Fraction
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    weights: Mapping[int, Number] = field(default_factory=dict)
+    offset: Number = 0
+
+    def __add__(self, other: "Linear | Number") -> "Linear":
+        if not isinstance(other, Linear):
+            return Linear(self.weights, self.offset + other)
+        weights = dict(self.weights)
+        for unknown, weight in other.weights.items():
+            weights[unknown] = weights.get(unknown, 0) + weight
+        return Linear({u: w for u, w in weights.items() if w}, self.offset + other.offset)
+
+    def __mul__(self, factor: Number) -> "Linear":
+        if factor == 1:
+            return self
+        return Linear({u: w * factor for u, w in self.weights.items() if factor}, self.offset * factor)
+
+    def __sub__(self, other: "Linear | Number") -> "Linear":
+        return self + other * -1
+
+    def __le__(self, other: "Linear | Number") -> "Atom":
+        return Atom(self - other, "<=")
+
+    def __lt__(self, other: "Linear | Number") -> "Atom":
+        return Atom(self - other, "<")
+
+    def __ge__(self, other: "Linear | Number") -> "Atom":
+        return Atom(self - other, ">=")
+
+    def __gt__(self, other: "Linear | Number") -> "Atom":
+        return Atom(self - other, ">")
+
+    def equals(self, other: "Linear | Number") -> "Atom":
+        return Atom(self - other, "=")
+
+    def at(self, values: Sequence[Number]) -> Number:
+        return sum((weight * values[unknown] for unknown, weight in self.weights.items()), self.offset)
+
+
+def total(forms: Iterable[Linear]) -> Linear:
+    return sum(forms, Linear())
+
+
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "distinct", "distinct": "="}
+
+
+@dataclass(frozen=True)
+class Atom:
+    """`form` compared with zero."""
+
+    form: Linear
+    sign: str
+
+    def __invert__(self) -> "Atom":
+        return Atom(self.form, _OPPOSITE[self.sign])
+
+    def smt(self) -> str:
+        parts = " ".join(f"(* {_smt(w)} x{u})" for u, w in sorted(self.form.weights.items()))
+        return f"({self.sign} (+ 0.0 {parts}) {_smt(-self.form.offset)})"
+
+
+Clause = tuple[Atom, ...]  # at least one of them is true
+
+
+def implies(premises: Iterable[Atom], *conclusions: Atom) -> list[Clause]:
+    exceptions = tuple(~premise for premise in premises)
+    return [(*exceptions, conclusion) for conclusion in conclusions]
+
+
+def smt(clauses: Iterable[Clause]) -> str:
+    return "(and true {})".format(" ".join(f"(or false {' '.join(map(Atom.smt, c))})" for c in clauses))
+
+
+def _smt(number: Number) -> str:
+    text = f"{abs(number.numerator)}.0"
+    if number.denominator != 1:
+        text = f"(/ {text} {number.denominator}.0)"
+    return f"(- {text})" if number < 0 else text

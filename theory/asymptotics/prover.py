@@ -1,0 +1,159 @@
+"""Proves inequalities on a region by showing that no numbers satisfy the linear facts and their negation."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+import sympy
+import z3
+from sympy import Expr
+
+from theory.asymptotics.facts import Facts
+from theory.asymptotics.lemmas import Lemmas
+from theory.asymptotics.linear import Atom, Clause, Linear, smt, total
+from theory.asymptotics.region import Region
+from theory.asymptotics.rewriting import of_ordering
+from theory.asymptotics.terms import Fact
+from theory.parsing.conditions import Relation
+
+# Any number would be sound. This one exceeds every level in the lemmas, so "beyond it" acts as "unbounded".
+_HUGE = 2**1300
+_ROUNDS = 60
+_EFFORT = 3_000_000  # z3's own count of steps for one check, which does not depend on the machine's load
+
+
+def requirements(formula: Expr) -> Iterator[Relation]:
+    """What makes the formula real and finite, innermost first."""
+    zero = sympy.S.Zero
+    for part in sympy.postorder_traversal(formula):
+        if isinstance(part, sympy.log):
+            yield Relation(zero, "<", part.args[0])
+        elif part.is_Pow and part.exp.is_Integer:
+            if part.exp < 0:
+                yield Relation(zero, "<", sympy.Abs(part.base, evaluate=False))
+        elif part.is_Pow:
+            yield Relation(zero, "<=" if part.exp.is_Rational and part.exp > 0 else "<", part.base)
+        elif isinstance(part, sympy.factorial | sympy.binomial):
+            yield Relation(zero, "<=", part.args[-1])
+            if isinstance(part, sympy.binomial):
+                yield Relation(part.args[1], "<=", part.args[0])
+
+
+class Prover:
+    """Facts about a formula are true only where it is defined, so ask `gap_in` before using one."""
+
+    def __init__(self, region: Region, *, thorough: bool = False) -> None:
+        self.region, self.facts = region, Facts(thorough=thorough)
+        self._lemmas = Lemmas(self.facts)
+        self._context = z3.Context()
+        self._solver = self._new_solver()
+        self._unknowns: dict[str, z3.ExprRef] = {}
+        self._stated: list[z3.ExprRef] = []
+        self._established: set[Relation] = set()
+        for span in region.ranges.values():
+            self.facts.facts += [Fact(self.facts.relation(end)) for end in span.relations()]
+        for relation in region.relations:
+            # A condition holds only where it is defined.
+            for needed in (*requirements(relation.left), *requirements(relation.right)):
+                self.facts.facts.append(Fact(self.facts.relation(needed)))
+            self.facts.facts.append(Fact(self.facts.relation(relation), f"it is given that {relation}"))
+        orderings = [(r.left, r.right) for r in region.relations if r.left.is_Symbol and r.right.is_Symbol]
+        for product in of_ordering(orderings[:3]) if thorough and len(orderings) > 1 else ():
+            self.facts.exponent(product)
+
+    def gap_in(self, formula: Expr) -> Relation | None:
+        """The first requirement of the formula that could not be proved."""
+        return next((needed for needed in requirements(formula) if not self.shows(needed)), None)
+
+    def shows(self, relation: Relation, *, rounds: int = _ROUNDS) -> bool:
+        if relation in self._established:
+            return True
+        if relation.left == 0 and relation.sign != "=":
+            inner = relation.right.args[0] if isinstance(relation.right, sympy.Abs) else relation.right
+            term = self.facts.term(inner)
+            if term.sign == 1:
+                return True
+            if inner != relation.right:
+                return relation.sign == "<=" or self.excludes([(term.value.equals(0),)], rounds)
+            difference = term.value * -1
+        else:
+            difference = self.facts.link(relation.left).value - self.facts.link(relation.right).value
+        if proved := self.excludes([(~Atom(difference, relation.sign),)], rounds):
+            self._established.add(relation)
+        return proved
+
+    def bounds(self, f: Expr, g: Expr, *, hidden: Mapping[Expr, Fraction] | None = None, rounds: int = _ROUNDS) -> bool:
+        """Is f at most a constant times g times the hidden powers? Needs g and those to be positive."""
+        if self.facts.thorough:  # x^a/x^b as x^(a - b), where the exponents can be compared exactly
+            merged = self.facts.term(sympy.powsimp(f / g, combine="exp"))
+            self.facts.rewrite(f / g, [merged.formula])
+        return self.excludes(self.exceeding(f, g, hidden or {}), rounds)
+
+    def exceeding(self, f: Expr, g: Expr, hidden: Mapping[Expr, Fraction], limit: Linear | None = None) -> list[Clause]:
+        """That log(f/g) is beyond the limit, and beyond every function of the constants that is at hand."""
+        above, below = self.facts.term(f), self.facts.term(g)
+        excess = above.size - below.size - (limit or _HUGE)
+        excess -= total(self.facts.term(factor).size * power for factor, power in hidden.items())
+        clauses: list[Clause] = [(above.value > 0,), (excess > 0,)]
+        for constant in self.region.constants & self.region.ranges.keys():
+            self.facts.link(constant**4 + constant**-4)
+        for formula, term in self.facts.terms.items():
+            if formula.free_symbols and formula.free_symbols <= self.region.constants:
+                clauses += [(excess > form * k,) for form in (term.value, term.size) for k in (2**30, -(2**30))]
+        return clauses
+
+    def excludes(self, clauses: list[Clause], rounds: int = _ROUNDS) -> bool:
+        """Is there no point of the region at which all the clauses hold?"""
+        goal = z3.FreshBool(ctx=self._context)
+        self._solver.add(z3.Implies(goal, self._formula(clauses)))
+        for remaining in range(rounds, -1, -1):
+            self._solver.add(*self._new_statements())
+            answer = self._solver.check(goal)
+            if answer != z3.sat or not remaining or not (broken := self._lemmas.broken_by(self._model())):
+                break
+            self.facts.facts += broken
+        self._solver.add(z3.Not(goal))
+        return bool(answer == z3.unsat)
+
+    def facts_needed(self, clauses: list[Clause]) -> list[Fact]:
+        """A small set of the facts worth a sentence that, with the bookkeeping, excludes the clauses."""
+        solver, tracked = self._new_solver(), {}
+        solver.add(self._formula(clauses))
+        for fact, statement in zip(self.facts.facts, self._stated, strict=False):
+            if fact.says:
+                label = z3.FreshBool(ctx=self._context)
+                tracked[label], statement = fact, z3.Implies(label, statement)
+            solver.add(statement)
+        core = list(solver.unsat_core()) if solver.check(*tracked) == z3.unsat else list(tracked)
+        solver.set("rlimit", _EFFORT // 30)
+        for label in core[:12]:
+            rest = [other for other in core if not other.eq(label)]
+            if len(rest) < len(core) and solver.check(*rest) == z3.unsat:
+                core = list(solver.unsat_core())
+        kept = {label.get_id() for label in core}
+        return [fact for label, fact in tracked.items() if label.get_id() in kept]
+
+    def _new_solver(self) -> z3.Solver:
+        solver = z3.SimpleSolver(ctx=self._context)
+        solver.set("rlimit", _EFFORT)
+        return solver
+
+    def _declare(self) -> None:
+        for index in range(len(self._unknowns), len(self.facts.unknowns)):
+            self._unknowns[f"x{index}"] = z3.Real(f"x{index}", self._context)
+
+    def _parse(self, text: str) -> list[z3.ExprRef]:
+        self._declare()
+        return list(z3.parse_smt2_string(text, decls=self._unknowns, ctx=self._context))
+
+    def _formula(self, clauses: list[Clause]) -> z3.ExprRef:
+        return self._parse(f"(assert {smt(clauses)})")[0]
+
+    def _new_statements(self) -> list[z3.ExprRef]:
+        pending = self.facts.facts[len(self._stated) :]
+        statements = self._parse("".join(f"(assert {smt(fact.clauses)})" for fact in pending))
+        self._stated += statements
+        return statements
+
+    def _model(self) -> list[Fraction]:
+        model = self._solver.model()
+        return [Fraction(model.eval(x, model_completion=True).as_string()) for x in self._unknowns.values()]

@@ -1,0 +1,151 @@
+"""From what the user typed to a question, and from there to the child process that decides it."""
+
+import math
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+import sympy
+from sympy import Expr
+
+from theory.asymptotics.answers import Answer, Ordering
+from theory.asymptotics.precise import require_supported
+from theory.asymptotics.region import Region, region_of
+from theory.deadline import OutOfTime, run_within
+from theory.parsing.conditions import Condition, Constant, Range, Relation, read_conditions, relation
+from theory.parsing.formulas import Reading, read, render
+
+Formula: TypeAlias = str | Expr | int | float | Reading
+Given: TypeAlias = Iterable[str | sympy.Basic | Condition] | str
+RELATIONS = ("O", "Omega", "Theta", "soft-O", "soft-Omega", "soft-Theta")
+SECONDS = 10.0
+MAX_CONDITIONS = 40
+
+
+def compare(
+    f: Formula, g: Formula, *, given: Given = (), relation: str | None = None, seconds: float = SECONDS
+) -> Answer:
+    """Is f = O(g), with one constant for the whole region? `.status` is "holds", "fails" or "unknown".
+
+    `given` takes inequalities ("k <= d"), ranges ("eps in (0, 1)") and constants ("k constant"). By default
+    eps, delta, alpha, tau, eta and gamma lie in (0, 1/4] and every other name in [2, inf). `relation` is
+    O, Omega or Theta, or one of them after "soft-"; by default it is the wrapper written around g.
+    Raises `ValueError` for unreadable input and for an empty region.
+    """
+    return pose(f, g, given=given, relation=relation, seconds=seconds).answer()
+
+
+def relate(f: Formula, g: Formula, *, given: Given = (), soft: bool = False, seconds: float = SECONDS) -> Ordering:
+    """Both directions: `.verdict` says if f is "equivalent" to g, "tighter", "looser" or "incomparable"."""
+    return pose(f, g, given=given, relation="soft-O" if soft else None, seconds=seconds).ordering()
+
+
+@dataclass(frozen=True)
+class Question:
+    f: Reading
+    g: Reading
+    region: Region
+    relation: str
+    seconds: float
+
+    def ordering(self) -> Ordering:
+        return Ordering(self._direction(self.f, self.g), self._direction(self.g, self.f))
+
+    def answer(self, ordering: Ordering | None = None) -> Answer:
+        """Pass the ordering if it is already known."""
+        kind, parts = self.relation.removeprefix("soft-"), []
+        if kind != "Omega":
+            parts.append(ordering.forward if ordering else self._direction(self.f, self.g))
+        if kind != "O" and not (parts and parts[0].status == "fails"):
+            parts.append(ordering.backward if ordering else self._direction(self.g, self.f))
+        answer = min(parts, key=lambda part: ("fails", "unknown", "holds").index(part.status))
+        if kind != "O" and answer.status == "holds":
+            lines = (line for p in parts for line in (f"{p.claim}:", *(f"  {d}" for d in p.details())))
+            answer = replace(answer, argument=tuple(lines), notes=())
+        elif kind != "O":
+            answer = replace(answer, reason=f"this needs {answer.claim}. {answer.reason}".strip())
+        claim = f"{render(self.f.expression)} = {self.relation}({render(self.g.expression)})"
+        return replace(answer, claim=claim)
+
+    def _direction(self, f: Reading, g: Reading) -> Answer:
+        soft = self.relation.startswith("soft-")
+        answer = _decide_within(self.seconds, f.expression, g.expression, self.region, soft)
+        if answer.status == "holds" and not soft and (f.wrapper or "").startswith("soft-"):
+            answer = Answer("unknown", reason="true of the part shown, but its tilde hides unstated logarithms")
+        claim = f"{render(f.expression)} = {'soft-' * soft}O({render(g.expression)})"
+        notes = (*self.region.notes, *answer.notes)
+        return replace(answer, claim=claim, region=self.region.describe(), notes=notes)
+
+
+def pose(
+    f: Formula, g: Formula, *, given: Given = (), relation: str | None = None, seconds: float = SECONDS
+) -> Question:
+    first, second = _reading(f), _reading(g)
+    if relation is None:
+        relation = second.wrapper or "O"
+        if first.wrapper:  # two bounds, each pasted with its wrapper, are not a claim of Omega or Theta
+            relation = "soft-O" if relation.startswith("soft-") else "O"
+    if relation not in RELATIONS:
+        raise ValueError(f"unknown relation {relation!r}; choose from {', '.join(RELATIONS)}")
+    if not (math.isfinite(seconds) and 0 < seconds <= 86_400):
+        raise ValueError(f"seconds must be positive and at most a day, not {seconds}")
+    items = [given] if isinstance(given, str | sympy.Basic) else given
+    conditions = [condition for item in items for condition in _conditions(item)]
+    if len(conditions) > MAX_CONDITIONS:
+        raise ValueError(f"there are {len(conditions)} conditions; the limit is {MAX_CONDITIONS}")
+    return Question(first, second, region_of((first.expression, second.expression), conditions), relation, seconds)
+
+
+def _decide_within(seconds: float, f: Expr, g: Expr, region: Region, soft: bool) -> Answer:
+    try:
+        return run_within(seconds, _decide, f, g, region, soft, seconds)
+    except OutOfTime as error:
+        return Answer("unknown", reason=str(error))
+
+
+def _decide(f: Expr, g: Expr, region: Region, soft: bool, seconds: float) -> Answer:
+    explain_until = time.monotonic() + seconds / 2
+    from theory.asymptotics.decide import decide  # loads z3 and numpy
+
+    try:
+        return decide(f, g, region, soft, explain_until)
+    except ArithmeticError as error:
+        return Answer("unknown", reason=str(error) or "a number is too large to work with")
+
+
+def _reading(formula: Formula) -> Reading:
+    if isinstance(formula, str):
+        return read(formula)
+    if isinstance(formula, Reading):
+        return Reading(_by_name(formula.expression), formula.wrapper)
+    return Reading(_by_name(formula), None)
+
+
+def _by_name(formula: object) -> Expr:
+    """The formula over positive symbols and exact numbers."""
+    if isinstance(formula, int | float) and not isinstance(formula, bool):
+        formula = sympy.Integer(formula) if isinstance(formula, int) else sympy.Float(formula)
+    if not isinstance(formula, Expr):
+        raise ValueError(f"a bound must be text or a sympy expression, not {type(formula).__name__}")
+    changes = {number: sympy.Rational(repr(float(number))) for number in formula.atoms(sympy.Float)}
+    changes |= {s: new for s in formula.free_symbols if (new := sympy.Symbol(s.name, positive=True)) != s}
+    formula = formula.xreplace(changes)
+    require_supported(formula)
+    return formula
+
+
+def _conditions(item: object) -> list[Condition]:
+    if isinstance(item, str):
+        return read_conditions(item)
+    if isinstance(item, Relation | Range | Constant):
+        return [item]
+    if isinstance(item, sympy.And):
+        return [condition for part in item.args for condition in _conditions(part)]
+    if isinstance(item, sympy.Rel) and item.rel_op != "!=":
+        return [relation(_by_name(item.lhs), item.rel_op, _by_name(item.rhs))]
+    if item is sympy.true:
+        return []
+    if item is sympy.false:
+        raise ValueError("the region is empty: a condition is false")
+    raise ValueError(f"a condition must be text or a sympy inequality, not {type(item).__name__}")

@@ -1,0 +1,93 @@
+"""The points over which a ratio must stay bounded."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+import sympy
+from sympy import Expr
+
+from theory.parsing.conditions import Condition, Constant, Range, Relation
+
+SMALL = ("eps", "delta", "alpha", "tau", "eta", "gamma")
+MAX_VARIABLES = 16
+
+
+@dataclass(frozen=True)
+class Region:
+    ranges: Mapping[Expr, Range]
+    relations: tuple[Relation, ...] = ()
+    constants: frozenset[Expr] = frozenset()
+    notes: tuple[str, ...] = ()
+
+    def conditions(self) -> list[Relation]:
+        return [*(end for span in self.ranges.values() for end in span.relations()), *self.relations]
+
+    def where(self, relation: Relation) -> "Region":
+        return replace(self, relations=(*self.relations, relation))
+
+    def describe(self) -> tuple[str, ...]:
+        spans = [f"{span}{' constant' * (name in self.constants)}" for name, span in self.ranges.items()]
+        return (*spans, *map(str, self.relations))
+
+
+def default_range(variable: Expr) -> Range:
+    if variable.name in SMALL:
+        return Range(variable, sympy.S.Zero, sympy.Rational(1, 4), True, False)
+    return Range(variable, sympy.Integer(2), sympy.oo, False, True)
+
+
+def region_of(formulas: Iterable[Expr], conditions: Iterable[Condition]) -> Region:
+    """A range replaces the variable's default; an inequality only narrows what is there."""
+    conditions = [_pinned(condition) for condition in conditions]
+    relations = [c for c in conditions if isinstance(c, Relation)]
+    constants = frozenset(c.variable for c in conditions if isinstance(c, Constant))
+    stated: dict[Expr, Range] = {}
+    for span in (c for c in conditions if isinstance(c, Range)):
+        if span.low < 0 or (span.low == 0 and not span.low_open):
+            raise ValueError(f"{span}: variables are positive, so a range can start no lower than (0")
+        if stated.setdefault(span.variable, span) is not span:
+            relations += span.relations()
+    used = sympy.Tuple(*formulas, *(side for r in relations for side in (r.left, r.right))).free_symbols
+    if len(used) > MAX_VARIABLES:
+        raise ValueError(f"the question has {len(used)} variables; the limit is {MAX_VARIABLES}")
+    ranges = {v: stated.get(v) or default_range(v) for v in sorted(used | stated.keys(), key=str)}
+    before, kept, notes = dict(ranges), [], []
+    for relation in relations:
+        variable = _bounded_variable(relation)
+        if variable is None:
+            kept.append(relation)
+            continue
+        ranges[variable] = _narrowed(ranges[variable], relation)
+        if variable not in stated and _narrowed(before[variable], relation) == before[variable]:
+            notes.append(f"{relation} does not widen {before[variable]}; for that, give {variable} in (a, b)")
+    for variable, span in ranges.items():
+        if span.low > span.high or (span.low == span.high and (span.low_open or span.high_open)):
+            limits = " and ".join(str(r) for r in relations if _bounded_variable(r) == variable)
+            hint = "" if variable in stated else f"; to replace the default range, give {variable} in (a, b)"
+            raise ValueError(f"the region is empty: no {before[variable]}{' has ' * bool(limits)}{limits}{hint}")
+    return Region(ranges, tuple(kept), constants, tuple(notes))
+
+
+def _pinned(condition: Condition) -> Condition:
+    """`k = 1` is a range of one point."""
+    if isinstance(condition, Relation) and condition.sign == "=":
+        for variable, value in ((condition.left, condition.right), (condition.right, condition.left)):
+            if variable.is_Symbol and value.is_number:
+                return Range(variable, value, value, False, False)
+    return condition
+
+
+def _bounded_variable(relation: Relation) -> Expr | None:
+    if relation.left.is_Symbol and relation.right.is_number:
+        return relation.left
+    return relation.right if relation.right.is_Symbol and relation.left.is_number else None
+
+
+def _narrowed(span: Range, relation: Relation) -> Range:
+    strict = relation.sign == "<"
+    if relation.left.is_Symbol:
+        if relation.right < span.high or (relation.right == span.high and strict):
+            return replace(span, high=relation.right, high_open=strict)
+    elif relation.left > span.low or (relation.left == span.low and strict):
+        return replace(span, low=relation.left, low_open=strict)
+    return span

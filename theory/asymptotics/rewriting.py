@@ -1,0 +1,90 @@
+"""Other ways to write a formula, equal to it wherever it is defined. They only ever add true facts."""
+
+from collections.abc import Iterator
+
+import sympy
+from sympy import Expr
+
+_MAX_OPERATIONS = 60
+
+
+def multiplied_out(formula: Expr, *, logs: bool = False) -> Expr:
+    """Products distributed over sums, with the logarithms of positive products split if asked."""
+    if sympy.count_ops(formula) > _MAX_OPERATIONS:
+        return formula
+    return sympy.Add(*summands(formula, logs=logs))
+
+
+def summands(formula: Expr, *, logs: bool = False) -> list[Expr]:
+    if formula.is_Add:
+        return [piece for part in formula.args for piece in summands(part, logs=logs)]
+    if logs and isinstance(formula, sympy.log):
+        return list(sympy.Add.make_args(sympy.expand_log(formula, deep=False)))
+    squared_sum = formula.is_Pow and formula.exp == 2 and formula.base.is_Add
+    if not (formula.is_Mul or squared_sum):
+        return [formula]
+    products = [sympy.S.One]
+    for factor in [formula.base] * 2 if squared_sum else formula.args:
+        products = [product * piece for piece in summands(factor, logs=logs) for product in products]
+        if len(products) > 12:
+            return [formula]
+    return products
+
+
+def of_exponent(formula: Expr, *, thorough: bool) -> Iterator[Expr]:
+    yield multiplied_out(formula)
+    yield multiplied_out(formula, logs=True)
+    if thorough:  # k log(d + 1) = k log d + k log(1 + 1/d)
+        for logarithm in formula.atoms(sympy.log):
+            for lead in _leads(logarithm.args[0]):
+                split = sympy.log(lead) + sympy.log(_relative(logarithm.args[0], lead))
+                yield multiplied_out(formula.xreplace({logarithm: split}), logs=True)
+
+
+def of_sum(formula: Expr) -> Iterator[Expr]:
+    """Common factors taken out, and a - b as a (1 - b/a), which shows how nearly the two cancel."""
+    if sympy.count_ops(formula) > _MAX_OPERATIONS or formula.is_number:
+        return
+    yield multiplied_out(formula)
+    yield sympy.factor_terms(formula, clear=False, fraction=False) if not formula.has(sympy.Max, sympy.Min) else formula
+    numerator, denominator = formula.as_numer_denom()
+    yield multiplied_out(numerator) / denominator
+    for lead in _leads(formula):
+        yield lead * _relative(formula, lead)
+
+
+def of_ordering(pairs: list[tuple[Expr, Expr]]) -> Iterator[Expr]:
+    """Products whose sign follows from a <= b and c <= d. They show that x log(e n/x) increases."""
+    for a, b in pairs:
+        yield a * sympy.log(b / a)
+        yield from ((b - a) * sympy.log(d / c) for c, d in pairs)
+
+
+def without_coefficients(formula: Expr) -> Expr:
+    """Not equal to the formula but within a constant of it, so that a large constant hides no slow growth."""
+    if formula.is_Mul:
+        return sympy.Mul(*(without_coefficients(p) for p in formula.args if not (p.is_Rational and p > 0)))
+    if formula.is_Pow and formula.exp.is_Rational:
+        return without_coefficients(formula.base) ** formula.exp
+    if formula.is_Add and not any(part.could_extract_minus_sign() for part in formula.args):
+        return sympy.Add(*map(without_coefficients, formula.args))
+    if isinstance(formula, sympy.Max | sympy.Min):
+        return formula.func(*map(without_coefficients, formula.args), evaluate=False)
+    return sympy.S.One if formula.is_Rational and formula > 0 else formula
+
+
+def _leads(formula: Expr) -> list[Expr]:
+    pair = formula.args if formula.is_Add and len(formula.args) == 2 else ()
+    return [part for part in pair if not part.is_number and _evidently_positive(part)]
+
+
+def _relative(formula: Expr, lead: Expr) -> Expr:
+    return sympy.Add(*(part / lead for part in formula.args))
+
+
+def _evidently_positive(formula: Expr) -> bool:
+    if formula.is_Add or formula.is_Mul:
+        return all(map(_evidently_positive, formula.args))
+    if formula.is_Pow:
+        return _evidently_positive(formula.base)
+    return bool(formula.is_Symbol or isinstance(formula, sympy.exp) or (formula.is_Atom and formula > 0))

@@ -1,0 +1,29 @@
+"""A part of a formula as the linear solver sees it, and a fact about such parts."""
+
+from dataclasses import dataclass
+
+from sympy import Expr
+
+from theory.asymptotics.linear import Atom, Clause, Linear
+from theory.parsing.conditions import Relation
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    formula: Expr
+    value: Linear
+    size: Linear
+    sign: int  # 0 where the shape of the formula does not show it
+
+    def signed(self, sign: int) -> list[Atom]:
+        """The premise that the value has this sign; none if it always has."""
+        return [] if self.sign == sign else [self.value * sign > 0]
+
+    def nonzero(self) -> list[Atom]:
+        return [] if self.sign else [~self.value.equals(0)]
+
+
+@dataclass(frozen=True)
+class Fact:
+    clauses: list[Clause]
+    says: str | Relation = ""  # empty for bookkeeping; a relation for a comparison that may go either way

@@ -11,6 +11,7 @@ from properties.guarantees.agnostic import Agnostic
 from properties.guarantees.likely import Likely
 from properties.guarantees.non_uniform_cover import NonUniformCover
 from properties.instance import Instance
+from properties.measure.slack_search import slack
 
 __all__ = [
     "Agnostic",
@@ -22,5 +23,6 @@ __all__ = [
     "check",
     "examine",
     "replay",
+    "slack",
     "strategies",
 ]

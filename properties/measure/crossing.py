@@ -1,0 +1,127 @@
+"""The cut at which one case's failure rate crosses delta. Each public function here is one shard.
+
+A position is the natural logarithm of a cut.
+"""
+
+import math
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from properties.engine.sequential import SequentialTest
+from properties.measure.posterior import Posterior
+from properties.measure.rationing import JOINT, Case, seeded_trials
+from properties.measure.results import CONFIDENCE
+
+Seed = tuple[int, ...]
+
+LOWEST, HIGHEST = math.log(2**-24), math.log(2**60)
+_DOUBLING = math.log(2)
+_LEAST_RUNS = 100
+_PATIENCE = 1.9  # failures that a challenger may fall behind
+_CONVINCING = math.log(200)
+
+# Distances from the estimate at which a limit is tested: inward while tests succeed, or else outward until one does.
+_FIRST, _INWARD, _OUTWARD = 0.16, (0.08, 0.04, 0.02), (0.32, 0.64, 1.28, 2.56)
+# An inward test runs only if all before it succeeded, so together with the first they take one share of the level.
+_LEVEL = (1 - CONFIDENCE) / 2 / (1 + len(_OUTWARD))
+_EARLY = 0.2  # the share of a test's level that is spent on stopping early
+
+
+def scout(case: Case, kind: str, seed: Seed) -> dict[str, Any]:
+    """A very rough position: double the cut after each success, until two trials have failed."""
+    position, failures, ran = 0.0, 0, False
+    with seeded_trials(case, kind, seed) as trials:
+        while position < HIGHEST and failures < 2:
+            outcome = trials.fails(math.exp(position))
+            failures, ran = failures + bool(outcome), ran or outcome is not None
+            if not outcome:
+                position = HIGHEST if outcome is not None and trials.exhausted else position + _DOUBLING
+    return {"position": min(position, HIGHEST), "ran": ran, "kinds": sorted(+trials.asked), "trials": trials.runs}
+
+
+def challenge(case: Case, kind: str, seed: Seed, position: float, work: float) -> dict[str, Any]:
+    """A few trials at one position, and more while they fail too often. `rate` is 0 unless they kept doing so."""
+    test, failed, run = SequentialTest(case.allowed), 0, 0
+    with seeded_trials(case, kind, seed) as trials:
+        while run < _runs(case, work) and (outcome := trials.fails(math.exp(position))) is not None:
+            failed, run = failed + outcome, run + 1
+            if failed + _PATIENCE < 1.4 * case.allowed * run:
+                break
+            if outcome and test.log_evidence_above(failed, run) >= _CONVINCING:
+                break
+    return {"rate": failed / run if test.log_evidence_above(failed, run) > 0 else 0.0, "trials": trials.runs}
+
+
+def locate(case: Case, kind: str, seed: Seed, start: float, work: float, precision: float) -> dict[str, Any]:
+    """The crossing near `start`, to a standard error of about `precision`, or as well as the work allows."""
+    most, floor = _runs(case, work), LOWEST
+    with seeded_trials(case, kind, seed) as trials:
+        for fine in (False, True):
+            grid = start + np.linspace(-2.5, 2.5, 501) if fine else np.arange(LOWEST, HIGHEST, 0.125)
+            belief = Posterior(case.allowed, grid, start, 0.3 if fine else 1.5)
+            while True:
+                low, start, high = belief.quantiles(0.16, 0.5, 0.84)
+                if high - low <= 2 * (precision if fine else 0.15) or trials.runs >= most / (1 if fine else 2):
+                    break
+                # A little above the crossing, failures are commoner and so tell more.
+                position = max(start + min((high - low) / 4, 0.2), floor)
+                outcomes = Counter(trials.fails(math.exp(position)) for _ in range(max(4, trials.runs // 12)))
+                belief.add(position, outcomes[True], outcomes[True] + outcomes[False])
+                floor = position + _DOUBLING if outcomes[None] else floor
+    return {"position": start, "trials": trials.runs}
+
+
+def limit(case: Case, kind: str, seed: Seed, estimate: float, side: int, work: float) -> dict[str, Any]:
+    """One end of the interval: the nearest cut on this side, 1 or -1, whose failure rate is shown to be past delta.
+
+    Each test may stop early on sequential evidence, and is otherwise an exact binomial test. Its trials are fresh.
+    """
+    from scipy.special import bdtr, bdtrc  # slow to import
+
+    test = SequentialTest(case.allowed)
+    rates: list[tuple[float, int, int]] = []
+    evidence = test.log_evidence_above if side > 0 else test.log_evidence_below
+    against = test.log_evidence_below if side > 0 else test.log_evidence_above
+    planned = math.ceil(_runs(case, work))
+
+    def shown(distance: float) -> bool:
+        cut, failed, run = math.exp(estimate + side * distance), 0, 0
+        while run < planned and (outcome := trials.fails(cut)) is not None:
+            failed, run = failed + outcome, run + 1
+            if run % 8 == 0 and (evidence(failed, run) >= -math.log(_EARLY * _LEVEL) or against(failed, run) >= 2):
+                break
+        rates.extend([(1 / cut, failed, run)] * bool(run))
+        tail = bdtrc(failed - 1, run, case.allowed) if side > 0 else bdtr(failed, run, case.allowed)
+        return evidence(failed, run) >= -math.log(_EARLY * _LEVEL) or (run == planned and tail <= (1 - _EARLY) * _LEVEL)
+
+    with seeded_trials(case, kind, seed) as trials:
+        if shown(_FIRST):
+            nearest = _FIRST
+            for distance in _INWARD:
+                if not shown(distance):
+                    break
+                nearest = distance
+        else:
+            nearest = next(filter(shown, _OUTWARD), math.inf)
+    cut = math.exp(estimate + side * nearest)
+    return {"cut": cut, "rates": rates, "crash": trials.crash, "trials": trials.runs}
+
+
+def count(case: Case, kind: str, seed: Seed, cut: float, runs: int) -> dict[str, Any]:
+    """Failures in a fixed number of trials at one cut."""
+    with seeded_trials(case, kind, seed) as trials:
+        outcomes = Counter(trials.fails(cut) for _ in range(runs))
+    return {"failures": outcomes[True], "trials": outcomes[True] + outcomes[False]}
+
+
+def requests(case: Case, seed: Seed, runs: int, cut: float = 1.0, kind: str = JOINT) -> list[dict[str, int]]:
+    """What the subject asks for in each of several runs."""
+    with seeded_trials(case, kind, seed) as trials:
+        return [dict(+trials.asked) for _ in range(runs) if trials.fails(cut) is not None]
+
+
+def _runs(case: Case, work: float) -> float:
+    """What the work buys at delta = 0.1. A smaller delta needs more trials for the same precision."""
+    return max(work / case.instance.cost, _LEAST_RUNS) * max(0.1 / case.allowed, 1)

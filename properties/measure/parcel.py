@@ -1,0 +1,79 @@
+"""Subjects and instances, packed to travel to a worker and to identify a finished shard."""
+
+import hashlib
+import io
+import pickle
+import sys
+import sysconfig
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+import cloudpickle
+import hypothesis
+import numpy as np
+
+_HOME = Path(__file__).resolve().parents[2]
+_FLOORS = ("theory", "impl", "properties", "pacverify")
+_INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """A frozen copy of a value. Its repr is a digest of the copy, the user's code in it included."""
+
+    digest: str
+    packed: bytes = field(repr=False)
+
+    @classmethod
+    def of(cls, value: object) -> "Parcel":
+        """The user's own modules are copied in, since a worker may be unable to import them, as with test files."""
+        copied: list[ModuleType] = []
+        try:
+            while True:
+                pickler = _Pickler(buffer := io.BytesIO())
+                pickler.dump(value)
+                known = cloudpickle.list_registry_pickle_by_value()
+                if not (new := [module for name, module in pickler.modules.items() if name not in known]):
+                    return cls(hashlib.sha256(buffer.getvalue()).hexdigest(), buffer.getvalue())
+                for module in new:
+                    cloudpickle.register_pickle_by_value(module)
+                    copied.append(module)
+        except Exception as error:
+            raise ValueError(f"shards need a subject and instances that can be pickled: {error}") from error
+        finally:
+            for module in copied:
+                cloudpickle.unregister_pickle_by_value(module)
+
+    def open(self) -> Any:
+        return pickle.loads(self.packed)
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Notes the user's modules that a value draws on."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.modules: dict[str, ModuleType] = {}
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, FunctionType | type | ModuleType):
+            module = value if isinstance(value, ModuleType) else sys.modules.get(value.__module__)
+            if module is not None and _is_the_users(module):
+                self.modules[module.__name__] = module
+        return super().reducer_override(value)
+
+
+def _is_the_users(module: ModuleType) -> bool:
+    file = getattr(module, "__file__", None) or ""
+    return file.endswith(".py") and not file.startswith(_INSTALLED) and module.__name__.split(".")[0] not in _FLOORS
+
+
+@cache
+def code_digest() -> str:
+    """Identifies this package's source, and the libraries that decide what a seed draws."""
+    files = sorted(path for floor in _FLOORS for path in (_HOME / floor).rglob("*.py"))
+    versions = f"{hypothesis.__version__} {np.__version__}".encode()
+    return hashlib.sha256(b"".join([versions, *map(Path.read_bytes, files)])).hexdigest()

@@ -1,0 +1,166 @@
+"""Runs seeded pieces of work here or on an executor. A shard's result depends on its arguments alone."""
+
+import hashlib
+import json
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor, as_completed
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from properties.engine.examination import Progress
+from properties.measure.journal import Journal
+from properties.measure.parcel import Parcel, code_digest
+
+_MOST_FRUITLESS_ROUNDS = 3
+
+
+class WorkersLost(RuntimeError):
+    """Workers keep dying before they finish anything."""
+
+
+class Shards:
+    """Use it in a `with` block. Shards run on `executor`, or else on `workers` local processes, or else in this one.
+
+    An executor that breaks is replaced by local processes. `resume` names a file that keeps finished shards.
+    """
+
+    def __init__(
+        self,
+        executor: Executor | None = None,
+        *,
+        workers: int = 1,
+        resume: str | os.PathLike[str] | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        if executor is not None and not hasattr(executor, "submit"):
+            raise ValueError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
+        self._executor, self._workers, self._progress = executor, workers, progress
+        self._here = executor is None and workers <= 1
+        self._journal = None if resume is None else Journal(Path(resume).absolute())
+        self._own = ExitStack()
+        self.resumed = 0
+
+    def __enter__(self) -> "Shards":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._own.close()
+
+    def share(self, value: object) -> object:
+        """Stands for `value` among a shard's arguments. All other arguments must be identified by their repr."""
+        return value if self._here and self._journal is None else Parcel.of(value)
+
+    def map(self, function: Callable[..., Any], calls: Sequence[tuple[Any, ...]], stage: str) -> list[Any]:
+        """`function(*call)` for each call, in order. Results must fit in JSON, and come back as read from it."""
+        results = dict(self.as_finished(function, calls, stage))
+        return [results[index] for index in range(len(calls))]
+
+    def as_finished(
+        self,
+        function: Callable[..., Any],
+        calls: Sequence[tuple[Any, ...]],
+        stage: str,
+        keep: Callable[[Any], bool] = lambda result: True,
+    ) -> Iterator[tuple[int, Any]]:
+        """Each call's index and result. Only results that `keep` accepts are saved for resuming."""
+        journal, pending = self._journal, dict(enumerate(calls))
+        keys = [_key(function, call) for call in calls] if journal else []
+        for index, key in enumerate(keys):
+            if journal and key in journal.finished:
+                del pending[index]
+                self.resumed += 1
+                yield index, journal.finished[key]
+        for done, (index, text) in enumerate(self._run(function, pending), len(calls) - len(pending) + 1):
+            result = json.loads(text)
+            if journal and keep(result):
+                journal.add(keys[index], result)
+            yield index, result
+            if self._progress:
+                self._progress(stage, done / len(calls))
+
+    def _run(self, function: Callable[..., Any], pending: dict[int, tuple[Any, ...]]) -> Iterator[tuple[int, str]]:
+        if self._here:
+            yield from ((index, _work(None, function, call)) for index, call in pending.items())
+            return
+        fruitless = 0
+        while pending:
+            before = len(pending)
+            yield from self._round(function, pending)
+            fruitless = fruitless + 1 if len(pending) == before else 0
+            if fruitless == _MOST_FRUITLESS_ROUNDS:
+                raise WorkersLost(f"workers died {fruitless} times in a row, with {len(pending)} shards unfinished")
+
+    def _round(self, function: Callable[..., Any], pending: dict[int, tuple[Any, ...]]) -> Iterator[tuple[int, str]]:
+        """Submits all that is pending, and takes out of it whatever finishes."""
+        if self._executor is None:
+            self._executor = self._own.enter_context(_processes(self._workers))
+        futures: dict[Future[str], int] = {}
+        broken = False
+        try:
+            try:
+                for index, call in pending.items():
+                    futures[self._executor.submit(_work, code_digest(), function, call)] = index
+            except BrokenExecutor:
+                broken = True
+            for future in as_completed(futures):
+                try:
+                    text = future.result()
+                except BrokenExecutor:
+                    broken = True
+                except Exception as error:
+                    # Dask outlives its workers, but gives up on a task that was beside too many deaths.
+                    if not isinstance(error, CancelledError) and type(error).__name__ != "KilledWorker":
+                        raise
+                else:
+                    del pending[futures[future]]
+                    yield futures[future], text
+        finally:
+            if self._executor is not None and not isinstance(self._executor, _OwnPool):
+                for future in futures:
+                    future.cancel()
+        if broken:
+            self._workers = getattr(self._executor, "_max_workers", self._workers)
+            self._executor = None
+            self._own.close()
+
+
+def _work(digest: str | None, function: Callable[..., Any], call: tuple[Any, ...]) -> str:
+    if digest is not None and digest != code_digest():
+        raise ValueError("a worker has another version of pacverify, numpy or Hypothesis, so its results would differ")
+    return json.dumps(function(*(part.open() if isinstance(part, Parcel) else part for part in call)))
+
+
+def _key(function: Callable[..., Any], call: tuple[Any, ...]) -> str:
+    return hashlib.sha256(f"{code_digest()} {function.__module__}.{function.__name__}{call!r}".encode()).hexdigest()
+
+
+class _OwnPool(ProcessPoolExecutor):
+    """Its futures are never cancelled one by one: before Python 3.12, a pool that then breaks trips over them."""
+
+
+@contextmanager
+def _processes(workers: int) -> Iterator[Executor]:
+    """Local workers that end as soon as the block does, or as this process does, however it dies."""
+    context = multiprocessing.get_context("spawn")
+    lifeline, held = context.Pipe(duplex=False)
+    pool = _OwnPool(workers, context, _follow, (lifeline,))
+    try:
+        yield pool
+    finally:
+        held.close()
+        pool.shutdown()
+        lifeline.close()
+
+
+def _follow(lifeline: Any) -> None:
+    def end_with_it() -> None:
+        lifeline.poll(None)
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    threading.Thread(target=end_with_it, daemon=True).start()

@@ -1,0 +1,186 @@
+"""`slack`: race the instances to find the one that breaks first, then measure where it breaks."""
+
+import math
+import os
+from collections import Counter
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Any
+
+from properties.engine.examination import Progress
+from properties.engine.examine import name_of
+from properties.engine.profiles import chosen_profile, chosen_seed
+from properties.engine.promise import Guarantee, Subject
+from properties.measure import crossing, pool
+from properties.measure.rationing import JOINT, KINDS, Case
+from properties.measure.results import Margin, Rate, Slack
+from properties.measure.shards import Shards
+
+# Work for one shard of each stage, in trials times `Instance.cost`.
+_CHALLENGE_WORK, _ROUGH_WORK, _FINE_WORK, _LIMIT_WORK = 1_000, 1_500, 9_000, 5_000
+_PLACES, _MOST_ROUNDS = 3, 6
+_LEAD = 0.04  # a challenger must break this much earlier, in the logarithm of the cut
+_MOST_COST = 14  # a cover of 64
+_CURVE_CUTS, _CURVE_FAILURES = (0.25, 0.5, 2, 4), 4  # times the factor
+_SCOUT, _ROUGH, _CHALLENGE, _FINE, _LIMIT, _CURVE, _REQUESTS = range(7)
+
+
+def slack(
+    subject: Subject,
+    guarantee: Guarantee,
+    *,
+    seed: int | None = None,
+    profile: str | None = None,
+    executor: Executor | None = None,
+    resume: str | os.PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> Slack:
+    """How many times fewer examples would still meet `guarantee`, on the hardest instance found.
+
+    Each of the subject's requests is answered with a fraction of it. `seed`, `profile` and `progress` are as in
+    `examine`. The result is the same on any `executor`. `resume` names a file that keeps finished work.
+    """
+    with Shards(executor, resume=resume, progress=progress) as shards:
+        return Race(subject, guarantee, seed, profile, shards).run()
+
+
+@dataclass
+class Runner:
+    """One case, with one kind of example being cut."""
+
+    kind: str
+    number: int
+    position: float = 0.0
+    located: bool = False
+    rate: float = 1.0  # at the leader's cut; 0 once it is out of the race
+    ends: list[dict[str, Any]] = field(default_factory=list)
+
+
+class Race:
+    """Locate the crossing on a few instances, try all the others just short of it, and repeat with any that break."""
+
+    def __init__(
+        self, subject: Subject, guarantee: Guarantee, seed: int | None, profile: str | None, shards: Shards
+    ) -> None:
+        self.seed, self._shards, self._names = chosen_seed(seed), shards, (name_of(subject), name_of(guarantee))
+        instances = chosen_profile(profile).instances
+        self._scale = math.sqrt(instances / chosen_profile("default").instances)
+        self.cases, self._left_out = pool.cases(subject, guarantee, instances, _MOST_COST * max(self._scale, 1))
+        self._shared = [shards.share(case) for case in self.cases]
+        self._trials = 0
+        self.standings: dict[str, list[Runner]] = {}  # by kind, the hardest first
+
+    def run(self) -> Slack:
+        asked = self._scout([JOINT])
+        kinds = [kind for kind in KINDS if kind in asked]
+        if len(kinds) > 1:
+            self._scout(kinds)
+        for number in range(_MOST_ROUNDS):
+            if not self._round(number):
+                break
+        winners = [ranked[0] for ranked in self.standings.values()]
+        self._locate([winner for winner in winners if winner.located], _FINE, _FINE_WORK, 0.01, "measuring")
+        margins = {margin.kind: margin for margin in self._margins(winners)}
+        if len(kinds) == 1:
+            margins[kinds[0]] = Margin(**{**vars(margins[JOINT]), "kind": kinds[0]})
+        joint, labeled, unlabeled = margins[JOINT], margins.get("labeled"), margins.get("unlabeled")
+        tried = len(self.standings[JOINT])
+        return Slack(*self._names, self.seed, joint, labeled, unlabeled, tried, self._trials, self._left_out)
+
+    def _scout(self, kinds: list[str]) -> set[str]:
+        """Enters every case for these kinds of cut, and says which kinds of example the subject asks for."""
+        runners = [Runner(kind, number) for kind in kinds for number in range(len(self.cases))]
+        found = self._map(crossing.scout, [self._call(runner, _SCOUT) for runner in runners], "scouting")
+        for runner, result in zip(runners, found, strict=True):
+            runner.position = result["position"]
+            if result["ran"]:
+                self.standings.setdefault(runner.kind, []).append(runner)
+        if JOINT not in self.standings:
+            raise ValueError("every instance was too large to run")
+        self._rank()
+        return {kind for result in found for kind in result["kinds"]}
+
+    def _round(self, number: int) -> bool:
+        """Says whether any challenger is left."""
+        favourites = [runner for ranked in self.standings.values() for runner in self._favourites(ranked)]
+        self._locate(favourites, _ROUGH, _ROUGH_WORK, 0.03, f"locating, round {number + 1}")
+        self._rank()
+        challengers = [runner for ranked in self.standings.values() for runner in ranked if _challenges(runner)]
+        marks = {kind: ranked[0].position - _LEAD for kind, ranked in self.standings.items()}
+        work = _CHALLENGE_WORK * self._scale
+        calls = [self._call(runner, _CHALLENGE, marks[runner.kind], work, part=number) for runner in challengers]
+        found = self._map(crossing.challenge, calls, f"challenging, round {number + 1}")
+        for runner, result in zip(challengers, found, strict=True):
+            runner.rate, runner.position = result["rate"], marks[runner.kind]
+        self._rank()
+        return any(map(_challenges, challengers))
+
+    def _favourites(self, ranked: list[Runner]) -> list[Runner]:
+        """The most promising challengers, from different families where there are enough."""
+        seen: Counter[str] = Counter()
+        turns = []
+        for runner in ranked:
+            if _challenges(runner) and runner.position < crossing.HIGHEST:
+                family = self.cases[runner.number].instance.family
+                seen[family] += 1
+                turns.append((seen[family], runner))
+        return [runner for _, runner in sorted(turns, key=lambda turn: turn[0])[: math.ceil(_PLACES * self._scale)]]
+
+    def _locate(self, runners: list[Runner], purpose: int, work: float, precision: float, stage: str) -> None:
+        effort = work * self._scale, precision / self._scale
+        calls = [self._call(runner, purpose, runner.position, *effort) for runner in runners]
+        for runner, result in zip(runners, self._map(crossing.locate, calls, stage), strict=True):
+            runner.position, runner.located = result["position"], True
+
+    def _rank(self) -> None:
+        for ranked in self.standings.values():
+            ranked.sort(key=lambda runner: (not runner.located, runner.position, -runner.rate))
+
+    def _margins(self, winners: list[Runner]) -> list[Margin]:
+        sides, work = [(winner, side) for winner in winners for side in (-1, 1)], _LIMIT_WORK * self._scale
+        calls = [self._call(winner, _LIMIT, winner.position, side, work, part=side + 1) for winner, side in sides]
+        for (winner, _), end in zip(sides, self._map(crossing.limit, calls, "bounding"), strict=True):
+            winner.ends.append(end)
+        return [self._margin(winner) for winner in winners]
+
+    def _margin(self, winner: Runner) -> Margin:
+        case, (below, above) = self.cases[winner.number], winner.ends
+        factor, low, high, note = math.exp(winner.position), below["cut"], above["cut"], ""
+        if not winner.located or (high == math.inf and not any(failed for _, failed, _ in above["rates"])):
+            factor, low, note = math.inf, 0.0, "no cut broke the promise, down to one example for each request"
+        elif low == 0 and all(failed > case.allowed * trials for _, failed, trials in below["rates"]):
+            factor, note = 0.0, "more examples did not mend it"
+        if above["crash"]:
+            note = f"{note}{'; ' * bool(note)}a crash counts as a failure, and {above['crash']}"
+        rates = [*below["rates"], *above["rates"]] * (0 < factor < math.inf)
+        curve = self._curve(winner, case, factor) + [Rate(*rate) for rate in rates]
+        curve.sort(key=lambda rate: rate.fraction)
+        shared, seed = self._shared[winner.number], (self.seed, _REQUESTS)
+        call = (shared, seed, 8, factor if 1 < factor < math.inf else 1.0, winner.kind)
+        (runs,) = self._shards.map(crossing.requests, [call], "counting")
+        asked = {kind: fmean(run.get(kind, 0) for run in runs) for kind in KINDS if any(kind in run for run in runs)}
+        return Margin(
+            winner.kind, factor, (low, high), case.promise.text, case.allowed, asked, tuple(curve), case.instance, note
+        )
+
+    def _curve(self, winner: Runner, case: Case, factor: float) -> list[Rate]:
+        """Rates further out than the interval's, and at the subject's own size."""
+        cuts = sorted({1.0, *((factor if 0 < factor < math.inf else 1) * times for times in _CURVE_CUTS)})
+        runs = math.ceil(_CURVE_FAILURES * self._scale / case.allowed)
+        calls = [self._call(winner, _CURVE, cut, runs, part=part) for part, cut in enumerate(cuts)]
+        found = zip(cuts, self._map(crossing.count, calls, "tracing the curve"), strict=True)
+        return [Rate(1 / cut, seen["failures"], seen["trials"]) for cut, seen in found if seen["trials"]]
+
+    def _call(self, runner: Runner, purpose: int, *arguments: object, part: int = 0) -> tuple[object, ...]:
+        seed = (self.seed, purpose, (JOINT, *KINDS).index(runner.kind), runner.number, part)
+        return self._shared[runner.number], runner.kind, seed, *arguments
+
+    def _map(self, function: Any, calls: list[tuple[object, ...]], stage: str) -> list[Any]:
+        results = self._shards.map(function, calls, stage)
+        self._trials += sum(result["trials"] for result in results)
+        return results
+
+
+def _challenges(runner: Runner) -> bool:
+    return not runner.located and runner.rate > 0

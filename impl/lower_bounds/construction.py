@@ -1,0 +1,101 @@
+"""The shape that every lower-bound construction has."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+from numpy.random import Generator
+
+from impl.oracles import Oracle, count_request
+from impl.samples import Sample, seen, unchecked_sample
+from impl.task import Task
+
+MOST = 10**6  # examples in a budget, or points in a construction
+
+Player: TypeAlias = Callable[[Task, Oracle, Generator], Any]  # a reduction, or a builder of covers
+
+
+@dataclass(frozen=True)
+class Round:
+    """One secret choice by the adversary: the examples it allows, and how badly an output does, from 0 to 1."""
+
+    oracle: Oracle
+    failure: Callable[[Any], float]
+
+
+class Construction(Protocol):
+    """A random adversary against which no learner in `covers` has a mean failure below `predicted`.
+
+    Nothing checks that a learner is within `covers`: one that beats the prediction has shown that it is not.
+    """
+
+    @property
+    def budget(self) -> int:
+        """How many examples the learner gets."""
+
+    @property
+    def measure(self) -> str:
+        """What the mean failure is, in words."""
+
+    @property
+    def covers(self) -> str:
+        """The learners that the bound speaks of, in words."""
+
+    @property
+    def predicted(self) -> float: ...
+
+    @property
+    def task(self) -> Task: ...
+
+    def deal(self, rng: Generator, /) -> Round: ...
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A construction worth plotting: `replace(construction, budget=b)` for each budget, against each learner."""
+
+    claim: str
+    title: str
+    construction: Construction
+    budgets: tuple[int, ...]
+    learners: Mapping[str, Player]
+
+
+class Rationed:
+    """An oracle that deals out a fixed sample in random order. A request gets whatever is left, possibly nothing.
+
+    So a reduction runs unchanged on a budget. Without `public`, unlabeled requests are dealt the same examples again.
+    """
+
+    def __init__(self, sample: Sample, rng: Generator, *, public: Sample | None = None) -> None:
+        self._left = {"labeled": sample, "unlabeled": _points_of(sample) if public is None else public}
+        self._rng = rng
+        self.drawn: Counter[str] = Counter()
+
+    def unlabeled(self, size: int) -> Sample:
+        return self._deal("unlabeled", size)
+
+    def labeled(self, size: int) -> Sample:
+        return self._deal("labeled", size)
+
+    def _deal(self, kind: str, size: int) -> Sample:
+        left, size = self._left[kind], count_request(self.drawn, kind, size)
+        dealt = left.counts if size >= left.size else self._rng.multivariate_hypergeometric(left.counts, size)
+        self._left[kind] = unchecked_sample(left.points, left.labels, left.counts - dealt)
+        return seen(left.points, left.labels, dealt)
+
+
+def _points_of(sample: Sample) -> Sample:
+    if sample.points.ndim > 1 or len(set(sample.points.tolist())) == len(sample.points):
+        return unchecked_sample(sample.points, None, sample.counts)
+    points, places = np.unique(sample.points, return_inverse=True)
+    return unchecked_sample(points, None, np.bincount(places, sample.counts).astype(np.int64))
+
+
+def require_sizes(least: int, **sizes: Any) -> None:
+    for name, size in sizes.items():
+        if not (isinstance(size, Integral) and least <= int(size) <= MOST):
+            raise ValueError(f"{name} must be a whole number from {least} to {MOST:,}, not {size!r}")

@@ -1,0 +1,90 @@
+"""Propositions 5.6 and 6.8: labels are pairs, and the loss does not tell all of them apart."""
+
+from sympy import And, Rational, symbols
+
+from theory.bound import Bound
+from theory.closed_form import ClosedForm
+from theory.realizable import cite
+from theory.realizable.unseen_points import BERNOULLI, FOR_EVERY_SIZE, UNSEEN, k, m, u
+from theory.results import Printed, Statement, Step
+
+c, q, factor = symbols("c q factor", positive=True)  # each half of a label takes q values
+mean, chance = symbols("mean chance", nonnegative=True)
+
+_GUESS = (1 - 1 / q) * (1 / q + c * (1 - 1 / q))  # of any answer against a uniformly random pair
+
+LEAST_LOSS = ClosedForm(
+    "least",
+    UNSEEN * _GUESS,
+    "the best learner's expected loss from m examples on k points",
+    requires=(c >= 1, k >= 1, q >= 2),
+    counts=("k", "m", "q"),
+)
+LEAST_LOSS_ON_BITS = ClosedForm(
+    "least", LEAST_LOSS.at(q=2), LEAST_LOSS.meaning, requires=(c >= 1, k >= 1), counts=("k", "m")
+)
+FLOOR_ON_BITS = Bound("floor", (1 + c) / 8, "the least it can be once k >= 2m", requires=(c >= 1,), whole=False)
+FLOOR = Bound(
+    "floor", (1 - 1 / q) * _GUESS, "the least it can be once k >= q m", requires=(c >= 1, q >= 2), whole=False
+)
+
+_UNSEEN_LABELS = FOR_EVERY_SIZE + "an unseen point's label being independent of the sample"
+_FINITE = "k points and finitely many labels stand for the paper's natural numbers; the class is restricted to them"
+
+PROPOSITION_5_6 = Statement(
+    id="realizable:5.6",
+    title="Lower bound without identity of indiscernibles",
+    citation=cite("Proposition 5.6"),
+    says=(
+        "Labels are pairs of bits. The loss is 0 if the first bits agree, 1 if only the second do, and c otherwise. "
+        "The functions whose first bit is 0 are learnable from no examples, and OPT <= 1 always. Yet on k >= 2m "
+        "points with random labels every learner, improper ones too, has expected loss at least (1 + c)/8."
+    ),
+    printed=(Printed("floor", c / 12, big_o=False, when="for k > 2m"),),
+    bounds=(LEAST_LOSS_ON_BITS, FLOOR_ON_BITS),
+    steps=(
+        Step(
+            "with k >= 2m the least loss is at least (1 + c)/8, which exceeds the printed c/12",
+            given=(u >= 1 - m / k, k >= 2 * m, c >= 1),
+            claim=And(u * _GUESS.subs(q, 2) >= FLOOR_ON_BITS.formula, FLOOR_ON_BITS.formula > c / 12),
+        ),
+        Step(
+            "for c >= 24 the risk then exceeds OPT + 1/2 with chance at least 1/16, whatever m is",
+            given=(mean >= FLOOR_ON_BITS.formula, mean <= chance * c + (1 - chance) * Rational(3, 2), c >= 24),
+            claim=chance >= Rational(1, 16),
+        ),
+    ),
+    cited=(BERNOULLI,),
+    argued=(_UNSEEN_LABELS, _FINITE),
+)
+
+PROPOSITION_6_8 = Statement(
+    id="realizable:6.8",
+    title="The factor c is necessary",
+    citation=cite("Proposition 6.8"),
+    says=(
+        "Let each half of the labels of Proposition 5.6 take q values. The loss is a c-approximate pseudometric, one "
+        "constant discretizes the class, and OPT <= 1. Yet on k >= q m points every learner has expected loss at "
+        "least (1 - 1/q)^3 c, so no factor below c can stand in front of OPT."
+    ),
+    printed=(Printed("floor", (1 - 1 / q) ** 3 * c, big_o=False, when="with n for q"),),
+    bounds=(LEAST_LOSS, FLOOR),
+    steps=(
+        Step(
+            "with k >= q m the least loss is above the printed (1 - 1/q)^3 c",
+            given=(u >= 1 - m / k, k >= q * m, c >= 1, q >= 2),
+            claim=And(u * _GUESS >= FLOOR.formula, FLOOR.formula > (1 - 1 / q) ** 3 * c),
+        ),
+        Step(
+            "for any factor below c, once q >= 6c/(c - factor) the risk exceeds it with chance at least 1/2",
+            given=(
+                And(factor < c, c >= 1, q * (c - factor) >= 6 * c),
+                mean >= (1 - 1 / q) ** 3 * c,
+                mean <= chance * c + (1 - chance) * factor,
+            ),
+            claim=chance >= Rational(1, 2),
+        ),
+    ),
+    cited=(BERNOULLI,),
+    argued=(_UNSEEN_LABELS, _FINITE),
+)

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,3 +15,6 @@ class ProfileName(StrEnum):
 
 Profile = Annotated[ProfileName, typer.Option(help="How hard to search.")]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same verdicts.")]
+Workers = Annotated[str, typer.Option("-n", metavar="WORKERS", help="A number of processes, or auto.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")]
+Resume = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep finished work here, and skip what it holds.")]

@@ -1,4 +1,3 @@
-import os
 import textwrap
 from pathlib import Path
 from typing import Annotated
@@ -8,8 +7,7 @@ import typer
 from pacverify import exits, ledger
 from pacverify.files import require_writable, write_atomically
 from pacverify.floors import require_unshadowed
-from pacverify.options import Profile, ProfileName, Seed
-from pacverify.progress import progress
+from pacverify.options import Profile, ProfileName, Resume, Scheduler, Seed, Workers
 
 
 def command(
@@ -17,22 +15,24 @@ def command(
     profile: Profile = ProfileName.default,
     seed: Seed = 0,
     json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the ledger here.")] = None,
-    workers: Annotated[str, typer.Option("-n", metavar="WORKERS", help="A number of processes, or auto.")] = "1",
+    workers: Workers = "1",
+    scheduler: Scheduler = None,
+    resume: Resume = None,
 ) -> None:
     """Run the papers' claims and print the ledger."""
-    from pacverify.runner import run_claims
-
     with exits.reading_input():
         require_unshadowed()
         import theory
+        from pacverify.runner import run_claims
+        from pacverify.workers import chosen_shards
 
         wanted = [theory.statement(claim).id for claim in ids] if ids else [s.id for s in theory.statements()]
         if json is not None:
             require_writable(json)
-        with progress() as report:
-            found, code, printed = run_claims(
-                ids or [], profile=profile.value, seed=seed, workers=_count(workers), progress=report
-            )
+            if resume is not None and resume.resolve() == json.resolve():
+                raise ValueError("--json and --resume need different files")
+        with chosen_shards(workers, scheduler, resume) as shards:
+            found, code, printed = run_claims(ids or [], profile=profile.value, seed=seed, shards=shards)
     claims = found.get("claims", [])
     for claim in claims:
         for problem in claim["problems"]:
@@ -49,16 +49,8 @@ def command(
                 write_atomically(json, ledger.as_json(found))
     statuses = {claim["status"] for claim in claims}
     missing = sorted(set(wanted) - {claim["id"] for claim in claims})
-    if missing or (code and statuses == {"passed"}):
+    if missing or (code and statuses <= {"passed", "incomplete"}):
         typer.echo(f"{printed}\nThe run did not finish; claims not reached: {', '.join(missing) or 'none'}", err=True)
     if "failed" in statuses:
         raise typer.Exit(exits.REFUTED)
     raise typer.Exit(exits.UNDECIDED if missing or code or statuses != {"passed"} else exits.PASSED)
-
-
-def _count(workers: str) -> int:
-    if workers == "auto":
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if not workers.isdecimal():
-        raise ValueError(f"-n takes a number of processes or auto, not {workers!r}")
-    return int(workers)

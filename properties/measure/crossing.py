@@ -124,4 +124,4 @@ def requests(case: Case, seed: Seed, runs: int, cut: float = 1.0, kind: str = JO
 
 def _runs(case: Case, work: float) -> float:
     """What the work buys at delta = 0.1. A smaller delta needs more trials for the same precision."""
-    return max(work / case.instance.cost, _LEAST_RUNS) * max(0.1 / case.allowed, 1)
+    return max(work / case.cost, _LEAST_RUNS) * max(0.1 / case.allowed, 1)

@@ -40,6 +40,10 @@ class Case:
     def allowed(self) -> float:
         return self.instance.task.delta
 
+    @property
+    def cost(self) -> float:
+        return self.instance.cost * (self.promise.overhead(self.instance) if self.promise.overhead else 1)
+
 
 class Rationed:
     """An oracle that serves 1/cut of each request of one kind, or of all, rounded up. Other methods pass through."""

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ _MOST_FRUITLESS_ROUNDS = 3
 
 
 class WorkersLost(RuntimeError):
-    """Workers keep dying before they finish anything."""
+    """Workers keep dying before they finish anything, or the executor is gone."""
 
 
 class Shards:
@@ -43,6 +44,7 @@ class Shards:
         self._here = executor is None and workers <= 1
         self._journal = None if resume is None else Journal(Path(resume).absolute())
         self._own = ExitStack()
+        self._context: Any = multiprocessing.get_context("spawn")
         self.resumed = 0
 
     def __enter__(self) -> "Shards":
@@ -51,9 +53,14 @@ class Shards:
     def __exit__(self, *_: object) -> None:
         self._own.close()
 
+    @property
+    def plain(self) -> bool:
+        """Whether shards run in this process and are not kept."""
+        return self._here and self._journal is None
+
     def share(self, value: object) -> object:
         """Stands for `value` among a shard's arguments. All other arguments must be identified by their repr."""
-        return value if self._here and self._journal is None else Parcel.of(value)
+        return value if self.plain else Parcel.of(value)
 
     def map(self, function: Callable[..., Any], calls: Sequence[tuple[Any, ...]], stage: str) -> list[Any]:
         """`function(*call)` for each call, in order. Results must fit in JSON, and come back as read from it."""
@@ -98,15 +105,17 @@ class Shards:
     def _round(self, function: Callable[..., Any], pending: dict[int, tuple[Any, ...]]) -> Iterator[tuple[int, str]]:
         """Submits all that is pending, and takes out of it whatever finishes."""
         if self._executor is None:
-            self._executor = self._own.enter_context(_processes(self._workers))
+            self._executor = self._own.enter_context(_processes(self._workers, self._context))
         futures: dict[Future[str], int] = {}
         broken = False
         try:
             try:
                 for index, call in pending.items():
-                    futures[self._executor.submit(_work, code_digest(), function, call)] = index
+                    futures[self._executor.submit(partial(_work, code_digest(), function, call))] = index
             except BrokenExecutor:
                 broken = True
+            except Exception as error:
+                raise WorkersLost(f"the executor takes no more work: {error}") from error
             for future in as_completed(futures):
                 try:
                     text = future.result()
@@ -125,6 +134,7 @@ class Shards:
                     future.cancel()
         if broken:
             self._workers = getattr(self._executor, "_max_workers", self._workers)
+            self._context = getattr(self._executor, "_mp_context", self._context)
             self._executor = None
             self._own.close()
 
@@ -144,11 +154,10 @@ class _OwnPool(ProcessPoolExecutor):
 
 
 @contextmanager
-def _processes(workers: int) -> Iterator[Executor]:
+def _processes(workers: int, context: Any) -> Iterator[Executor]:
     """Local workers that end as soon as the block does, or as this process does, however it dies."""
-    context = multiprocessing.get_context("spawn")
     lifeline, held = context.Pipe(duplex=False)
-    pool = _OwnPool(workers, context, _follow, (lifeline,))
+    pool = _OwnPool(workers, context, _follow, (lifeline, held))
     try:
         yield pool
     finally:
@@ -157,10 +166,11 @@ def _processes(workers: int) -> Iterator[Executor]:
         lifeline.close()
 
 
-def _follow(lifeline: Any) -> None:
+def _follow(lifeline: Any, held: Any) -> None:
     def end_with_it() -> None:
         lifeline.poll(None)
         os._exit(0)
 
+    held.close()  # a forked worker inherits this end too
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
     threading.Thread(target=end_with_it, daemon=True).start()

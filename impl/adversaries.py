@@ -1,0 +1,140 @@
+"""The malicious oracle (Definition 6.10), and adversaries for it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.random import Generator
+
+from impl.classes.table import Table
+from impl.distributions import Distribution
+from impl.oracles import count_request
+from impl.points import Array
+from impl.samples import Sample, unchecked_sample
+
+
+class Adversary(Protocol):
+    """Gives `count` labeled examples to take the place of draws; an unlabeled request drops their labels.
+
+    `past` holds all that was drawn or sent before. With an attribute `rounds`, the adversary is asked that many times
+    in each request, and so can react within it.
+    """
+
+    def __call__(self, count: int, labeled: bool, past: Sequence[Sample], rng: Generator, /) -> Sample: ...
+
+
+class MaliciousOracle:
+    """Each draw comes from the adversary with chance `eta`. Nothing in a sample shows which did."""
+
+    def __init__(self, distribution: Distribution, eta: float, adversary: Adversary, rng: Generator) -> None:
+        require_rate(eta)
+        self._distribution, self._eta, self._adversary, self._rng = distribution, eta, adversary, rng
+        self._past: list[Sample] = []
+        self.drawn: Counter[str] = Counter()
+
+    def unlabeled(self, m: int) -> Sample:
+        return self._draw(count_request(self.drawn, "unlabeled", m), labeled=False)
+
+    def labeled(self, m: int) -> Sample:
+        return self._draw(count_request(self.drawn, "labeled", m), labeled=True)
+
+    def _draw(self, size: int, *, labeled: bool) -> Sample:
+        source = self._distribution if labeled else self._distribution.marginal
+        start, rounds = len(self._past), getattr(self._adversary, "rounds", 1)
+        for turn in range(rounds):
+            draws = (size + turn) // rounds
+            # The adversary moves before this round's clean draws, so it never sees a later example.
+            if corrupted := int(self._rng.binomial(draws, self._eta)):
+                self._past.append(self._sent(corrupted, labeled))
+            self._past.append(source.draw(draws - corrupted, self._rng))
+        return _pooled(self._past[start:])
+
+    def _sent(self, count: int, labeled: bool) -> Sample:
+        sent = self._adversary(count, labeled, tuple(self._past), self._rng)
+        if not isinstance(sent, Sample) or sent.labels is None or sent.size != count:
+            raise ValueError(f"the adversary must return a labeled Sample of the {count:,} examples asked of it")
+        return sent if labeled else unchecked_sample(sent.points, None, sent.counts)
+
+
+@dataclass(frozen=True)
+class Oblivious:
+    """Draws from a distribution of its own, whatever has happened."""
+
+    examples: Distribution
+
+    def __call__(self, count: int, labeled: bool, past: Sequence[Sample], rng: Generator) -> Sample:
+        return self.examples.draw(count, rng)
+
+
+@dataclass(frozen=True, eq=False)
+class Chaser:
+    """Adaptive: backs whichever of `rivals` has made the fewest mistakes so far, with that rival's own example.
+
+    The table must know every point that labeled samples can hold.
+    """
+
+    rivals: Table
+    points: Array
+    labels: Array
+    rounds = 3
+
+    def __call__(self, count: int, labeled: bool, past: Sequence[Sample], rng: Generator) -> Sample:
+        mistakes = np.zeros(self.rivals.size)
+        for sample in past:
+            if sample.labels is not None:
+                mistakes += (self.rivals.predict(sample.points) != sample.labels) @ sample.counts
+        leader = [mistakes.argmin()]
+        return unchecked_sample(self.points[leader], self.labels[leader], np.array([count]))
+
+
+@dataclass(frozen=True)
+class Contrarian:
+    """Adaptive: repeats the latest labeled draws with their labels flipped, and plays `opening` until there are any."""
+
+    opening: Adversary
+    rounds = 3
+
+    def __call__(self, count: int, labeled: bool, past: Sequence[Sample], rng: Generator) -> Sample:
+        if not past or past[-1].labels is None or not past[-1].size:
+            return self.opening(count, labeled, past, rng)
+        latest, flipped = past[-1], (past[-1].labels == 0).astype(np.int64)
+        return unchecked_sample(latest.points, flipped, rng.multinomial(count, latest.counts / latest.size))
+
+
+@dataclass(frozen=True)
+class TwoFaced:
+    """One adversary for unlabeled requests, and another for labeled ones."""
+
+    on_unlabeled: Adversary
+    on_labeled: Adversary
+
+    @property
+    def rounds(self) -> int:
+        return max(getattr(adversary, "rounds", 1) for adversary in (self.on_unlabeled, self.on_labeled))
+
+    def __call__(self, count: int, labeled: bool, past: Sequence[Sample], rng: Generator) -> Sample:
+        return (self.on_labeled if labeled else self.on_unlabeled)(count, labeled, past, rng)
+
+
+def require_rate(eta: object) -> None:
+    if not (isinstance(eta, Real) and 0 <= float(eta) < 1):
+        raise ValueError(f"eta must be a number in [0, 1), not {eta!r}")
+
+
+def _pooled(parts: Sequence[Sample]) -> Sample:
+    """The parts as one sample, sorted so that the order of its rows gives nothing away."""
+    totals: dict[tuple[Any, Any], int] = {}
+    for part in parts:
+        points = map(tuple, part.points.tolist()) if part.points.ndim > 1 else part.points.tolist()
+        labels = [0] * len(part.counts) if part.labels is None else part.labels.tolist()
+        for point, label, count in zip(points, labels, part.counts.tolist(), strict=True):
+            if count:
+                totals[point, label] = totals.get((point, label), 0) + count
+    if not totals:
+        return parts[-1]
+    examples, counts = zip(*sorted(totals.items()), strict=True)
+    points, labels = zip(*examples, strict=True)
+    return unchecked_sample(np.array(points), None if parts[-1].labels is None else np.array(labels), np.array(counts))

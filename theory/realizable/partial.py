@@ -1,0 +1,26 @@
+"""Theorem 9.5: Algorithm 6 is an agnostic learner for partial classes."""
+
+from theory.realizable import cite, restriction
+from theory.results import Statement
+
+THEOREM_9_5 = Statement(
+    id="realizable:9.5",
+    title="Partial classes",
+    citation=cite("Theorem 9.5 and Algorithm 6"),
+    says=(
+        "Let members be undefined at some points, which always counts as a mistake. Run a realizable learner on every "
+        "labeling of every subset of m_U unlabeled examples, and return the output with the fewest mistakes on m_L "
+        "labeled ones. With probability at least 1 - delta its risk is at most OPT + eps. A member is usable where "
+        "it is defined."
+    ),
+    assumes=(
+        "the base learner keeps its promise on the marginal restricted to where a member is defined (partial closure)",
+        restriction.FOOTNOTE,
+        "0-1 loss",
+    ),
+    printed=restriction.PRINTED,
+    bounds=restriction.BOUNDS,
+    steps=restriction.STEPS,
+    cited=restriction.CITED,
+    argued=restriction.ARGUED,
+)

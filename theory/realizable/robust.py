@@ -1,0 +1,36 @@
+"""Theorem 8.5: Algorithm 5 is an agnostic learner under robust loss."""
+
+from theory.realizable import cite, restriction
+from theory.results import Erratum, Statement
+
+THEOREM_8_5 = Statement(
+    id="realizable:8.5",
+    title="Robust learning",
+    citation=cite("Theorem 8.5 and Algorithm 5"),
+    says=(
+        "Count a mistake on (x, y) if any point of U(x) is not labelled y. Run a realizable robust learner on every "
+        "labeling of every subset of m_U unlabeled examples, and return the output with the fewest such mistakes on "
+        "m_L labeled ones. With probability at least 1 - delta its robust risk is at most OPT + eps. A member is "
+        "usable at x if it is constant on U(x)."
+    ),
+    assumes=(
+        "every point x lies in its own perturbation set U(x)",
+        "the base learner keeps its promise on the marginal restricted to where a member is usable (robust closure)",
+        restriction.FOOTNOTE,
+        "0-1 loss",
+    ),
+    printed=restriction.PRINTED,
+    bounds=restriction.BOUNDS,
+    steps=restriction.STEPS,
+    cited=restriction.CITED,
+    argued=restriction.ARGUED,
+    as_printed="needs-assumption",
+    erratum=Erratum(
+        printed="The perturbation function U is arbitrary.",
+        correct="It needs x in U(x): Algorithm 5 labels x by h(x), while the robust loss reads h only on U(x).",
+        witness=(
+            "Two points, H = {(0, 0), (0, 1)}, U(x) = {x1} for both, and all mass on (x0, 1). The learner is only "
+            "ever shown the label 0, so the cover is {(0, 0)}, of robust risk 1, while OPT = 0."
+        ),
+    ),
+)

@@ -1,12 +1,15 @@
 """What runs: samples, distributions, classes, losses, learners, oracles and reductions."""
 
+from impl.adversaries import MaliciousOracle
 from impl.classes.capacity import growth_function, vc_dimension
 from impl.classes.discrete import Conjunctions, Parities, Singletons
 from impl.classes.halfspaces import Halfspaces
 from impl.classes.line import Intervals, Thresholds
+from impl.classes.margin import UNDEFINED, MarginHalfspaces
 from impl.classes.protocol import HypothesisClass
 from impl.classes.rectangles import Rectangles
 from impl.classes.table import Table
+from impl.covers import best_fractional_cover, least_cover
 from impl.distributions import Distribution, Marginal
 from impl.families import AllMarginals, BoundedDensity
 from impl.hypotheses import Cover
@@ -15,18 +18,25 @@ from impl.learners.estimator import Estimator
 from impl.learners.lazy import Lazy, Unreliable
 from impl.learners.majority_vote import MajorityVote
 from impl.learners.protocol import Learner
+from impl.learners.restricted import PartialConsistent, RobustConsistent
 from impl.limits import TooLarge
 from impl.losses import AbsoluteLoss, Loss, MatrixLoss, SquareLoss, ZeroOneLoss
 from impl.oracles import Oracle, SampleOracle
 from impl.realizable.agnostic import agnostic
 from impl.realizable.finite_labels import finite_labels
+from impl.realizable.fractional_cover import fractional_cover
+from impl.realizable.malicious import malicious
 from impl.realizable.no_uniform_convergence import OneSample, SparseOrFull
 from impl.realizable.non_uniform_cover import learning_to_cover, non_uniform_cover
+from impl.realizable.partial import partial_class
+from impl.realizable.robust import robust
+from impl.realizable.uniform_cover import uniform_cover
 from impl.samples import Sample
 from impl.selection import least_empirical_risk
 from impl.task import Task
 
 __all__ = [
+    "UNDEFINED",
     "AbsoluteLoss",
     "AllMarginals",
     "BoundedDensity",
@@ -43,13 +53,17 @@ __all__ = [
     "Learner",
     "Loss",
     "MajorityVote",
+    "MaliciousOracle",
+    "MarginHalfspaces",
     "Marginal",
     "MatrixLoss",
     "OneSample",
     "Oracle",
     "Parities",
+    "PartialConsistent",
     "RandomConsistent",
     "Rectangles",
+    "RobustConsistent",
     "Sample",
     "SampleOracle",
     "Singletons",
@@ -62,11 +76,18 @@ __all__ = [
     "Unreliable",
     "ZeroOneLoss",
     "agnostic",
+    "best_fractional_cover",
     "finite_labels",
+    "fractional_cover",
     "growth_function",
     "learning_to_cover",
+    "least_cover",
     "least_empirical_risk",
+    "malicious",
     "non_uniform_cover",
+    "partial_class",
+    "robust",
+    "uniform_cover",
     "vc_dimension",
     "worst_consistent",
 ]

@@ -1,0 +1,70 @@
+"""Theorem 13.12: a realizable learner yields a uniform cover."""
+
+from sympy import And, Eq, Rational, log, symbols
+
+from theory.bound import Bound
+from theory.realizable import cite
+from theory.realizable.fractional_cover import CHANCE
+from theory.results import Erratum, Printed, Statement, Step
+from theory.symbols import K, Pi, d, delta, eps, n
+
+p, members, each = symbols("p members each", positive=True)
+to_net, to_cover, missed, failure = symbols("to_net to_cover missed failure", nonnegative=True)
+
+_HALF = Rational(1, 2)
+_any, _proper = Pi(n(eps / 4, _HALF)), Pi(n(eps / 2, _HALF))
+_CONFIDENCE = delta / (2 * K)
+
+UNLABELED = Bound("m_U", n(eps / 2, _CONFIDENCE.subs(K, _any)), "unlabeled examples, for any base learner")
+UNLABELED_IF_PROPER = Bound("m_proper", n(eps / 2, _CONFIDENCE.subs(K, _proper)), "the same, for a proper one")
+
+THEOREM_13_12 = Statement(
+    id="realizable:13.12",
+    title="A realizable learner yields a uniform cover",
+    citation=cite("Theorem 13.12"),
+    says=(
+        "With probability at least 1 - delta, LearningToCover on m_U examples returns hypotheses that come within eps "
+        "of every member of H at once. If the base learner is proper, m_proper examples are enough."
+    ),
+    assumes=("the base learner keeps its promise on this marginal", "distance is the chance of disagreement"),
+    printed=(
+        Printed("m_proper", n(eps / 2, delta / _proper), when="up to a constant factor in the confidence"),
+        Printed("m_U", (d * log(1 / eps) + log(1 / delta)) / eps, when="at VC dimension d, for an optimal learner"),
+    ),
+    bounds=(UNLABELED, UNLABELED_IF_PROPER),
+    steps=(
+        Step(
+            "covers of K at radius eps/4 give a net of at most 2K members, all covered except with chance delta",
+            given=(Eq(p, CHANCE.formula), members * p <= 1, each <= _CONFIDENCE),
+            claim=members * each <= delta,
+        ),
+        Step(
+            "the net's radius is twice eps/4, so covering it at eps/2 covers H at eps",
+            given=(to_net <= 2 * (eps / 4), to_cover <= eps / 2),
+            claim=to_net + to_cover <= eps,
+        ),
+        Step(
+            "for a proper learner, the uncovered part of H has fractional mass below p, except with chance delta",
+            given=(Eq(p, CHANCE.formula), missed <= _CONFIDENCE, failure * p <= missed),
+            claim=And(failure <= delta, p <= _HALF),
+        ),
+    ),
+    argued=(
+        "Lemma 5.2 and Proposition 13.8 give the fractional cover, and Lemma 13.10 the net",
+        "a proper learner's fractional cover lives on H and gives each ball of radius eps/2 mass p, so by Markov's "
+        "inequality each such ball holds a covered member",
+    ),
+    as_printed="gap",
+    erratum=Erratum(
+        printed="Proof 13.13 gets a cover of radius eps/2 from a fractional cover of radius eps/2.",
+        correct=(
+            "Lemma 13.10 doubles the radius, so the growth function is taken at n(eps/4, 1/2). The printed size holds "
+            "for proper learners by another argument; for improper ones it is unsettled."
+        ),
+        witness=(
+            "Singletons on 99 of 100 equally likely points, eps = 0.02 and delta = 0.1. A learner that needs no data "
+            "for (eps/2, 1/2), and otherwise adds the spare point to its answer, gives a uniform cover with chance "
+            "0.004 at confidence delta/2, and 0.952 at delta/200."
+        ),
+    ),
+)

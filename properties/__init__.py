@@ -8,17 +8,26 @@ from properties.budget import Budget
 from properties.engine.examine import check, examine, replay
 from properties.engine.verdict import Verdict
 from properties.guarantees.agnostic import Agnostic
+from properties.guarantees.covers import FractionalCover, UniformCover
 from properties.guarantees.likely import Likely
+from properties.guarantees.malicious import MaliciousNoise
 from properties.guarantees.non_uniform_cover import NonUniformCover
+from properties.guarantees.partial import Partial
+from properties.guarantees.robust import Robust
 from properties.instance import Instance
 from properties.measure.slack_search import slack
 
 __all__ = [
     "Agnostic",
     "Budget",
+    "FractionalCover",
     "Instance",
     "Likely",
+    "MaliciousNoise",
     "NonUniformCover",
+    "Partial",
+    "Robust",
+    "UniformCover",
     "Verdict",
     "check",
     "examine",

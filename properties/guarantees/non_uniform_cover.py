@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from impl.hypotheses import Cover, predictions
 from impl.oracles import SampleOracle
+from impl.points import Array
 from impl.samples import Sample
 from impl.task import Task
 from properties.engine.promise import Violation
@@ -32,21 +33,29 @@ class NonUniformCover(Scope):
 
     def _judge(self, instance: Instance) -> Judge:
         task, distribution = instance.task, instance.distribution
-        tolerance = ROUNDING * task.loss.largest
-        if instance.opt > tolerance:
-            raise ValueError(f"a cover needs an instance labelled by a member of the class, but OPT = {instance.opt:g}")
-        most = np.inf if self.size is None else self.size(task)
+        require_realizable(instance)
+        radius, most = task.eps + ROUNDING * task.loss.largest, np.inf if self.size is None else self.size(task)
 
         def covers(output: Any) -> bool:
-            if not isinstance(output, Iterable):
-                raise ValueError(f"a cover must be a list of hypotheses, but this is a {type(output).__name__}")
-            cover = Cover.of(output)
-            if len(cover) > most:
-                raise Violation(f"it returned {len(cover):,} hypotheses, over the declared size of {most:,.0f}")
-            labelings = np.array([predictions(member, distribution.marginal.points) for member in cover])
-            return len(cover) > 0 and bool(distribution.risks(labelings, task.loss).min() <= task.eps + tolerance)
+            labelings = cover_labelings(output, distribution.marginal.points, most)
+            return len(labelings) > 0 and bool(distribution.risks(labelings, task.loss).min() <= radius)
 
         return covers
+
+
+def require_realizable(instance: Instance) -> None:
+    if instance.opt > ROUNDING * instance.task.loss.largest:
+        raise ValueError(f"a cover needs an instance labelled by a member of the class, but OPT = {instance.opt:g}")
+
+
+def cover_labelings(output: Any, points: Array, most: float) -> Array:
+    """A subject's cover on these points, checked to be one, of at most this size."""
+    if not isinstance(output, Iterable):
+        raise ValueError(f"a cover must be a list of hypotheses, but this is a {type(output).__name__}")
+    cover = Cover.of(output)
+    if len(cover) > most:
+        raise Violation(f"it returned {len(cover):,} hypotheses, over the declared size of {most:,.0f}")
+    return np.array([predictions(member, points) for member in cover]).reshape(len(cover), len(points))
 
 
 class _UnlabeledOracle(SampleOracle):

@@ -1,11 +1,137 @@
 """Theorem 6.11."""
 
-import pytest
+import math
+from functools import partial
 
-from theory.realizable.malicious import THEOREM_6_11
+import numpy as np
+import pytest
+from scipy.special import rel_entr
+from scipy.stats import binom
+from sympy import Eq, Rational
+
+from impl import Distribution, FirstConsistent, MaliciousOracle, Table, Task, malicious
+from impl.adversaries import Oblivious
+from impl.learners.poisonable import Poisonable
+from impl.realizable.malicious import headroom, subset_sizes
+from properties import Budget, MaliciousNoise
+from properties.mutants.malicious import MUTANTS, Variant
+from theory import prove
+from theory.evaluate import evaluate
+from theory.realizable import agnostic
+from theory.realizable.malicious import DISCARDED, HEADROOM, LABELED, THEOREM_6_11, Delta, eta, q
+from theory.results import Step
+from theory.symbols import eps
 
 pytestmark = pytest.mark.pac_claim(THEOREM_6_11)
+
+NOISY = MaliciousNoise()
+EXAMPLE = {
+    bound.name: value
+    for bound, value in evaluate(THEOREM_6_11, {"eps": 0.1, "delta": 0.1, "eta": 0.08, "n": 1353, "H": 2})
+}
+
+
+def budget(lean):
+    def labeled(task):
+        # A generated instance shows at most five points: 2^5 sets of them, each with at most 2^5 labelings.
+        return LABELED(Delta=headroom(task), delta=task.delta, K=4**5)
+
+    return Budget(unlabeled=lambda task: subset_sizes(task, lean=lean)[0], labeled=labeled)
+
+
+def no_clean_subset(drawn, kept, rate):
+    return binom.sf(drawn - kept, drawn, rate)
+
+
+def best_learner_fails(size, mass, rate):
+    """Two hypotheses differ on one point of this mass, which the adversary sends with the wrong label."""
+    right = (1 - rate) * mass
+    there = np.arange(size + 1)
+    share = right / (right + rate)
+    lost = binom.cdf((there - 1) // 2, there, share) + binom.pmf(there / 2, there, share) / 2
+    return binom.pmf(there, size, right + rate) @ lost
 
 
 def test_proof(evidence):
     evidence.proof()
+
+
+@pytest.mark.parametrize(("name", "lean"), [("Algorithm 3", False), ("its lean variant", True)])
+def test_malicious_noise_is_tolerated(evidence, name, lean):
+    what = f"{name} reaches OPT + eps within its sample sizes, against oblivious and adaptive adversaries"
+    evidence.holds(partial(malicious, lean=lean), MaliciousNoise(budget=budget(lean)), what)
+
+
+@pytest.mark.parametrize("name", MUTANTS)
+def test_mutant(evidence, name):
+    evidence.refutes(name, MUTANTS[name], NOISY)
+
+
+def test_failure_chances_with_a_poisonable_learner(evidence):
+    drawn, kept, clean = EXAMPLE["m_U"], EXAMPLE["k"], 1353
+    assert (drawn, kept, EXAMPLE["r"]) == (82_058, 75_269, 478)
+    assert no_clean_subset(drawn, kept, 0.08) == pytest.approx(0.0020, abs=5e-5)
+    assert no_clean_subset(clean + 140, clean, 0.08) <= 0.1 / 4 < no_clean_subset(clean + 139, clean, 0.08)
+    assert no_clean_subset(drawn, math.floor(0.92 * drawn), 0.08) == pytest.approx(0.495, abs=1e-3)
+    assert no_clean_subset(math.ceil(clean / (1 - EXAMPLE["q"])), clean, 0.08) == pytest.approx(0.298, abs=1e-3)
+    evidence.record("exact", "eps = delta = 0.1, eta = 0.08: no subset of Algorithm 3 is clean with chance 0.0020")
+
+
+def test_failure_chances_on_a_noisy_coin(evidence):
+    def lost(size):
+        return binom.cdf((size - 1) // 2, size, 0.92 * 1.1 / 2)
+
+    size = LABELED(Delta=EXAMPLE["Delta"], delta=0.1, K=2)
+    assert (size, lost(size)) == (110_211, pytest.approx(3e-5, abs=5e-6))
+    assert lost(18_759) == pytest.approx(0.05, abs=1e-3)
+    assert lost(math.ceil(32 * 0.08**2 * math.log(40) / EXAMPLE["Delta"] ** 2)) == pytest.approx(0.169, abs=1e-3)
+    assert lost(agnostic.LABELED(eps=0.1, delta=0.1, K=2)) == pytest.approx(0.251, abs=1e-3)
+    evidence.record("exact", "there, on a coin that the adversary leans on, 110,211 labels mislead with chance 3e-5")
+
+
+def test_running_code_fails_as_often_as_computed(evidence):
+    table, clean = Table([[0, 0], [1, 1]]), Distribution([0], [1], [1])
+    task = Task(0.1, 0.1, table, Poisonable(FirstConsistent(table), 1), model={"eta": 0.08})
+    poisoner, hasty = Oblivious(Distribution([1], [1], [1])), Variant(sizes=lambda task: (1476, 1353))
+
+    def fails(rng):
+        return clean.risk(hasty(task, MaliciousOracle(clean, 0.08, poisoner, rng), rng)) > 0.1
+
+    evidence.matches("Algorithm 3 on 1,476 examples fails", no_clean_subset(1476, 1353, 0.08), fails, trials=1000)
+
+
+def test_no_constant_serves_in_the_printed_exponent(evidence):
+    rates = np.array([0.1, 0.01, 1e-3, 1e-4])
+    exponents = rel_entr(1.25 * rates, rates) + rel_entr(1 - 1.25 * rates, 1 - rates)
+    assert exponents == pytest.approx([3.2e-3, 2.9e-4, 2.9e-5, 2.9e-6], rel=0.02)
+    for rate, chance in [(0.01, 0.148), (1e-3, 0.372), (1e-4, 0.459)]:
+        gap = rate**2
+        share = DISCARDED.value(eta=rate, Delta=gap)
+        drawn = math.ceil(100 * (4 * math.log(40) / gap / (1 - share) + math.log(10) * rate**2 / gap**2))
+        assert no_clean_subset(drawn, math.floor((1 - share) * drawn), rate) == pytest.approx(chance, abs=2e-3)
+    evidence.record(
+        "exact", "as printed: at eta = 1e-4, 100 times the proof's m_U has no clean subset with chance 0.46"
+    )
+
+
+def test_the_printed_labeled_size_is_too_small_for_any_learner(evidence):
+    size = math.ceil(100 * 10**2 * math.log(20))  # 100 eta^2 log(2/delta)/Delta^2, at Delta = eta/10
+    for rate, chance in [(0.01, 0.113), (1e-3, 0.353), (1e-4, 0.453)]:
+        limit = 1.1 * rate
+        assert best_learner_fails(size, limit / (1 - limit), rate) == pytest.approx(chance, abs=1e-3)
+    evidence.record("exact", "as printed: at eta = 1e-4, 100 times the proof's M fails any learner with chance 0.45")
+
+
+def test_the_printed_share_breaks_the_proofs_comparison(evidence):
+    printed = THEOREM_6_11.printed[0].formula
+    assert printed.subs({eps: 0.1, eta: 0.09}) == pytest.approx(0.0953, abs=5e-5)
+    assert printed.subs({eps: 0.1, eta: 0.09}) > HEADROOM.value(eps=0.1, eta=0)
+    # Proof 6.12 needs this of the share of corrupted draws, with beta_1 = beta_3 = Delta/4.
+    separates = (1 - q) * (eps - 3 * Delta / 4) >= q
+    defined = (Eq(Delta, HEADROOM.formula), Eq(q, DISCARDED.formula))
+    assert prove(Step("the corrected share separates good from bad", defined, separates)).status == "proved"
+    witness = {eps: Rational(1, 4), eta: Rational(1, 8)}
+    assert not separates.subs({q: printed, Delta: HEADROOM.formula}).subs(witness)
+    evidence.record(
+        "exact", "as printed: eta' fails the proof's comparison at eps = 1/4, eta = 1/8; corrected, it holds"
+    )

@@ -1,0 +1,122 @@
+"""Proposition 13.8 and Lemma 13.10."""
+
+import math
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+from scipy.linalg import hadamard
+
+from impl import FirstConsistent, Marginal, Table, Task, best_fractional_cover, fractional_cover, least_cover
+from impl.covers import covers_all, distances, maximal_packing
+from impl.realizable.fractional_cover import RandomMember, Repeated
+from properties import FractionalCover, Instance, NonUniformCover, strategies
+from properties.mutants.covers import WRONG_COUNTS, Draws, first_member
+from theory.realizable.fractional_cover import CHANCE, DRAWS, LEMMA_13_10, NET_SIZE, PROPOSITION_13_8
+
+conversions, small_cover = pytest.mark.pac_claim(PROPOSITION_13_8), pytest.mark.pac_claim(LEMMA_13_10)
+
+# Four members, each two of which differ on half the points: a hypothesis is close to one at most.
+FAR_APART, UNIFORM = Table(hadamard(4) < 0), Marginal.uniform(range(4))
+TIGHT = [
+    Instance(Task(0.1, delta, FAR_APART, FirstConsistent(FAR_APART)), UNIFORM.labeled_by(FAR_APART.member(target)))
+    for delta, target in [(0.45, 3), (0.2, 0), (0.05, 1)]
+]
+FRACTIONAL, NON_UNIFORM = FractionalCover(), NonUniformCover(instances=TIGHT)
+CUBE = Table(list(product([0, 1], repeat=4)))
+
+
+def any_member(task, oracle, rng):
+    """A fractional cover of chance exactly 1/4."""
+    return FAR_APART.member(rng.integers(4))
+
+
+def random_half(task, oracle, rng):
+    """A non-uniform cover of two hypotheses that misses exactly half the time."""
+    return [FAR_APART.member(row) for row in rng.permutation(4)[:2]]
+
+
+@st.composite
+def small_classes(draw):
+    table = draw(strategies.tables(most_rows=12, labels=draw(st.sampled_from([2, 2, 3]))))
+    return table, draw(strategies.marginals(table.points)), draw(st.sampled_from([0.25, 0.2, 0.1, 1 / 3, 0.02]))
+
+
+def allowed_size(chance):
+    return NET_SIZE(p=chance * (1 - 1e-9))  # a chance of 1/3 may come out a hair above it
+
+
+@pytest.mark.parametrize("claim", [pytest.param("13.8", marks=conversions), pytest.param("13.10", marks=small_cover)])
+def test_proof(evidence, claim):
+    evidence.proof()
+
+
+@conversions
+def test_a_random_member_of_a_cover_is_a_fractional_cover(evidence):
+    evidence.holds(fractional_cover, FRACTIONAL, "a random member of LearningToCover is close with chance 1/(2K)")
+
+
+@conversions
+def test_draws_from_a_fractional_cover_are_a_non_uniform_cover(evidence):
+    evidence.holds(Repeated(any_member, 1 / 4), NON_UNIFORM, "M draws cover the target, where the chance is just p")
+
+
+@conversions
+def test_both_conversions_are_tight(evidence):
+    task, target = TIGHT[1].task, TIGHT[1].distribution
+
+    def hits(rng):
+        return target.risk(RandomMember(random_half)(task, None, rng)) == 0
+
+    def misses(rng):
+        return min(map(target.risk, Repeated(RandomMember(random_half), 1 / 4)(task, None, rng))) > 0
+
+    evidence.matches("a random member of a random half is the target", CHANCE.value(K=2), hits, trials=1000)
+    evidence.matches("converted back, it misses", 0.75 ** DRAWS(p=1 / 4, delta=0.2), misses, trials=500)
+    assert (DRAWS(p=1 / 4, delta=0.1), 0.75**8) == (9, pytest.approx(0.1001, abs=5e-5))
+
+
+@conversions
+@pytest.mark.parametrize("name", WRONG_COUNTS)
+def test_mutant_count(evidence, name):
+    evidence.refutes(name, Draws(any_member, 1 / 4, WRONG_COUNTS[name]), NON_UNIFORM)
+
+
+@conversions
+def test_mutant_choice(evidence):
+    evidence.refutes("always takes the first member", first_member, FRACTIONAL)
+    evidence.refutes("claims 1/K", RandomMember(random_half), FractionalCover(instances=TIGHT, p=1 / 2))
+
+
+@small_cover
+def test_a_maximal_packing_is_a_small_proper_cover(evidence):
+    def small_enough(problem):
+        table, marginal, eps = problem
+        packing = maximal_packing(table, marginal, 2 * eps)
+        assert covers_all(packing.rows, table.labelings(marginal.points), marginal, 2 * eps)
+        chance = best_fractional_cover(table, marginal, eps, proper=False).chance
+        assert least_cover(table, marginal, 2 * eps).size <= packing.size <= allowed_size(chance)
+
+    what = "least cover <= packing <= 1/p, for the best p of any fractional cover"
+    evidence.for_all(what, small_classes(), small_enough, examples=120)
+
+
+@small_cover
+def test_far_apart_members_attain_the_bound(evidence):
+    chance = best_fractional_cover(FAR_APART, UNIFORM, 0.1, proper=False).chance
+    assert least_cover(FAR_APART, UNIFORM, 0.2, proper=False).size == allowed_size(chance) == 4
+    evidence.record("exact", "four far-apart members have p = 1/4 and need four centres")
+    evidence.mutant("fewer than 1/p members", caught=least_cover(FAR_APART, UNIFORM, 0.2).size >= round(1 / chance))
+
+
+@small_cover
+def test_mutant_radii(evidence):
+    chance = best_fractional_cover(CUBE, UNIFORM, 1 / 4).chance
+    assert (chance, least_cover(CUBE, UNIFORM, 1 / 4).size) == (pytest.approx(5 / 16), 4)
+    evidence.mutant("radius eps, not 2 eps", caught=least_cover(CUBE, UNIFORM, 1 / 4).size > allowed_size(chance))
+    even = CUBE.rows[CUBE.rows.sum(axis=1) % 2 == 0]
+    assert distances(even, even, UNIFORM)[~np.eye(8, dtype=bool)].min() == 1 / 2
+    evidence.mutant("packs members exactly 2 eps apart", caught=len(even) > math.ceil(1 / chance) + 1)
+    wide = maximal_packing(FAR_APART, UNIFORM, 4 * 0.15).rows
+    evidence.mutant("packs at 4 eps", caught=not covers_all(wide, FAR_APART.rows, UNIFORM, 2 * 0.15))

@@ -1,0 +1,129 @@
+"""Theorem 13.12."""
+
+import math
+from fractions import Fraction
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+from sympy import symbols
+
+from impl import Closure, FirstConsistent, Marginal, Singletons, Task, learning_to_cover, uniform_cover
+from impl.covers import covers_all
+from impl.hypotheses import Constant
+from impl.realizable.uniform_cover import unlabeled
+from impl.samples import Sample
+from properties import Budget, Instance, UniformCover, strategies
+from properties.mutants.covers import UNIFORM_MUTANTS
+from theory import prove
+from theory.realizable.uniform_cover import THEOREM_13_12, UNLABELED, UNLABELED_IF_PROPER
+from theory.results import Step
+from theory.symbols import eps
+
+pytestmark = pytest.mark.pac_claim(THEOREM_13_12)
+
+UNIFORM = UniformCover()
+
+
+def all_seen(count, mass, size):
+    """That `size` draws show each of `count` points of this mass, by inclusion and exclusion."""
+    return float(sum((-1) ** j * math.comb(count, j) * (1 - j * mass) ** size for j in range(count + 1)))
+
+
+def failure_chance(table, learner, marginal, radius, size):
+    """Summed over the sets of points that `size` draws can show, which is all that the learner reads."""
+    members, total = table.labelings(marginal.points), 0.0
+    places = range(len(marginal.points))
+    for shown in (list(s) for k in places for s in combinations(places, k + 1)):
+        cover = learning_to_cover(table, learner, Sample.from_examples(marginal.points[shown]))
+        if not covers_all(cover.predict(marginal.points), members, marginal, radius):
+            parts = (list(part) for k in range(len(shown)) for part in combinations(shown, k + 1))
+            total += sum((-1) ** (len(shown) - len(p)) * marginal.probabilities[p].sum() ** size for p in parts)
+    return total
+
+
+class AddsASparePoint:
+    """For singletons on 99 of 100 equally likely points. Its promise, as in the paper, is for that size exactly."""
+
+    def __call__(self, sample):
+        positive = sample.points[sample.labels == 1]
+        if not sample.size:
+            return lambda x: np.zeros(len(x), dtype=int)
+        return (lambda x: np.isin(x, [*positive, 99]) * 1) if len(positive) else (lambda x: np.ones(len(x), dtype=int))
+
+    def sample_size(self, accuracy, delta):
+        if accuracy < 0.01:
+            raise ValueError("it always errs on the spare point")
+        return 0 if delta >= 0.5 else math.ceil(math.log(delta) / math.log(0.99))
+
+
+class NinetyNineSingletons:
+    def labelings(self, points):
+        return np.unique(np.arange(99)[:, None] == points, axis=0) * 1
+
+
+def test_proof(evidence):
+    evidence.proof()
+
+
+def test_any_learner_gives_a_uniform_cover(evidence):
+    guarantee = UniformCover(budget=Budget(unlabeled=unlabeled), size=lambda task: task.growth(unlabeled(task)))
+    evidence.holds(
+        uniform_cover, guarantee, "LearningToCover on m_U examples covers all of H, for improper learners too"
+    )
+
+
+def test_a_proper_learner_needs_only_the_printed_size(evidence):
+    @st.composite
+    def problems(draw):
+        table = draw(strategies.tables(most_rows=10, most_points=4))
+        task = Task(
+            draw(st.sampled_from([0.4, 0.2, 0.05])), draw(st.sampled_from([0.4, 0.05])), table, FirstConsistent(table)
+        )
+        return task, draw(strategies.marginals(table.points))
+
+    def rarely_fails(problem):
+        task, marginal = problem
+        size = unlabeled(task, proper=True)
+        assert failure_chance(task.hypotheses, task.learner, marginal, task.eps, size) <= task.delta
+
+    evidence.for_all("on m_proper examples the exact failure chance is at most delta", problems(), rarely_fails)
+    singletons, even = Singletons(20), Marginal.uniform(range(20)).labeled_by(Constant(0))
+    coupons = UniformCover(instances=[Instance(Task(0.0495, 0.2, singletons, Closure(singletons)), even)])
+    evidence.holds(partial(uniform_cover, proper=True), coupons, "so it is for 20 singletons, with the closure learner")
+
+
+@pytest.mark.parametrize("name", UNIFORM_MUTANTS)
+def test_mutant(evidence, name):
+    evidence.refutes(name, UNIFORM_MUTANTS[name], UNIFORM)
+
+
+def test_the_printed_radii_add_up_to_more_than_eps(evidence):
+    to_net, to_cover = symbols("to_net to_cover", nonnegative=True)
+    printed = Step("as printed", (to_net <= 2 * (eps / 2), to_cover <= eps / 2), to_net + to_cover <= eps)
+    assert prove(printed).status == "refuted"
+    evidence.record("exact", "as printed: Lemma 13.10 at eps/2 gives a net of radius eps, so the proof reaches 3 eps/2")
+
+
+def test_the_printed_size_fails_for_an_improper_learner(evidence):
+    hypotheses, learner, marginal = NinetyNineSingletons(), AddsASparePoint(), Marginal.uniform(range(100))
+    members = hypotheses.labelings(marginal.points)
+
+    def covers(points):
+        cover = learning_to_cover(hypotheses, learner, Sample.from_examples(points))
+        return covers_all(cover.predict(marginal.points), members, marginal, 0.02)
+
+    # By symmetry, the cover is uniform exactly when all 99 points are seen.
+    assert [covers(np.arange(first, last)) for first in (0, 1) for last in (99, 100)] == [True, True, False, False]
+    sizes = {"eps": 0.02, "delta": 0.1, "Pi": lambda n: min(n + 1, 99)}
+    printed = UNLABELED_IF_PROPER(n=learner.sample_size, **sizes)
+    success = all_seen(99, Fraction(1, 100), printed)
+    assert (printed, success) == (299, pytest.approx(0.004, abs=5e-4))
+    assert all_seen(99, Fraction(1, 100), learner.sample_size(0.01, 0.1 / 200)) == pytest.approx(0.952, abs=1e-3)
+    # Accuracy eps/4 means finding the target's point, which half the time takes 69 examples.
+    corrected = UNLABELED(n=lambda e, d: 69 if e < 0.01 else learner.sample_size(e, d), **sizes)
+    assert all_seen(99, Fraction(1, 100), corrected) >= 0.9
+    evidence.mutant("the proper size with an improper learner", caught=success < 0.9)
+    evidence.record("exact", "as printed: an improper learner on 299 examples covers 99 singletons with chance 0.004")

@@ -1,0 +1,36 @@
+"""Agnostic learning of a partial class (Definition 9.4)."""
+
+from dataclasses import dataclass
+
+from hypothesis.strategies import SearchStrategy
+
+from impl.classes.margin import UNDEFINED
+from properties.guarantees.agnostic import near_optimal
+from properties.guarantees.likely import Judge, Likely
+from properties.guarantees.robust import overhead
+from properties.guarantees.zero_one import ZeroOneScope, require_zero_one_instance
+from properties.instance import Instance
+from properties.strategies.restricted import partial_families
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Partial(ZeroOneScope):
+    """Risk at most OPT + eps with probability 1 - delta, where members may answer -1: undefined, and always wrong.
+
+    The base learner promises nothing on a sample labelled -1 anywhere. Unless given, supports have at most six points.
+    """
+
+    def promises(self) -> list[Likely]:
+        return [Likely("risk at most OPT + eps", self.strategies(), _judge, budget=self.budget, overhead=overhead)]
+
+    def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
+        if self.instances is None:
+            return partial_families(self._setting(realizable=realizable))
+        return super().strategies()
+
+
+def _judge(instance: Instance) -> Judge:
+    require_zero_one_instance(instance)
+    if (instance.distribution.labels == UNDEFINED).any():
+        raise ValueError(f"{UNDEFINED} means undefined in a partial class, so no example may have it as its label")
+    return near_optimal(instance)

@@ -1,0 +1,39 @@
+"""Families cut down to a few points, for models whose reductions range over subsets of a sample."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from hypothesis import assume
+from hypothesis.strategies import DrawFn, SearchStrategy
+
+from impl.families import Family
+from properties.strategies import free
+from properties.strategies.planted import planted
+from properties.strategies.scene import Problem, ProblemFamily, Scene, drawn_rng
+
+
+def within(most: int, family: ProblemFamily, draw: DrawFn, scene: Scene) -> Any:
+    """A problem of the family with at most this many points in its support."""
+    for _ in range(8):
+        problem = family(draw, scene)
+        if len(problem[1].marginal.points) <= most:
+            return problem
+    return assume(False)
+
+
+def barely(family: ProblemFamily, draw: DrawFn, scene: Scene) -> Any:
+    """The family with its bad hypotheses 1.0001 eps behind: near a noise limit, the usual 1.01 eps is ample room."""
+    return family(draw, replace(scene, eps=scene.eps * 1.0001 * scene.eps / scene.gap))
+
+
+def on_few_points(
+    classes: SearchStrategy[Any], marginals: Family | None, most: int, draw: DrawFn, scene: Scene
+) -> Problem:
+    """A planted problem for a drawn class, or for a random table if None is drawn. `marginals` is not cut down."""
+    hypotheses, rng = draw(classes), drawn_rng(draw)
+    marginal = None if marginals is None else marginals.draw(rng)
+    if hypotheses is None:
+        hypotheses = free.dense(draw, scene, np.arange(most) if marginal is None else marginal.points)
+    marginal = marginal or draw(free.marginals(np.asarray(hypotheses.draw_points(most, rng))))
+    return hypotheses, planted(draw, scene, hypotheses, marginal)

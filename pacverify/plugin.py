@@ -94,7 +94,9 @@ class Summary(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         verdict = vars(record)["verdict"]
-        self._pending.append(f"{verdict.status}: {verdict.subject} against {verdict.guarantee}: {verdict.coverage}")
+        heading = f"{verdict.subject} against {verdict.guarantee}"
+        self._pending.append(f"{verdict.status}: {heading}: {verdict.coverage}")
+        self._pending += [f"note on {heading}: {note}" for note in verdict.notes]
 
     def ledger(self) -> ledger.Ledger:
         seed, profile = os.environ.get("PACVERIFY_SEED", "0"), os.environ.get("PACVERIFY_PROFILE", "default")

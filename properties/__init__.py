@@ -16,6 +16,7 @@ from properties.guarantees.partial import Partial
 from properties.guarantees.robust import Robust
 from properties.instance import Instance
 from properties.measure.slack_search import slack
+from properties.parametrize import parametrize_with_checks
 
 __all__ = [
     "Agnostic",
@@ -31,6 +32,7 @@ __all__ = [
     "Verdict",
     "check",
     "examine",
+    "parametrize_with_checks",
     "replay",
     "slack",
     "strategies",

@@ -1,4 +1,5 @@
 import traceback
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -15,6 +16,12 @@ def command(
     guarantee: Annotated[str, typer.Option(metavar="NAME", help="Built in, or your own MODULE:NAME.")] = "Agnostic",
     profile: Profile = ProfileName.default,
     seed: Seed = 0,
+    deterministic: Annotated[
+        bool, typer.Option("--deterministic", help="It uses no randomness, so enumerate tiny instances.")
+    ] = False,
+    witnesses: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Save a refuting instance here; try those here first.")
+    ] = None,
 ) -> None:
     """Hold a reduction of your own to a guarantee."""
     from pacverify.loading import load_guarantee, load_subject
@@ -22,7 +29,13 @@ def command(
 
     with exits.reading_input(), progress() as report:
         verdict = examine(
-            load_subject(subject), load_guarantee(guarantee), seed=seed, profile=profile.value, progress=report
+            load_subject(subject),
+            load_guarantee(guarantee),
+            seed=seed,
+            profile=profile.value,
+            progress=report,
+            deterministic=deterministic,
+            witnesses=witnesses,
         )
     if verdict.witness is not None and verdict.witness.error is not None:
         traceback.print_exception(verdict.witness.error)

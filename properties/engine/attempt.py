@@ -14,20 +14,21 @@ from numpy.random import Generator
 from impl.limits import TooLarge
 from properties.engine.promise import Experiment, Promise, Subject, Violation
 from properties.engine.sequential import SequentialTest
+from properties.engine.weighted import RareFailures
 from properties.instance import Instance
 
 FALSE_ALARM = 1e-9  # for one whole examination
 CERTIFICATE_LEVEL = 1e-3  # for each certified instance
 
-_FLAG = math.log(1e3)  # evidence that ends a screen early
-_DOUBT = math.log(20)  # evidence that is worth a confirmation when a screen runs out of work
-_CLEARED = math.log(0.1)
-_FIRST_TRIALS, _FIRST_WORK = 32, 120
+FLAG = math.log(1e3)  # evidence that ends a screen early
+DOUBT = math.log(20)  # evidence that is worth a confirmation when a screen runs out of work
+CLEARED = math.log(0.1)
+FIRST_TRIALS, _FIRST_WORK = 32, 120
 _LEAST_TRIALS = 40  # any budget buys this many, or a costly instance could never be refuted
 _REPEATED_TRIALS = 40
 _SETUP, _SCREEN, _CONFIRM = range(3)
 
-State = Literal["screened", "certified", "exact", "suspicious", "refuted", "set aside"]
+State = Literal["screened", "certified", "exact", "enumerated", "suspicious", "refuted", "set aside"]
 
 
 class Levels:
@@ -65,38 +66,44 @@ class Attempt:
     """Everything it does follows from `seed`. Only the confirmation can refute; it shares no draw with the screen."""
 
     def __init__(self, subject: Subject, promise: Promise, instance: Instance, seed: int, levels: Levels) -> None:
-        self.instance, self.seed = instance, seed
+        self.subject, self.promise, self.instance, self.seed = subject, promise, instance, seed
         self.state: State = "screened"
         self.reason = ""  # of a Violation, or for being set aside
         self.error: BaseException | None = None
         self.experiment: Experiment | None = None
         self.screen, self.confirmation = Tally(iter(())), Tally(iter(()))
-        self._levels, self._level = levels, 0.0
+        self.steered_runs = 0
+        self.rare: RareFailures | None = None  # set if steered trials made the case
+        self.levels, self._level = levels, 0.0
         with self._guarded():
-            self.experiment = promise.experiment(subject, instance, self._stream(_SETUP))
+            self.experiment = promise.experiment(subject, instance, self.stream(_SETUP))
             if self.experiment is None:
                 self.state = "exact"
             else:
                 self._test = SequentialTest(self.experiment.allowed)
-                self.screen = Tally(self.experiment.outcomes(self._stream(_SCREEN)))
-                self.confirmation = Tally(self.experiment.outcomes(self._stream(_CONFIRM)))
+                self.screen = Tally(self.experiment.outcomes(self.stream(_SCREEN)))
+                self.confirmation = Tally(self.experiment.outcomes(self.stream(_CONFIRM)))
 
     @property
     def runs(self) -> int:
-        return self.screen.runs + self.confirmation.runs
+        return self.screen.runs + self.confirmation.runs + self.steered_runs
+
+    @property
+    def allowed(self) -> float:
+        return self.experiment.allowed if self.experiment else 0.0
 
     @property
     def work(self) -> float:
-        return max(self.runs, 1) * self._cost
+        return max(self.runs, 1) * self.cost
 
     @property
     def work_to_certify(self) -> float:
         """If no trial fails."""
-        return self._test.trials_to_certify(CERTIFICATE_LEVEL) * self._cost
+        return self._test.trials_to_certify(CERTIFICATE_LEVEL) * self.cost
 
-    def look(self, work: float) -> None:
+    def look(self, work: float, trials: int = FIRST_TRIALS) -> None:
         """A few trials, and more for as long as they fail too often."""
-        first, tally = min(_FIRST_TRIALS, max(2, _FIRST_WORK / self._cost)), self.screen
+        first, tally = min(trials, max(2, _FIRST_WORK / self.cost)), self.screen
         self._screen(work, lambda: tally.trials >= first and tally.failures <= self._test.allowed * tally.trials)
 
     def certify(self, work: float) -> None:
@@ -112,9 +119,9 @@ class Attempt:
 
     def confirm(self, work: float) -> None:
         """Test a suspicious instance on fresh randomness. A later call takes up where this one stops."""
-        if self.state != "suspicious":
+        if self.state != "suspicious" or self.rare:
             return
-        self._level = self._level or self._levels.take()
+        self._level = self._level or self.levels.take()
         tally, screen = self.confirmation, self.screen
         with self._guarded():
             for _ in self._runs_within(work):
@@ -123,16 +130,18 @@ class Attempt:
                     return
                 if tally.runs % 16 == 0:
                     pooled = screen.failures + tally.failures, screen.trials + tally.trials
-                    if self._test.log_evidence_above(*pooled) < _CLEARED:
+                    if self._test.log_evidence_above(*pooled) < CLEARED:
                         self.state = "screened"
                         return
 
     def repeats_itself(self) -> bool:
         """Whether the seed gives the same confirming trials again. Not so if the subject has its own randomness."""
+        if self.rare:
+            return self.rare.repeatable
         if self.experiment is None or self.reason:
             return True
         seed_globals(self.seed + self.screen.runs)
-        again = islice(self.experiment.outcomes(self._stream(_CONFIRM)), len(self.confirmation.start))
+        again = islice(self.experiment.outcomes(self.stream(_CONFIRM)), len(self.confirmation.start))
         try:
             return list(again) == self.confirmation.start
         except (Violation, TooLarge, MemoryError):
@@ -143,11 +152,11 @@ class Attempt:
             return
         with self._guarded():
             for _ in self._runs_within(work):
-                if self.screen.step() and self._above(self.screen) >= _FLAG:
+                if self.screen.step() and self._above(self.screen) >= FLAG:
                     break
                 if done():
                     return
-            if self._above(self.screen) >= _DOUBT:
+            if self._above(self.screen) >= DOUBT:
                 self.state = "suspicious"
 
     def _above(self, tally: Tally) -> float:
@@ -157,14 +166,14 @@ class Attempt:
         return self._test.log_evidence_below(tally.failures, tally.trials) >= -math.log(CERTIFICATE_LEVEL)
 
     @property
-    def _cost(self) -> float:
+    def cost(self) -> float:
         return self.instance.cost if self.experiment is None else self.experiment.cost
 
     def _runs_within(self, work: float) -> range:
-        return range(max(_LEAST_TRIALS, int(work / self._cost)))
+        return range(max(_LEAST_TRIALS, int(work / self.cost)))
 
-    def _stream(self, purpose: int) -> Generator:
-        return np.random.default_rng([self.seed, purpose])
+    def stream(self, *purpose: int) -> Generator:
+        return np.random.default_rng([self.seed, *purpose])
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

@@ -1,15 +1,15 @@
-"""The search of one promise: look at many instances, certify some, and shrink a refutation."""
+"""The search of one promise: look at many instances, certify some, look for rare failures, and shrink a refutation."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count, islice, zip_longest
+from itertools import chain, count, islice, zip_longest
 
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
-from properties.engine import search
-from properties.engine.attempt import Attempt, Levels
+from properties.engine import rare, search
+from properties.engine.attempt import FIRST_TRIALS, Attempt, Levels
 from properties.engine.profiles import Profile
 from properties.engine.promise import Promise, Subject
 from properties.instance import Instance
@@ -18,6 +18,7 @@ Progress = Callable[[str, float], None]
 
 _MOST_SHRINK_CANDIDATES = 200
 _MOST_CONFIRMED_AT_LENGTH = 3
+_FIRST_RARE_TRIALS = 4  # plain ones, which at the least delta only catch gross faults
 
 
 @dataclass
@@ -30,9 +31,11 @@ class Examination:
     progress: Progress
     generate: Callable[[SearchStrategy[Instance], int, int], list[Instance]] = search.generate
     attempts: list[Attempt] = field(default_factory=list)
+    rarest: Sequence[SearchStrategy[Instance]] = ()  # the promise's families at its least delta
+    deterministic: bool = False
+    origins: dict[Attempt, tuple[int, int]] = field(default_factory=dict)  # its family, and place in it
     _seeds: list[int] = field(default_factory=list)  # of each family's generation
     _generated: list[list[Instance]] = field(default_factory=list)
-    _origins: dict[int, tuple[int, int]] = field(default_factory=dict)  # each attempt's family, and place in it
 
     def __post_init__(self) -> None:
         if not callable(self.subject):
@@ -42,33 +45,52 @@ class Examination:
     def refute_only(self) -> bool:
         return bool(getattr(self.promise, "refute_only", False))
 
+    @property
+    def families(self) -> list[SearchStrategy[Instance]]:
+        return [*self.promise.instances, *self.rarest]
+
     def run(self) -> Attempt | None:
         """The refuted attempt, if one is found."""
-        for attempt in self._looks():
-            attempt.confirm(self.profile.screen_work)
-            if attempt.state == "refuted":
-                return attempt
-        return self.settle()
+        if not self.promise.instances:
+            raise ValueError("this guarantee has no instances to test")
+        if refuted := self._first_refuted(self._looks(self.promise.instances)) or self.settle():
+            return refuted
+        usual = len(self.attempts)
+        rarest = self.rarest if any(map(rare.steerable, self.attempts)) else ()
+        return self._first_refuted(self._looks(rarest)) or self._confirm_suspects(self.attempts[usual:]) or self.steer()
 
     def settle(self) -> Attempt | None:
         """Spend the rest of the work on the attempts made so far."""
-        for attempt in () if self.refute_only else self._certificates():
-            attempt.confirm(self.profile.screen_work)
+        certificates = () if self.refute_only else self._certificates()
+        return self._first_refuted(certificates) or self._confirm_suspects(self.attempts)
+
+    def steer(self) -> Attempt | None:
+        """Look for failures too rare for plain trials, and enumerate if the subject is declared deterministic."""
+        suspects = 0
+        for attempt in chain(self._tilted(), self._enumerated()):
             if attempt.state == "refuted":
                 return attempt
-        suspects = sorted(self._in_state("suspicious"), key=_strength, reverse=True)[:_MOST_CONFIRMED_AT_LENGTH]
-        for done, attempt in enumerate(suspects):
-            self.progress("confirming", done / len(suspects))
-            attempt.confirm(self.profile.confirm_work / len(suspects))
-            if attempt.state == "refuted":
-                return attempt
+            if (suspects := suspects + bool(attempt.rare)) == _MOST_CONFIRMED_AT_LENGTH:
+                break
         return None
 
-    def attempt(self, instance: Instance, seed: int) -> Attempt:
+    def revisit(self, instance: Instance, seed: int) -> Attempt:
+        """Every test, at length, on an instance that has refuted a subject before."""
+        attempt = self.attempt(instance, seed)
+        self.attempts.append(attempt)
+        rare.tilt(attempt, self.profile.confirm_work, screen=False)
+        self._enumerate(attempt)
+        attempt.certify(self.profile.screen_work)
+        attempt.confirm(self.profile.confirm_work)
+        if self.refute_only and attempt.state == "certified":
+            attempt.state = "screened"
+        return attempt
+
+    def attempt(self, instance: Instance, seed: int, first: int = FIRST_TRIALS) -> Attempt:
         if not isinstance(instance, Instance):
             raise ValueError(f"a guarantee's instances must be properties.Instance objects, not {instance!r}")
         attempt = Attempt(self.subject, self.promise, instance, seed, self.levels)
-        attempt.look(self.profile.screen_work)
+        attempt.look(self.profile.screen_work, first)
         return attempt
 
     def shrunk(self, refuted: Attempt) -> Attempt:
@@ -82,36 +104,58 @@ class Examination:
             self.progress("shrinking", work / self.profile.shrink_work)
             attempt = self.attempt(instance, self._seed())
             attempt.confirm(self.profile.screen_work)
+            if refuted.rare:
+                rare.tilt(attempt, self.profile.screen_work / 4)
+                self._enumerate(attempt)
             work += attempt.work
             best = attempt if attempt.state == "refuted" else best
             return best is attempt
 
         # Hypothesis shrinks within a family, so first try the simpler families that were still waiting their turn.
-        family, index = self._origins[id(refuted)]
-        waiting = ((f, i) for f in range(family) for i in range(index + 1, len(self._generated[f])))
+        family, index = self.origins[refuted]
+        first = len(self.promise.instances) * self._is_rarest(family)
+        waiting = ((f, i) for f in range(first, family) for i in range(index + 1, len(self._generated[f])))
         for simpler, later in islice(waiting, _MOST_SHRINK_CANDIDATES // 3):
             if work < self.profile.shrink_work / 3 and still_fails(self._generated[simpler][later]):
                 family, index = simpler, later
                 break
         if index:  # the first example is already the simplest
-            search.shrink(self.promise.instances[family], self._share, self._seeds[family], index, still_fails)
+            search.shrink(self.families[family], self._share(family), self._seeds[family], index, still_fails)
+        self.origins[best] = family, index
         return best
 
-    def _looks(self) -> Iterator[Attempt]:
-        strategies = self.promise.instances
-        if not strategies:
-            raise ValueError("this guarantee has no instances to test")
-        self._seeds = [self._seed() for _ in strategies]
-        for family, strategy in enumerate(strategies):
-            self.progress("generating", family / len(strategies))
-            self._generated.append(self.generate(strategy, self._share, self._seeds[family]))
+    def _first_refuted(self, attempts: Iterable[Attempt]) -> Attempt | None:
+        for attempt in attempts:
+            attempt.confirm(self.profile.screen_work)
+            if attempt.state == "refuted":
+                return attempt
+        return None
+
+    def _confirm_suspects(self, attempts: Iterable[Attempt]) -> Attempt | None:
+        suspects = [attempt for attempt in attempts if attempt.state == "suspicious"]
+        suspects = sorted(suspects, key=_strength, reverse=True)[:_MOST_CONFIRMED_AT_LENGTH]
+        for done, attempt in enumerate(suspects):
+            self.progress("confirming", done / len(suspects))
+            attempt.confirm(self.profile.confirm_work / len(suspects))
+            if attempt.state == "refuted":
+                return attempt
+        return None
+
+    def _looks(self, strategies: Sequence[SearchStrategy[Instance]]) -> Iterator[Attempt]:
+        """The usual families, and in a second call the rarest."""
+        start, before = len(self._seeds), len(self.attempts)
+        self._seeds += [self._seed() for _ in strategies]
+        for family, strategy in enumerate(strategies, start):
+            self.progress("generating", (family - start) / len(strategies))
+            self._generated.append(self.generate(strategy, self._share(family), self._seeds[family]))
+        generated, first = self._generated[start:], _FIRST_RARE_TRIALS if start else FIRST_TRIALS
         # Families take turns, so that a fault shows early whichever family exposes it.
-        for index, batch in enumerate(zip_longest(*self._generated)):
-            for family, instance in enumerate(batch):
+        for index, batch in enumerate(zip_longest(*generated)):
+            for family, instance in enumerate(batch, start):
                 if instance is not None:
-                    self.progress("screening", len(self.attempts) / sum(map(len, self._generated)))
-                    self.attempts.append(self.attempt(instance, self._seed()))
-                    self._origins[id(self.attempts[-1])] = family, index
+                    self.progress("screening", (len(self.attempts) - before) / sum(map(len, generated)))
+                    self.attempts.append(self.attempt(instance, self._seed(), first))
+                    self.origins[self.attempts[-1]] = family, index
                     yield self.attempts[-1]
 
     def _certificates(self) -> Iterator[Attempt]:
@@ -137,9 +181,38 @@ class Examination:
                     attempt.certify(self.profile.confirm_work)
                     yield attempt
 
-    @property
-    def _share(self) -> int:
-        return math.ceil(self.profile.instances * getattr(self.promise, "share", 1) / len(self.promise.instances))
+    def _tilted(self) -> Iterator[Attempt]:
+        """The least delta goes first, since that is where a missing log(1/delta) shows most."""
+        left = total = self.profile.tilt_work
+        for attempt in sorted(filter(rare.can_tilt, self.attempts), key=lambda attempt: attempt.allowed):
+            # Only the least that a look costs is counted, so that a near miss does not starve the instances after it.
+            if (cost := rare.LEAST_TILTED * attempt.cost) <= min(left, total / 8) or left == total:
+                self.progress("tilting", 1 - left / total)
+                rare.tilt(attempt, self.profile.confirm_work / _MOST_CONFIRMED_AT_LENGTH)
+                left -= min(cost, total / 8)
+                yield attempt
+
+    def _enumerated(self) -> Iterator[Attempt]:
+        left = total = self.profile.certify_work * self.deterministic
+        tiny = filter(rare.can_enumerate, self.attempts)
+        for attempt in sorted(tiny, key=lambda one: (len(one.instance.distribution.labels), -one.instance.task.eps)):
+            if left > 0:
+                self.progress("enumerating", 1 - left / total)
+                before = attempt.work
+                self._enumerate(attempt)
+                left -= attempt.work - before
+                yield attempt
+
+    def _enumerate(self, attempt: Attempt) -> None:
+        if self.deterministic and not self.refute_only:
+            rare.enumerate_samples(attempt, self.profile.certify_work / 3, self.profile.screen_work)
+
+    def _share(self, family: int) -> int:
+        total = self.profile.rare_instances if self._is_rarest(family) else self.profile.instances
+        return math.ceil(total * getattr(self.promise, "share", 1) / len(self.promise.instances))
+
+    def _is_rarest(self, family: int) -> bool:
+        return family >= len(self.promise.instances)
 
     def _in_state(self, state: str) -> list[Attempt]:
         return [attempt for attempt in self.attempts if attempt.state == state]
@@ -150,5 +223,5 @@ class Examination:
 
 def _strength(attempt: Attempt) -> float:
     """Fresh failures beyond those allowed, for each unit of work."""
-    tally, allowed = attempt.confirmation, attempt.experiment.allowed if attempt.experiment else 0
-    return (tally.failures - allowed * tally.trials) / attempt.work
+    tally = attempt.confirmation
+    return (tally.failures - attempt.allowed * tally.trials) / attempt.work

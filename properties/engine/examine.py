@@ -2,16 +2,21 @@
 
 import functools
 import logging
+import os
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+from hypothesis.strategies import SearchStrategy
 
 from properties.engine import search
 from properties.engine.attempt import Attempt, Levels, globals_restored
 from properties.engine.examination import Examination, Progress
+from properties.engine.growth import flat_draws
 from properties.engine.profiles import chosen_profile, chosen_seed
 from properties.engine.promise import Guarantee, Promise, Subject
+from properties.engine.saved import Folder
 from properties.engine.source import replay_snippet
 from properties.engine.verdict import Ranges, Status, Verdict, Witness
 from properties.instance import Instance
@@ -36,6 +41,15 @@ class Prepared:
     def promises(self) -> Sequence[Promise]:
         return self._promises
 
+    @functools.cached_property
+    def rarest(self) -> list[Sequence[SearchStrategy[Instance]]]:
+        """For each promise, its families at the least delta, if the guarantee can be narrowed to that."""
+        narrowed = self.guarantee.rarest() if hasattr(self.guarantee, "rarest") else None
+        promises = narrowed.promises() if narrowed else ()
+        if len(promises) != len(self._promises):
+            return [()] * len(self._promises)
+        return [promise.instances for promise in promises]
+
 
 def examine(
     subject: Subject,
@@ -45,50 +59,85 @@ def examine(
     profile: str | None = None,
     shrink: bool = True,
     progress: Progress | None = None,
+    deterministic: bool = False,
+    witnesses: str | os.PathLike[str] | None = None,
 ) -> Verdict:
     """Search for an instance on which `subject` breaks `guarantee`.
 
     `seed` and `profile` default to the pytest run's, and otherwise to 0 and "default".
     `progress(stage, fraction)` is called as the work goes on.
+    `deterministic` declares that the subject and its learner use no randomness, so tiny instances are enumerated.
+    `witnesses` is a folder: a refuting instance is saved there, and those already there are tried first.
     """
     seed, effort, levels = chosen_seed(seed), chosen_profile(profile), Levels()
     prepared = guarantee if isinstance(guarantee, Prepared) else Prepared(guarantee)
     guarantee, progress = prepared.guarantee, progress or _silent
     examinations = [
         Examination(
-            subject, promise, effort, np.random.default_rng([seed, number]), levels, progress, prepared.generate
+            subject,
+            promise,
+            effort,
+            np.random.default_rng([seed, number]),
+            levels,
+            progress,
+            prepared.generate,
+            rarest=prepared.rarest[number],
+            deterministic=deterministic,
         )
         for number, promise in enumerate(prepared.promises())
     ]
     with globals_restored():
-        for number, examination in enumerate(examinations):
-            if refuted := examination.run():
-                refuted = examination.shrunk(refuted) if shrink else refuted
-                return _verdict(guarantee, seed, examinations, _witness(guarantee, number, examination, refuted))
-        return _verdict(guarantee, seed, examinations, None)
+        folder = None if witnesses is None else Folder(witnesses, guarantee, examinations)
+        found = (folder and folder.replay(seed)) or _search(examinations, shrink, folder)
+        witness = found and _witness(guarantee, found[0], examinations[found[0]], found[1])
+        verdict = _verdict(guarantee, seed, examinations, witness)
+    return replace(verdict, notes=(*verdict.notes, *folder.notes)) if folder else verdict
 
 
-def check(subject: Subject, guarantee: Guarantee, *, seed: int | None = None, profile: str | None = None) -> Verdict:
+def check(
+    subject: Subject,
+    guarantee: Guarantee,
+    *,
+    seed: int | None = None,
+    profile: str | None = None,
+    deterministic: bool = False,
+    witnesses: str | os.PathLike[str] | None = None,
+) -> Verdict:
     """`examine`, but raises an `AssertionError` unless the subject passed."""
     __tracebackhide__ = True
-    verdict = examine(subject, guarantee, seed=seed, profile=profile)
+    verdict = examine(subject, guarantee, seed=seed, profile=profile, deterministic=deterministic, witnesses=witnesses)
     _checks.info(verdict.status, extra={"verdict": verdict})
     if verdict.status != "passed":
         raise AssertionError(str(verdict)) from (verdict.witness.error if verdict.witness else None)
     return verdict
 
 
-def replay(subject: Subject, guarantee: Guarantee, instance: Instance, *, seed: int, promise: int = 0) -> Verdict:
+def replay(
+    subject: Subject,
+    guarantee: Guarantee,
+    instance: Instance,
+    *,
+    seed: int,
+    promise: int = 0,
+    deterministic: bool = False,
+) -> Verdict:
     """Test the one instance in a refutation's snippet. Raises `AssertionError` if it is refuted or suspicious."""
     __tracebackhide__ = True
     seed, chosen = chosen_seed(seed), Prepared(guarantee).promises()[promise]
     examination = Examination(
-        subject, chosen, chosen_profile("default"), np.random.default_rng(seed), Levels(), _silent
+        subject,
+        chosen,
+        chosen_profile("default"),
+        np.random.default_rng(seed),
+        Levels(),
+        _silent,
+        deterministic=deterministic,
     )
     with globals_restored():
         attempt = examination.attempt(instance, seed)
         examination.attempts.append(attempt)
-        examination.settle()
+        if not examination.settle():
+            examination.steer()
         shown = attempt.state in ("refuted", "suspicious")
         verdict = _verdict(
             guarantee, seed, [examination], _witness(guarantee, promise, examination, attempt) if shown else None
@@ -104,19 +153,33 @@ def name_of(subject: object) -> str:
     return str(getattr(subject, "__name__", type(subject).__name__))
 
 
+def _search(examinations: list[Examination], shrink: bool, folder: Folder | None) -> tuple[int, Attempt] | None:
+    """The number of the first promise that is broken, and the attempt that shows it."""
+    for number, examination in enumerate(examinations):
+        if refuted := examination.run():
+            refuted = examination.shrunk(refuted) if shrink else refuted
+            if folder:
+                folder.save(number, refuted)
+            return number, refuted
+    return None
+
+
 def _witness(guarantee: Guarantee, number: int, examination: Examination, attempt: Attempt) -> Witness:
-    experiment, tally = attempt.experiment, attempt.confirmation
+    experiment, tally = attempt.experiment, attempt.rare or attempt.confirmation
     return Witness(
         instance=attempt.instance,
         promise=examination.promise.text,
         failures=tally.failures,
         trials=tally.trials,
-        allowed=experiment.allowed if experiment else 0.0,
+        allowed=attempt.allowed,
         allowed_as=experiment.allowed_as if experiment else "",
         reason=attempt.reason,
-        replay=replay_snippet(examination.subject, guarantee, attempt.instance, attempt.seed, number),
+        replay=replay_snippet(
+            examination.subject, guarantee, attempt.instance, attempt.seed, number, examination.deterministic
+        ),
         repeatable=attempt.repeats_itself(),
         error=attempt.error,
+        rare=attempt.rare,
     )
 
 
@@ -151,6 +214,8 @@ def _verdict(guarantee: Guarantee, seed: int, examinations: list[Examination], w
         ),
         reason=reason,
         witness=witness,
+        enumerated=states["enumerated"],
+        notes=tuple({note: None for one in examinations if (note := flat_draws(one.attempts))}),
     )
 
 
@@ -160,7 +225,7 @@ def _why_undecided(examination: Examination) -> str:
         return "an instance fails suspiciously often, but the work ran out before it was settled; try profile='deep'"
     if states == {"set aside"}:
         return f"every instance was too large to run: {examination.attempts[0].reason}"
-    if not (states & {"certified", "exact"} or examination.refute_only):
+    if not (states & {"certified", "exact", "enumerated"} or examination.refute_only):
         return (
             f"no instance was certified for '{examination.promise.text}': that takes at least 7.6/delta trials, and "
             "many more when the failure rate is near delta; try a larger delta or profile='deep'"

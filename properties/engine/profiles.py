@@ -12,6 +12,16 @@ class Profile:
     confirm_work: float  # on the instances that a first confirmation left open
     shrink_work: float
 
+    @property
+    def rare_instances(self) -> int:
+        """Generated besides, at the guarantee's least delta."""
+        return self.instances // 5
+
+    @property
+    def tilt_work(self) -> float:
+        """On screening with tilted trials."""
+        return self.certify_work / 4
+
 
 PROFILES = {
     "quick": Profile(instances=48, screen_work=2_000, certify_work=2_500, confirm_work=50_000, shrink_work=5_000),

@@ -3,8 +3,8 @@
 Every promise is put in one form: on each instance, a trial fails with probability at most `allowed`.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeAlias
 
 from hypothesis.strategies import SearchStrategy
@@ -21,12 +21,18 @@ class Violation(Exception):
 
 @dataclass(frozen=True)
 class Experiment:
-    """`outcomes(rng)` yields independent trials for ever: True if one failed, None if it says nothing."""
+    """`outcomes(rng)` yields independent trials for ever: True if one failed, None if it says nothing.
+
+    `steerable` says that each trial makes its own draws from the instance's distribution, while it runs, so that the
+    engine may choose them and weigh the outcome. `drawn` comes to hold what the first trial asked of its oracle.
+    """
 
     allowed: float
     outcomes: Callable[[Generator], Iterator[bool | None]]
     cost: float = 1.0
     allowed_as: str = "delta"
+    steerable: bool = field(default=False, kw_only=True)
+    drawn: Mapping[str, int] = field(default_factory=dict, kw_only=True)
 
 
 class Promise(Protocol):
@@ -50,4 +56,6 @@ class Promise(Protocol):
 
 
 class Guarantee(Protocol):
+    """An optional method `rarest()` gives the same guarantee narrowed to its least delta, or None."""
+
     def promises(self) -> Sequence[Promise]: ...

@@ -3,21 +3,28 @@
 This is the one file that leans on Hypothesis's internals; the tests of repeatability guard it.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
 from unittest import mock
+from weakref import WeakKeyDictionary
 
 from hypothesis import HealthCheck, Phase, Verbosity, find, settings
-from hypothesis.control import current_build_context
-from hypothesis.errors import Flaky, NoSuchExample, Unsatisfiable
+from hypothesis.control import BuildContext, current_build_context
+from hypothesis.errors import Flaky, NoSuchExample, StopTest, Unsatisfiable, UnsatisfiedAssumption
+from hypothesis.internal.conjecture.data import ConjectureData
 from hypothesis.internal.conjecture.providers import AVAILABLE_PROVIDERS, HypothesisProvider
 from hypothesis.strategies import SearchStrategy
+
+from properties.instance import Instance
 
 T = TypeVar("T")
 
 _BACKEND = "pacverify"
+
+# What Hypothesis chose to make each instance, from which `rebuild` makes it again.
+CHOICES: WeakKeyDictionary[Instance, tuple[Any, ...]] = WeakKeyDictionary()
 
 
 class IndependentDraws(HypothesisProvider):
@@ -29,7 +36,7 @@ def generate(strategy: SearchStrategy[T], count: int, seed: int) -> list[T]:
     found: dict[str, T] = {}
 
     def keep(example: T) -> bool:
-        found.setdefault(_choices(), example)
+        found.setdefault(_choices(example), example)
         return False
 
     try:
@@ -44,7 +51,7 @@ def shrink(strategy: SearchStrategy[T], count: int, seed: int, index: int, still
     answers: dict[str, bool] = {}
 
     def condition(example: T) -> bool:
-        key = _choices()
+        key = _choices(example)
         if key not in answers:
             answers[key] = len(answers) == index or (len(answers) > index and still_fails(example))
         return answers[key]
@@ -75,6 +82,14 @@ def falsify(strategy: SearchStrategy[T], test: Callable[[T], object], count: int
     return len(examples)
 
 
+def rebuild(strategy: SearchStrategy[T], choices: Sequence[Any]) -> T | None:
+    """The example that these choices make, or None if the strategy no longer takes them."""
+    data = ConjectureData.for_choices(choices)
+    with suppress(StopTest, UnsatisfiedAssumption), BuildContext(data, wrapped_test=rebuild):
+        return data.draw(strategy)
+    return None
+
+
 def _find(
     strategy: SearchStrategy[T], condition: Callable[[T], bool], count: int, seed: int, phases: list[Phase]
 ) -> None:
@@ -94,9 +109,12 @@ def _find(
         find(strategy, condition, settings=chosen, random=Random(seed))
 
 
-def _choices() -> str:
+def _choices(example: object) -> str:
     """What Hypothesis chose for the current example, which identifies it."""
-    return repr(current_build_context().data.choices)
+    choices = current_build_context().data.choices
+    if isinstance(example, Instance):
+        CHOICES[example] = choices
+    return repr(choices)
 
 
 def _no_constant(*_: object, **__: object) -> None:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from properties.engine.attempt import CERTIFICATE_LEVEL, FALSE_ALARM
 from properties.engine.sequential import interval
+from properties.engine.weighted import RareFailures
 from properties.instance import Instance
 
 Status = Literal["passed", "refuted", "undecided"]
@@ -20,6 +21,7 @@ class Witness:
     """The instance behind a refutation or an open suspicion.
 
     `failures` and `trials` count the confirmation alone. `reason` is set instead when one run sufficed.
+    If `rare` is set, those trials were steered, and their failure rate is not the subject's.
     """
 
     instance: Instance = field(compare=False)
@@ -32,11 +34,12 @@ class Witness:
     replay: str = field(repr=False, compare=False)
     repeatable: bool = True
     error: BaseException | None = field(default=None, compare=False)
+    rare: RareFailures | None = None
 
     @property
     def interval(self) -> tuple[float, float]:
         """A 99% confidence interval for the failure probability."""
-        return interval(self.failures, self.trials)
+        return (self.rare.at_least, 1.0) if self.rare else interval(self.failures, self.trials)
 
     def __str__(self) -> str:
         low, high = self.interval
@@ -45,6 +48,11 @@ class Witness:
             f"failed {self.failures:,} of {self.trials:,} fresh trials: rate {rate:.3g}, "
             f"99% interval [{low:.3g}, {high:.3g}], against {self.allowed_as} = {self.allowed:.3g}"
         )
+        if self.rare:
+            observed = (
+                f"failed {self.failures:,} of {self.trials:,} fresh trials {self.rare.how}; weighed back, "
+                f"the rate is at least {low:.3g} (99% confidence), against {self.allowed_as} = {self.allowed:.3g}"
+            )
         lines = [f"promise:  {self.promise}", f"instance: {self.instance}", f"observed: {observed}"]
         if not self.repeatable:
             lines.append("note:     the subject has randomness besides `rng`, so a replay will give other counts")
@@ -61,6 +69,8 @@ class Verdict:
     `certified` instances fail less often than allowed, each at level 0.001. `screened` ones got a few trials, and
     no claim is made for them. `set_aside` ones were too large to run. `unsettled` ones stayed suspicious.
     `only_screened` names the promises, such as a black box's privacy, that trials can refute but not certify.
+    `enumerated` ones fail less often than allowed if the subject is deterministic, as it was declared to be.
+    `notes` are worth a look, and have no bearing on the status.
     """
 
     status: Status
@@ -78,6 +88,8 @@ class Verdict:
     only_screened: tuple[str, ...] = ()
     reason: str = ""
     witness: Witness | None = None
+    enumerated: int = 0
+    notes: tuple[str, ...] = ()
 
     @property
     def false_alarm(self) -> float:
@@ -89,6 +101,7 @@ class Verdict:
         """One line on what was run."""
         parts = [f"{self.certified} certified at level {CERTIFICATE_LEVEL:g}{_over(self.certified_ranges)}"]
         parts += [f"{self.exact} exact"] * bool(self.exact)
+        parts += [f"{self.enumerated} enumerated, taking the subject to be deterministic"] * bool(self.enumerated)
         parts += [f"{self.screened} only screened"]
         parts += [f"{self.set_aside} set aside as too large"] * bool(self.set_aside)
         parts += [f"{self.unsettled} unsettled"] * bool(self.unsettled)
@@ -102,6 +115,7 @@ class Verdict:
             lines.append(f"  {self.coverage}")
         elif self.witness is not None and not self.witness.reason:
             lines.append(f"  a correct subject is refuted with probability at most {self.false_alarm:g}")
+        lines += [f"  note: {note}" for note in self.notes]
         return "\n".join(lines + [str(self.witness)] * (self.witness is not None))
 
 

@@ -43,19 +43,28 @@ class Likely:
 
     def experiment(self, subject: Subject, instance: Instance, rng: Generator) -> Experiment:
         limits = self.budget.limits(instance.task) if self.budget else {}
-        outcomes = partial(self._outcomes, subject, instance, self.judge(instance), limits)
-        return Experiment(
-            instance.task.delta, outcomes, instance.cost * (self.overhead(instance) if self.overhead else 1)
-        )
+        drawn: dict[str, int] = {}
+        outcomes = partial(self._outcomes, subject, instance, self.judge(instance), limits, drawn)
+        cost = instance.cost * (self.overhead(instance) if self.overhead else 1)
+        return Experiment(instance.task.delta, outcomes, cost, steerable=True, drawn=drawn)
 
     def _outcomes(
-        self, subject: Subject, instance: Instance, is_good: Judge, limits: dict[str, float], rng: Generator
+        self,
+        subject: Subject,
+        instance: Instance,
+        is_good: Judge,
+        limits: dict[str, float],
+        drawn: dict[str, int],
+        rng: Generator,
     ) -> Iterator[bool]:
         # Separate streams, so that nothing the subject does to its generator can touch the draws.
         oracle_rng, subject_rng, learner_rng = rng.spawn(3)
         task = replace(instance.task, learner=with_rng(instance.task.learner, learner_rng))
         while True:
-            output = run(subject, task, self.oracle(instance, oracle_rng), subject_rng, limits)
+            oracle = self.oracle(instance, oracle_rng)
+            output = run(subject, task, oracle, subject_rng, limits)
+            if not drawn:
+                drawn.update(getattr(oracle, "drawn", ()))
             try:
                 failed = not is_good(output)
             except (Violation, TooLarge, MemoryError):

@@ -1,7 +1,8 @@
 """The options that every built-in guarantee takes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
@@ -13,8 +14,8 @@ from properties.budget import Budget
 from properties.engine.source import GENERATES
 from properties.instance import Instance
 from properties.strategies.base_learners import LearnerChoice
-from properties.strategies.problems import Setting, families
-from properties.strategies.ranges import DELTA, EPS, Range
+from properties.strategies.problems import FINEST_USUAL_EPS, Setting, families
+from properties.strategies.ranges import DELTA, EPS, Range, grid
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -59,6 +60,13 @@ class Scope:
         if self.instances is None:
             return families(self._setting(realizable=realizable))
         return [self.instances] if isinstance(self.instances, SearchStrategy) else list(map(st.just, self.instances))
+
+    def rarest(self) -> Self | None:
+        """The same guarantee at its least delta, where a missing log(1/delta) costs most, and an eps that can run."""
+        if self.instances is not None or len(deltas := grid(self.delta)) == 1:
+            return None
+        accuracies = [eps for eps in grid(self.eps) if eps >= FINEST_USUAL_EPS] or grid(self.eps)
+        return replace(self, delta=deltas[-1], eps=(accuracies[-1], accuracies[0]))
 
     def _setting(self, *, realizable: bool) -> Setting:
         return Setting(self.eps, self.delta, self.loss, self.classes, self.learners, self.marginals, realizable)

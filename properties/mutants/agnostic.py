@@ -78,6 +78,9 @@ MUTANTS: dict[str, Reduction] = {
         labeled=lambda task, size: 2 * math.log(2 / task.delta) / task.eps**2
     ),
     "m_L with no log(1/delta)": Variant(labeled=lambda task, size: 8 * math.log(2 * size) / task.eps**2),
+    "m_L doubled, with no log(1/delta)": Variant(labeled=lambda task, size: 16 * math.log(2 * size) / task.eps**2),
+    "m_L at delta = 0.1": Variant(labeled=lambda task, size: _labeled(task.replacing(delta=0.1), size)),
+    "m_U at delta = 0.001": Variant(unlabeled=lambda task: _unlabeled(task.replacing(delta=0.001))),
     "20 unlabeled examples": Variant(unlabeled=lambda task: 20),
     "1,000 unlabeled examples": Variant(unlabeled=lambda task: 1000),
     "asks the learner for eps, not eps/2": Variant(

@@ -19,7 +19,7 @@ from properties.strategies.ranges import DELTA, EPS, Range, grid, mostly_large
 from properties.strategies.scene import Problem, ProblemFamily, Scene, drawn_rng
 
 # Below this, only the smallest covers with the largest delta stay within 2^53 examples.
-_FINEST_USUAL_EPS = 1e-6
+FINEST_USUAL_EPS = 1e-6
 _CONSISTENT = KINDS[:3]
 
 
@@ -91,7 +91,7 @@ def families(setting: Setting) -> list[SearchStrategy[Instance]]:
         found.append(of("structured", lambda draw, scene: _on_class(draw(free.classes()), None, draw, scene)))
     else:
         found.append(of("detour", hard.detour, _CONSISTENT))
-    if grid(setting.eps)[-1] < _FINEST_USUAL_EPS and setting.loss == ZERO_ONE and not setting.realizable:
+    if grid(setting.eps)[-1] < FINEST_USUAL_EPS and setting.loss == ZERO_ONE and not setting.realizable:
         close_call = partial(hard.behind_ladder, partial(hard.beside_shared_errors, hard.pair))
         found.append(of("finest", close_call, ("lazy",), finest=True))
     return found
@@ -109,7 +109,7 @@ def instances_of(
 ) -> Instance:
     """Instances of one family, with a base learner of one of these kinds unless the caller gave their own."""
     accuracies, confidences = grid(setting.eps), grid(setting.delta)
-    usual = [value for value in accuracies if value >= _FINEST_USUAL_EPS] or accuracies
+    usual = [value for value in accuracies if value >= FINEST_USUAL_EPS] or accuracies
     eps = draw(st.sampled_from(accuracies[-2:] if finest else usual))
     delta = confidences[0] if finest else draw(mostly_large(confidences))
     loss = draw(setting.loss) if isinstance(setting.loss, SearchStrategy) else setting.loss

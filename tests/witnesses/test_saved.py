@@ -1,0 +1,174 @@
+import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import impl
+from impl.hypotheses import Constant
+from properties import Agnostic, Budget, Instance, NonUniformCover, check, examine
+from properties.engine import saved, search
+from properties.engine.records import from_data, to_data
+from properties.mutants.agnostic import MUTANTS, Variant
+
+BROKEN = MUTANTS["100 labeled examples"]
+TABLE = impl.Table([[0], [1]])
+ONE_POINT = Agnostic(
+    instances=[Instance(impl.Task(0.1, 0.1, TABLE, impl.FirstConsistent(TABLE)), impl.Distribution([0], [1], [1]))]
+)
+
+
+class Halves:
+    """A user's own class."""
+
+    def labelings(self, points):
+        return np.unique([points < 2, points >= 2], axis=0).astype(int)
+
+
+def wrong(task, oracle, rng):
+    return Constant(0)
+
+
+def quick(subject, guarantee, folder, **options):
+    return examine(subject, guarantee, witnesses=folder, profile="quick", **options)
+
+
+@pytest.fixture
+def file(tmp_path):
+    quick(wrong, ONE_POINT, tmp_path)
+    (file,) = tmp_path.iterdir()
+    return file
+
+
+def test_nothing_is_written_unless_asked_and_refuted(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(AssertionError):
+        check(wrong, ONE_POINT)
+    check(lambda *_: Constant(1), ONE_POINT, witnesses="kept")
+    assert not [path for path in tmp_path.iterdir() if path.name != ".hypothesis"]
+
+
+@pytest.mark.parametrize(
+    ("guarantee", "form"),
+    [
+        (lambda: Agnostic(), "instance"),
+        (lambda: Agnostic(classes=[impl.Thresholds()], eps=(1e-3, 0.1)), "instance"),
+        (lambda: Agnostic(classes=[Halves()], marginals=impl.AllMarginals(np.arange(4))), "recipe"),
+        (lambda: Agnostic(classes=[impl.Thresholds()], learners=[lambda h: impl.FirstConsistent(h)]), "recipe"),
+    ],
+)
+def test_a_witness_is_saved_and_replayed_first(guarantee, form, tmp_path):
+    folder = tmp_path / "new" / "folder"
+    first = quick(BROKEN, guarantee(), folder)
+    (file,) = folder.iterdir()
+    assert json.loads(file.read_text()).keys() == {"format", "guarantee", "promise", "summary", form}
+    assert file.stat().st_size < 5000
+    again = quick(BROKEN, guarantee(), folder, seed=7)
+    assert (again.status, again.screened, again.certified) == ("refuted", 0, 0)
+    assert str(again.witness.instance) == str(first.witness.instance)
+    assert f"refuted by the saved witness {file}" in str(again)
+    assert list(folder.iterdir()) == [file]
+
+
+def test_a_fixed_subject_passes_and_the_file_stays(file):
+    before = file.read_bytes()
+    verdict = quick(lambda *_: Constant(1), ONE_POINT, file.parent)
+    assert (verdict.status, verdict.notes, file.read_bytes()) == ("passed", ("1 saved witness replayed",), before)
+
+
+def test_a_rare_failure_is_replayed_too(tmp_path):
+    hasty = Variant(unlabeled=lambda task: task.learner.sample_size(task.eps / 2, 0.001))
+    assert quick(hasty, Agnostic(), tmp_path).witness.rare
+    assert "refuted by the saved witness" in str(quick(hasty, Agnostic(), tmp_path, seed=3))
+
+
+def test_a_witness_is_not_held_against_another_guarantee(file):
+    for other in (Agnostic(eps=0.2), NonUniformCover(eps=0.2)):
+        assert "saved witness" not in str(quick(lambda *_: None, other, file.parent, shrink=False))
+    with_budget = Agnostic(instances=ONE_POINT.instances, budget=Budget(total=lambda task: 5))
+    assert "refuted by the saved witness" in str(quick(wrong, with_budget, file.parent))
+
+
+def test_a_recipe_that_now_makes_something_else_is_named_and_skipped(tmp_path):
+    def guarantee(learner):
+        return Agnostic(classes=[impl.Thresholds()], learners=[lambda h: learner(h)])
+
+    quick(BROKEN, guarantee(impl.FirstConsistent), tmp_path)
+    (file,) = tmp_path.iterdir()
+    assert f"{file} was not replayed" in str(quick(BROKEN, guarantee(impl.Closure), tmp_path, shrink=False))
+
+
+def test_every_generated_instance_survives_both_forms():
+    for strategy in Agnostic().strategies():
+        for instance in search.generate(strategy, 5, 0):
+            data = to_data(instance)
+            assert to_data(from_data(json.loads(json.dumps(data)))) == data
+            assert to_data(search.rebuild(strategy, search.CHOICES[instance])) == data
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda text: text[: len(text) // 2], "damaged"),
+        (lambda text: "", "damaged"),
+        (lambda text: "[]", "lacks a format"),
+        (lambda text: "[" * 100_000, "damaged"),
+        (lambda text: text + " " * 2**20, "at most 1,048,576 bytes"),
+        (lambda text: '{"format": 2}', "has format 2"),
+        (lambda text: text.replace('"instance"', '"other"'), "neither an instance nor a recipe"),
+        (lambda text: text.replace('"eps": 0.1', '"eps": NaN'), "eps must be a number"),
+        (lambda text: text.replace("[1.0]", "[0.5]"), "sum to one"),
+        (lambda text: text.replace('"int64"', '"object"'), "cannot read"),
+        (lambda text: text.replace('{"type": "impl.ZeroOneLoss", "fields": {}}', "3"), "lacks a class, a learner"),
+        (lambda text: text.replace('"items": [0]}', '"items": [5]}'), "not valid"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_named_and_left_alone(file, change, cause):
+    file.write_text(text := change(file.read_text()))
+    with pytest.raises(ValueError, match=cause) as raised:
+        quick(wrong, ONE_POINT, file.parent)
+    assert str(file) in str(raised.value)
+    assert (list(file.parent.iterdir()), file.read_text()) == ([file], text)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["planted.Thing", "builtins.print", "impl.agnostic", "impl.samples.np", "properties.engine.saved.Path"],
+)
+def test_a_file_can_name_only_our_data_types(file, name, monkeypatch):
+    (file.parent / "planted.py").write_text("class Thing: ...")
+    monkeypatch.syspath_prepend(file.parent)
+    file.write_text(file.read_text().replace("impl.ZeroOneLoss", name))
+    with pytest.raises(ValueError, match="not one of pacverify's data types"):
+        quick(wrong, ONE_POINT, file.parent)
+    assert "planted" not in sys.modules
+
+
+def test_racing_writers_leave_one_whole_file_and_never_replace_one(tmp_path):
+    file, text = tmp_path / "new" / "a.witness.json", "x" * 100_000
+
+    def write_and_read(_):
+        saved._create(file, text)
+        return file.read_text()
+
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(write_and_read, range(24))) == {text}
+    saved._create(file, "other")
+    assert (list(file.parent.iterdir()), file.read_text()) == ([file], text)
+
+
+def test_a_failed_write_leaves_nothing_and_keeps_the_refutation(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError("no space left")
+
+    monkeypatch.setattr(saved.os, "fsync", full)
+    verdict = quick(wrong, ONE_POINT, tmp_path)
+    assert (verdict.status, verdict.notes) == ("refuted", ("could not save the witness: no space left",))
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_bad_folder_is_refused_at_once(file):
+    for folder, cause in [(file, "it is a file"), (file / "below", "lies under one"), (True, "path of a folder")]:
+        with pytest.raises(ValueError, match=cause):
+            quick(wrong, ONE_POINT, folder)

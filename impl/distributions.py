@@ -86,6 +86,8 @@ class Distribution:
 
     def opt(self, hypotheses: HypothesisClass, loss: Loss = ZERO_ONE) -> float:
         """The least risk in the class."""
+        if hasattr(hypotheses, "least_risk"):
+            return float(hypotheses.least_risk(self, loss))
         if not hasattr(hypotheses, "least_cost"):
             return float(self.risks(labelings_of(hypotheses, self.marginal.points), loss).min())
         costs = [loss(np.full(len(self.labels), label), self.labels) * self.probabilities for label in (0, 1)]

@@ -1,5 +1,6 @@
 """What a reduction is told, and the shape that every reduction has."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from numbers import Real
@@ -39,6 +40,24 @@ class Task:
         """A copy with other values for fields or model parameters."""
         own = {name: changes.pop(name) for name in list(changes) if name in self.__dataclass_fields__}
         return replace(self, **{**own, "model": {**own.get("model", self.model), **changes}})
+
+    def discretize(self, radius: float) -> "Task":
+        """This task on a `radius`-discretization of the class (Definition 6.3), with the learner for that.
+
+        A class that lists its labelings and offers nothing coarser is its own discretization.
+        """
+        if not (isinstance(radius, Real) and 0 < radius < math.inf):
+            raise ValueError(f"a discretization's radius must be a positive number, not {radius!r}")
+        hypotheses, learner = self.hypotheses, self.learner
+        if hasattr(hypotheses, "discretize"):
+            if not hasattr(learner, "for_discretization"):
+                raise ValueError("each discretization of this class needs its own learner: give a DiscreteLearner")
+            hypotheses = hypotheses.discretize(radius, self.loss)
+        if not hasattr(hypotheses, "labelings"):
+            raise ValueError("a class with infinitely many labels needs a discretization: discretize(radius, loss)")
+        if hasattr(learner, "for_discretization"):
+            learner = learner.for_discretization(hypotheses, radius, self.loss)
+        return replace(self, hypotheses=hypotheses, learner=learner)
 
 
 Reduction: TypeAlias = Callable[[Task, Oracle, Generator], Hypothesis]

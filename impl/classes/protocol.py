@@ -7,6 +7,12 @@ Only `labelings` is required. These optional members are used where present:
     sides                     for the closure learner's bound
     least_cost(zero, one)     a binary class's least total cost, given each label's cost at increasing points
     consistent_all(points, labelings)    `consistent` for many labelings at once, as a Cover
+
+A class with infinitely many labelings has these in their place:
+
+    discretize(radius, loss)             a class that lists its labelings and meets Definition 6.3
+    least_risk(distribution, loss)       OPT
+    draw_labelings(points, count, rng)   the labels of some random members, one row each
 """
 
 from collections.abc import Callable

@@ -1,7 +1,7 @@
 """The options that every built-in guarantee takes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Self
 
 from hypothesis import strategies as st
@@ -43,10 +43,13 @@ class Scope:
     def __post_init__(self) -> None:
         if not isinstance(self.budget, Budget | None):
             raise ValueError(f"budget must be a properties.Budget, such as Budget(total=...), not {self.budget!r}")
-        setting = self._setting(realizable=False)
+        self._setting(realizable=False)
         if self.instances is None:
             return
-        if unused := [name for name, value in vars(setting).items() if value is not getattr(Setting(), name)]:
+        generating = [
+            option for option in fields(self) if "generates" in option.metadata and option.name != "instances"
+        ]
+        if unused := [option.name for option in generating if getattr(self, option.name) is not option.default]:
             raise ValueError(f"instances fix everything, so {', '.join(unused)} would have no effect beside them")
         if not isinstance(self.instances, SearchStrategy) and not (
             isinstance(self.instances, Sequence)

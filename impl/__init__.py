@@ -6,6 +6,7 @@ from impl.classes.discrete import Conjunctions, Parities, Singletons
 from impl.classes.halfspaces import Halfspaces
 from impl.classes.line import Intervals, Thresholds
 from impl.classes.margin import UNDEFINED, MarginHalfspaces
+from impl.classes.polylines import Polylines
 from impl.classes.protocol import HypothesisClass
 from impl.classes.rectangles import Rectangles
 from impl.classes.table import Table
@@ -14,6 +15,7 @@ from impl.distributions import Distribution, Marginal
 from impl.families import AllMarginals, BoundedDensity
 from impl.hypotheses import Cover
 from impl.learners.consistent import Closure, FirstConsistent, RandomConsistent, worst_consistent
+from impl.learners.discrete import DiscreteLearner
 from impl.learners.estimator import Estimator
 from impl.learners.lazy import Lazy, Unreliable
 from impl.learners.majority_vote import MajorityVote
@@ -23,6 +25,7 @@ from impl.limits import TooLarge
 from impl.losses import AbsoluteLoss, Loss, MatrixLoss, SquareLoss, ZeroOneLoss
 from impl.oracles import Oracle, SampleOracle
 from impl.realizable.agnostic import agnostic
+from impl.realizable.discretization import c_agnostic, square_loss_agnostic
 from impl.realizable.finite_labels import finite_labels
 from impl.realizable.fractional_cover import fractional_cover
 from impl.realizable.malicious import malicious
@@ -43,6 +46,7 @@ __all__ = [
     "Closure",
     "Conjunctions",
     "Cover",
+    "DiscreteLearner",
     "Distribution",
     "Estimator",
     "FirstConsistent",
@@ -61,6 +65,7 @@ __all__ = [
     "Oracle",
     "Parities",
     "PartialConsistent",
+    "Polylines",
     "RandomConsistent",
     "Rectangles",
     "RobustConsistent",
@@ -77,6 +82,7 @@ __all__ = [
     "ZeroOneLoss",
     "agnostic",
     "best_fractional_cover",
+    "c_agnostic",
     "finite_labels",
     "fractional_cover",
     "growth_function",
@@ -87,6 +93,7 @@ __all__ = [
     "non_uniform_cover",
     "partial_class",
     "robust",
+    "square_loss_agnostic",
     "uniform_cover",
     "vc_dimension",
     "worst_consistent",

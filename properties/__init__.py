@@ -8,6 +8,7 @@ from properties.budget import Budget
 from properties.engine.examine import check, examine, replay
 from properties.engine.verdict import Verdict
 from properties.guarantees.agnostic import Agnostic
+from properties.guarantees.c_agnostic import CAgnostic
 from properties.guarantees.covers import FractionalCover, UniformCover
 from properties.guarantees.likely import Likely
 from properties.guarantees.malicious import MaliciousNoise
@@ -21,6 +22,7 @@ from properties.parametrize import parametrize_with_checks
 __all__ = [
     "Agnostic",
     "Budget",
+    "CAgnostic",
     "FractionalCover",
     "Instance",
     "Likely",

@@ -1,0 +1,146 @@
+"""Theorem 6.6, Definitions 6.3 to 6.5, and the remark on square loss."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+from impl import (
+    AbsoluteLoss,
+    Distribution,
+    MatrixLoss,
+    Polylines,
+    SampleOracle,
+    SquareLoss,
+    Table,
+    ZeroOneLoss,
+    c_agnostic,
+    square_loss_agnostic,
+)
+from impl.classes.capacity import growth_bound
+from impl.classes.polylines import Polyline
+from impl.hypotheses import Constant
+from impl.pseudometrics import least_c, require_discretization
+from impl.realizable.discretization import theorem_radius
+from properties import Budget, CAgnostic
+from properties.mutants.discretization import MUTANTS, SQUARE_LOSS_MUTANTS, AtRadius
+from properties.strategies.pseudometrics import chain_problem, drift_problem
+from theory.realizable.discretization import LABELED, THEOREM_6_6, UNLABELED
+
+pytestmark = pytest.mark.pac_claim(THEOREM_6_6)
+
+
+def unlabeled(task):
+    learner = task.discretize(theorem_radius(task)).learner
+    return UNLABELED(eps=task.eps, delta=task.delta, c=task.c, c1=task.c1, n=learner.sample_size)
+
+
+def labeled(task):
+    size = growth_bound(task.discretize(theorem_radius(task)).hypotheses, unlabeled(task))
+    return LABELED(eps=task.eps, delta=task.delta, B=task.loss.largest, K=size)
+
+
+C_AGNOSTIC = CAgnostic()
+SQUARE = CAgnostic(loss=SquareLoss(), factor=1, eps=(0.01, 0.4), classes=[Polylines(1), Polylines(2)])
+DRIFTS = CAgnostic(
+    factor=1, instances=[drift_problem(eps, 0.2, SquareLoss(), c1, 0.5) for eps in (0.1, 1e-4) for c1 in (0.1, 1, 5)]
+)
+
+
+def risk_of(reduction, instance, rng):
+    output = reduction(instance.task, SampleOracle(instance.distribution, rng), rng)
+    return instance.distribution.risk(output, instance.task.loss)
+
+
+def test_proof(evidence):
+    evidence.proof()
+
+
+def test_the_reduction_is_c_agnostic(evidence):
+    guarantee = CAgnostic(budget=Budget(unlabeled=unlabeled, labeled=labeled))
+    evidence.holds(c_agnostic, guarantee, "Algorithm 1 on a discretization reaches c OPT + eps at the theorem's sizes")
+
+
+@pytest.mark.parametrize("name", MUTANTS)
+def test_mutant(evidence, name):
+    evidence.refutes(name, MUTANTS[name], C_AGNOSTIC)
+
+
+def test_square_loss_needs_no_factor(evidence):
+    evidence.holds(square_loss_agnostic, SQUARE, "real regression under square loss reaches OPT + eps")
+    evidence.holds(square_loss_agnostic, DRIFTS, "so it does when discretization and learner err in one direction")
+
+
+@pytest.mark.parametrize("name", SQUARE_LOSS_MUTANTS)
+def test_square_loss_mutant(evidence, name):
+    evidence.refutes(name, SQUARE_LOSS_MUTANTS[name], DRIFTS)
+
+
+def test_grids_are_discretizations(evidence):
+    def meets_definition_6_3(case):
+        knots, radius, loss, heights = case
+        points = np.linspace(0, 1, 7)  # holds every knot, and two polylines are farthest apart at a knot
+        rows = Polylines(knots).discretize(radius, loss).labelings(points)
+        assert loss(rows, Polyline(np.array(heights[:knots]))(points)).max(axis=1).min() <= radius + 1e-12
+        at_knots = rows[:, np.linspace(0, 6, knots).astype(int)]
+        assert ((at_knots >= 0) & (at_knots <= 1)).all()
+        assert np.allclose(rows[-1], Polyline(at_knots[-1])(points))
+
+    losses, heights = st.sampled_from([AbsoluteLoss(), SquareLoss()]), st.tuples(*[st.floats(0, 1)] * 3)
+    cases = st.tuples(st.integers(1, 3), st.floats(0.03, 0.9), losses, heights)
+    evidence.for_all("a grid of polylines is finite, covers the class and lies in it", cases, meets_definition_6_3)
+
+
+@pytest.mark.parametrize(
+    ("c", "c1", "radius", "excess"),
+    [
+        (3, 1, 0.1 / 36, 1 / 2),  # the theorem's
+        (3, 1, 0.1 / 4, 9 / 2),  # without c^2
+        (3, 1, 0.1 / 12, 3 / 2),  # c for c^2
+        (3, 5, 0.1 / 36, 3 / 2),  # c1 taken to be 1
+        (1, 0.1, 0.1 / 0.4, 11 / 4),  # as printed, at c1 < 1
+    ],
+)
+def test_the_chain_of_triangle_inequalities_is_tight(evidence, c, c1, radius, excess):
+    chain = chain_problem(0.1, 0.1, c, c1, radius, opt=1)
+    assert least_c(chain.task.loss) == pytest.approx(c)
+    assert (risk_of(AtRadius(lambda task: radius), chain, evidence.rng) - c * chain.opt) / 0.1 == pytest.approx(excess)
+    evidence.record("exact", f"at c = {c}, c1 = {c1} and radius {radius:.3g}, the risk is c OPT + {excess:g} eps")
+
+
+def test_square_loss_needs_a_finer_cover(evidence):
+    def excess(distance):
+        return Distribution([0], [-1], [1]).risk(Constant(distance**0.5), SquareLoss(-1, 1)) - 1
+
+    assert [excess(0.01 / 16), excess(0.01**2 / 25)] == pytest.approx([0.0506, 0.0040], abs=5e-5)
+    evidence.record("exact", "square loss, eps = 0.01: the theorem's radius can leave OPT + 0.0506 as the only choice")
+
+
+@pytest.mark.parametrize("labels", [2, 5, 9])
+def test_the_converse_needs_a_discretization_to_exist(evidence, labels):
+    constants, point = np.arange(labels)[:, None], np.array([0])
+    require_discretization(Table(constants), Table(constants), 0.99, ZeroOneLoss(), point)
+    for fewer in combinations(constants, labels - 1):
+        with pytest.raises(ValueError, match="condition 2"):
+            require_discretization(Table(constants), Table(fewer), 0.99, ZeroOneLoss(), point)
+    evidence.record("exact", f"under 0-1 loss, {labels} constants have no smaller discretization below radius 1")
+
+
+def test_yet_the_most_frequent_label_learns_any_number_of_constants(evidence):
+    size = LABELED(eps=0.1, delta=0.1, B=1, K=1)
+    assert size == 2397
+    for labels in (2, 10, 10**3, 10**5):
+        mass = np.full(labels, (1 - 0.101) / labels)
+        mass[-1] += 0.101
+        modes = [np.bincount(draws).argmax() for draws in evidence.rng.choice(labels, (50, size), p=mass)]
+        assert modes.count(labels - 1) >= 45
+    evidence.record("sampled", "2,397 examples find the best of 2 to 100,000 constants, in at least 45 of 50 runs each")
+
+
+def test_the_converse_needs_a_symmetric_loss(evidence):
+    overshoot_is_free = MatrixLoss([[0, 1], [0, 0]])
+    assert least_c(overshoot_is_free) == 1
+    require_discretization(Table([[0]]), Table([[1]]), 0, overshoot_is_free, np.array([0]))
+    assert Distribution([0], [1], [1]).opt(Table([[0]]), overshoot_is_free) == 1
+    evidence.record("exact", "under an asymmetric loss, OPT can be 1 on the labels of a 0-discretization")

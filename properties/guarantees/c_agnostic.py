@@ -1,0 +1,69 @@
+"""c-agnostic learning from a learner for discretizations (Theorem 6.6)."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import partial
+from numbers import Real
+
+from hypothesis.strategies import SearchStrategy
+
+from impl.losses import Loss, SquareLoss
+from impl.pseudometrics import checked_c, require_discretization
+from impl.realizable.discretization import c1_of, c_of, square_radius, theorem_radius
+from impl.task import Task
+from properties.engine.source import GENERATES
+from properties.guarantees.likely import Judge, Likely, risk_at_most
+from properties.guarantees.scope import Scope
+from properties.instance import Instance
+from properties.strategies.pseudometrics import PSEUDOMETRICS, pseudometric_families
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class CAgnostic(Scope):
+    """With probability at least 1 - delta, the subject returns a hypothesis of risk at most c OPT + eps.
+
+    The task offers `c`, `c1` and `discretize(radius)`. `factor` holds the subject to that multiple of OPT instead.
+    """
+
+    loss: Loss | SearchStrategy[Loss] = field(default=PSEUDOMETRICS, metadata=GENERATES)
+    factor: float | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.loss, SearchStrategy):
+            checked_c(self.loss)
+        if self.factor is not None and not (isinstance(self.factor, Real) and 1 <= self.factor < math.inf):
+            raise ValueError(f"factor must be a finite number, at least 1, not {self.factor!r}")
+
+    def promises(self) -> list[Likely]:
+        text = f"risk at most {'c' if self.factor is None else format(self.factor, 'g')} OPT + eps"
+        return [Likely(text, self.strategies(), partial(c_near_optimal, factor=self.factor), budget=self.budget)]
+
+    def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
+        if self.instances is None:
+            found = pseudometric_families(self._setting(realizable=realizable), self._radius)
+        else:
+            found = super().strategies()
+        return [family.map(with_constants) for family in found]
+
+    def _radius(self, task: Task) -> float:
+        finer = self.factor is not None and isinstance(task.loss, SquareLoss)
+        return square_radius(task) if finer else theorem_radius(task)
+
+
+def with_constants(instance: Instance) -> Instance:
+    """Fills in `c` and `c1` where the task does not declare them."""
+    return replace(instance, task=instance.task.replacing(c=c_of(instance.task), c1=c1_of(instance.task)))
+
+
+def c_near_optimal(instance: Instance, *, factor: float | None = None) -> Judge:
+    require_discretizable(instance, theorem_radius(instance.task))
+    return risk_at_most(instance, (factor or c_of(instance.task)) * instance.opt + instance.task.eps)
+
+
+def require_discretizable(instance: Instance, radius: float) -> None:
+    """A faulty discretization is the instance's fault, and must not be blamed on the subject."""
+    task = instance.task
+    finite = task.discretize(radius).hypotheses
+    if finite is not task.hypotheses:
+        require_discretization(task.hypotheses, finite, radius, task.loss, instance.distribution.marginal.points)

@@ -1,0 +1,100 @@
+"""Theorem 6.6: a learner for discretizations gives c OPT + eps under a c-approximate pseudometric."""
+
+from sympy import Ge, sqrt, symbols
+
+from theory.bound import Bound
+from theory.cited import HOEFFDING, HOEFFDING_TAIL
+from theory.realizable import cite
+from theory.realizable.selection import ERM
+from theory.results import Erratum, Printed, Statement, Step
+from theory.symbols import OPT, B, K, Pi, delta, eps, m, n
+
+c = symbols("c", positive=True)  # the constant of the loss's triangle inequality
+c1 = symbols("c1", positive=True)  # the learner reaches error c1 e on an e-discretization
+e = symbols("e", positive=True)
+learned, rounded, distance, near = symbols("learned rounded distance near", nonnegative=True)
+
+RADIUS = Bound("radius", eps / (2 * c**2 * (1 + c1)), "of the discretization", requires=(Ge(c, 1),), whole=False)
+PRINTED_RADIUS = eps / (4 * c**2 * c1)
+UNLABELED = Bound("m_U", n(c1 * RADIUS.formula, delta / 2), "unlabeled examples", requires=RADIUS.requires)
+COVER_SIZE = Bound("K", Pi(UNLABELED.formula), "hypotheses in the cover, at most", requires=RADIUS.requires)
+LABELED = Bound("m_L", ERM.at(eps=eps / 2, delta=delta / 2), "labeled examples")
+
+# The remark after the proof. B + eps, where B would do for eps <= B, keeps it true for every eps.
+SQUARE_RADIUS = Bound(
+    "radius", eps**2 / (25 * (B + eps) * (1 + sqrt(c1)) ** 2), "of the discretization, for square loss", whole=False
+)
+
+THEOREM_6_6 = Statement(
+    id="realizable:6.6",
+    title="Discretization, for approximate pseudometrics",
+    citation=cite("Theorem 6.6, with Definitions 6.3 to 6.5"),
+    says=(
+        "Let the loss be a c-approximate pseudometric, at most B, and let each e-discretization of H be learnable "
+        "to error c1 e. Algorithm 1 on the discretization at `radius`, with m_U unlabeled and m_L labeled examples, "
+        "has risk at most c OPT + eps with probability at least 1 - delta. Under square loss a finer "
+        "discretization gives OPT + eps. Conversely, if discretizations exist and the loss is symmetric, a "
+        "c-agnostic learner learns them with c1 = c + 1."
+    ),
+    assumes=(
+        "loss(p, r) <= c (loss(p, q) + loss(q, r)) for all labels",
+        "n(a, delta) examples give error a on the discretization, at a = c1 radius; Pi is its growth function",
+    ),
+    printed=(Printed("radius", PRINTED_RADIUS, when="in the proof, for c1 >= 1"),),
+    bounds=(RADIUS, UNLABELED, COVER_SIZE, LABELED),
+    steps=(
+        Step(
+            "from the learner's output to the discretization, to the best hypothesis, to the labels: c OPT + eps/2",
+            given=(
+                learned <= c1 * RADIUS.formula,
+                rounded <= RADIUS.formula,
+                distance <= c * (learned + rounded),
+                near <= c * (distance + OPT),
+                *RADIUS.requires,
+            ),
+            claim=near <= c * OPT + eps / 2,
+        ),
+        Step(
+            "with m_L examples, the chance that any of K hypotheses eps/2 worse ties with it is at most delta/2",
+            given=(m >= LABELED.formula,),
+            claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2 * B) <= delta / 2,
+        ),
+        Step(
+            "the printed radius is fine enough when c1 >= 1", given=(c1 >= 1,), claim=RADIUS.formula >= PRINTED_RADIUS
+        ),
+        Step(
+            "square loss: roots add, so the finer radius puts a hypothesis within eps^2/(25 (B + eps)) of the best",
+            given=(e <= SQUARE_RADIUS.formula, distance <= (sqrt(e) + sqrt(c1) * sqrt(e)) ** 2),
+            claim=distance <= eps**2 / (25 * (B + eps)),
+        ),
+        Step(
+            "square loss: such a hypothesis has risk at most OPT + eps/2",
+            given=(distance <= eps**2 / (25 * (B + eps)), OPT <= B, near <= (sqrt(OPT) + sqrt(distance)) ** 2),
+            claim=near <= OPT + eps / 2,
+        ),
+        Step(
+            "conversely, on labels from an e-discretization OPT <= e, so a c-agnostic learner errs by (c + 1) e",
+            given=(e >= OPT, near <= c * OPT + e),
+            claim=near <= (c + 1) * e,
+        ),
+    ),
+    cited=(HOEFFDING,),
+    argued=(
+        "the two samples are independent, so K may be the size of the cover actually built; condition 1 of "
+        "Definition 6.3 bounds it in advance, at the price of a further share of delta",
+        "the root of a mean square loss is a norm, by Minkowski's inequality",
+    ),
+    as_printed="needs-assumption",
+    erratum=Erratum(
+        printed="c-agnostic learnability implies discrete learnability, for every class.",
+        correct=(
+            "The converse holds if discretizations exist and the loss is symmetric. In the forward direction, which "
+            "stands, the proof's radius needs c1 >= 1. The square-loss remark stands with a finer discretization; "
+            "minimising the root of the risk does not by itself change the output."
+        ),
+        witness=(
+            "All constant functions with natural-number labels, under 0-1 loss. The most frequent label learns them "
+            "agnostically, but below radius 1 the only cover is the class itself, which has infinitely many labels."
+        ),
+    ),
+)

@@ -84,7 +84,10 @@ class Grid:
     def consistent(self, points: Array, labels: Array) -> Hypothesis:
         """The nearest member, so that labels need not agree to the last bit."""
         rows, firsts = self._restriction(points)
-        return Polyline(self._heights[firsts[np.abs(rows - labels).max(axis=1, initial=0).argmin()]])
+        row = self._rows_by_labels(points).get(tuple(labels.tolist()))
+        if row is None:
+            row = int(np.abs(rows - labels).max(axis=1).argmin())
+        return Polyline(self._heights[firsts[row]])
 
     def consistent_all(self, points: Array, labelings: Array) -> Cover:
         rows, firsts = self._restriction(points)
@@ -107,6 +110,10 @@ class Grid:
         order = np.lexsort(rows.T) if len(points) else np.zeros(1, dtype=np.intp)
         firsts = np.sort(order[np.append(True, np.diff(rows[order], axis=0).any(axis=1))])
         return rows[firsts], firsts
+
+    @remember_last
+    def _rows_by_labels(self, points: Array) -> dict[tuple[float, ...], int]:
+        return {tuple(labels): row for row, labels in enumerate(self._restriction(points)[0].tolist())}
 
 
 _grid = lru_cache(maxsize=2)(Grid)  # trial after trial asks for the same one

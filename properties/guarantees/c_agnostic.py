@@ -37,7 +37,8 @@ class CAgnostic(Scope):
 
     def promises(self) -> list[Likely]:
         text = f"risk at most {'c' if self.factor is None else format(self.factor, 'g')} OPT + eps"
-        return [Likely(text, self.strategies(), partial(c_near_optimal, factor=self.factor), budget=self.budget)]
+        judge = partial(c_near_optimal, factor=self.factor)
+        return [Likely(text, self.strategies(), judge, budget=self.budget, overhead=self.overhead)]
 
     def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
         if self.instances is None:
@@ -45,6 +46,11 @@ class CAgnostic(Scope):
         else:
             found = super().strategies()
         return [family.map(with_constants) for family in found]
+
+    def overhead(self, instance: Instance) -> float:
+        """The work of a trial follows the size of the discretization, which `Instance.cost` does not see."""
+        finite = instance.task.discretize(self._radius(instance.task))
+        return 2 * replace(instance, task=finite).cost / instance.cost
 
     def _radius(self, task: Task) -> float:
         finer = self.factor is not None and isinstance(task.loss, SquareLoss)

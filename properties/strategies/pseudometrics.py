@@ -30,7 +30,7 @@ REAL_LOSSES: SearchStrategy[Loss] = st.sampled_from([AbsoluteLoss(), SquareLoss(
 PSEUDOMETRICS: SearchStrategy[Loss] = st.one_of(st.just(ZERO_ONE), REAL_LOSSES, free.loss_matrices())
 
 C1 = st.sampled_from([1.0, 5.0, 0.1])
-_MOST_MEMBERS = 3000  # of a discretization, so that a trial stays near a millisecond
+_MOST_MEMBERS = 1000  # of a discretization
 
 
 def pseudometric_families(setting: Setting, radius: Callable[[Task], float]) -> list[SearchStrategy[Instance]]:

@@ -26,6 +26,18 @@ def timed(subject, guarantee, seed):
     return status, time.process_time() - start
 
 
+def failing_at(share):
+    """Fails with chance at most `share` deltas, and on hard instances nearly that.
+
+    Algorithm 1 itself gets a thousandth of delta: with all of it, its own failures would come on top.
+    """
+
+    def subject(task, oracle, rng):
+        return agnostic.Variant(slip=1000 * share - 1)(task.replacing(delta=task.delta / 1000), oracle, rng)
+
+    return subject
+
+
 def mutants(seeds):
     groups = {
         "Theorem 2.3": (agnostic.MUTANTS, Agnostic()),
@@ -73,7 +85,7 @@ def plain_refutes(subject, examples, seconds):
 def against_plain_hypothesis():
     examples = search.generate(plain_instances(), 300, 0)
     _, seconds = timed(agnostic.Variant(), Agnostic(), 0)
-    subjects = {**agnostic.MUTANTS, "correct": agnostic.Variant(slip=0.9)}
+    subjects = {**agnostic.MUTANTS, "correct": failing_at(0.9)}
     ours = {name: timed(subject, Agnostic(), 0)[0] == "refuted" for name, subject in subjects.items()}
     plain = {name: plain_refutes(subject, examples, seconds) for name, subject in subjects.items()}
     print(f"\n| In {seconds:.1f} s for each | Mutants refuted | Correct subject at 0.9 delta |\n|---|---|---|")
@@ -87,10 +99,10 @@ def calibration(seeds):
     coin = Agnostic(instances=[Instance(Task(0.1, 0.1, table, FirstConsistent(table)), Distribution([0], [1], [1]))])
     print("\n| Failure rate | Guarantee | Verdicts |\n|---|---|---|")
     for share, (name, guarantee) in [
-        *((share, ("one instance, delta = 0.1", coin)) for share in (0.9, 1, 1.5)),
+        *((share, ("one instance, delta = 0.1", coin)) for share in (0.9, 1.5)),
         *((share, ("`Agnostic()`", Agnostic())) for share in (0.9, 1.5)),
     ]:
-        verdicts = Counter(timed(agnostic.Variant(slip=share), guarantee, seed)[0] for seed in range(seeds))
+        verdicts = Counter(timed(failing_at(share), guarantee, seed)[0] for seed in range(seeds))
         print(
             f"| {share} delta | {name} | {', '.join(f'{n} {status}' for status, n in verdicts.items())} |", flush=True
         )

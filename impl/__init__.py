@@ -25,6 +25,7 @@ from impl.limits import TooLarge
 from impl.losses import AbsoluteLoss, Loss, MatrixLoss, SquareLoss, ZeroOneLoss
 from impl.oracles import Oracle, SampleOracle
 from impl.realizable.agnostic import agnostic
+from impl.realizable.covariate_shift import class_shift_semi_private
 from impl.realizable.discretization import c_agnostic, square_loss_agnostic
 from impl.realizable.finite_labels import finite_labels
 from impl.realizable.fractional_cover import fractional_cover
@@ -32,10 +33,14 @@ from impl.realizable.malicious import malicious
 from impl.realizable.no_uniform_convergence import OneSample, SparseOrFull
 from impl.realizable.non_uniform_cover import learning_to_cover, non_uniform_cover
 from impl.realizable.partial import partial_class
+from impl.realizable.private_selection import Private
 from impl.realizable.robust import robust
+from impl.realizable.semi_private import c_semi_private, semi_private
+from impl.realizable.stability import stable
 from impl.realizable.uniform_cover import uniform_cover
 from impl.samples import Sample
 from impl.selection import least_empirical_risk
+from impl.shifts import DensityRatio, MovedMass, ShiftRobust
 from impl.task import Task
 
 __all__ = [
@@ -46,6 +51,7 @@ __all__ = [
     "Closure",
     "Conjunctions",
     "Cover",
+    "DensityRatio",
     "DiscreteLearner",
     "Distribution",
     "Estimator",
@@ -61,16 +67,19 @@ __all__ = [
     "MarginHalfspaces",
     "Marginal",
     "MatrixLoss",
+    "MovedMass",
     "OneSample",
     "Oracle",
     "Parities",
     "PartialConsistent",
     "Polylines",
+    "Private",
     "RandomConsistent",
     "Rectangles",
     "RobustConsistent",
     "Sample",
     "SampleOracle",
+    "ShiftRobust",
     "Singletons",
     "SparseOrFull",
     "SquareLoss",
@@ -83,6 +92,8 @@ __all__ = [
     "agnostic",
     "best_fractional_cover",
     "c_agnostic",
+    "c_semi_private",
+    "class_shift_semi_private",
     "finite_labels",
     "fractional_cover",
     "growth_function",
@@ -93,7 +104,9 @@ __all__ = [
     "non_uniform_cover",
     "partial_class",
     "robust",
+    "semi_private",
     "square_loss_agnostic",
+    "stable",
     "uniform_cover",
     "vc_dimension",
     "worst_consistent",

@@ -72,6 +72,24 @@ def seen(points: Array, labels: Array | None, counts: Array) -> Sample:
     return unchecked_sample(points[rows], None if labels is None else labels[rows], counts[rows])
 
 
+def random_part(sample: Sample, size: int, rng: Generator) -> Sample:
+    """A uniformly random `size` of the sample's examples, without replacement."""
+    if not 0 <= size <= sample.size:
+        raise ValueError(f"cannot take {size:,} of {sample.size:,} examples")
+    taken, pool = np.zeros_like(sample.counts), sample.counts
+    # numpy's sampler stops at 10^9. Tossing a coin for each example lands near the size, favours none of them,
+    # and leaves a far smaller choice: which of the winners to keep, or which of the others to add.
+    while (total := int(pool.sum())) >= 10**9 and 0 < size < total:
+        winners = rng.binomial(pool, size / total)
+        if (won := int(winners.sum())) >= size:
+            pool = winners
+        else:
+            taken, pool, size = taken + winners, pool - winners, size - won
+    if size:
+        taken += pool if size == total else rng.multivariate_hypergeometric(pool, size)
+    return seen(sample.points, sample.labels, taken)
+
+
 def labeled_rows(sample: Sample) -> tuple[Array, Array]:
     """The points and labels that a learner may use."""
     if sample.labels is None:

@@ -9,12 +9,14 @@ from properties.engine.examine import check, examine, replay
 from properties.engine.verdict import Verdict
 from properties.guarantees.agnostic import Agnostic
 from properties.guarantees.c_agnostic import CAgnostic
+from properties.guarantees.covariate_shift import ClassShift, CovariateShift
 from properties.guarantees.covers import FractionalCover, UniformCover
 from properties.guarantees.likely import Likely
 from properties.guarantees.malicious import MaliciousNoise
 from properties.guarantees.non_uniform_cover import NonUniformCover
 from properties.guarantees.partial import Partial
 from properties.guarantees.robust import Robust
+from properties.guarantees.semi_private import Privately, SemiPrivate, Stable
 from properties.instance import Instance
 from properties.measure.slack_search import slack
 from properties.parametrize import parametrize_with_checks
@@ -23,13 +25,18 @@ __all__ = [
     "Agnostic",
     "Budget",
     "CAgnostic",
+    "ClassShift",
+    "CovariateShift",
     "FractionalCover",
     "Instance",
     "Likely",
     "MaliciousNoise",
     "NonUniformCover",
     "Partial",
+    "Privately",
     "Robust",
+    "SemiPrivate",
+    "Stable",
     "UniformCover",
     "Verdict",
     "check",

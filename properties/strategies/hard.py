@@ -58,12 +58,18 @@ def detour(draw: DrawFn, scene: Scene) -> TableProblem:
     return Table(rows), Distribution([0, 1], scene.labels[[b if scene.realizable else y, b]], [mass, 1 - mass])
 
 
-def behind_ladder(family: Callable[[DrawFn, Scene], TableProblem], draw: DrawFn, scene: Scene) -> TableProblem:
+def behind_ladder(
+    family: Callable[[DrawFn, Scene], TableProblem],
+    draw: DrawFn,
+    scene: Scene,
+    *,
+    rungs_spent: tuple[int, ...] = (1, 1, 2, 0),
+) -> TableProblem:
     """Puts light points in front for a lazy learner to get wrong, and narrows the gap by what it will spend."""
     mass = _RUNGS * scene.eps / scene.loss.largest
     rungs = np.diff(mass[mass < 0.6], prepend=0)
     rest = 1 - rungs.sum()
-    spent = draw(st.sampled_from([_RUNGS[1], _RUNGS[1], _RUNGS[2], _RUNGS[0]]))
+    spent = _RUNGS[draw(st.sampled_from(rungs_spent))]
     table, distribution = family(draw, replace(scene, eps=scene.eps * (1 - spent) / rest))
     # A lazy learner answers with the next label, so put here the label for which that costs most.
     labels = np.unique(table.rows)

@@ -92,7 +92,7 @@ def families(setting: Setting) -> list[SearchStrategy[Instance]]:
     else:
         found.append(of("detour", hard.detour, _CONSISTENT))
     if grid(setting.eps)[-1] < FINEST_USUAL_EPS and setting.loss == ZERO_ONE and not setting.realizable:
-        close_call = partial(hard.behind_ladder, partial(hard.beside_shared_errors, hard.pair))
+        close_call = partial(hard.behind_ladder, partial(hard.beside_shared_errors, hard.pair), rungs_spent=(1,))
         found.append(of("finest", close_call, ("lazy",), finest=True))
     return found
 
@@ -110,7 +110,7 @@ def instances_of(
     """Instances of one family, with a base learner of one of these kinds unless the caller gave their own."""
     accuracies, confidences = grid(setting.eps), grid(setting.delta)
     usual = [value for value in accuracies if value >= FINEST_USUAL_EPS] or accuracies
-    eps = draw(st.sampled_from(accuracies[-2:] if finest else usual))
+    eps = accuracies[-1] if finest else draw(st.sampled_from(usual))
     delta = confidences[0] if finest else draw(mostly_large(confidences))
     loss = draw(setting.loss) if isinstance(setting.loss, SearchStrategy) else setting.loss
     hypotheses, distribution = family(draw, Scene(eps, loss, setting.realizable))

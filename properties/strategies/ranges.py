@@ -1,12 +1,11 @@
 """Parameters drawn from logarithmic grids, the largest value first so that it is what they shrink to."""
 
 from collections.abc import Sequence
+from numbers import Real
 from typing import TypeAlias
 
 from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
-
-from impl.task import require_unit
 
 Range: TypeAlias = float | tuple[float, float]
 
@@ -16,11 +15,12 @@ DELTA: Range = (1e-9, 0.4)
 _ROUND_VALUES = (0.4, 0.2, 0.1, 0.05, 0.01, *(10.0**-power for power in range(3, 16)))
 
 
-def grid(span: Range, name: str = "a parameter") -> list[float]:
-    """The ends of a range in (0, 1) and the round values between them, in decreasing order."""
+def grid(span: Range, name: str = "a parameter", *, below: float = 1) -> list[float]:
+    """The ends of a range in (0, below) and the round values between them, in decreasing order."""
     ends = tuple(span) if isinstance(span, Sequence) and not isinstance(span, str) else (span, span)
     for end in ends:
-        require_unit(name, end)
+        if not (isinstance(end, Real) and 0 < float(end) < below):
+            raise ValueError(f"{name} must be a number in (0, {below:g}), not {end!r}")
     if len(ends) != 2 or ends[0] > ends[1]:
         raise ValueError(f"{name} must be one number or a pair (low, high), not {span!r}")
     low, high = map(float, ends)

@@ -1,0 +1,116 @@
+"""Theorem 10.2."""
+
+import math
+from functools import cache
+from itertools import combinations, combinations_with_replacement, product
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+from scipy.stats import binom
+
+from impl import FirstConsistent, Sample, Table, learning_to_cover, stable
+from impl.losses import ZERO_ONE
+from impl.mechanism import exponential_law
+from impl.selection import summed_losses
+from properties import SemiPrivate, Stable, strategies
+from properties.mutants.semi_private import STABILITY_MUTANTS
+from theory import symbols
+from theory.realizable import private_selection
+from theory.realizable.stability import LABELED, POOL, THEOREM_10_2
+
+pytestmark = pytest.mark.pac_claim(THEOREM_10_2)
+
+STABLE = Stable()
+
+
+class PrivateOnly(SemiPrivate):
+    def promises(self):
+        return [self.privacy()]
+
+
+def chances_of_one(table, kept, alpha):
+    """A function from (pool, labeled examples) to the exact chance of predicting 1 at each point."""
+
+    @cache
+    def given_part(part, labeled):
+        cover = learning_to_cover(table, FirstConsistent(table), Sample.from_examples(part))
+        losses = summed_losses(cover, Sample.from_examples(*zip(*labeled, strict=True)), ZERO_ONE)
+        return np.exp(exponential_law(losses, alpha, 1)) @ cover.predict(table.points)
+
+    @cache
+    def chances(pool, labeled):
+        return np.mean([given_part(part, labeled) for part in combinations(pool, kept)], axis=0)
+
+    return chances
+
+
+def neighbours(items, choices):
+    return {tuple(sorted((*items[:i], new, *items[i + 1 :]))) for i in range(len(items)) for new in choices}
+
+
+def pool_gap(chances, points, size, labeled):
+    pools = combinations_with_replacement(points, size)
+    return max(np.abs(chances(a, labeled) - chances(b, labeled)).max() for a in pools for b in neighbours(a, points))
+
+
+def best_failure(m):
+    """Of the majority vote, which is the best learner, on a coin of bias 0.555."""
+    return binom.cdf((m - 1) // 2, m, 0.555) + binom.pmf(m / 2, m, 0.555) / 2
+
+
+def test_proof(evidence):
+    evidence.proof()
+
+
+def test_the_learner_is_accurate_and_stable(evidence):
+    evidence.holds(stable, STABLE, "the learner is accurate and stable at the theorem's sample sizes")
+
+
+def test_the_learner_is_semi_private(evidence):
+    evidence.holds(stable, PrivateOnly(alpha=(1e-3, 0.9)), "the learner is private in its labeled examples")
+
+
+def test_the_gap_over_all_neighbouring_inputs(evidence):
+    def within_alpha(case):
+        table, kept, alpha = case
+        points, size = table.points.tolist(), POOL(kept=kept, alpha=alpha)
+        chances, examples = chances_of_one(table, kept, alpha), list(product(points, (0, 1)))
+        for labeled in combinations_with_replacement(examples, 2):
+            assert pool_gap(chances, points, size, labeled) <= alpha + 1e-12
+            for pool, other in product(combinations_with_replacement(points, size), neighbours(labeled, examples)):
+                assert np.abs(chances(pool, labeled) - chances(pool, other)).max() <= alpha + 1e-12
+
+    cases = st.tuples(strategies.tables(most_points=2), st.integers(1, 2), st.sampled_from([0.5, 0.25]))
+    evidence.for_all(
+        "the gap is at most alpha over all neighbouring inputs of a tiny size", cases, within_alpha, examples=20
+    )
+
+
+def test_the_printed_pool_doubles_the_gap(evidence):
+    chances, persuasive = chances_of_one(Table([[0, 0], [0, 1]]), 4, 0.25), ((1, 1),) * 400
+    assert pool_gap(chances, [0, 1], POOL(kept=4, alpha=0.25), persuasive) == pytest.approx(0.25)
+    assert pool_gap(chances, [0, 1], 8, persuasive) == pytest.approx(0.5)
+    evidence.record("exact", "n = 4, alpha = 1/4: the gap is alpha with a pool of n/alpha, and 2 alpha as printed")
+
+
+def test_no_constant_saves_a_size_without_delta(evidence):
+    def printed_size(constant, confidence=0.1):
+        two_constants = THEOREM_10_2.printed[1].formula.replace(symbols.Pi, lambda _: 2)
+        return math.ceil(
+            constant * two_constants.subs({symbols.eps: 0.1, private_selection.alpha: 0.1, symbols.delta: confidence})
+        )
+
+    def defeated(constant):
+        confidence = best_failure(printed_size(constant)) / 2
+        assert best_failure(printed_size(constant, confidence)) > confidence
+        assert best_failure(LABELED(eps=0.1, delta=confidence, alpha=0.1, K=2)) <= confidence
+
+    assert [best_failure(printed_size(c)) for c in (1, 10, 32)] == pytest.approx([0.179, 0.0018, 1e-7], rel=0.05)
+    what = "as printed: for each constant, some delta defeats the best learner"
+    evidence.for_all(what, st.integers(1, 1000), defeated)
+
+
+@pytest.mark.parametrize("name", STABILITY_MUTANTS)
+def test_mutant(evidence, name):
+    evidence.refutes(name, STABILITY_MUTANTS[name], STABLE)

@@ -1,0 +1,95 @@
+"""Semi-private learning (Definition 6.20) and uniform stability (Definition 10.1)."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from hypothesis import strategies as st
+from hypothesis.strategies import SearchStrategy
+
+from properties.engine.promise import Guarantee, Promise
+from properties.engine.source import GENERATES
+from properties.guarantees.agnostic import near_optimal
+from properties.guarantees.indistinguishable import Privacy, Stability
+from properties.guarantees.likely import Likely
+from properties.guarantees.scope import Scope
+from properties.instance import Instance
+from properties.strategies.ranges import Range, grid, mostly_large
+
+ALPHA: Range = (1e-4, 1.0)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SemiPrivate(Scope):
+    """Agnostic, and `task.alpha`-differentially private in the labeled examples, whatever the unlabeled ones are.
+
+    A listed instance that has its own `alpha` keeps it.
+    """
+
+    alpha: Range = field(default=ALPHA, metadata=GENERATES)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        grid(self.alpha, "alpha", below=math.inf)
+
+    def promises(self) -> list[Promise]:
+        return [self.accuracy(with_alpha(self.strategies(), self.alpha)), self.privacy()]
+
+    def accuracy(self, instances: Sequence[SearchStrategy[Instance]]) -> Likely:
+        return Likely("risk at most OPT + eps", instances, near_optimal, budget=self.budget)
+
+    def privacy(self) -> Privacy:
+        return Privacy(with_alpha(self.strategies(), self.alpha, large=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Privately:
+    """Any guarantee of accuracy, together with `task.alpha`-privacy in the labeled examples."""
+
+    guarantee: Guarantee
+    alpha: Range = field(default=ALPHA, kw_only=True, metadata=GENERATES)
+
+    def __post_init__(self) -> None:
+        grid(self.alpha, "alpha", below=math.inf)
+        if isinstance(self.guarantee, type) or not hasattr(self.guarantee, "promises"):
+            raise ValueError(f"Privately takes a guarantee, such as CAgnostic(), not {self.guarantee!r}")
+
+    def promises(self) -> list[Promise]:
+        own: Sequence[Any] = self.guarantee.promises()
+        accurate = [replace(promise, instances=with_alpha(promise.instances, self.alpha)) for promise in own]
+        return [*accurate, Privacy(with_alpha(own[0].instances, self.alpha, large=True))]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Stable(Scope):
+    """Agnostic, and replacing any one example moves the chance of any prediction by at most `task.alpha`."""
+
+    alpha: Range = field(default=(1e-3, 0.25), metadata=GENERATES)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        grid(self.alpha, "alpha")
+
+    def promises(self) -> list[Promise]:
+        return [
+            Likely(
+                "risk at most OPT + eps", with_alpha(self.strategies(), self.alpha), near_optimal, budget=self.budget
+            ),
+            Stability(with_alpha(self.strategies(), self.alpha, large=True)),
+        ]
+
+
+def with_alpha(
+    families: Sequence[SearchStrategy[Instance]], span: Range, *, large: bool = False
+) -> list[SearchStrategy[Instance]]:
+    """`large` is for telling inputs apart, which takes about 1/alpha^2 runs. It also tries each instance many times."""
+    values = grid(span, "alpha", below=math.inf)
+    if not large:
+        return [st.builds(_given_alpha, family, st.sampled_from(values)) for family in families]
+    alphas = st.just(values[0]) | mostly_large(values)
+    return [st.builds(_given_alpha, family, alphas, st.integers(0, 2**16)) for family in families]
+
+
+def _given_alpha(instance: Instance, alpha: float, repeat: int = 0) -> Instance:
+    return instance if "alpha" in instance.task.model else replace(instance, task=instance.task.replacing(alpha=alpha))

@@ -1,0 +1,107 @@
+"""Users' own private reductions, written only against task, oracle and rng."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import impl
+from properties import Agnostic, ClassShift, CovariateShift, Instance, Privately, SemiPrivate, Stable, check, examine
+
+
+def reduction(select, *, draws=1):
+    def subject(task, oracle, rng):
+        eps, delta = task.eps, task.delta
+        public = oracle.unlabeled(task.learner.sample_size(eps / 2, delta / 2))
+        cover = [task.learner(public.with_labels(y)) for y in task.hypotheses.labelings(public.points)]
+        size = math.ceil(math.log(4 * len(cover) / delta) * max(32 / eps**2, 8 / (task.alpha * eps)))
+        samples = [oracle.labeled(size) for _ in range(draws)]
+        mistakes = [np.array([s.counts @ (h(s.points) != s.labels) for h in cover]) for s in samples]
+        return cover[select(*mistakes, task.alpha, rng)]
+
+    return subject
+
+
+def gumbel_max(mistakes, alpha, rng):
+    return np.argmax(-alpha * mistakes / 2 + rng.gumbel(size=len(mistakes)))
+
+
+def noisy_max(mistakes, alpha, rng):
+    return np.argmax(-alpha * mistakes / 2 + rng.exponential(size=len(mistakes)))
+
+
+class PrivacyAlone(SemiPrivate):
+    def promises(self):
+        return [self.privacy()]
+
+
+def test_a_correct_gumbel_max_passes_and_the_verdict_does_not_call_it_certified_private():
+    verdict = check(reduction(gumbel_max), SemiPrivate())
+    assert "not certified: alpha-private" in str(verdict)
+
+
+def test_a_mechanism_that_attains_its_limit_is_not_refuted():
+    assert examine(reduction(noisy_max), PrivacyAlone()).status != "refuted"
+
+
+def test_a_built_in_selector_is_judged_exactly():
+    verdict = check(impl.semi_private, PrivacyAlone())
+    assert (verdict.trials, verdict.only_screened, verdict.exact > 40) == (0, (), True)
+    leaky = replace(impl.semi_private, losses=lambda *given: 1.001 * impl.semi_private.losses(*given))
+    assert "log-probability moves by" in examine(leaky, PrivacyAlone()).witness.reason
+
+
+def test_the_built_in_reduction_also_passes_as_a_black_box():
+    assert check(lambda *given: impl.semi_private(*given), PrivacyAlone(), profile="quick").trials
+
+
+def test_a_leak_in_a_second_draw_is_found_and_replays():
+    leaky = reduction(lambda first, second, alpha, rng: second.argmin(), draws=2)
+    witness = examine(leaky, PrivacyAlone()).witness
+    assert witness.failures == witness.trials
+    with pytest.raises(AssertionError, match="alpha-private"):
+        exec(witness.replay, {})
+
+
+def test_semi_privacy_is_not_stability():
+    verdict = examine(reduction(gumbel_max), Stable(), profile="quick", shrink=False)
+    assert "one unlabeled example replaced" in str(verdict)
+
+
+def test_privately_adds_privacy_to_another_guarantee():
+    assert examine(impl.semi_private, Privately(Agnostic()), profile="quick").exact
+    assert examine(impl.agnostic, Privately(Agnostic()), profile="quick", shrink=False).status == "refuted"
+
+
+CONSTANTS = impl.Table([[0, 0], [1, 1], [0, 1]])
+
+
+def shifted(learner):
+    task = impl.Task(0.1, 0.1, CONSTANTS, learner)
+    return [Instance(task, impl.Distribution([1], [1], [1]), hidden={"public": impl.Marginal([0], [1])})]
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: SemiPrivate(alpha=0), "alpha must be a number"),
+        (lambda: Stable(alpha=1), r"alpha must be a number in \(0, 1\)"),
+        (lambda: Privately(Agnostic), "takes a guarantee"),
+        (lambda: CovariateShift(shifts=[]), "at least one shift"),
+        (lambda: impl.DensityRatio(0.5), "at least 1"),
+        (lambda: examine(impl.semi_private, ClassShift(instances=shifted(impl.FirstConsistent(CONSTANTS)))), "1 apart"),
+        (
+            lambda: examine(
+                impl.semi_private,
+                CovariateShift(
+                    instances=shifted(impl.ShiftRobust(impl.FirstConsistent(CONSTANTS), shift=impl.MovedMass()))
+                ),
+            ),
+            "needs the private marginal in",
+        ),
+    ],
+)
+def test_a_broken_condition_is_named(call, cause):
+    with pytest.raises(ValueError, match=cause):
+        call()

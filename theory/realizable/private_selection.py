@@ -1,0 +1,58 @@
+"""Theorem 6.19: the exponential mechanism selects privately from K candidates."""
+
+from sympy import Abs, And, Max, exp, log, symbols
+
+from theory.bound import Bound
+from theory.cited import HOEFFDING, HOEFFDING_TAIL
+from theory.realizable import cite
+from theory.results import Printed, Statement, Step
+from theory.symbols import B, K, delta, eps, m
+
+alpha = symbols("alpha", positive=True)
+chosen, best, chosen_seen, best_seen, score_shift, total_shift = symbols(
+    "chosen best chosen_seen best_seen score_shift total_shift", real=True
+)
+
+PRIVATE = Bound("m_pri", log(2 * K / delta) * Max(8 * B**2 / eps**2, 4 * B / (alpha * eps)), "private examples")
+
+
+def selection_step(size: Bound, accuracy: object, confidence: object, largest: object = B) -> Step:
+    """That `size` examples select within `accuracy` of the best candidate, except with chance `confidence`."""
+    at = {eps: accuracy, delta: confidence, B: largest}
+    strays = (K * HOEFFDING_TAIL.at(t=eps / 4, width=B) <= delta / 2).subs(at, simultaneous=True)
+    lags = (K * exp(-alpha * m * (eps / 2) / (2 * B)) <= delta / 2).subs(at, simultaneous=True)
+    return Step(
+        f"with {size.name} examples, two things each have chance at most {confidence}/2: an empirical risk strays by "
+        f"a quarter of {accuracy}, or the mechanism picks a candidate that trails by half of it",
+        given=(m >= size.formula,),
+        claim=And(strays, lags),
+    )
+
+
+THEOREM_6_19 = Statement(
+    id="realizable:6.19",
+    title="The exponential mechanism on a finite class",
+    citation=cite("Theorem 6.19 (after Kasiviswanathan et al.) and Definition 6.18"),
+    says=(
+        "Among K hypotheses with losses at most B, pick each with probability proportional to "
+        "exp(-alpha (summed loss)/(2B)). This is alpha-private, and with m_pri examples its risk is at most "
+        "OPT + eps with probability at least 1 - delta."
+    ),
+    assumes=("neighbouring samples differ by replacing one example", "real arithmetic: the mechanism is the ideal one"),
+    printed=(Printed("m_pri", log(K / delta) * Max(eps**-2, 1 / (eps * alpha)), when="for a fixed loss"),),
+    bounds=(PRIVATE,),
+    steps=(
+        Step(
+            "privacy: one example moves a candidate's log-weight, and the log of their total, by alpha/2 each",
+            given=(Abs(score_shift) <= B, Abs(total_shift) <= alpha / 2),
+            claim=Abs(alpha * score_shift / (2 * B) - total_shift) <= alpha,
+        ),
+        selection_step(PRIVATE, eps, delta),
+        Step(
+            "if neither happens, the choice is within eps of the best",
+            given=(chosen <= chosen_seen + eps / 4, chosen_seen <= best_seen + eps / 2, best_seen <= best + eps / 4),
+            claim=chosen <= best + eps,
+        ),
+    ),
+    cited=(HOEFFDING,),
+)

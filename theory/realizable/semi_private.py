@@ -1,0 +1,85 @@
+"""Theorem 6.21 and Corollary 6.23: a public cover and a private choice give a semi-private learner."""
+
+from sympy import Max, log, symbols
+
+from theory.bound import Bound
+from theory.cited import HOEFFDING, SAUER, SAUER_GROWTH
+from theory.rates import HANNEKE
+from theory.realizable import cite, discretization
+from theory.realizable.private_selection import PRIVATE, alpha, selection_step
+from theory.results import Erratum, Fact, Printed, Statement, Step
+from theory.symbols import K, Pi, d, delta, eps, n
+
+m_pub = symbols("m_pub", positive=True)
+
+SELECTION = Bound("m_pri", PRIVATE.at(eps=eps / 2, delta=delta / 2), "private examples")
+
+_POST_PROCESSING = "the cover depends on the public examples alone, so the mechanism's privacy is the whole algorithm's"
+
+THEOREM_6_21 = Statement(
+    id="realizable:6.21",
+    title="Semi-private learning (Algorithm 4)",
+    citation=cite("Theorem 6.21 and Algorithm 4"),
+    says=(
+        "Under the conditions of Theorem 6.6, build its cover from m_U public examples and choose from it by the "
+        "exponential mechanism on m_pri private ones. This is alpha-private in the private examples, and its risk "
+        "is at most c OPT + eps with probability at least 1 - delta."
+    ),
+    assumes=discretization.THEOREM_6_6.assumes,
+    bounds=(discretization.RADIUS, discretization.UNLABELED, discretization.COVER_SIZE, SELECTION),
+    steps=(discretization.THEOREM_6_6.steps[0], selection_step(SELECTION, eps / 2, delta / 2)),
+    cited=(HOEFFDING,),
+    argued=(_POST_PROCESSING,),
+    as_printed="needs-assumption",
+    erratum=Erratum(
+        printed="Semi-private c-agnostic learnability implies discrete learnability, for every class.",
+        correct="As for Theorem 6.6, the converse needs discretizations to exist. The forward direction stands.",
+        witness=(
+            "On [0, 1] with the uniform marginal and 0-1 loss, take the functions that are 0 except at one point, "
+            "where they give any natural number. The zero function is optimal, and needs no data. But every point "
+            "takes infinitely many labels, so below radius 1 there is no discretization."
+        ),
+    ),
+)
+
+PUBLIC = Bound("m_pub", n(eps / 2, delta / 2), "public examples")
+COVER_SIZE = Bound("K", Pi(PUBLIC.formula), "hypotheses in the cover, at most")
+ZERO_ONE_SELECTION = Bound("m_pri", SELECTION.at(B=1), "private examples")
+PRIVATE_RATE = Max(eps**-2, 1 / (eps * alpha))
+_OPTIMAL = "with Hanneke's improper learner"
+
+COROLLARY_6_23 = Statement(
+    id="realizable:6.23",
+    title="Semi-private learning of VC classes",
+    citation=cite("Corollary 6.23"),
+    says=(
+        "At VC dimension d, Algorithm 4 on m_pub public and m_pri private examples is alpha-private in the latter, "
+        "and has risk at most OPT + eps with probability at least 1 - delta. With Hanneke's learner m_pub is "
+        "O((d + log(1/delta))/eps)."
+    ),
+    assumes=("the base learner keeps its promise on this marginal", "0-1 loss"),
+    printed=(
+        Printed("m_pub", n(eps / 2, delta / 2), big_o=False),
+        Printed(
+            "m_pri", (d * log(n(eps / 2, delta / 2) / d) + log(1 / delta)) * PRIVATE_RATE, when="at VC dimension d"
+        ),
+        Printed("m_pub", (d + log(1 / delta)) / eps, when=_OPTIMAL),
+        Printed("m_pri", (d * log(1 / eps) + log(1 / delta)) * PRIVATE_RATE, when=_OPTIMAL),
+    ),
+    bounds=(PUBLIC, COVER_SIZE, ZERO_ONE_SELECTION),
+    steps=(
+        selection_step(ZERO_ONE_SELECTION, eps / 2, delta / 2, 1),
+        Step(
+            "by Sauer's lemma the private size is at most 32 (d log(e m_pub/d) + log(4/delta))/(eps min(eps, alpha))",
+            given=(log(K) <= log(SAUER_GROWTH.at(m=m_pub)), m_pub >= d),
+            claim=ZERO_ONE_SELECTION.formula <= 32 * (d * (1 + log(m_pub / d)) + log(4 / delta)) * PRIVATE_RATE,
+        ),
+        Step(
+            "with Hanneke's learner the public size has no factor log(1/eps)",
+            given=(m_pub <= HANNEKE.at(eps=eps / 2, delta=delta / 2),),
+            claim=m_pub <= 18000 * (d + log(1 / delta)) / eps,
+        ),
+    ),
+    cited=(HOEFFDING, SAUER, Fact("The optimal realizable sample size", "Hanneke 2016", HANNEKE)),
+    argued=(_POST_PROCESSING,),
+)

@@ -1,0 +1,68 @@
+"""Theorem 10.2: a random part of the pool and a private choice give a uniformly stable learner."""
+
+from sympy import Lt, Min, exp, log, symbols
+
+from theory.bound import Bound
+from theory.cited import HOEFFDING
+from theory.realizable import cite
+from theory.realizable.private_selection import alpha, selection_step
+from theory.realizable.semi_private import ZERO_ONE_SELECTION
+from theory.results import Erratum, Printed, Statement, Step
+from theory.symbols import Pi, delta, eps, m, n
+
+kept = symbols("kept", positive=True)
+chance, other_chance = symbols("chance other_chance", nonnegative=True)
+
+KEPT = Bound("kept", n(eps / 2, delta / 2), "unlabeled examples kept from the pool")
+POOL = Bound("m_U", kept / alpha, "unlabeled examples in the pool", requires=(Lt(alpha, 1),))
+COVER_SIZE = Bound("K", Pi(KEPT.formula), "hypotheses in the cover, at most")
+LABELED = Bound("m_L", ZERO_ONE_SELECTION.formula, "labeled examples")
+
+THEOREM_10_2 = Statement(
+    id="realizable:10.2",
+    title="Uniform stability",
+    citation=cite("Theorem 10.2 and Definition 10.1"),
+    says=(
+        "Build the cover from a uniformly random part of a pool of m_U unlabeled examples, and choose from it by the "
+        "exponential mechanism on m_L labeled ones. Replacing any one example moves the chance of any prediction by "
+        "at most alpha; the algorithm is alpha-semi-private; and with probability at least 1 - delta its risk is at "
+        "most OPT + eps."
+    ),
+    assumes=("the base learner keeps its promise on this marginal", "0-1 loss"),
+    printed=(
+        Printed("m_U", n(eps / 2, delta / 2) / alpha),
+        Printed("m_L", log(Pi(n(eps, delta))) / Min(alpha * eps, eps**2)),
+    ),
+    bounds=(KEPT, POOL, COVER_SIZE, LABELED),
+    steps=(
+        Step(
+            "a replaced unlabeled example is among those kept with chance at most alpha",
+            given=(m >= POOL.formula, *POOL.requires),
+            claim=kept / m <= alpha,
+        ),
+        Step(
+            "a replaced labeled example moves any event by at most alpha, since the choice is alpha-private",
+            given=(chance <= exp(alpha) * other_chance, chance <= 1, other_chance <= 1),
+            claim=chance - other_chance <= alpha,
+        ),
+        selection_step(LABELED, eps / 2, delta / 2, 1),
+    ),
+    cited=(HOEFFDING,),
+    argued=("a uniformly random part of independent examples is itself independent examples",),
+    as_printed="false",
+    erratum=Erratum(
+        printed=(
+            "m_L = O(log(Pi(n(eps, delta)))/min(alpha eps, eps^2)). The proof keeps a share alpha/2 of a pool of "
+            "n/(2 alpha) examples."
+        ),
+        correct=(
+            "m_L needs a term log(1/delta) beside log(Pi), with Pi taken at n(eps/2, delta/2). The proof's pool is "
+            "a misprint for 2n/alpha, as it leaves only n/4 examples; n/alpha is enough."
+        ),
+        witness=(
+            "Two constants on one point whose label is 1 with chance 0.555 or 0.445, at eps = alpha = 0.1. Here "
+            "Pi = 2, so the printed size does not grow as delta falls, and for any constant some delta is below "
+            "the failure chance of the best learner."
+        ),
+    ),
+)

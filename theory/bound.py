@@ -43,7 +43,10 @@ class Bound:
         try:
             if not admissible(*arguments):
                 raise ValueError(self._broken_condition(values))
-            result: float = evaluate(*arguments)
+            try:
+                result: float = evaluate(*arguments)
+            except OverflowError:  # a cover's size may be beyond floats while its logarithm is not
+                result = self._compile(sympy.expand_log(self.formula))(*arguments)
             if isinstance(result, int) or math.isfinite(result):
                 return result
         except (OverflowError, ZeroDivisionError):
@@ -104,4 +107,6 @@ _OWN = {"binomial": _choose}
 
 
 def _shown(values: dict[str, Any]) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in values.items() if not callable(value))
+    numbers = {name: value for name, value in values.items() if not callable(value)}
+    huge = {name: f"2^{v.bit_length()}" for name, v in numbers.items() if isinstance(v, int) and abs(v) > 10**30}
+    return ", ".join(f"{name} = {value}" for name, value in (numbers | huge).items())

@@ -1,0 +1,122 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import theory
+from pacverify.cli import app
+
+SUBJECTS = """
+from impl import Distribution, FirstConsistent, Table, Task, agnostic
+from properties import Agnostic, Instance
+
+table = Table([[0], [1]])
+def on_one_point(delta):
+    return Agnostic(instances=[Instance(Task(0.1, delta, table, FirstConsistent(table)), Distribution([0], [1], [1]))])
+easy, uncertifiable = on_one_point(0.1), on_one_point(1e-9)
+
+def zero(task, oracle, rng):
+    return lambda points: 0 * points
+
+def crash(task, oracle, rng):
+    raise RuntimeError("[bold]oops")
+"""
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, list(arguments))
+
+
+def run_apart(folder, *arguments):
+    return subprocess.run(
+        [sys.executable, "-P", "-m", "pacverify", *arguments], cwd=folder, capture_output=True, text=True
+    )
+
+
+def test_help_loads_nothing_heavy():
+    code = "import sys, pacverify.cli; print({'numpy', 'sympy', 'pytest', 'hypothesis', 'impl'} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_show_lists_and_shows_every_statement():
+    listing = run("show").output
+    for statement in theory.statements():
+        shown = run("show", statement.id)
+        assert statement.id in listing
+        assert f"As printed: {statement.as_printed}" in shown.output
+        assert ("Witness:" in shown.output) == (statement.erratum is not None)
+
+
+def test_bound_gives_the_explicit_sizes():
+    result = run("bound", "realizable:2.3", "eps=0.1", "delta=1/10", "H=2")
+    assert result.exit_code == 0
+    assert "m_U = 74 " in result.output
+    assert "m_L = 2952 " in result.output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("show realizable:9.99", "unknown claim id"),
+        ("verify 2.3", "did you mean realizable:2.3"),
+        ("verify --json no/such/folder/ledger.json", "does not exist"),
+        ("verify -n many", "number of processes"),
+        ("verify --profile fast", "fast"),
+        ("verify --seed -1", "--seed"),
+        ("bound realizable:2.3 eps=2 delta=0.1 d=1", "needs eps < 1"),
+        ("bound realizable:2.3 eps=nan delta=0.1 d=1", "eps"),
+        ("bound realizable:2.3 eps=0.1 delta=0.1 d=0", "at least 1"),
+        ("bound realizable:2.3 eps=0.1 delta=0.1", "give d"),
+        ("bound realizable:2.3 eps=0.1 d=1", "delta"),
+        ("bound realizable:2.3 eps=0.1 delta=0.1 d=1 q=1", "no parameter q"),
+        ("bound realizable:2.3 0.1", "NAME=VALUE"),
+        ("check agnostic", "MODULE:FUNCTION"),
+        ("check no_such_module:f", "cannot import no_such_module"),
+        ("check impl:no_such_name", "has no no_such_name"),
+        ("check math:pi", "not a function"),
+        ("check impl:agnostic --guarantee nonsense", "choose from"),
+    ],
+)
+def test_bad_usage_exits_with_2_and_names_the_cause(arguments, cause, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    result = run(*arguments.split())
+    assert (result.exit_code, cause in result.output) == (2, True), result.output
+
+
+@pytest.mark.parametrize(
+    ("subject", "guarantee", "code", "says"),
+    [
+        ("cli_subjects:agnostic", "cli_subjects:easy", 0, "passed"),
+        ("cli_subjects.py:zero", "agnostic", 1, "properties.replay("),
+        ("cli_subjects:crash", "non-uniform-cover", 1, "RuntimeError: [bold]oops"),
+        ("impl:agnostic", "cli_subjects:uncertifiable", 3, "undecided"),
+    ],
+)
+def test_check_exits_by_its_verdict(subject, guarantee, code, says, tmp_path, monkeypatch):
+    (tmp_path / "cli_subjects.py").write_text(SUBJECTS)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    result = run("check", subject, "--guarantee", guarantee, "--profile", "quick")
+    assert (result.exit_code, says in result.output) == (code, True), result.output
+
+
+def test_verify_writes_one_ledger_with_or_without_workers_from_any_folder(tmp_path):
+    (tmp_path / "impl").mkdir()
+    for name in ("impl/__init__.py", "conftest.py"):
+        (tmp_path / name).write_text("raise RuntimeError('the surroundings were read')")
+    for workers in "12":
+        result = run_apart(
+            tmp_path, "verify", "realizable:2.1", "--seed", "3", "--json", f"{workers}.json", "-n", workers
+        )
+        assert result.returncode == 0, result.stdout + result.stderr
+    alone, shared = (json.loads((tmp_path / f"{workers}.json").read_text()) for workers in "12")
+    assert alone == shared
+    (claim,) = alone["claims"]
+    assert (alone["format"], alone["seed"], 0 < alone["false_alarm"] <= 1e-6) == (1, 3, True)
+    assert (claim["id"], claim["status"], claim["as_printed"]) == ("realizable:2.1", "passed", "stands")
+    assert claim["mutants"]["caught"] == claim["mutants"]["total"] == 2
+    assert {"proved", "exact", "sampled", "argued"} <= {entry["kind"] for entry in claim["evidence"]}
+    assert sorted(path.name for path in Path(tmp_path).iterdir()) == ["1.json", "2.json", "conftest.py", "impl"]

@@ -18,6 +18,7 @@ from properties.guarantees.partial import Partial
 from properties.guarantees.robust import Robust
 from properties.guarantees.semi_private import Privately, SemiPrivate, Stable
 from properties.instance import Instance
+from properties.measure.scaling_fit import scaling
 from properties.measure.slack_search import slack
 from properties.parametrize import parametrize_with_checks
 
@@ -43,6 +44,7 @@ __all__ = [
     "examine",
     "parametrize_with_checks",
     "replay",
+    "scaling",
     "slack",
     "strategies",
 ]

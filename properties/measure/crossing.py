@@ -1,4 +1,4 @@
-"""The cut at which one case's failure rate crosses delta. Each public function here is one shard.
+"""The cut at which one case's failure rate crosses delta. A function that takes a seed is one shard.
 
 A position is the natural logarithm of a cut.
 """
@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from properties.engine.profiles import PROFILES, Profile
 from properties.engine.sequential import SequentialTest
 from properties.measure.posterior import Posterior
 from properties.measure.rationing import JOINT, Case, seeded_trials
@@ -29,6 +30,11 @@ _LEVEL = (1 - CONFIDENCE) / 2 / (1 + len(_OUTWARD))
 _EARLY = 0.2  # the share of a test's level that is spent on stopping early
 
 
+def scale_of(profile: Profile) -> float:
+    """How much more work than by default each shard gets."""
+    return math.sqrt(profile.instances / PROFILES["default"].instances)
+
+
 def scout(case: Case, kind: str, seed: Seed) -> dict[str, Any]:
     """A very rough position: double the cut after each success, until two trials have failed."""
     position, failures, ran = 0.0, 0, False
@@ -47,7 +53,7 @@ def challenge(case: Case, kind: str, seed: Seed, position: float, work: float) -
     with seeded_trials(case, kind, seed) as trials:
         while run < _runs(case, work) and (outcome := trials.fails(math.exp(position))) is not None:
             failed, run = failed + outcome, run + 1
-            if failed + _PATIENCE < 1.4 * case.allowed * run:
+            if failed + _PATIENCE < case.allowed * (1.45 - 0.45 * case.allowed) * run:
                 break
             if outcome and test.log_evidence_above(failed, run) >= _CONVINCING:
                 break

@@ -1,9 +1,11 @@
 """The instances that a measurement tries: the same for every seed, and cheap enough to try often."""
 
 import dataclasses
-from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
+from impl.limits import TooLarge
 from properties.engine import search
 from properties.engine.examine import Prepared
 from properties.engine.promise import Guarantee, Subject
@@ -18,42 +20,64 @@ DELTA = 0.1
 SMALLEST_DELTA = 1e-3
 
 
+class NothingToMeasure(ValueError):
+    """The guarantee has no promise, or no instance, that slack applies to."""
+
+
 def cases(subject: Subject, guarantee: Guarantee, count: int, most_cost: float) -> tuple[list[Case], tuple[str, ...]]:
-    """Up to about `count` cases for each `Likely` promise, and the texts of the other promises."""
+    """Up to about `count` cases for each promise of success with chance 1 - delta, and the other promises' texts."""
     if not callable(subject):
         raise ValueError(f"the subject must be a callable (task, oracle, rng), not {subject!r}")
-    promises = Prepared(_at_one_delta(guarantee)).promises()
-    likely = [promise for promise in promises if isinstance(promise, Likely)]
-    if not likely:
-        raise ValueError("this guarantee promises nothing with probability 1 - delta, so it has no slack to measure")
-    found = [Case.of(subject, promise, i) for promise in likely for i in _instances(promise, count, most_cost)]
-    return found, tuple(promise.text for promise in promises if not isinstance(promise, Likely))
+    found, left_out = [], []
+    for promise in promises(guarantee):
+        own = _cases(subject, promise, count, most_cost) if isinstance(promise, Likely) else []
+        found += own
+        left_out += [promise.text] * (not own)
+    if not found:
+        raise NothingToMeasure("nothing is promised with probability 1 - delta, so there is no slack to measure")
+    return found, tuple(left_out)
+
+
+def promises(guarantee: Guarantee) -> list[Any]:
+    """The guarantee's promises, at the delta nearest to DELTA if it offers a range."""
+    return list(Prepared(_at_one_delta(guarantee)).promises())
 
 
 def _at_one_delta(guarantee: Any) -> Any:
-    if not isinstance(guarantee, Scope) or guarantee.instances is not None:
-        return guarantee
-    deltas = grid(guarantee.delta)
-    return dataclasses.replace(guarantee, delta=min(max(DELTA, deltas[-1]), deltas[0]))
+    if isinstance(guarantee, Scope) and guarantee.instances is None:
+        deltas = grid(guarantee.delta)
+        return dataclasses.replace(guarantee, delta=min(max(DELTA, deltas[-1]), deltas[0]))
+    fields: dict[str, Any] = getattr(type(guarantee), "__dataclass_fields__", {})
+    if "guarantee" in fields:  # one that wraps another
+        return dataclasses.replace(guarantee, guarantee=_at_one_delta(guarantee.guarantee))
+    return guarantee
 
 
-def _instances(promise: Likely, count: int, most_cost: float) -> list[Instance]:
+def _cases(subject: Subject, promise: Likely, count: int, most_cost: float) -> list[Case]:
     """Of each family, those that cost little to measure, or else the cheapest."""
     if not promise.instances:
         raise ValueError("this guarantee has no instances to test")
     share = -(-count // len(promise.instances))
-    families = [search.generate(strategy, share, number) for number, strategy in enumerate(promise.instances)]
-    everything: Sequence[object] = [instance for family in families for instance in family]
-    if strays := [instance for instance in everything if not isinstance(instance, Instance)]:
-        raise ValueError(f"a guarantee's instances must be properties.Instance objects, not {strays[0]!r}")
-    families = [kept for family in families if (kept := [i for i in family if i.task.delta >= SMALLEST_DELTA])]
-    if not families:
-        raise ValueError(f"measuring takes over 100/delta trials, so it needs delta of at least {SMALLEST_DELTA:g}")
-    usual = min(DELTA, max(instance.task.delta for family in families for instance in family))
-
-    def effort(instance: Instance) -> float:
-        return instance.cost * usual / min(instance.task.delta, usual)
-
-    return [
-        i for family in families for i in [i for i in family if effort(i) <= most_cost] or [min(family, key=effort)]
+    families = [
+        [Case.of(subject, promise, instance) for instance in search.generate(strategy, share, number)]
+        for number, strategy in enumerate(promise.instances)
     ]
+    families = [kept for family in families if (kept := [case for case in family if case.allowed >= SMALLEST_DELTA])]
+    if not families:
+        raise NothingToMeasure(f"measuring takes over 100/delta trials, so needs delta of at least {SMALLEST_DELTA:g}")
+    usual = min(DELTA, max(case.allowed for family in families for case in family))
+
+    def effort(case: Case) -> float:
+        return case.cost * usual / min(case.allowed, usual)
+
+    cheap = [[case for case in family if effort(case) <= most_cost] or [min(family, key=effort)] for family in families]
+    return (
+        [case for family in cheap for case in family] if _allows_delta(subject, promise, cheap[0][0].instance) else []
+    )
+
+
+def _allows_delta(subject: Subject, promise: Likely, instance: Instance) -> bool:
+    try:
+        return promise.experiment(subject, instance, np.random.default_rng(0)).allowed == instance.task.delta
+    except TooLarge:
+        return True

@@ -15,7 +15,7 @@ from impl.oracles import Oracle, count_request
 from impl.samples import Sample
 from impl.task import Task
 from properties.engine.attempt import globals_restored, seed_globals
-from properties.engine.promise import Subject, Violation
+from properties.engine.promise import Experiment, Subject, Violation
 from properties.guarantees.likely import Likely
 from properties.instance import Instance
 
@@ -33,6 +33,8 @@ class Case:
 
     @classmethod
     def of(cls, subject: Subject, promise: Likely, instance: Instance) -> "Case":
+        if not isinstance(instance, Instance):
+            raise ValueError(f"instances must be properties.Instance objects, not {instance!r}")
         # Strategies need not travel to a worker, and a budget would forbid handing out more than was asked for.
         return cls(subject, replace(promise, instances=(), budget=None), instance)
 
@@ -80,13 +82,15 @@ class Trials:
         self.crash = ""
         self.asked: Counter[str] = Counter()  # in the latest trial
         self.served: Counter[str] = Counter()
-        self._experiment = case.promise.experiment(self._subject, case.instance, rng)
+        self._experiment: Experiment | None = None
 
     def fails(self, cut: float) -> bool | None:
         """None if the trial is too large to run."""
         self._cut, self.runs = cut, self.runs + 1
-        self._outcomes = self._outcomes or self._experiment.outcomes(self._rng)
         try:
+            case = self._case
+            self._experiment = self._experiment or case.promise.experiment(self._subject, case.instance, self._rng)
+            self._outcomes = self._outcomes or self._experiment.outcomes(self._rng)
             return next(self._outcomes)
         except (TooLarge, MemoryError):
             self._outcomes = None

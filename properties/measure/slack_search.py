@@ -64,8 +64,7 @@ class Race:
         self, subject: Subject, guarantee: Guarantee, seed: int | None, profile: str | None, shards: Shards
     ) -> None:
         self.seed, self._shards, self._names = chosen_seed(seed), shards, (name_of(subject), name_of(guarantee))
-        instances = chosen_profile(profile).instances
-        self._scale = math.sqrt(instances / chosen_profile("default").instances)
+        instances, self._scale = chosen_profile(profile).instances, crossing.scale_of(chosen_profile(profile))
         self.cases, self._left_out = pool.cases(subject, guarantee, instances, _MOST_COST * max(self._scale, 1))
         self._shared = [shards.share(case) for case in self.cases]
         self._trials = 0

@@ -1,0 +1,80 @@
+"""The scaling laws of the built-in reductions, each on the smallest instances that force it."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from impl import Closure, Distribution, FirstConsistent, Singletons, Table, Task, agnostic
+from properties.guarantees.agnostic import Agnostic
+from properties.instance import Instance
+from properties.measure.scaling_fit import Sweep
+from theory.realizable import agnostic as theorem_2_3
+
+_DELTA = 0.1
+_ACCURACIES = (1e-2, 1e-3, 1e-4, 1e-5, 1e-6)
+_CONFIDENCES = (0.1, 0.03, 0.01, 0.003, 0.001)
+_JUST_OVER = 1.01
+
+
+def laws() -> dict[str, Sweep]:
+    """By name: the kind of example, then what varies."""
+    return _of_algorithm_1()
+
+
+def _of_algorithm_1() -> dict[str, Sweep]:
+    def labeled(task: Task) -> float:
+        return theorem_2_3.LABELED.value(eps=task.eps, delta=task.delta, K=_size(task))
+
+    def unlabeled(task: Task) -> float:
+        return theorem_2_3.UNLABELED.value(eps=task.eps, delta=task.delta, n=task.learner.sample_size)
+
+    found = {}
+    families: dict[str, tuple[Callable[..., Instance], Callable[[Task], float]]] = {
+        "labeled": (near_ties, labeled),
+        "unlabeled": (light_points, unlabeled),
+    }
+    for kind, (family, bound) in families.items():
+        varying = {
+            "eps": ("1/eps", {1 / eps: family(eps) for eps in _ACCURACIES}),
+            "delta": ("log(1/delta)", {math.log(1 / delta): family(1e-3, delta) for delta in _CONFIDENCES}),
+            "class": ("log(|H|/delta)", {math.log(n / _DELTA): family(1e-3, size=n) for n in (4, 16, 64, 256)}),
+        }
+        for name, (variable, instances) in varying.items():
+            title = f"Algorithm 1, {kind} examples"
+            found[f"{kind}-{name}"] = Sweep(title, agnostic, Agnostic(), instances, kind, variable, bound)
+    return found
+
+
+def near_ties(eps: float, delta: float = _DELTA, size: int = 2) -> Instance:
+    """Hadamard rows on nearly fair coins. The last row is best, by just over eps."""
+    rows = np.zeros((1, 1), dtype=np.int64)
+    while len(rows) < size:
+        rows = np.block([[rows, rows], [rows, 1 - rows]])
+    table, points = Table(rows[::-1]), np.arange(size)
+    chances = np.repeat([1 / 2 + _JUST_OVER * eps, 1 / 2 - _JUST_OVER * eps], size) / size
+    coins = Distribution(np.tile(points, 2), np.repeat([0, 1], size), chances)
+    return Instance(Task(eps, delta, table, FirstConsistent(table)), coins, "near ties")
+
+
+def light_points(eps: float, delta: float = _DELTA, size: int = 2, **model: float) -> Instance:
+    """Every label is 0. The last row says so; each other row errs on a point of its own, of mass just over eps."""
+    table = Table(np.diag(np.arange(size) < size - 1).astype(np.int64))
+    return Instance(Task(eps, delta, table, FirstConsistent(table), model=model), _rare(eps, size - 1), "light points")
+
+
+def coupons(count: int) -> Instance:
+    """Singletons on `count` points of mass just over eps, which together hold nine tenths of the marginal."""
+    eps, singletons = 0.9 / count / _JUST_OVER, Singletons(count)
+    rare = _rare(eps, count)
+    target = Distribution(rare.points, rare.points == 0, rare.probabilities)
+    return Instance(Task(eps, _DELTA, singletons, Closure(singletons)), target, "coupons")
+
+
+def _rare(eps: float, count: int) -> Distribution:
+    mass = np.append(np.full(count, _JUST_OVER * eps), 1 - count * _JUST_OVER * eps)
+    return Distribution(np.arange(count + 1), np.zeros(count + 1, dtype=np.int64), mass)
+
+
+def _size(task: Task) -> int:
+    return int(getattr(task.hypotheses, "size", 0))

@@ -1,0 +1,135 @@
+"""`scaling`: how the examples that a subject needs grow along a sequence of instances."""
+
+import math
+import os
+from collections.abc import Callable, Mapping
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from numbers import Real
+from statistics import fmean, stdev
+from typing import Any
+
+import numpy as np
+
+from impl.task import Task
+from properties.engine.examination import Progress
+from properties.engine.examine import name_of
+from properties.engine.profiles import chosen_profile, chosen_seed
+from properties.engine.promise import Guarantee, Subject
+from properties.guarantees.likely import Likely
+from properties.instance import Instance
+from properties.measure import crossing, pool
+from properties.measure.rationing import KINDS, Case
+from properties.measure.results import CONFIDENCE, Fit, Need
+from properties.measure.shards import Shards
+
+_REPEATS, _WORK, _PRECISION = 4, 1_200, 0.04
+
+
+def scaling(
+    subject: Subject,
+    guarantee: Guarantee,
+    instances: Mapping[float, Instance],
+    *,
+    kind: str = "labeled",
+    variable: str = "x",
+    bound: Callable[[Task], float] | None = None,
+    seed: int | None = None,
+    profile: str | None = None,
+    executor: Executor | None = None,
+    resume: str | os.PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> Fit:
+    """Fit needed = constant * x^exponent, where `instances` maps each x to an instance and `variable` names x.
+
+    Needed are the examples of this `kind` after which the guarantee's first `Likely` promise fails with chance delta.
+    `bound(task)` is fitted too; by default it is what the subject asks for. The other options are those of `slack`.
+    """
+    sweep = Sweep(f"{kind} examples of {name_of(subject)}", subject, guarantee, instances, kind, variable, bound)
+    with Shards(executor, resume=resume, progress=progress) as shards:
+        return sweep.fit(seed, profile, shards)
+
+
+@dataclass(frozen=True)
+class Sweep:
+    title: str
+    subject: Subject
+    guarantee: Guarantee
+    instances: Mapping[float, Instance]
+    kind: str
+    variable: str
+    bound: Callable[[Task], float] | None = None
+
+    def __post_init__(self) -> None:
+        if not callable(self.subject):
+            raise ValueError(f"the subject must be a callable (task, oracle, rng), not {self.subject!r}")
+        if self.kind not in KINDS:
+            raise ValueError(f"kind must be {' or '.join(map(repr, KINDS))}, not {self.kind!r}")
+        if not (isinstance(self.instances, Mapping) and len(self.instances) >= 3):
+            raise ValueError("a fit with an interval needs a dict from at least three values of x to their instances")
+        for x in self.instances:
+            if not (isinstance(x, Real) and 0 < float(x) < math.inf):
+                raise ValueError(f"each x must be a positive number, not {x!r}")
+
+    def fit(self, seed: int | None, profile: str | None, shards: Shards) -> Fit:
+        seed, scale = chosen_seed(seed), crossing.scale_of(chosen_profile(profile))
+        promise = next((promise for promise in pool.promises(self.guarantee) if isinstance(promise, Likely)), None)
+        if promise is None:
+            raise ValueError("nothing is promised with probability 1 - delta, so there is no need to measure")
+        cases = {x: Case.of(self.subject, promise, self.instances[x]) for x in sorted(self.instances)}
+        if min(case.allowed for case in cases.values()) < pool.SMALLEST_DELTA / 10:
+            raise ValueError(
+                f"a fit takes over 100/delta trials, so needs delta of {pool.SMALLEST_DELTA / 10:g} or more"
+            )
+        calls = [
+            (shared, self.kind, (seed, number, repeat), scale)
+            for number, shared in enumerate(map(shards.share, cases.values()))
+            for repeat in range(_REPEATS)
+        ]
+        found = iter(shards.map(_measure, calls, self.title))
+        points = tuple(self._need(x, [next(found) for _ in range(_REPEATS)]) for x in cases)
+        logs = np.log([(point.x, point.needed, point.bound) for point in points]).T
+        exponent, intercept, error = _line(logs[0], logs[1])
+        reach = _student(len(points) - 2) * error
+        interval, bound_exponent = (exponent - reach, exponent + reach), _line(logs[0], logs[2])[0]
+        return Fit(self.title, self.variable, points, math.exp(intercept), exponent, interval, bound_exponent)
+
+    def _need(self, x: float, repeats: list[dict[str, Any]]) -> Need:
+        if trouble := next((repeat["trouble"] for repeat in repeats if repeat["trouble"]), None):
+            raise ValueError(f"at {self.variable} = {x:g}, {trouble}")
+        logs = [math.log(repeat["asked"]) - repeat["position"] for repeat in repeats]
+        middle, reach = fmean(logs), _student(len(logs) - 1) * stdev(logs) / math.sqrt(len(logs))
+        bound = self.bound(self.instances[x].task) if self.bound else fmean(repeat["asked"] for repeat in repeats)
+        if not 0 < bound < math.inf:
+            raise ValueError(f"the bound must be a positive number, but at {self.variable} = {x:g} it is {bound}")
+        return Need(float(x), math.exp(middle), (math.exp(middle - reach), math.exp(middle + reach)), float(bound))
+
+
+def _measure(case: Case, kind: str, seed: crossing.Seed, scale: float) -> dict[str, Any]:
+    """One independent estimate of one point."""
+    scouted = [crossing.scout(case, kind, (*seed, 0, attempt)) for attempt in range(8)]
+    start = min(result["position"] for result in scouted)
+    if not any(result["ran"] for result in scouted):
+        return {"trouble": "the instance is too large to run"}
+    if not any(kind in result["kinds"] for result in scouted):
+        return {"trouble": f"the subject draws no {kind} examples"}
+    if start == crossing.HIGHEST:
+        return {"trouble": f"no cut in the {kind} examples breaks the promise; choose a harder instance"}
+    position = crossing.locate(case, kind, (*seed, 1), start, _WORK * scale, _PRECISION / scale)["position"]
+    runs = crossing.requests(case, (*seed, 2), 8, math.exp(position), kind)
+    if position < crossing.LOWEST + 1 or not any(kind in run for run in runs):
+        return {"trouble": f"no number of {kind} examples that can be drawn keeps the promise"}
+    return {"trouble": "", "position": position, "asked": fmean(run.get(kind, 0) for run in runs)}
+
+
+def _line(x: Any, y: Any) -> tuple[float, float, float]:
+    """Least squares: the slope, the intercept and the slope's standard error, which a bent curve widens too."""
+    slope, intercept = np.polyfit(x, y, 1)
+    variance = np.sum((y - slope * x - intercept) ** 2) / (len(x) - 2)
+    return float(slope), float(intercept), math.sqrt(variance / np.sum((x - x.mean()) ** 2))
+
+
+def _student(freedom: int) -> float:
+    from scipy.special import stdtrit  # slow to import
+
+    return float(stdtrit(freedom, (1 + CONFIDENCE) / 2))

@@ -5,6 +5,7 @@ A position is the natural logarithm of a cut.
 
 import math
 from collections import Counter
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -62,7 +63,7 @@ def challenge(case: Case, kind: str, seed: Seed, position: float, work: float) -
 
 def locate(case: Case, kind: str, seed: Seed, start: float, work: float, precision: float) -> dict[str, Any]:
     """The crossing near `start`, to a standard error of about `precision`, or as well as the work allows."""
-    most, floor = _runs(case, work), LOWEST
+    most, floor, sides = _runs(case, work), LOWEST, cycle((0.25, -0.75, 1, -0.25))
     with seeded_trials(case, kind, seed) as trials:
         for fine in (False, True):
             grid = start + np.linspace(-2.5, 2.5, 501) if fine else np.arange(LOWEST, HIGHEST, 0.125)
@@ -71,8 +72,8 @@ def locate(case: Case, kind: str, seed: Seed, start: float, work: float, precisi
                 low, start, high = belief.quantiles(0.16, 0.5, 0.84)
                 if high - low <= 2 * (precision if fine else 0.15) or trials.runs >= most / (1 if fine else 2):
                     break
-                # A little above the crossing, failures are commoner and so tell more.
-                position = max(start + min((high - low) / 4, 0.2), floor)
+                # Trials on both sides tell a gentle slope from a cliff.
+                position = max(start + next(sides) * min(high - low, 0.5), floor)
                 outcomes = Counter(trials.fails(math.exp(position)) for _ in range(max(4, trials.runs // 12)))
                 belief.add(position, outcomes[True], outcomes[True] + outcomes[False])
                 floor = position + _DOUBLING if outcomes[None] else floor
@@ -125,7 +126,11 @@ def count(case: Case, kind: str, seed: Seed, cut: float, runs: int) -> dict[str,
 def requests(case: Case, seed: Seed, runs: int, cut: float = 1.0, kind: str = JOINT) -> list[dict[str, int]]:
     """What the subject asks for in each of several runs."""
     with seeded_trials(case, kind, seed) as trials:
-        return [dict(+trials.asked) for _ in range(runs) if trials.fails(cut) is not None]
+        asked = []
+        for _ in range(runs):
+            trials.fails(cut)
+            asked.append(dict(+trials.asked))
+    return asked
 
 
 def _runs(case: Case, work: float) -> float:

@@ -2,14 +2,27 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from impl import Closure, Distribution, FirstConsistent, Singletons, Table, Task, agnostic
-from properties.guarantees.agnostic import Agnostic
+from impl import (
+    Closure,
+    Distribution,
+    FirstConsistent,
+    Singletons,
+    Table,
+    Task,
+    agnostic,
+    non_uniform_cover,
+    semi_private,
+    uniform_cover,
+)
+from properties import Agnostic, NonUniformCover, SemiPrivate, UniformCover
 from properties.instance import Instance
 from properties.measure.scaling_fit import Sweep
 from theory.realizable import agnostic as theorem_2_3
+from theory.realizable.semi_private import SELECTION
 
 _DELTA = 0.1
 _ACCURACIES = (1e-2, 1e-3, 1e-4, 1e-5, 1e-6)
@@ -19,7 +32,7 @@ _JUST_OVER = 1.01
 
 def laws() -> dict[str, Sweep]:
     """By name: the kind of example, then what varies."""
-    return _of_algorithm_1()
+    return _of_algorithm_1() | _private() | _of_covers()
 
 
 def _of_algorithm_1() -> dict[str, Sweep]:
@@ -46,6 +59,43 @@ def _of_algorithm_1() -> dict[str, Sweep]:
     return found
 
 
+def _private() -> dict[str, Sweep]:
+    """Without label noise, all that is needed is the price of privacy. The bound's 1/eps^2 is the lesser term here."""
+
+    def bound(task: Task) -> float:
+        return SELECTION.value(eps=task.eps, delta=task.delta, alpha=task.alpha, B=1, K=2)
+
+    varying = {
+        "eps": ("1/eps", {1 / eps: light_points(eps, alpha=1e-7) for eps in _ACCURACIES}),
+        "alpha": ("1/alpha", {1 / alpha: light_points(0.1, alpha=alpha) for alpha in _ACCURACIES}),
+    }
+    title = "Algorithm 4, private examples"
+    return {
+        f"private-{name}": Sweep(title, semi_private, SemiPrivate(), instances, "labeled", variable, bound)
+        for name, (variable, instances) in varying.items()
+    }
+
+
+def _of_covers() -> dict[str, Sweep]:
+    """In units of 1/eps, which leaves the logarithm alone: the uniform cover has it and the other does not."""
+    instances = {math.log(1 / i.task.eps): i for i in map(coupons, (4, 10, 30, 100, 300))}
+    covers = {
+        "non-uniform": (non_uniform_cover, NonUniformCover()),
+        "uniform": (partial(uniform_cover, proper=True), UniformCover()),
+    }
+    return {
+        f"{name}-cover": Sweep(
+            f"A {name} cover, unlabeled examples times eps",
+            *tested,
+            instances,
+            "unlabeled",
+            "log(1/eps)",
+            unit=lambda task: 1 / task.eps,
+        )
+        for name, tested in covers.items()
+    }
+
+
 def near_ties(eps: float, delta: float = _DELTA, size: int = 2) -> Instance:
     """Hadamard rows on nearly fair coins. The last row is best, by just over eps."""
     rows = np.zeros((1, 1), dtype=np.int64)
@@ -64,8 +114,8 @@ def light_points(eps: float, delta: float = _DELTA, size: int = 2, **model: floa
 
 
 def coupons(count: int) -> Instance:
-    """Singletons on `count` points of mass just over eps, which together hold nine tenths of the marginal."""
-    eps, singletons = 0.9 / count / _JUST_OVER, Singletons(count)
+    """Singletons on `count` points of mass just over eps, which together hold a tenth of the marginal."""
+    eps, singletons = 0.1 / count / _JUST_OVER, Singletons(count)
     rare = _rare(eps, count)
     target = Distribution(rare.points, rare.points == 0, rare.probabilities)
     return Instance(Task(eps, _DELTA, singletons, Closure(singletons)), target, "coupons")

@@ -10,9 +10,9 @@ import numpy as np
 
 from impl.points import Array
 
-_SLOPES = (0.5, 1, 2, 4, 8, 32, 512)
-_FLOORS = (0.01, 0.5)  # times delta
-_CEILINGS = (0.15, 0.98)  # of the way from delta to 1
+_SLOPES = {0.7: 4, 1: 8, 1.5: 8, 2.5: 8, 4: 6, 7: 3, 32: 1, 512: 2}  # with their prior weights
+_FLOORS = {0.01: 3, 0.5: 1}  # times delta
+_CEILINGS = {0.15: 1, 0.98: 20}  # of the way from delta to 1
 
 
 class Posterior:
@@ -27,7 +27,8 @@ class Posterior:
             allowed * np.exp(np.minimum(slope * distances, 50)), floor * allowed, allowed + ceiling * (1 - allowed)
         )
         self._log_failure, self._log_success = np.log(rates), np.log1p(-rates)
-        self._log_weights = np.tile(-abs(grid - start) / spread, (len(rates), 1))
+        priors = np.prod(list(product(_SLOPES.values(), _FLOORS.values(), _CEILINGS.values())), axis=1)
+        self._log_weights = np.log(priors)[:, None] - abs(grid - start) / spread
 
     def add(self, position: float, failures: int, trials: int) -> None:
         size = len(self._grid)

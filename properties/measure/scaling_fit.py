@@ -59,6 +59,7 @@ class Sweep:
     kind: str
     variable: str
     bound: Callable[[Task], float] | None = None
+    unit: Callable[[Task], float] | None = None  # what both sizes are divided by
 
     def __post_init__(self) -> None:
         if not callable(self.subject):
@@ -97,17 +98,21 @@ class Sweep:
     def _need(self, x: float, repeats: list[dict[str, Any]]) -> Need:
         if trouble := next((repeat["trouble"] for repeat in repeats if repeat["trouble"]), None):
             raise ValueError(f"at {self.variable} = {x:g}, {trouble}")
-        logs = [math.log(repeat["asked"]) - repeat["position"] for repeat in repeats]
+        task = self.instances[x].task
+        unit = self.unit(task) if self.unit else 1
+        logs = [math.log(repeat["asked"] / unit) - repeat["position"] for repeat in repeats]
         middle, reach = fmean(logs), _student(len(logs) - 1) * stdev(logs) / math.sqrt(len(logs))
-        bound = self.bound(self.instances[x].task) if self.bound else fmean(repeat["asked"] for repeat in repeats)
+        bound = self.bound(task) if self.bound else fmean(repeat["asked"] for repeat in repeats)
         if not 0 < bound < math.inf:
             raise ValueError(f"the bound must be a positive number, but at {self.variable} = {x:g} it is {bound}")
-        return Need(float(x), math.exp(middle), (math.exp(middle - reach), math.exp(middle + reach)), float(bound))
+        return Need(
+            float(x), math.exp(middle), (math.exp(middle - reach), math.exp(middle + reach)), float(bound / unit)
+        )
 
 
 def _measure(case: Case, kind: str, seed: crossing.Seed, scale: float) -> dict[str, Any]:
     """One independent estimate of one point."""
-    scouted = [crossing.scout(case, kind, (*seed, 0, attempt)) for attempt in range(8)]
+    scouted = [crossing.scout(case, kind, (*seed, 0, attempt)) for attempt in range(4)]
     start = min(result["position"] for result in scouted)
     if not any(result["ran"] for result in scouted):
         return {"trouble": "the instance is too large to run"}
@@ -115,7 +120,8 @@ def _measure(case: Case, kind: str, seed: crossing.Seed, scale: float) -> dict[s
         return {"trouble": f"the subject draws no {kind} examples"}
     if start == crossing.HIGHEST:
         return {"trouble": f"no cut in the {kind} examples breaks the promise; choose a harder instance"}
-    position = crossing.locate(case, kind, (*seed, 1), start, _WORK * scale, _PRECISION / scale)["position"]
+    work = _WORK * scale * min(1, 10 * case.allowed) ** 0.5  # at a smaller delta the rate falls more steeply
+    position = crossing.locate(case, kind, (*seed, 1), start, work, _PRECISION / scale)["position"]
     runs = crossing.requests(case, (*seed, 2), 8, math.exp(position), kind)
     if position < crossing.LOWEST + 1 or not any(kind in run for run in runs):
         return {"trouble": f"no number of {kind} examples that can be drawn keeps the promise"}

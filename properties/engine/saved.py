@@ -78,13 +78,13 @@ class Folder:
         with suppress(ValueError):
             if self._all_data:
                 _require_runnable(from_data(data := to_data(attempt.instance)))
-                return _laid_out({**record, "instance": data})
+                return laid_out({**record, "instance": data})
         recipe = {
             "family": self._examinations[record["promise"]].origins[attempt][0],
-            "choices": [_spelled(choice) for choice in search.CHOICES[attempt.instance]],
-            "digest": _fingerprint(attempt.instance),
+            "choices": [spelled(choice) for choice in search.CHOICES[attempt.instance]],
+            "digest": fingerprint(attempt.instance),
         }
-        return _laid_out({**record, "recipe": recipe})
+        return laid_out({**record, "recipe": recipe})
 
     def _instance(self, file: Path, record: dict[str, Any]) -> Instance | None:
         if record["promise"] < len(self._examinations):
@@ -93,7 +93,7 @@ class Folder:
             families, recipe = self._examinations[record["promise"]].families, record.get("recipe")
             if recipe and recipe["family"] < len(families):
                 instance = search.rebuild(families[recipe["family"]], recipe["choices"])
-                if isinstance(instance, Instance) and _fingerprint(instance) == recipe["digest"]:
+                if isinstance(instance, Instance) and fingerprint(instance) == recipe["digest"]:
                     return instance
         self.notes.append(f"{file} was not replayed: this guarantee no longer generates its instance")
         return None
@@ -123,7 +123,7 @@ def _content(record: dict[str, Any]) -> dict[str, Any]:
                 _require_runnable(instance)
                 return {"instance": instance}
         case {"recipe": {"family": int(family), "choices": list(choices), "digest": str()} as recipe} if family >= 0:
-            return {"recipe": {**recipe, "choices": [_unspelled(choice) for choice in choices]}}
+            return {"recipe": {**recipe, "choices": [unspelled(choice) for choice in choices]}}
     raise ValueError("it holds neither an instance nor a recipe")
 
 
@@ -161,18 +161,18 @@ def given_options(guarantee: Any) -> dict[str, Any]:
     return {field.name: value for field, value in values if value is not field.default}
 
 
-def _fingerprint(instance: Instance) -> str:
+def fingerprint(instance: Instance) -> str:
     """Rounded, so that it is the same on every processor."""
     distribution = instance.distribution
     numbers = np.concatenate([np.ravel(distribution.points), distribution.labels, distribution.probabilities])
     return _digest(f"{instance} {' '.join(f'{number:.6g}' for number in numbers)}")
 
 
-def _spelled(choice: Any) -> Any:
+def spelled(choice: Any) -> Any:
     return {type(choice).__name__: choice.hex()} if isinstance(choice, bytes | float) else choice
 
 
-def _unspelled(choice: Any) -> Any:
+def unspelled(choice: Any) -> Any:
     match choice:
         case bool() | int() | str():
             return choice
@@ -184,7 +184,7 @@ def _unspelled(choice: Any) -> Any:
     raise ValueError(f"cannot read the choice {str(choice)[:60]}")
 
 
-def _laid_out(record: dict[str, Any]) -> str:
+def laid_out(record: dict[str, Any]) -> str:
     """One line for each entry, which keeps a table from taking a line for each label."""
     text = "{\n" + ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in record.items()) + "\n}\n"
     if len(text) > _LARGEST:

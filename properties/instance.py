@@ -1,7 +1,7 @@
 """One learning problem, with everything that the subject is not told."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
 from typing import Any
@@ -23,6 +23,10 @@ class Instance:
     def __post_init__(self) -> None:
         if not (isinstance(self.task, Task) and isinstance(self.distribution, Distribution)):
             raise ValueError("an Instance takes an impl.Task and an impl.Distribution, in that order")
+
+    def replacing(self, **changes: Any) -> "Instance":
+        """A copy whose task has other values for fields or model parameters."""
+        return replace(self, task=self.task.replacing(**changes))
 
     @cached_property
     def opt(self) -> float:

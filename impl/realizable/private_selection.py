@@ -38,6 +38,10 @@ class Private:
     losses: Callable[[Task, Cover, Sample], Array] = field(default=plain_losses, kw_only=True)
     name: str = field(default="Private", kw_only=True)
 
+    @property
+    def __name__(self) -> str:
+        return self.name
+
     def __call__(self, task: Task, oracle: Oracle, rng: Generator) -> Hypothesis:
         cover, log_law = self.output_law(task, oracle, rng)
         return cover[draw_index(log_law, rng)]

@@ -85,11 +85,15 @@ def with_alpha(
 ) -> list[SearchStrategy[Instance]]:
     """`large` is for telling inputs apart, which takes about 1/alpha^2 runs. It also tries each instance many times."""
     values = grid(span, "alpha", below=math.inf)
-    if not large:
-        return [st.builds(_given_alpha, family, st.sampled_from(values)) for family in families]
-    alphas = st.just(values[0]) | mostly_large(values)
-    return [st.builds(_given_alpha, family, alphas, st.integers(0, 2**16)) for family in families]
+    alphas = st.just(values[0]) | mostly_large(values) if large else st.sampled_from(values)
+    return [_given_alpha(family, alphas, repeated=large) for family in families]
 
 
-def _given_alpha(instance: Instance, alpha: float, repeat: int = 0) -> Instance:
-    return instance if "alpha" in instance.task.model else replace(instance, task=instance.task.replacing(alpha=alpha))
+@st.composite
+def _given_alpha(
+    draw: st.DrawFn, family: SearchStrategy[Instance], alphas: SearchStrategy[float], *, repeated: bool
+) -> Instance:
+    instance = draw(family)
+    if repeated:  # a choice that changes nothing, so that equal instances are not merged
+        draw(st.integers(0, 2**16))
+    return instance if "alpha" in instance.task.model else instance.replacing(alpha=draw(alphas))

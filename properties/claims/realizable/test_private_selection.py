@@ -23,7 +23,7 @@ def tabulated(instance):
     if isinstance(instance.task.hypotheses, Table):
         return instance
     table = Table.restricting(instance.task.hypotheses, instance.distribution.marginal.points)
-    return replace(instance, task=instance.task.replacing(hypotheses=table))
+    return instance.replacing(hypotheses=table)
 
 
 class OnTables(SemiPrivate):

@@ -25,6 +25,7 @@ from impl.limits import TooLarge
 from impl.losses import AbsoluteLoss, Loss, MatrixLoss, SquareLoss, ZeroOneLoss
 from impl.oracles import Oracle, SampleOracle
 from impl.realizable.agnostic import agnostic
+from impl.realizable.combinations import private_malicious, private_robust
 from impl.realizable.covariate_shift import class_shift_semi_private
 from impl.realizable.discretization import c_agnostic, square_loss_agnostic
 from impl.realizable.finite_labels import finite_labels
@@ -103,6 +104,8 @@ __all__ = [
     "malicious",
     "non_uniform_cover",
     "partial_class",
+    "private_malicious",
+    "private_robust",
     "robust",
     "semi_private",
     "square_loss_agnostic",

@@ -1,7 +1,7 @@
 """Perturbation sets and the robust loss (Definition 8.1)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from impl.classes.protocol import HypothesisClass, labelings_of
-from impl.hypotheses import Cover
 from impl.points import Array, Domain, distinct
 
 # From one point x to the array of the points in U(x).
@@ -52,8 +51,8 @@ class Reach:
         for centre, found in zip(centres, self._sets, strict=True):
             if found.ndim != centres.ndim or found.shape[1:] != centres.shape[1:] or not len(found):
                 raise ValueError(f"perturbations({centre}) must be an array of at least one point, not {found!r}")
-        self.points, self._places = distinct(np.concatenate(self._sets))
-        self._starts = np.cumsum([0, *map(len, self._sets[:-1])])
+        self.points, self._places = distinct(np.concatenate(self._sets or [centres]))
+        self._starts = np.cumsum([0, *map(len, self._sets)])[:-1]
 
     def require_reflexive(self) -> None:
         for centre, found in zip(self._centres.tolist(), self._sets, strict=True):
@@ -73,13 +72,3 @@ class Reach:
 
     def robust_labelings(self, hypotheses: HypothesisClass) -> Array:
         return self.robust_labels(labelings_of(hypotheses, self.points))
-
-
-def under_attack(cover: Cover, perturbations: Perturbations) -> Cover:
-    """The same members, predicting so that any selector that reads `predict` scores them by robust loss."""
-
-    def predict(points: Array) -> Array:
-        reach = Reach(perturbations, points)
-        return reach.robust_labels(cover.predict(reach.points))
-
-    return replace(cover, predict=predict)

@@ -16,12 +16,12 @@ def malicious(task: Task, oracle: Oracle, rng: Generator, *, lean: bool = False)
 
     The lean variant draws fewer unlabeled examples, and hands the learner no more than it needs.
     """
-    cover = malicious_cover(task, oracle, lean=lean)
+    cover = malicious_cover(task, oracle, rng, lean=lean)
     labeled = oracle.labeled(LABELED(Delta=headroom(task), delta=task.delta, K=len(cover)))
     return least_empirical_risk(cover, labeled)
 
 
-def malicious_cover(task: Task, oracle: Oracle, *, lean: bool = False) -> Cover:
+def malicious_cover(task: Task, oracle: Oracle, rng: Generator, *, lean: bool = False) -> Cover:
     """Holds a hypothesis of risk at most OPT + Delta/4 with probability 1 - delta/2."""
     require_zero_one(task.loss, "Theorem 6.11")
     drawn, kept = subset_sizes(task, lean=lean)

@@ -15,11 +15,11 @@ from theory.realizable.restriction import LABELED, UNLABELED
 
 def partial_class(task: Task, oracle: Oracle, rng: Generator) -> Hypothesis:
     """Risk at most OPT + eps with probability 1 - delta, for a class whose members may answer `UNDEFINED`."""
-    cover = partial_cover(task, oracle)
+    cover = partial_cover(task, oracle, rng)
     return least_empirical_risk(cover, oracle.labeled(LABELED(eps=task.eps, delta=task.delta, K=len(cover))))
 
 
-def partial_cover(task: Task, oracle: Oracle) -> Cover:
+def partial_cover(task: Task, oracle: Oracle, rng: Generator) -> Cover:
     """Holds a hypothesis of risk at most OPT + eps/2 with probability 1 - 2 delta/3, unless any answer will do."""
     require_zero_one(task.loss, "Theorem 9.5")
     public = oracle.unlabeled(UNLABELED(eps=task.eps, delta=task.delta, n=task.learner.sample_size))

@@ -10,8 +10,9 @@ from numpy.random import Generator
 from impl.classes.margin import UNDEFINED
 from impl.hypotheses import Cover, Hypothesis
 from impl.oracles import Oracle
-from impl.perturbations import Reach, under_attack
+from impl.perturbations import Reach
 from impl.points import Array
+from impl.realizable.robust import robust_losses
 from impl.samples import Sample
 from impl.selection import least_empirical_risk
 from impl.subsamples import restricted_cover
@@ -37,7 +38,7 @@ def _plain(task: Task, cover: Cover, sample: Sample) -> Hypothesis:
 
 
 def _robust(task: Task, cover: Cover, sample: Sample) -> Hypothesis:
-    return least_empirical_risk(under_attack(cover, task.perturbations), sample)
+    return cover[int(robust_losses(task, cover, sample).argmin())]
 
 
 def _where_defined(task: Task, points: Array) -> tuple[Array, Array]:

@@ -1,6 +1,6 @@
 """Agnostic robust learning (Definition 8.4)."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from hypothesis.strategies import SearchStrategy
 
@@ -19,7 +19,7 @@ class Robust(ZeroOneScope):
     """Robust risk at most OPT + eps with probability 1 - delta: (x, y) is a mistake unless all of U(x) is labelled y.
 
     `task.perturbations(x)` is U(x), an array of points that holds x. The option `perturbations` fixes it for given
-    classes or instances. Unless given, supports have at most six points.
+    classes; a listed instance has its own. Unless given, supports have at most six points.
     """
 
     perturbations: Perturbations | None = field(default=None, metadata=GENERATES)
@@ -31,7 +31,7 @@ class Robust(ZeroOneScope):
                 raise ValueError("a robust learner serves one perturbation function, so give `perturbations` too")
         elif not callable(self.perturbations):
             raise ValueError(f"perturbations must be a function from x to U(x), not {self.perturbations!r}")
-        elif self.classes is None and self.instances is None:
+        elif self.classes is None:
             raise ValueError("perturbations act on the points of some class, so give `classes` too")
 
     def promises(self) -> list[Likely]:
@@ -41,12 +41,7 @@ class Robust(ZeroOneScope):
     def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
         if self.instances is None:
             return robust_families(self._setting(realizable=realizable), self.perturbations)
-        return [instances.map(self._perturbed) for instances in super().strategies()]
-
-    def _perturbed(self, instance: Instance) -> Instance:
-        if self.perturbations is None:
-            return instance
-        return replace(instance, task=instance.task.replacing(perturbations=self.perturbations))
+        return super().strategies()
 
 
 def robustly_near_optimal(instance: Instance) -> Judge:

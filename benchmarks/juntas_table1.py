@@ -90,4 +90,4 @@ def growth(variable, values, **fixed):
 if __name__ == "__main__":
     risks()
     growth("n", [1000, 4000, 16_000], d=16)
-    growth("d", [8, 16, 32], n=2000)
+    growth("d", [6, 12, 24], n=2000)

@@ -158,7 +158,7 @@ def _locate(text: str, target: str | None, separator: str | None) -> tuple[str, 
             for at, (_, cells) in enumerate(rows[:_HEADER_WITHIN]):
                 width = min(filled[at], median_low(filled[at + 1 : at + 21] or [filled[at]]))
                 if filled[at] > 1:
-                    named = target is not None and _loosely(target) in map(_loosely, cells)
+                    named = target is not None and _loosely(target) in map(_loosely, set(cells))
                     # Without a header to go by, a first row with a missing cell must not pass for a title.
                     fit = width if named else min(width, median_low(filled) // 2 + 1)
                     guesses.append(((named and width > 1, -rank, named, fit, -at), candidate, at))

@@ -97,6 +97,14 @@ def _square_loss_decoy(draw: DrawFn, juntas: Juntas, eps: float) -> Distribution
     return _embedded(draw, juntas, rows, mass)
 
 
+def _energy_decoy(draw: DrawFn, juntas: Juntas, eps: float) -> Distribution:
+    """A weak parity is the best junta, but for k = 2 one loud cell of other features has more Fourier energy."""
+    cube, order = _cube(juntas.d), draw(st.permutations(range(juntas.d)))
+    parity = 2 * (cube.points[:, order[: juntas.k]].sum(axis=1) % 2) - 1
+    loud = cube.points[:, order[juntas.d - juntas.k :]].all(axis=1)
+    return cube.with_noise((1 + 0.28 * parity + 0.7 * loud) / 2)
+
+
 def _misleading_plane(draw: DrawFn, juntas: Juntas, eps: float) -> Distribution:
     """The least-squares plane puts two light points in the wrong order, which no threshold repairs."""
     rows = np.array([[1, 1, 1, 1], [1, 0, 0, 1], [1, 1, 0, 0], [1, 1, 0, 1], [1, 0, 1, 0], [1, 0, 1, 1]])
@@ -120,6 +128,7 @@ _FAMILIES: dict[str, tuple[Family, int]] = {
     "faint cells": (_faint_cells, 0),
     "light cell": (_light_cell, 0),
     "square-loss decoy": (_square_loss_decoy, 1),
+    "energy decoy": (_energy_decoy, 2),
     "misleading plane": (_misleading_plane, 2),
 }
 

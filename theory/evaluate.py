@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from theory.bound import Bound
@@ -30,7 +31,10 @@ def evaluate(statement: Statement, given: Mapping[str, float]) -> list[tuple[Bou
         if not (given[name] >= 1 and float(given[name]).is_integer()):
             raise ValueError(f"{name} must be a whole number, at least 1, not {given[name]}")
     values: dict[str, Any] = dict(given)
-    functions = {"n": lambda eps, delta: _rate(given, eps, delta), "Pi": lambda size: _growth(given, size)}
+    functions = {
+        "n": partial(_asked_rate, given),
+        "Pi": lambda size: _growth(given, size),
+    }
     results = []
     for bound in statement.bounds:
         if bound.name not in given:
@@ -41,6 +45,12 @@ def evaluate(statement: Statement, given: Mapping[str, float]) -> list[tuple[Bou
             values[bound.name] = math.ceil(value) if bound.whole else value
         results.append((bound, values[bound.name]))
     return results
+
+
+def _asked_rate(given: Mapping[str, float], eps: float, *rest: float) -> float:
+    """In Theorem 12.3, n also takes eps_alpha and eps_gamma. Any learner meets them at a quarter of their product."""
+    *slacks, delta = rest
+    return _rate(given, min(eps, math.prod(slacks) / 4) if slacks else eps, delta)
 
 
 def _rate(given: Mapping[str, float], eps: float, delta: float) -> float:

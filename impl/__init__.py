@@ -12,6 +12,7 @@ from impl.classes.rectangles import Rectangles
 from impl.classes.table import Table
 from impl.covers import best_fractional_cover, least_cover
 from impl.distributions import Distribution, Marginal
+from impl.fairness import FairLearner
 from impl.families import AllMarginals, BoundedDensity
 from impl.hypotheses import Cover
 from impl.learners.consistent import Closure, FirstConsistent, RandomConsistent, worst_consistent
@@ -20,6 +21,7 @@ from impl.learners.estimator import Estimator
 from impl.learners.lazy import Lazy, Unreliable
 from impl.learners.majority_vote import MajorityVote
 from impl.learners.protocol import Learner
+from impl.learners.queries import ConjunctionLearner
 from impl.learners.restricted import PartialConsistent, RobustConsistent
 from impl.limits import TooLarge
 from impl.losses import AbsoluteLoss, Loss, MatrixLoss, SquareLoss, ZeroOneLoss
@@ -28,6 +30,8 @@ from impl.realizable.agnostic import agnostic
 from impl.realizable.combinations import private_malicious, private_robust
 from impl.realizable.covariate_shift import class_shift_semi_private
 from impl.realizable.discretization import c_agnostic, square_loss_agnostic
+from impl.realizable.doubly_bounded import ClippedLoss, doubly_bounded
+from impl.realizable.fairness import metric_fair
 from impl.realizable.finite_labels import finite_labels
 from impl.realizable.fractional_cover import fractional_cover
 from impl.realizable.malicious import malicious
@@ -38,6 +42,7 @@ from impl.realizable.private_selection import Private
 from impl.realizable.robust import robust
 from impl.realizable.semi_private import c_semi_private, semi_private
 from impl.realizable.stability import stable
+from impl.realizable.statistical_queries import statistical_queries
 from impl.realizable.uniform_cover import uniform_cover
 from impl.samples import Sample
 from impl.selection import least_empirical_risk
@@ -49,13 +54,16 @@ __all__ = [
     "AbsoluteLoss",
     "AllMarginals",
     "BoundedDensity",
+    "ClippedLoss",
     "Closure",
+    "ConjunctionLearner",
     "Conjunctions",
     "Cover",
     "DensityRatio",
     "DiscreteLearner",
     "Distribution",
     "Estimator",
+    "FairLearner",
     "FirstConsistent",
     "Halfspaces",
     "HypothesisClass",
@@ -95,6 +103,7 @@ __all__ = [
     "c_agnostic",
     "c_semi_private",
     "class_shift_semi_private",
+    "doubly_bounded",
     "finite_labels",
     "fractional_cover",
     "growth_function",
@@ -102,6 +111,7 @@ __all__ = [
     "least_cover",
     "least_empirical_risk",
     "malicious",
+    "metric_fair",
     "non_uniform_cover",
     "partial_class",
     "private_malicious",
@@ -110,6 +120,7 @@ __all__ = [
     "semi_private",
     "square_loss_agnostic",
     "stable",
+    "statistical_queries",
     "uniform_cover",
     "vc_dimension",
     "worst_consistent",

@@ -11,12 +11,15 @@ from properties.guarantees.agnostic import Agnostic
 from properties.guarantees.c_agnostic import CAgnostic
 from properties.guarantees.covariate_shift import ClassShift, CovariateShift
 from properties.guarantees.covers import FractionalCover, UniformCover
+from properties.guarantees.doubly_bounded import DoublyBounded
+from properties.guarantees.fairness import MetricFair
 from properties.guarantees.likely import Likely
 from properties.guarantees.malicious import MaliciousNoise
 from properties.guarantees.non_uniform_cover import NonUniformCover
 from properties.guarantees.partial import Partial
 from properties.guarantees.robust import Robust
 from properties.guarantees.semi_private import Privately, SemiPrivate, Stable
+from properties.guarantees.statistical_queries import StatisticalQueries
 from properties.instance import Instance
 from properties.measure.scaling_fit import scaling
 from properties.measure.slack_search import slack
@@ -28,16 +31,19 @@ __all__ = [
     "CAgnostic",
     "ClassShift",
     "CovariateShift",
+    "DoublyBounded",
     "FractionalCover",
     "Instance",
     "Likely",
     "MaliciousNoise",
+    "MetricFair",
     "NonUniformCover",
     "Partial",
     "Privately",
     "Robust",
     "SemiPrivate",
     "Stable",
+    "StatisticalQueries",
     "UniformCover",
     "Verdict",
     "check",

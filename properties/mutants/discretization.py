@@ -24,7 +24,7 @@ class AtRadius:
         return select(cover_at(self.radius(task), task, oracle), task, oracle)
 
 
-def selects_by_zero_one_loss(task: Task, oracle: Oracle, rng: Generator) -> Hypothesis:
+def _selects_by_zero_one_loss(task: Task, oracle: Oracle, rng: Generator) -> Hypothesis:
     cover = discretized_cover(task, oracle)
     size = LABELED(eps=task.eps, delta=task.delta, B=task.loss.largest, K=len(cover))
     return least_empirical_risk(cover, oracle.labeled(size), ZERO_ONE)
@@ -46,7 +46,7 @@ MUTANTS: dict[str, Reduction] = {
     "c for c^2 in the radius": AtRadius(lambda task: task.eps / (2 * task.c * (1 + task.c1))),
     "takes c1 to be 1": AtRadius(lambda task: task.eps / (4 * task.c**2)),
     "forgets the discretization's own error": AtRadius(lambda task: task.eps / (4 * task.c**2 * task.c1)),
-    "selects by 0-1 loss": selects_by_zero_one_loss,
+    "selects by 0-1 loss": _selects_by_zero_one_loss,
     "m_L with 1/eps for 1/eps^2": _too_few_labeled,
     "100 unlabeled examples": _too_few_unlabeled,
 }

@@ -51,12 +51,22 @@ class Coarsening:
 
 
 @dataclass(frozen=True, eq=False)
-class Straying(OnDiscretizations):
-    """Answers `stray` whenever that is within c1 radius of the only hypothesis, on points of these masses."""
+class Straying:
+    """On a discretization, answers `stray` if that is within c1 radius of its hypothesis, on points of these masses.
 
+    On the class itself it answers `exact`, since a reduction need not discretize a finite class.
+    """
+
+    exact: Array
     stray: Array
     mass: Array
     c1: float
+
+    def __call__(self, sample: Sample) -> Hypothesis:
+        return Lookup(self.exact)
+
+    def sample_size(self, eps: float, delta: float) -> int:
+        return 1
 
     def for_discretization(self, hypotheses: Table, radius: float, loss: Loss) -> Learner:
         allowed, target = self.c1 * radius, hypotheses.rows[0]

@@ -55,7 +55,8 @@ def chain_problem(eps: float, delta: float, c: float, c1: float, radius: float, 
     apart = c * (1 + c1) * radius
     upper = np.zeros((4, 4))
     upper[np.triu_indices(4, 1)] = opt, c * (radius + opt), c * (apart + opt), radius, apart, c1 * radius
-    hypotheses, learner = Coarsening(Table([[1]]), Table([[2]]), radius), Straying(np.array([3]), np.ones(1), c1)
+    hypotheses = Coarsening(Table([[1]]), Table([[2]]), radius)
+    learner = Straying(np.array([1]), np.array([3]), np.ones(1), c1)
     task = Task(eps, delta, hypotheses, learner, MatrixLoss(upper + upper.T), {"c": c, "c1": c1})
     return Instance(task, Distribution([0], [0], [1]), "chain")
 

@@ -1,7 +1,5 @@
 """Theorem 6.6, Definitions 6.3 to 6.5, and the remark on square loss."""
 
-from itertools import combinations
-
 import numpy as np
 import pytest
 from hypothesis import strategies as st
@@ -14,7 +12,6 @@ from impl import (
     SampleOracle,
     SquareLoss,
     Table,
-    ZeroOneLoss,
     c_agnostic,
     square_loss_agnostic,
 )
@@ -24,6 +21,7 @@ from impl.hypotheses import Constant
 from impl.pseudometrics import least_c, require_discretization
 from impl.realizable.discretization import theorem_radius
 from properties import Budget, CAgnostic
+from properties.claims.realizable.constants import MODE_SIZE, failures_of_the_mode, require_no_smaller_discretization
 from properties.mutants.discretization import MUTANTS, SQUARE_LOSS_MUTANTS, AtRadius
 from properties.strategies.pseudometrics import chain_problem, drift_problem
 from theory.realizable.discretization import LABELED, THEOREM_6_6, UNLABELED
@@ -117,25 +115,13 @@ def test_square_loss_needs_a_finer_cover(evidence):
     evidence.record("exact", "square loss, eps = 0.01: the theorem's radius can leave OPT + 0.0506 as the only choice")
 
 
-@pytest.mark.parametrize("labels", [2, 5, 9])
-def test_the_converse_needs_a_discretization_to_exist(evidence, labels):
-    constants, point = np.arange(labels)[:, None], np.array([0])
-    require_discretization(Table(constants), Table(constants), 0.99, ZeroOneLoss(), point)
-    for fewer in combinations(constants, labels - 1):
-        with pytest.raises(ValueError, match="condition 2"):
-            require_discretization(Table(constants), Table(fewer), 0.99, ZeroOneLoss(), point)
-    evidence.record("exact", f"under 0-1 loss, {labels} constants have no smaller discretization below radius 1")
-
-
-def test_yet_the_most_frequent_label_learns_any_number_of_constants(evidence):
-    size = LABELED(eps=0.1, delta=0.1, B=1, K=1)
-    assert size == 2397
-    for labels in (2, 10, 10**3, 10**5):
-        mass = np.full(labels, (1 - 0.101) / labels)
-        mass[-1] += 0.101
-        modes = [np.bincount(draws).argmax() for draws in evidence.rng.choice(labels, (50, size), p=mass)]
-        assert modes.count(labels - 1) >= 45
-    evidence.record("sampled", "2,397 examples find the best of 2 to 100,000 constants, in at least 45 of 50 runs each")
+def test_the_converse_needs_a_discretization_to_exist(evidence):
+    for labels in (2, 5, 9):
+        require_no_smaller_discretization(labels)
+    evidence.record("exact", "under 0-1 loss, 2, 5 and 9 constants have no smaller discretization below radius 1")
+    assert MODE_SIZE == 2397
+    assert all(failures_of_the_mode(labels, 200, evidence.rng) <= 20 for labels in (2, 10, 10**3, 10**5))
+    evidence.record("sampled", "2,397 examples find the best of up to 100,000 constants, in 180 or more of 200 runs")
 
 
 def test_the_converse_needs_a_symmetric_loss(evidence):

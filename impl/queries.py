@@ -1,0 +1,70 @@
+"""The STAT oracle of Definition 11.1, and adversaries that choose its answers."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.random import Generator
+
+from impl.distributions import Distribution
+from impl.points import Array
+from impl.samples import Sample
+from impl.task import require_unit
+
+Statistic: TypeAlias = Callable[[Array, Array], Array]  # of points and labels, with values in [-1, 1]
+Query: TypeAlias = Callable[[Statistic], float]
+Adversary: TypeAlias = Callable[[Statistic, Generator], float]  # the answer that it would like to give
+
+_ROUNDING = 1e-12
+_NO_EXAMPLES = "a statistical-query oracle gives no examples; use oracle.query(statistic)"
+
+
+class StatOracle:
+    """Answers as near to the adversary's wish as the tolerance allows."""
+
+    def __init__(self, distribution: Distribution, tau: float, adversary: Adversary, rng: Generator) -> None:
+        require_unit("tau", tau)
+        self._distribution, self._tau, self._adversary, self._rng = distribution, tau, adversary, rng
+        self.drawn: Counter[str] = Counter()
+
+    def query(self, statistic: Statistic) -> float:
+        self.drawn["queries"] += 1
+        truth, wish = expectation(statistic, self._distribution), self._adversary(statistic, self._rng)
+        return min(max(wish, truth - self._tau, -1.0), truth + self._tau, 1.0)
+
+    def unlabeled(self, m: int) -> Sample:
+        raise ValueError(_NO_EXAMPLES)
+
+    def labeled(self, m: int) -> Sample:
+        raise ValueError(_NO_EXAMPLES)
+
+
+@dataclass(frozen=True)
+class Decoy:
+    """Answers as if the data came from another distribution."""
+
+    distribution: Distribution
+
+    def __call__(self, statistic: Statistic, rng: Generator) -> float:
+        return expectation(statistic, self.distribution)
+
+
+@dataclass(frozen=True)
+class Extreme:
+    """Errs by the whole tolerance, upwards with this chance."""
+
+    upwards: float = 0.5
+
+    def __call__(self, statistic: Statistic, rng: Generator) -> float:
+        return 1.0 if rng.random() < self.upwards else -1.0
+
+
+def expectation(statistic: Statistic, distribution: Distribution) -> float:
+    values = np.asarray(statistic(distribution.points, distribution.labels), dtype=np.float64)
+    if values.shape != distribution.labels.shape:
+        raise ValueError(f"a statistic must give one value per example, not shape {values.shape}")
+    if not np.abs(values).max() <= 1 + _ROUNDING:
+        raise ValueError(f"a statistic must take values in [-1, 1], not {values[np.abs(values).argmax()]}")
+    return float(values @ distribution.probabilities)

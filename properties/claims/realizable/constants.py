@@ -1,0 +1,30 @@
+"""The witness against the converses of Theorems 6.6 and 7.2: constant functions under 0-1 loss."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from numpy.random import Generator
+
+from impl import Table, ZeroOneLoss
+from impl.pseudometrics import require_discretization
+from theory.realizable.discretization import LABELED
+
+# By the Dvoretzky-Kiefer-Wolfowitz inequality, enough at eps = delta = 0.1 for any number of labels.
+MODE_SIZE = LABELED(eps=0.1, delta=0.1, B=1, K=1)
+
+
+def require_no_smaller_discretization(labels: int) -> None:
+    constants, point = np.arange(labels)[:, None], np.array([0])
+    require_discretization(Table(constants), Table(constants), 0.99, ZeroOneLoss(), point)
+    for fewer in combinations(constants, labels - 1):
+        with pytest.raises(ValueError, match="condition 2"):
+            require_discretization(Table(constants), Table(fewer), 0.99, ZeroOneLoss(), point)
+
+
+def failures_of_the_mode(labels: int, runs: int, rng: Generator) -> int:
+    """The last label is just over eps likelier than each of the others, and loses ties."""
+    shape = (runs, MODE_SIZE)
+    samples = np.where(rng.random(shape) < 0.101, labels - 1, rng.integers(labels, size=shape))
+    tallies = (np.unique(sample, return_counts=True) for sample in samples)
+    return sum(int(values[counts.argmax()] != labels - 1) for values, counts in tallies)

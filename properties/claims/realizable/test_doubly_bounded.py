@@ -1,0 +1,60 @@
+"""Theorem 7.2."""
+
+import pytest
+
+from impl import SampleOracle, doubly_bounded
+from impl.classes.capacity import growth_bound
+from impl.realizable.doubly_bounded import bounded_radius
+from properties import Budget, DoublyBounded
+from properties.claims.realizable.constants import failures_of_the_mode, require_no_smaller_discretization
+from properties.mutants.doubly_bounded import MUTANTS
+from properties.strategies.doubly_bounded import steep_problem
+from theory.realizable.doubly_bounded import LABELED, THEOREM_7_2, UNLABELED
+
+pytestmark = pytest.mark.pac_claim(THEOREM_7_2)
+
+
+def unlabeled(task):
+    n, loss = task.discretize(bounded_radius(task)).learner.sample_size, task.loss
+    return UNLABELED(eps=task.eps, delta=task.delta, A=loss.smallest, B=loss.largest, c1=task.c1, n=n)
+
+
+def labeled(task):
+    size = growth_bound(task.hypotheses, unlabeled(task))
+    return LABELED(eps=task.eps, delta=task.delta, B=task.loss.largest, K=size)
+
+
+DOUBLY_BOUNDED = DoublyBounded()
+
+
+def test_proof(evidence):
+    evidence.proof()
+
+
+def test_there_is_no_factor_on_opt(evidence):
+    guarantee = DoublyBounded(budget=Budget(unlabeled=unlabeled, labeled=labeled))
+    evidence.holds(doubly_bounded, guarantee, "the reduction reaches OPT + eps within the theorem's sample sizes")
+
+
+@pytest.mark.parametrize("name", MUTANTS)
+def test_mutant(evidence, name):
+    evidence.refutes(name, MUTANTS[name], DOUBLY_BOUNDED)
+
+
+def test_the_factor_a_over_b_is_needed(evidence):
+    def excess(reduction, mass):
+        steep = steep_problem(0.1, 0.1, 1, 5, 1, mass)
+        output = reduction(steep.task, SampleOracle(steep.distribution, evidence.rng), evidence.rng)
+        return steep.distribution.risk(output, steep.task.loss) - steep.opt
+
+    assert excess(doubly_bounded, 0.01) == pytest.approx(0.04)
+    assert excess(doubly_bounded, 0.0101) == 0
+    assert excess(MUTANTS["drops the factor A/B"], 0.05) == pytest.approx(0.2)
+    evidence.record("exact", "losses in [1, 5], eps = 0.1: a learner can cost 0.04 at the radius, and 0.2 at eps/2")
+
+
+def test_the_converse_needs_a_discretization_to_exist(evidence):
+    require_no_smaller_discretization(12)
+    evidence.record("exact", "under 0-1 loss, 12 constants have no smaller discretization below radius 1")
+    assert all(failures_of_the_mode(labels, 100, evidence.rng) <= 10 for labels in (10, 10**3, 10**6))
+    evidence.record("sampled", "2,397 examples find the best of up to a million constants, in 90 or more of 100 runs")

@@ -1,0 +1,114 @@
+"""Theorem 12.3."""
+
+import math
+from bisect import bisect_left
+from itertools import product
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+from scipy.stats import binom
+
+from impl import AbsoluteLoss, Distribution, Marginal, Table, metric_fair
+from impl.classes.capacity import growth_bound
+from impl.fairness import Manhattan
+from impl.realizable.fairness import fair_cover_size
+from properties import Budget, MetricFair
+from properties.mutants.fairness import MUTANTS
+from properties.strategies.fairness import unfairness_under
+from theory.realizable.fairness import CUTOFF, LABELED, PAIRS, THEOREM_12_3
+
+pytestmark = pytest.mark.pac_claim(THEOREM_12_3)
+
+FAIR = MetricFair()
+ALPHA = 3 / 8  # the unfairness of the indicator of a point of mass 1/4
+
+
+def cover_size(task):
+    return growth_bound(task.hypotheses, fair_cover_size(task))
+
+
+def unlabeled(task):
+    return fair_cover_size(task) + 2 * PAIRS(eps_alpha=task.eps_alpha, delta=task.delta, K=cover_size(task))
+
+
+def unfair_mass(eps_alpha):
+    """The mass at which the indicator's unfairness is alpha + 1.1 eps_alpha."""
+    return (1 - math.sqrt(1 - 2 * (ALPHA + 1.1 * eps_alpha))) / 2
+
+
+def least_failure(size, eps_alpha):
+    """Of any test between the two masses, on average: the likelihood ratio is monotone in the count."""
+    low, high = 1 / 4, unfair_mass(eps_alpha)
+    cut = math.floor(size * math.log((1 - low) / (1 - high)) / math.log(high * (1 - low) / (low * (1 - high))))
+    return (binom.sf(cut, size, low) + binom.cdf(cut, size, high)) / 2
+
+
+def test_proof(evidence):
+    evidence.proof()
+
+
+def test_the_reduction_is_fair_and_accurate(evidence):
+    budget = Budget(
+        unlabeled=unlabeled, labeled=lambda task: LABELED(eps=task.eps, delta=task.delta, K=cover_size(task))
+    )
+    evidence.holds(metric_fair, MetricFair(budget=budget), "the reduction is fair and accurate at the corrected sizes")
+
+
+@pytest.mark.parametrize("name", MUTANTS)
+def test_mutant(evidence, name):
+    evidence.refutes(name, MUTANTS[name], FAIR)
+
+
+def test_no_output_is_both_accurate_at_one_mass_and_fair_at_the_other(evidence):
+    indicator, slightly_apart = np.array([[0, 1]]), np.array([[0, 0.2001]])
+    assert unfairness_under(Marginal([0, 1], [3 / 4, 1 / 4]), indicator, Manhattan(0), 0) == ALPHA
+    for eps_alpha in (0.1, 0.01, 0.001):
+        heavier = Marginal([0, 1], [1 - unfair_mass(eps_alpha), unfair_mass(eps_alpha)])
+        assert unfairness_under(heavier, slightly_apart, Manhattan(0), 0.2) > ALPHA + eps_alpha
+    # The risk at mass 1/4 is 3/4 g(0) + 1/4 (1 - g(1)).
+    best_fair = linprog([3 / 4, -1 / 4], A_ub=[[1, -1], [-1, 1]], b_ub=[0.2, 0.2], bounds=(0, 1))
+    assert best_fair.fun + 1 / 4 == pytest.approx(0.2)
+    evidence.record("exact", "gamma + eps_gamma = 0.2: what is fair at the greater mass has risk 0.2 or more at 1/4")
+
+
+def test_so_every_learner_needs_about_one_over_eps_alpha_squared_examples(evidence):
+    counts = np.arange(54)
+    overlap = np.minimum(binom.pmf(counts, 53, 1 / 4), binom.pmf(counts, 53, unfair_mass(0.1))).sum()
+    assert least_failure(53, 0.1) == pytest.approx(overlap / 2)
+    needed = [
+        bisect_left(range(10**9), True, key=lambda size, slack=slack: least_failure(size, slack) <= 0.1)
+        for slack in (0.1, 0.01, 0.001, 0.0001)
+    ]
+    assert needed == pytest.approx([53, 9.9e3, 1.0e6, 1.0e8], rel=0.03)
+    evidence.record("exact", f"at eps_alpha = 0.1, 0.01, 0.001, 0.0001 every learner needs {needed} examples")
+
+
+def test_the_learner_must_accept_fractional_labels(evidence):
+    points, size = 3, 2
+    labelings = np.array(list(product((0, 1), repeat=points)))
+    table = Table(1 / 4 + labelings / 2)
+    for labels in labelings:
+        assert Distribution(range(points), labels, [1 / points] * points).opt(table, AbsoluteLoss()) == pytest.approx(
+            1 / 4
+        )
+    # Given a sample, the best guess at a point is the majority of the labelings that agree with the sample.
+    risks = []
+    for seen, labels in product(map(list, product(range(points), repeat=size)), labelings):
+        ones = labelings[(labelings[:, seen] == labels[seen]).all(axis=1)].mean(axis=0)
+        risks.append(np.minimum(ones, 1 - ones).mean())
+    assert np.mean(risks) == pytest.approx((1 - 1 / points) ** size / 2)
+    assert pytest.approx(0.495, abs=5e-4) == (1 - 1e-5) ** 1000 / 2
+    what = "{1/4, 3/4}^N is never realizable with labels 0 and 1; OPT = 1/4, yet the best risk is (1 - 1/N)^m/2"
+    evidence.record("exact", f"{what}, by enumeration at N = 3, m = 2")
+
+
+def test_failure_chances_of_weaker_filters(evidence):
+    few, enough = LABELED(eps=0.1, delta=0.1, K=2) // 2, PAIRS(eps_alpha=0.01, delta=0.1, K=2)
+    cutoff = CUTOFF.value(alpha=ALPHA, eps_alpha=0.01)
+    assert binom.cdf(cutoff * few, few, ALPHA + 0.011) == pytest.approx(0.39, abs=0.01)
+    assert binom.cdf(cutoff * enough, enough, ALPHA + 0.011) < 1e-4
+    assert binom.sf((ALPHA + 0.01) * enough, enough, ALPHA + 0.01) == pytest.approx(0.5, abs=0.01)
+    evidence.record(
+        "exact", "eps_alpha = 0.01: the m_L examples, in disjoint pairs, keep an unfair member 39% of the time"
+    )

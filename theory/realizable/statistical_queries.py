@@ -1,0 +1,78 @@
+"""Theorem 11.2: a realizable statistical-query learner gives a c-agnostic one."""
+
+from sympy import Abs, Ge, Lt, ceiling, symbols
+
+from theory.bound import Bound
+from theory.realizable import cite
+from theory.realizable.discretization import c
+from theory.results import Erratum, Printed, Statement, Step
+from theory.symbols import OPT, B, eps
+
+tau = symbols("tau", positive=True)  # the oracle's tolerance
+q = symbols("q", nonnegative=True)  # queries that the learner makes
+near, chosen, distance = symbols("near chosen distance", nonnegative=True)
+value, cell, near_reads, chosen_reads = symbols("value cell near_reads chosen_reads", real=True)
+
+ACCURACY = Bound("accuracy", eps / c, "asked of the learner, which then makes q queries", (Ge(c, 1),), whole=False)
+ANSWERS = Bound("answers", ceiling(1 / tau), "tried for each query: midpoints of equal cells of [-1, 1]", (Lt(tau, 1),))
+QUERIES = Bound("queries", ANSWERS.formula**q, "runs of the learner, and queries to the oracle", ANSWERS.requires)
+EXCESS = Bound("excess", eps + B * tau, "risk above c OPT", ANSWERS.requires, whole=False)
+
+_k = ANSWERS.formula
+
+THEOREM_11_2 = Statement(
+    id="realizable:11.2",
+    title="Statistical queries",
+    citation=cite("Theorem 11.2"),
+    says=(
+        "Let the loss be a c-approximate pseudometric, at most B. Replay a realizable learner, set to accuracy "
+        "eps/c, on every sequence of q answers from a grid; query the risk of each output and return the least. "
+        "Whatever the oracle answers within its tolerance tau, the risk is at most c OPT + eps + B tau."
+    ),
+    assumes=(
+        "the learner is deterministic, and reaches eps/c with q queries of tolerance tau",
+        "it returns a hypothesis on every sequence of answers, consistent or not",
+    ),
+    printed=(
+        Printed("queries", (1 / tau) ** q, big_o=False, when="when 1/tau is a whole number"),
+        Printed("excess", eps + tau, big_o=False, when="for a loss of at most 1"),
+    ),
+    bounds=(ACCURACY, ANSWERS, QUERIES, EXCESS),
+    steps=(
+        Step(
+            "a value in any cell of the grid is within tau of the cell's midpoint, so one sequence of answers is valid",
+            given=(value >= -1 + 2 * cell / _k, value <= -1 + 2 * (cell + 1) / _k),
+            claim=Abs(value - (-1 + (2 * cell + 1) / _k)) <= tau,
+        ),
+        Step(
+            "on that sequence the output is within eps/c of the best hypothesis, so its risk is at most c OPT + eps",
+            given=(distance <= ACCURACY.formula, near <= c * (distance + OPT)),
+            claim=near <= c * OPT + eps,
+        ),
+        Step(
+            "the query 2 loss/B - 1 reads each risk to within B tau/2, so the least reading costs at most B tau more",
+            given=(
+                near <= c * OPT + eps,
+                Abs(near_reads - (2 * near / B - 1)) <= tau,
+                Abs(chosen_reads - (2 * chosen / B - 1)) <= tau,
+                chosen_reads <= near_reads,
+            ),
+            claim=chosen <= c * OPT + EXCESS.formula,
+        ),
+    ),
+    argued=(
+        "an adaptive learner's next query depends on earlier answers only, so valid answers can be chosen in turn",
+    ),
+    as_printed="needs-assumption",
+    erratum=Erratum(
+        printed="Risk c OPT + eps + tau from (1/tau)^n(eps, tau) queries, for any c-approximate pseudometric.",
+        correct=(
+            "The loss must be at most 1, or tau is multiplied by its bound B, and the learner must be run at eps/c. "
+            "The proof's grid has 1/tau + 1 points; midpoints need only 1/tau, rounded up."
+        ),
+        witness=(
+            "Two constants, a loss of 4 for a mistake, tau = 0.1, and labels of bias 0.55 or 0.45. The oracle may "
+            "answer both as if the bias were 1/2, so any learner has excess 0.4 on one of them at least half the time."
+        ),
+    ),
+)

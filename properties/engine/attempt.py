@@ -97,6 +97,11 @@ class Attempt:
         return max(self.runs, 1) * self.cost
 
     @property
+    def nearly_refuted(self) -> bool:
+        """Whether the confirmation so far points the same way as the screen, so that going on is cheapest."""
+        return self.state == "suspicious" and self._above(self.confirmation) >= DOUBT
+
+    @property
     def work_to_certify(self) -> float:
         """If no trial fails."""
         return self._test.trials_to_certify(CERTIFICATE_LEVEL) * self.cost

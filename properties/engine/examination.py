@@ -49,11 +49,15 @@ class Examination:
     def families(self) -> list[SearchStrategy[Instance]]:
         return [*self.promise.instances, *self.rarest]
 
-    def run(self) -> Attempt | None:
-        """The refuted attempt, if one is found."""
+    def survey(self) -> Attempt | None:
+        """A first look at every instance. Gives the refuted attempt, if one is found."""
         if not self.promise.instances:
             raise ValueError("this guarantee has no instances to test")
-        if refuted := self._first_refuted(self._looks(self.promise.instances)) or self.settle():
+        return self._first_refuted(self._looks(self.promise.instances))
+
+    def deepen(self) -> Attempt | None:
+        """The rest of the search, after `survey`."""
+        if refuted := self.settle():
             return refuted
         usual = len(self.attempts)
         rarest = self.rarest if any(map(rare.steerable, self.attempts)) else ()
@@ -127,6 +131,8 @@ class Examination:
     def _first_refuted(self, attempts: Iterable[Attempt]) -> Attempt | None:
         for attempt in attempts:
             attempt.confirm(self.profile.screen_work)
+            if attempt.nearly_refuted:
+                attempt.confirm(4 * self.profile.screen_work)
             if attempt.state == "refuted":
                 return attempt
         return None

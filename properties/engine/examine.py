@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 from hypothesis.strategies import SearchStrategy
@@ -155,8 +156,9 @@ def name_of(subject: object) -> str:
 
 def _search(examinations: list[Examination], shrink: bool, folder: Folder | None) -> tuple[int, Attempt] | None:
     """The number of the first promise that is broken, and the attempt that shows it."""
-    for number, examination in enumerate(examinations):
-        if refuted := examination.run():
+    # Most faults show in a survey, so every promise gets one before any is searched at length.
+    for stage, (number, examination) in product((Examination.survey, Examination.deepen), enumerate(examinations)):
+        if refuted := stage(examination):
             refuted = examination.shrunk(refuted) if shrink else refuted
             if folder:
                 folder.save(number, refuted)

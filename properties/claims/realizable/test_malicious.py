@@ -11,9 +11,10 @@ from sympy import Eq, Rational
 
 from impl import Distribution, FirstConsistent, MaliciousOracle, Table, Task, malicious
 from impl.adversaries import Oblivious
+from impl.hypotheses import Constant
 from impl.learners.poisonable import Poisonable
 from impl.realizable.malicious import headroom, subset_sizes
-from properties import Budget, MaliciousNoise
+from properties import Budget, Instance, MaliciousNoise
 from properties.mutants.malicious import MUTANTS, Variant
 from theory import prove
 from theory.evaluate import evaluate
@@ -52,6 +53,16 @@ def best_learner_fails(size, mass, rate):
     return binom.pmf(there, size, right + rate) @ lost
 
 
+class ReadsCounts:
+    """For two constants. Goes wrong once the point 1, which has no mass, makes up over a hundredth of its sample."""
+
+    def __call__(self, sample):
+        return Constant(sample.labels[0] * (100 * sample.counts[sample.points == 1].sum() <= sample.size))
+
+    def sample_size(self, eps, delta):
+        return 100
+
+
 def test_proof(evidence):
     evidence.proof()
 
@@ -60,6 +71,14 @@ def test_proof(evidence):
 def test_malicious_noise_is_tolerated(evidence, name, lean):
     what = f"{name} reaches OPT + eps within its sample sizes, against oblivious and adaptive adversaries"
     evidence.holds(partial(malicious, lean=lean), MaliciousNoise(budget=budget(lean)), what)
+
+
+def test_a_learner_that_reads_counts(evidence):
+    task = Task(0.4, 0.3, Table([[0, 0], [1, 1]]), ReadsCounts(), model={"eta": 0.2})
+    poisoned = Instance(task, Distribution([0], [1], [1]), hidden={"adversary": Oblivious(Distribution([1], [0], [1]))})
+    guarantee = MaliciousNoise(instances=[poisoned])
+    evidence.holds(partial(malicious, lean=True), guarantee, "the lean variant, run on every vector of counts")
+    evidence.refutes("takes no subsets, for a learner that reads counts", MUTANTS["takes no subsets"], guarantee)
 
 
 @pytest.mark.parametrize("name", MUTANTS)

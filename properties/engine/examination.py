@@ -188,9 +188,10 @@ class Examination:
                     yield attempt
 
     def _tilted(self) -> Iterator[Attempt]:
-        """The least delta goes first, since that is where a missing log(1/delta) shows most."""
+        """The least delta goes first, and there each family's simplest instance, which every seed generates."""
         left = total = self.profile.tilt_work
-        for attempt in sorted(filter(rare.can_tilt, self.attempts), key=lambda attempt: attempt.allowed):
+        tiltable = filter(rare.can_tilt, self.attempts)
+        for attempt in sorted(tiltable, key=lambda one: (one.allowed, self.origins.get(one, (0, 0))[1])):
             # Only the least that a look costs is counted, so that a near miss does not starve the instances after it.
             if (cost := rare.LEAST_TILTED * attempt.cost) <= min(left, total / 8) or left == total:
                 self.progress("tilting", 1 - left / total)

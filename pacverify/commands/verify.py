@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pacverify import exits, ledger
+from pacverify import exits, ledger, report
 from pacverify.files import require_writable, write_atomically
 from pacverify.floors import require_unshadowed
 from pacverify.options import Profile, ProfileName, Resume, Scheduler, Seed, Workers
@@ -15,6 +15,7 @@ def command(
     profile: Profile = ProfileName.default,
     seed: Seed = 0,
     json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the ledger here.")] = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report with plots here.")] = None,
     workers: Workers = "1",
     scheduler: Scheduler = None,
     resume: Resume = None,
@@ -31,6 +32,11 @@ def command(
             require_writable(json)
             if resume is not None and resume.resolve() == json.resolve():
                 raise ValueError("--json and --resume need different files")
+        if html is not None:
+            report.require_installed()
+            require_writable(html)
+            if html.resolve() in [other.resolve() for other in (json, resume) if other is not None]:
+                raise ValueError("--html needs a file of its own, apart from those of --json and --resume")
         with chosen_shards(workers, scheduler, resume) as shards:
             found, code, printed = run_claims(ids or [], profile=profile.value, seed=seed, shards=shards)
     claims = found.get("claims", [])
@@ -47,6 +53,9 @@ def command(
         if json is not None:
             with exits.reading_input():
                 write_atomically(json, ledger.as_json(found))
+        if html is not None:
+            with exits.reading_input(), chosen_shards(workers, scheduler, resume) as shards:
+                report.write(html, found, shards, finished=code <= 1)  # pytest's 1 means a test failed
     statuses = {claim["status"] for claim in claims}
     missing = sorted(set(wanted) - {claim["id"] for claim in claims})
     if missing or (code and statuses <= {"passed", "incomplete"}):

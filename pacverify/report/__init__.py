@@ -1,0 +1,25 @@
+"""The HTML report. Its libraries are an extra, so importing this file loads none of them."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pacverify.files import write_atomically
+from pacverify.ledger import Ledger
+
+if TYPE_CHECKING:
+    from properties.measure.shards import Shards
+
+
+def require_installed() -> None:
+    if missing := [name for name in ("jinja2", "matplotlib") if find_spec(name) is None]:
+        raise ValueError(f'--html needs {" and ".join(missing)}; in a clone of pacverify, run: pip install ".[report]"')
+
+
+def write(path: Path, ledger: Ledger, shards: "Shards", *, finished: bool) -> None:
+    """An unfinished run gets its ledger at once, since whoever stopped it does not want to wait for plots."""
+    from pacverify.report.measurements import Measurements, measure
+    from pacverify.report.page import page
+
+    unmeasured = Measurements(ledger["profile"], left_out=[("", "The run did not finish, so nothing was measured.")])
+    write_atomically(path, page(ledger, measure(ledger, shards) if finished else unmeasured))

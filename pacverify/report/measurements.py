@@ -1,0 +1,66 @@
+"""Measures what the report plots. None of it bears on a claim's status."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from pacverify.ledger import Ledger
+from pacverify.subjects import BuiltIn, built_in
+from properties.lower_bounds import Curve, curves
+from properties.measure.laws import laws
+from properties.measure.results import Fit, Slack
+from properties.measure.shards import Shards
+from properties.measure.slack_search import Race
+from theory import statements
+
+# One step down from the run's profile, since measuring a reduction takes many times as long as checking it.
+_EFFORT = {"quick": "quick", "default": "quick", "deep": "default"}
+_TRIALS = {"quick": 200, "default": 1000}  # for each point of a lower bound's curve
+_LEAST_QUICK_DELTA = 0.01
+
+
+@dataclass
+class Measurements:
+    """Each entry starts with its claim's id, which is empty for a scaling law that belongs to no one claim."""
+
+    profile: str
+    slacks: list[tuple[str, str, Slack]] = field(default_factory=list)
+    fits: list[tuple[str, Fit]] = field(default_factory=list)
+    curves: list[Curve] = field(default_factory=list)
+    left_out: list[tuple[str, str]] = field(default_factory=list)
+
+    @contextmanager
+    def noting_errors(self, claim: str, what: str) -> Iterator[None]:
+        """A plot that cannot be made must not cost the reader the ledger."""
+        try:
+            yield
+        except ValueError as error:
+            self.left_out.append((claim, f"{what}: {error}"))
+
+
+def measure(ledger: Ledger, shards: Shards) -> Measurements:
+    """For the claims that passed: the first reduction of each, its scaling laws, and its lower-bound constructions."""
+    found, seed = Measurements(_EFFORT[ledger["profile"]]), ledger["seed"]
+    passed = [claim["id"] for claim in ledger["claims"] if claim["status"] == "passed"]
+    found.left_out += [(claim["id"], "it did not pass") for claim in ledger["claims"] if claim["id"] not in passed]
+    entries: list[BuiltIn] = []
+    with found.noting_errors("", "failure rates"):
+        entries = built_in(passed) if passed else []
+    for claim in passed:
+        if entry := next((entry for entry in entries if entry.claim == claim), None):
+            with found.noting_errors(claim, "failure rates"):
+                slack = Race(entry.subject, entry.guarantee, seed, found.profile, shards).run()
+                found.slacks.append((claim, entry.what, slack))
+        with found.noting_errors(claim, "lower bounds"):
+            found.curves += curves(claim, trials=_TRIALS[found.profile], seed=seed)
+    whole_run = len(ledger["claims"]) == len(statements())
+    for name, law in laws().items():
+        claim = next((entry.claim for entry in entries if entry.subject is law.subject), "")
+        if not (claim or (whole_run and passed)):
+            continue
+        if ledger["profile"] == "quick" and min(one.task.delta for one in law.instances.values()) < _LEAST_QUICK_DELTA:
+            found.left_out.append((claim, f"the scaling law {name} takes too many trials for the quick profile"))
+        else:
+            with found.noting_errors(claim, f"the scaling law {name}"):
+                found.fits.append((claim, law.fit(seed, found.profile, shards)))
+    return found

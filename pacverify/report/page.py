@@ -1,0 +1,40 @@
+"""Fills the template. Everything is escaped, except the formulas that `Typesetter` has drawn."""
+
+from collections import Counter
+from importlib.resources import files
+
+import jinja2
+
+from pacverify.ledger import Ledger
+from pacverify.report import plots
+from pacverify.report.measurements import Measurements
+from pacverify.report.typeset import Typesetter
+from theory import statements
+
+_KINDS = {
+    "proved": "by z3, for all parameters",
+    "exact": "computed, on the cases run",
+    "sampled": "by a statistical test",
+    "cited": "taken from the literature",
+    "argued": "in prose only",
+}
+
+
+def page(ledger: Ledger, measured: Measurements) -> str:
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    template = environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
+    known, claims = {statement.id: statement for statement in statements()}, ledger["claims"]
+    text = template.render(
+        ledger=ledger,
+        statuses=Counter(claim["status"] for claim in claims),
+        known=known,
+        not_run=len(known.keys() - {claim["id"] for claim in claims}),
+        errata=[known[claim["id"]] for claim in claims if claim["id"] in known and known[claim["id"]].erratum],
+        kinds=_KINDS,
+        measured=measured,
+        plots=plots,
+        math=Typesetter(),
+    )
+    return text.encode(errors="backslashreplace").decode()  # a message may hold lone surrogates

@@ -77,7 +77,7 @@ class _Evaluation:
             return self._number(node.p if node.q == 1 else Fraction(node.p, node.q))
         if node.is_Mul:
             product = self._number(1)
-            for factor in node.args:  # sums come last, so a zero weight skips them
+            for factor in sorted(node.args, key=lambda part: isinstance(part, sympy.Sum)):  # a zero weight skips a sum
                 product = product and product * self.of(factor, at)
             return product
         if isinstance(node, sympy.Sum):

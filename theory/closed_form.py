@@ -82,8 +82,6 @@ class _Evaluation:
             return product
         if isinstance(node, sympy.Sum):
             return self._sum(node.function, node.limits, at)
-        if isinstance(node, sympy.Piecewise):
-            return next(self.of(part, at) for part, when in node.args if when is sympy.true or self.of(when, at))
         result = _OPERATIONS[type(node)](*(self.of(argument, at) for argument in node.args))
         return self._number(result) if type(result) is int else result
 
@@ -119,10 +117,11 @@ _OPERATIONS: dict[Any, Callable[..., Any]] = {
     sympy.Pow: _power,
     sympy.binomial: _binomial,
     sympy.floor: math.floor,
+    sympy.ceiling: math.ceil,
     sympy.Abs: abs,
+    sympy.sign: lambda value: (value > 0) - (value < 0),
     sympy.Min: min,
     sympy.Max: max,
-    sympy.Eq: lambda left, right: left == right,
     sympy.Le: lambda left, right: left <= right,
     sympy.Lt: lambda left, right: left < right,
     sympy.Ge: lambda left, right: left >= right,

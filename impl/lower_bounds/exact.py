@@ -21,17 +21,19 @@ def fraction(name: str, value: Any) -> Fraction:
     """A float is read as the simple fraction that it rounds, so 0.1 is 1/10 and 1/3 is a third."""
     if isinstance(value, Rational):
         return Fraction(int(value.numerator), int(value.denominator))
-    if not isinstance(value, float | np.floating) or not math.isfinite(value):
+    if not isinstance(value, float | np.floating) or not np.isfinite(value):
         raise ValueError(f"{name} must be a finite number, not {value!r}")
-    simple = Fraction(float(value)).limit_denominator(10**6)
-    return simple if math.isclose(simple, float(value), rel_tol=1e-14) else Fraction(repr(float(value)))
+    number = float(value)
+    simple = Fraction(number).limit_denominator(10**6)
+    return simple if math.isclose(float(simple), number, rel_tol=1e-14) else Fraction(repr(number))
 
 
 def normalised(name: str, values: Iterable[Any]) -> list[Fraction]:
     """Probabilities that sum to exactly one. Only floats may miss it, and only by rounding."""
     values = list(values)
     masses = [fraction(name, value) for value in values]
-    total, rounding = sum(masses), 0 if all(isinstance(value, Rational) for value in values) else 1e-9
+    total = sum(masses, Fraction(0))
+    rounding = Fraction(0 if all(isinstance(value, Rational) for value in values) else 1, 10**9)
     if any(mass < 0 for mass in masses):
         raise ValueError(f"{name} must not be negative, but one is {min(masses)}")
     if abs(total - 1) > rounding:

@@ -26,6 +26,11 @@ class PairLoss:
     largest: float
     smallest = 0.0
 
+    @property
+    def c(self) -> float:
+        """The constant in its triangle inequality."""
+        return self.largest
+
     def __call__(self, predicted: Array, true: Array) -> Array:
         (first, second), (true_first, true_second) = np.divmod(predicted, self.values), np.divmod(true, self.values)
         if ((first < 0) | (first >= self.values) | (second % 1 != 0)).any():

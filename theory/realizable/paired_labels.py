@@ -23,9 +23,9 @@ LEAST_LOSS = ClosedForm(
 LEAST_LOSS_ON_BITS = ClosedForm(
     "least", LEAST_LOSS.at(q=2), LEAST_LOSS.meaning, requires=(c >= 1, k >= 1), counts=("k", "m")
 )
-FLOOR_ON_BITS = Bound("floor", (1 + c) / 8, "the least it can be once k >= 2m", requires=(c >= 1,), whole=False)
+FLOOR_ON_BITS = Bound("floor", (1 + c) / 8, "the least expected loss once k >= 2m", requires=(c >= 1,), whole=False)
 FLOOR = Bound(
-    "floor", (1 - 1 / q) * _GUESS, "the least it can be once k >= q m", requires=(c >= 1, q >= 2), whole=False
+    "floor", (1 - 1 / q) * _GUESS, "the least expected loss once k >= q m", requires=(c >= 1, q >= 2), whole=False
 )
 
 _UNSEEN_LABELS = FOR_EVERY_SIZE + "an unseen point's label being independent of the sample"
@@ -41,7 +41,7 @@ PROPOSITION_5_6 = Statement(
         "points with random labels every learner, improper ones too, has expected loss at least (1 + c)/8."
     ),
     printed=(Printed("floor", c / 12, big_o=False, when="for k > 2m"),),
-    bounds=(LEAST_LOSS_ON_BITS, FLOOR_ON_BITS),
+    bounds=(FLOOR_ON_BITS, LEAST_LOSS_ON_BITS),
     steps=(
         Step(
             "with k >= 2m the least loss is at least (1 + c)/8, which exceeds the printed c/12",
@@ -68,7 +68,7 @@ PROPOSITION_6_8 = Statement(
         "least (1 - 1/q)^3 c, so no factor below c can stand in front of OPT."
     ),
     printed=(Printed("floor", (1 - 1 / q) ** 3 * c, big_o=False, when="with n for q"),),
-    bounds=(LEAST_LOSS, FLOOR),
+    bounds=(FLOOR, LEAST_LOSS),
     steps=(
         Step(
             "with k >= q m the least loss is above the printed (1 - 1/q)^3 c",

@@ -1,0 +1,54 @@
+"""What the claims of every lower bound check."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from hypothesis import strategies as st
+
+from impl.lower_bounds.construction import Construction, Player
+from impl.lower_bounds.optimum import Values
+from properties.engine.attempt import FALSE_ALARM
+from properties.evidence import Evidence
+from properties.lower_bounds import Observation, observe
+from properties.mutants.lower_bounds import MUTANTS
+
+
+def shares(low: int, high: int, *, of: int) -> st.SearchStrategy[Fraction]:
+    return st.integers(low, high).map(lambda numerator: Fraction(numerator, of))
+
+
+def both(value: Fraction) -> Values:
+    """The prior is the adversary's best, so the Bayes and minimax values agree."""
+    return Values(value, value)
+
+
+def defeats(
+    evidence: Evidence, construction: Construction, learners: Mapping[str, Player], *, best: str = "", trials: int = 300
+) -> None:
+    """No learner fails less than predicted, and the one named `best` fails no more."""
+    for name, learner in learners.items():
+        found = _observed(evidence, learner, construction, trials)
+        what = f"{name} on {construction}: {construction.measure} {found}"
+        if found.beaten or (name == best and found.low > found.predicted):
+            raise AssertionError(what)
+        evidence.record("sampled", what)
+
+
+def beats(evidence: Evidence, what: str, learner: Player, construction: Construction, *, trials: int = 250) -> None:
+    """A learner outside the bound's scope does better than the bound."""
+    found = _observed(evidence, learner, construction, trials)
+    if not found.beaten:
+        raise AssertionError(f"{what}: {found}")
+    evidence.record("sampled", f"{what}: {construction.measure} {found}")
+
+
+def beats_the_mutants(evidence: Evidence) -> None:
+    for name, mutant in MUTANTS[evidence.statement.id].items():
+        found = observe(mutant.learner, mutant.weakened, trials=mutant.trials, seed=evidence.rng.integers(2**48))
+        detail = f"failure up to {found.high:.3f}, where the original predicts {mutant.original.predicted:.3f}"
+        evidence.mutant(name, caught=found.high < mutant.original.predicted, detail=detail)
+
+
+def _observed(evidence: Evidence, learner: Player, construction: Construction, trials: int) -> Observation:
+    evidence.false_alarm += FALSE_ALARM
+    return observe(learner, construction, trials=trials, seed=evidence.rng.integers(2**48))

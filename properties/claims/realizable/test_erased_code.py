@@ -1,0 +1,70 @@
+"""Proposition 6.1."""
+
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+from impl import Sample
+from impl.lower_bounds import ErasedCode, Memoriser, best_possible
+from impl.lower_bounds.erased_code import Coded, Decoder
+from impl.lower_bounds.players import algorithm_1, base_learner
+from properties.claims.impossibility import beats_the_mutants, both, defeats
+from theory.realizable.erased_code import LEAST_LOSS, MOST_OPT, PROPOSITION_6_1
+
+pytestmark = pytest.mark.pac_claim(PROPOSITION_6_1)
+
+POWERS = st.integers(1, 2)
+
+
+def test_proof(evidence):
+    evidence.proof()
+
+
+def test_the_best_learner_has_the_predicted_loss(evidence):
+    def agrees(built):
+        k = built.points
+        laws = [{example: Fraction(1, k) for example in enumerate(f)} for f in product((0, 1), repeat=k)]
+        least = LEAST_LOSS.exact(k=k, m=built.budget, power=built.power)
+        assert best_possible(laws, built.budget, loss=built.task.loss, labels=np.arange(5) / 4) == both(least)
+        assert built.predicted == pytest.approx(least)
+
+    strategy = st.builds(ErasedCode, points=st.integers(1, 3), budget=st.integers(0, 3), power=POWERS)
+    what = "over all learners that answer in quarters, the Bayes and minimax losses equal the closed form"
+    evidence.for_all(what, strategy, agrees, examples=15)
+
+
+def test_one_example_learns(evidence):
+    def learns(case):
+        count, bits, power = case
+        coded, f, points = Coded(count, bits), evidence.rng.integers(2, size=count).tolist(), np.arange(count)
+        labels = coded.encode(f)
+        assert all(coded.decode(label) == f for label in labels)
+        assert max(label - bit for label, bit in zip(labels, f, strict=True)) ** power <= MOST_OPT.value(
+            bits=bits, power=power
+        )
+        if count + bits <= 52:
+            assert Decoder(coded)(Sample([0], [float(labels[0])], [1]))(points).tolist() == labels
+
+    strategy = st.tuples(st.integers(1, 70), st.integers(1, 10), POWERS)
+    evidence.for_all("any one label identifies the member, and erasing its code leaves OPT tiny", strategy, learns)
+
+
+def test_the_printed_half(evidence):
+    def above(case):
+        m, power = case
+        assert LEAST_LOSS.exact(k=2 * m + 1, m=m, power=power) >= Fraction(1, 2**power) / 2
+
+    what = "on the paper's 2m + 1 points the closed form is at least half the loss of a blind guess, as printed"
+    evidence.for_all(what, st.tuples(st.integers(0, 500), POWERS), above, examples=25)
+
+
+def test_learners(evidence):
+    learners = {"a memoriser": Memoriser(0.5), "the realizable learner": base_learner, "Algorithm 1": algorithm_1}
+    defeats(evidence, ErasedCode(points=4, budget=2), learners, best="a memoriser")
+
+
+def test_mutants(evidence):
+    beats_the_mutants(evidence)

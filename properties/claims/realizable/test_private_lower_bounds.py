@@ -1,0 +1,129 @@
+"""Theorems 6.25 and 6.26, in finite versions."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+from hypothesis import strategies as st
+
+from impl.lower_bounds import Memoriser, PrivateChoice, RareSingleton, best_possible
+from impl.lower_bounds.players import algorithm_1, base_learner
+from impl.realizable.private_selection import private_finite_class
+from impl.realizable.semi_private import semi_private
+from properties.claims.impossibility import beats, beats_the_mutants, both, defeats, shares
+from theory.realizable.private_lower_bounds import PRIVATE, PUBLIC, PUBLIC_FAILURE, THEOREM_6_25, THEOREM_6_26
+from theory.realizable.two_hypotheses import PRIVATE_FAILURE
+
+public, private = pytest.mark.pac_claim(THEOREM_6_25), pytest.mark.pac_claim(THEOREM_6_26)
+either = pytest.mark.parametrize("theorem", [pytest.param("6.25", marks=public), pytest.param("6.26", marks=private)])
+
+RATIOS = shares(5, 16, of=4)  # e^alpha, rational so that the values are
+RARE = RareSingleton(count=40, mass=0.1, alpha=0.1, private=100, budget=3)
+CHOICE = PrivateChoice(right=0.2, alpha=0.1, budget=30)
+
+
+def optimum(built, size, **options):
+    laws = [world.law for world in built.worlds]
+    return best_possible(laws, size, hypotheses=built.task.hypotheses, eps=built.task.eps, **options)
+
+
+@either
+def test_proof(evidence, theorem):
+    evidence.proof()
+
+
+@either
+def test_mutants(evidence, theorem):
+    beats_the_mutants(evidence)
+
+
+@either
+def test_with_enough_examples_algorithm_4_succeeds(evidence, theorem):
+    built = replace(RARE, private=10**6, budget=1000) if theorem == "6.25" else replace(CHOICE, budget=10**6)
+    failures = 0
+    for _ in range(200):
+        dealt = built.deal(evidence.rng)
+        failures += dealt.failure(semi_private(built.task, dealt.oracle, evidence.rng))
+    assert failures <= 200 * built.task.delta
+    evidence.record("sampled", f"at its own sample sizes Algorithm 4 fails in {failures:.0f} of 200 trials")
+
+
+@public
+def test_the_best_proper_private_learner(evidence):
+    def enclosed(case):
+        count, mass, ratio, m, n = case
+        built = RareSingleton(count=count, mass=mass, alpha=math.log(ratio), private=m, budget=n)
+        least = PUBLIC_FAILURE.exact(N=count, p=mass, ratio=ratio, m=m, public=n)
+        found = optimum(built, m, proper=True, ratio=ratio, public=n)
+        assert least <= found.bayes == found.minimax <= (1 - mass) ** n * (1 - Fraction(1, count))
+        assert m > 1 or found.bayes == least
+        assert built.predicted == pytest.approx(least)
+
+    strategy = st.tuples(st.integers(2, 3), shares(1, 9, of=10), RATIOS, st.integers(0, 3), st.integers(0, 1))
+    what = "the optimum over proper private learners is at least the closed form, and equals it for m <= 1"
+    evidence.for_all(what, strategy, enclosed, examples=12)
+
+
+@public
+def test_no_private_sample_replaces_the_public_one(evidence):
+    def fails(case):
+        eps, ratio, m = case
+        sizes = {"N": math.ceil(ratio**m) + 1, "m": m, "public": math.floor(PUBLIC.value(eps=eps))}
+        assert PUBLIC_FAILURE.value(p=2 * eps, ratio=ratio, **sizes) >= 1 / 4
+
+    strategy = st.tuples(shares(1, 250, of=1000), RATIOS, st.integers(0, 200))
+    what = "for a drawn alpha and m, 1/(4 eps) public examples leave the closed form at 1/4 or more"
+    evidence.for_all(what, strategy, fails, examples=20)
+
+
+@public
+def test_learners_on_singletons(evidence):
+    defeats(evidence, RARE, {"Algorithm 4": semi_private, "the exponential mechanism": private_finite_class})
+    beats(evidence, "without privacy a proper learner needs no public example", base_learner, replace(RARE, budget=0))
+    beats(evidence, "a memoriser, which is not private, beats the bound", Memoriser(), RARE)
+
+
+@private
+def test_the_best_private_learner(evidence):
+    def agrees(case):
+        wrong, gap, ratio, m = case
+        built = PrivateChoice(right=wrong + gap, wrong=wrong, alpha=math.log(ratio), budget=m)
+        least = PRIVATE_FAILURE.exact(m=m, p=wrong + gap, q=wrong, ratio=ratio)
+        assert optimum(built, m, ratio=ratio) == both(least)
+        assert built.predicted == pytest.approx(least)
+
+    strategy = st.tuples(shares(0, 3, of=10), shares(1, 4, of=10), RATIOS, st.integers(0, 4))
+    what = "over all private learners with rational e^alpha, the Bayes and minimax failures equal the closed form"
+    evidence.for_all(what, strategy, agrees, examples=12)
+
+
+@private
+def test_an_irrational_ratio(evidence):
+    built = PrivateChoice(right=0.2, alpha=0.7, budget=6)
+    found = optimum(built, 6, alpha=0.7, proper=True)
+    assert float(found.bayes) == pytest.approx(built.predicted, abs=1e-12)
+    assert built.predicted == pytest.approx(0.338088, abs=5e-7)
+    assert 0 < found.error < 1e-12
+    evidence.record("exact", "at alpha = 0.7 the value 0.338088 is irrational, and two fractions enclose it to 1e-12")
+
+
+@private
+def test_both_printed_rates(evidence):
+    def too_few(case):
+        eps, alpha = case
+        m = PRIVATE(eps=eps, alpha=alpha) - 1
+        rare = PrivateChoice(right=2 * eps, alpha=alpha, budget=m)
+        noisy = replace(rare, right=Fraction(1, 2) + eps, wrong=Fraction(1, 2) - eps)
+        assert max(rare.predicted, noisy.predicted) > 1 / 8
+
+    strategy = st.tuples(shares(4, 25, of=100), shares(1, 10, of=2))
+    evidence.for_all("one example short of n_pri, the closed form is above 1/8", strategy, too_few, examples=15)
+
+
+@private
+def test_learners_on_two_hypotheses(evidence):
+    defeats(evidence, CHOICE, {"Algorithm 4": semi_private})
+    defeats(evidence, replace(CHOICE, right=0.55, wrong=0.45), {"Algorithm 4": semi_private})
+    beats(evidence, "Algorithm 1, which is not private, beats the bound", algorithm_1, CHOICE)
+    beats(evidence, "so does a memoriser", Memoriser(), CHOICE)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from theory.bound import Bound
+from theory.closed_form import ClosedForm
 from theory.rates import FINITE_CLASS, VC_CLASS, sauer_sum
 from theory.results import Statement
 
@@ -36,7 +37,10 @@ def evaluate(statement: Statement, given: Mapping[str, float]) -> list[tuple[Bou
         "Pi": lambda size: _growth(given, size),
     }
     results = []
+    general = {name for bound in statement.bounds if not isinstance(bound, ClosedForm) for name in bound.parameters}
     for bound in statement.bounds:
+        if isinstance(bound, ClosedForm) and results and not given.keys() & set(bound.parameters) - general:
+            continue  # it speaks of one construction, and nothing given describes that
         if bound.name not in given:
             arguments = values | {name: functions[name] for name in bound.functions if name in functions}
             if missing := [name for name in bound.parameters if name not in arguments]:

@@ -12,7 +12,7 @@ import sympy
 
 from theory.bound import Bound
 
-MOST_TERMS = 300_000
+MOST_TERMS = 50_000
 MOST_DIGITS = 1_000
 _MOST_BITS = 10**6  # of one exact power or binomial
 

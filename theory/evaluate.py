@@ -36,7 +36,7 @@ def evaluate(statement: Statement, given: Mapping[str, float]) -> list[tuple[Bou
         "n": partial(_asked_rate, given),
         "Pi": lambda size: _growth(given, size),
     }
-    results = []
+    results: list[tuple[Bound, float]] = []
     general = {name for bound in statement.bounds if not isinstance(bound, ClosedForm) for name in bound.parameters}
     for bound in statement.bounds:
         if isinstance(bound, ClosedForm) and results and not given.keys() & set(bound.parameters) - general:

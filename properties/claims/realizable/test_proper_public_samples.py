@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
+from impl import Distribution, SampleOracle, Task
 from impl.lower_bounds import HiddenHole, Memoriser, best_possible
 from impl.lower_bounds.players import base_learner
 from impl.lower_bounds.proper_public_samples import LINE, Member, hole_cover
+from impl.realizable.private_selection import Private
 from impl.realizable.semi_private import semi_private
 from properties.claims.impossibility import beats, beats_the_mutants, both, defeats, shares
 from theory.realizable.proper_public_samples import CONJECTURE_6_27, PROPER, PROPER_FAILURE, PUBLIC, SPARE_HOLES
@@ -83,6 +85,19 @@ def test_the_candidates_cover(evidence):
 
     what = "a proper cover from n_pub examples misses a target by more than eps/2 with chance at most 1/4"
     evidence.for_all(what, st.tuples(marginals(), shares(1, 9, of=10)), covers, examples=25)
+
+
+def test_the_candidate_end_to_end(evidence):
+    k, trials = 700, 12
+    task = Task(1 / (k + 1), 1 / 2, None, None, model={"alpha": 0.1})  # the cover knows the class, and calls no learner
+    public = PUBLIC(eps=task.eps)
+    learner = Private(lambda task, oracle, rng: hole_cover(oracle.unlabeled(public).points, task.eps))
+    assert PROPER_FAILURE.value(k=k, m=public) > 1 / 2
+    for hole in evidence.rng.integers(k + 1, size=trials).tolist():
+        block = Distribution([(k + 1, place) for place in range(k + 1) if place != hole], [1] * k, [1 / k] * k)
+        assert learner(task, SampleOracle(block, evidence.rng), evidence.rng) == Member(k + 1, hole)
+    what = f"from {public:,} public examples and a private sample, the candidate finds a hole among {k + 1} points"
+    evidence.record("sampled", f"{what} in {trials} of {trials} trials; that many alone fail more than half the time")
 
 
 def test_learners(evidence):

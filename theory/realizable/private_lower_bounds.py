@@ -41,7 +41,7 @@ THEOREM_6_25 = Statement(
     citation=cite("Theorem 6.25 (after Alon, Bassily and Moran)"),
     says=(
         "Take N singletons, and put mass p = 2 eps on the target's point. For any alpha and any number m of private "
-        "examples, once N > e^(alpha m), a proper semi-private learner with at most n_pub public examples fails "
+        "examples, once N > e^(alpha m), a proper semi-private learner with under n_pub public examples fails "
         "with chance at least 1/4."
     ),
     assumes=("the learner is proper",),

@@ -97,7 +97,8 @@ def test_the_candidate_end_to_end(evidence):
         block = Distribution([(k + 1, place) for place in range(k + 1) if place != hole], [1] * k, [1 / k] * k)
         assert learner(task, SampleOracle(block, evidence.rng), evidence.rng) == Member(k + 1, hole)
     what = f"from {public:,} public examples and a private sample, the candidate finds a hole among {k + 1} points"
-    evidence.record("sampled", f"{what} in {trials} of {trials} trials; that many alone fail more than half the time")
+    evidence.record("sampled", f"{what} in {trials} of {trials} trials")
+    evidence.record("exact", "with that many examples in all, any proper learner fails more than half the time")
 
 
 def test_learners(evidence):

@@ -31,6 +31,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--pac-seed", type=int, metavar="N", help="the seed of every verdict that names none (default: 0)")
     group.addoption("--pac-claim", action="append", metavar="ID", help="run only this claim's tests; may be repeated")
     group.addoption("--pac-json", type=Path, metavar="FILE", help="write the ledger here")
+    group.addoption("--pac-update", action="store_true", help="record baselines, in place of comparing with them")
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -77,6 +78,15 @@ def evidence(request: pytest.FixtureRequest) -> Any:
 
     request.node.stash[_EVIDENCE] = Evidence(statement, request.node.name)
     return request.node.stash[_EVIDENCE]
+
+
+@pytest.fixture
+def pac_baseline(request: pytest.FixtureRequest) -> Any:
+    """A function of (subject, guarantee) that holds the subject to this test's baseline; --pac-update records it."""
+    require_unshadowed()
+    from pacverify.baselines import for_test
+
+    return for_test(request.path, request.node.nodeid, update=request.config.getoption("pac_update"))
 
 
 class Summary(logging.Handler):

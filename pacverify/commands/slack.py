@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -12,6 +13,8 @@ def command(
     guarantee: Annotated[
         str | None, typer.Option(metavar="NAME", help="For your own reduction; Agnostic by default.")
     ] = None,
+    baseline: Annotated[Path | None, typer.Option(metavar="FILE", help="Compare with this baseline instead.")] = None,
+    update: Annotated[bool, typer.Option("--update", help="Record the baseline.")] = False,
     profile: Profile = ProfileName.default,
     seed: Seed = 0,
     workers: Workers = "1",
@@ -20,15 +23,25 @@ def command(
 ) -> None:
     """Find how many times fewer examples would still meet the guarantee.
 
-    Exits with 1 if the slack is shown to be below 1.
+    Exits with 1 if the slack is shown to be below 1, or on a regression from the baseline.
     """
     with exits.reading_input():
         require_unshadowed()
+        from pacverify.baselines import hold_to_baseline
         from pacverify.workers import chosen_shards
         from properties.measure.pool import NothingToMeasure
         from properties.measure.slack_search import Race
 
+        if update and baseline is None:
+            raise ValueError("--update needs --baseline FILE")
         entries, found = _entries(subject, guarantee), []
+        if baseline is not None:
+            if len(entries) > 1:
+                raise ValueError(f"a baseline holds one reduction, but {subject} has several; give MODULE:FUNCTION")
+            with chosen_shards(workers, scheduler, resume) as shards:
+                outcome = hold_to_baseline(*entries[0][1:], baseline, update, seed, profile.value, shards)
+            typer.echo(str(outcome))
+            raise typer.Exit({"regressed": exits.REFUTED, "stale": exits.UNDECIDED}.get(outcome.status, exits.PASSED))
         with chosen_shards(workers, scheduler, resume) as shards:
             for heading, reduction, promised in entries:
                 try:

@@ -19,6 +19,7 @@ from impl import (
     uniform_cover,
 )
 from properties import Agnostic, NonUniformCover, SemiPrivate, UniformCover
+from properties.engine.promise import Guarantee, Subject
 from properties.instance import Instance
 from properties.measure.scaling_fit import Sweep
 from theory.realizable import agnostic as theorem_2_3
@@ -79,7 +80,7 @@ def _private() -> dict[str, Sweep]:
 def _of_covers() -> dict[str, Sweep]:
     """In units of 1/eps, which leaves the logarithm alone: the uniform cover has it and the other does not."""
     instances = {math.log(1 / i.task.eps): i for i in map(coupons, (4, 10, 30, 100, 300))}
-    covers = {
+    covers: dict[str, tuple[Subject, Guarantee]] = {
         "non-uniform": (non_uniform_cover, NonUniformCover()),
         "uniform": (partial(uniform_cover, proper=True), UniformCover()),
     }

@@ -29,8 +29,8 @@ def cases(subject: Subject, guarantee: Guarantee, count: int, most_cost: float) 
     if not callable(subject):
         raise ValueError(f"the subject must be a callable (task, oracle, rng), not {subject!r}")
     found, left_out = [], []
-    for promise in promises(guarantee):
-        own = _cases(subject, promise, count, most_cost) if isinstance(promise, Likely) else []
+    for place, promise in enumerate(promises(guarantee)):
+        own = _cases(subject, promise, place, count, most_cost) if isinstance(promise, Likely) else []
         found += own
         left_out += [promise.text] * (not own)
     if not found:
@@ -53,13 +53,13 @@ def _at_one_delta(guarantee: Any) -> Any:
     return guarantee
 
 
-def _cases(subject: Subject, promise: Likely, count: int, most_cost: float) -> list[Case]:
+def _cases(subject: Subject, promise: Likely, place: int, count: int, most_cost: float) -> list[Case]:
     """Of each family, those that cost little to measure, or else the cheapest."""
     if not promise.instances:
         raise ValueError("this guarantee has no instances to test")
     share = -(-count // len(promise.instances))
     families = [
-        [Case.of(subject, promise, instance) for instance in search.generate(strategy, share, number)]
+        [Case.of(subject, promise, instance, (place, number)) for instance in search.generate(strategy, share, number)]
         for number, strategy in enumerate(promise.instances)
     ]
     families = [kept for family in families if (kept := [case for case in family if case.allowed >= SMALLEST_DELTA])]

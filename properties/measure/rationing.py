@@ -25,18 +25,19 @@ JOINT = "joint"
 
 @dataclass(frozen=True)
 class Case:
-    """One subject on one instance of one promise."""
+    """One subject on one instance of one promise. `origin` numbers the promise and its family of instances."""
 
     subject: Subject
     promise: Likely
     instance: Instance
+    origin: tuple[int, int]
 
     @classmethod
-    def of(cls, subject: Subject, promise: Likely, instance: Instance) -> "Case":
+    def of(cls, subject: Subject, promise: Likely, instance: Instance, origin: tuple[int, int] = (0, 0)) -> "Case":
         if not isinstance(instance, Instance):
             raise ValueError(f"instances must be properties.Instance objects, not {instance!r}")
         # Strategies need not travel to a worker, and a budget would forbid handing out more than was asked for.
-        return cls(subject, replace(promise, instances=(), budget=None), instance)
+        return cls(subject, replace(promise, instances=(), budget=None), instance, origin)
 
     @property
     def allowed(self) -> float:

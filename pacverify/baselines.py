@@ -1,0 +1,162 @@
+"""Baseline files: one for each subject, versioned, and written whole. docs/baselines.md gives the format."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Callable
+from concurrent.futures import Executor
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from pacverify.files import require_writable, write_atomically
+from properties.engine.examine import name_of
+from properties.engine.profiles import chosen_seed
+from properties.engine.promise import Guarantee, Subject
+from properties.engine.saved import unspelled
+from properties.measure import baseline
+from properties.measure.baseline import Comparison
+from properties.measure.rationing import JOINT, KINDS
+from properties.measure.shards import Shards
+from properties.measure.slack_search import Race
+
+__all__ = ["check_baseline"]
+
+FORMAT = 1
+
+_LARGEST = 2**22  # bytes
+_HOW_TO_RECORD = "pytest --pac-update, pacverify slack --update, or update=True"
+
+
+def check_baseline(
+    subject: Subject,
+    guarantee: Guarantee,
+    path: str | os.PathLike[str],
+    *,
+    update: bool = False,
+    seed: int | None = None,
+    profile: str | None = None,
+    executor: Executor | None = None,
+) -> Comparison:
+    """Raises `AssertionError` if the subject draws more, or has less slack, than the baseline at `path` records.
+
+    With `update` it records the baseline instead. A missing, damaged or newer file raises `ValueError`.
+    """
+    __tracebackhide__ = True
+    with Shards(executor) as shards:
+        outcome = hold_to_baseline(subject, guarantee, Path(path), update, seed, profile, shards)
+    if outcome.status in ("regressed", "stale"):
+        raise AssertionError(str(outcome))
+    return outcome
+
+
+def for_test(test_file: Path, nodeid: str, *, update: bool) -> Callable[..., Comparison]:
+    """Each call of each test has a file of its own, so xdist's workers never write the same one."""
+    name, calls = nodeid.partition("::")[2], count(1)
+    if not re.fullmatch(r"[a-z0-9_]{1,80}", name):  # a digest keeps apart names that a file system would not
+        digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8]
+        name = f"{re.sub('[^A-Za-z0-9_]+', '-', name)[:80].strip('-')}-{digest}"
+
+    def check(subject: Subject, guarantee: Guarantee, **options: Any) -> Comparison:
+        __tracebackhide__ = True
+        suffix = f".{call}" if (call := next(calls)) > 1 else ""
+        path = test_file.parent / "baselines" / test_file.stem / f"{name}{suffix}.json"
+        if update:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        return check_baseline(subject, guarantee, path, update=update, **options)
+
+    return check
+
+
+def hold_to_baseline(
+    subject: Subject,
+    guarantee: Guarantee,
+    path: Path,
+    update: bool,
+    seed: int | None,
+    profile: str | None,
+    shards: Shards,
+) -> Comparison:
+    if not callable(subject):
+        raise ValueError(f"the subject must be a callable (task, oracle, rng), not {subject!r}")
+    saved = _read(path)
+    if update:
+        require_writable(path)
+        return _record(Race(subject, guarantee, seed, profile, shards), path, shards)
+    if saved is None:
+        raise ValueError(f"there is no baseline {path}; record it with {_HOW_TO_RECORD}")
+    if saved["guarantee"] == name_of(guarantee):
+        found = baseline.compare(subject, guarantee, saved, chosen_seed(seed), shards)
+    else:
+        found = Comparison("stale", (f"it was recorded under {saved['guarantee']}, not {name_of(guarantee)}",))
+    advice = [f"if the change is meant, record it with {_HOW_TO_RECORD}"] * (found.status != "passed")
+    return Comparison(found.status, (f"{name_of(subject)} against the baseline {path}", *found.lines, *advice))
+
+
+def _record(race: Race, path: Path, shards: Shards) -> Comparison:
+    found, entries = baseline.record(race, shards)
+    head = {"pacverify": "baseline", "format": FORMAT, "subject": found.subject, "guarantee": found.guarantee}
+    head |= {"seed": found.seed, "slack": {margin.kind: margin.figure for margin in found.margins}}
+    lines = [f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in head.items()]
+    for key, listed in entries.items():  # a line for each instance, so that a diff can be read
+        lines.append(f'  "{key}": [\n' + ",\n".join(f"    {json.dumps(entry)}" for entry in listed) + "\n  ]")
+    text = "{\n" + ",\n".join(lines) + "\n}\n"
+    if len(text) > _LARGEST:
+        raise ValueError(f"this baseline would take over {_LARGEST:,} bytes; use strategies that draw fewer choices")
+    _read(path)  # recording takes a while, in which the file may have become one to keep
+    write_atomically(path, text)
+    watched = {probe["kind"] for probe in entries["probes"] if probe["sensitive"]}
+    weak = [margin.kind for margin in found.margins[: len(race.standings)] if margin.kind not in watched]
+    notes = [f"note: halving the {kind} slack changes the failure rate too little to be caught surely" for kind in weak]
+    return Comparison("recorded", (str(path), *(line.removeprefix("  ") for line in str(found).splitlines()), *notes))
+
+
+def _read(path: Path) -> dict[str, Any] | None:
+    if not os.path.lexists(path):
+        return None
+    try:
+        if not path.is_file() or path.stat().st_size > _LARGEST:
+            raise ValueError(f"it is not a file of at most {_LARGEST:,} bytes")
+        match saved := json.loads(path.read_bytes()):
+            case {"pacverify": "baseline", "format": int(version)} if version > FORMAT:
+                pass
+            case {"pacverify": "baseline", "format": 1, "guarantee": str(), "probes": list(), "draws": [_, *_]} if (
+                _whole(saved.get("seed"))
+                and all(map(_is_probe, saved["probes"]))
+                and all(map(_is_draws, saved["draws"]))
+            ):
+                return dict(saved)
+            case _:
+                raise ValueError("it does not have the entries of one")
+    except (ValueError, OSError, RecursionError) as error:
+        raise ValueError(f"the baseline {path} is damaged: {error}. Restore it or delete it") from None
+    raise ValueError(f"the baseline {path} has format {version}, but this pacverify reads {FORMAT}; upgrade pacverify")
+
+
+def _is_probe(entry: Any) -> bool:
+    match entry:
+        case {"kind": kind, "cut": float(cut) | int(cut), "failures": int(failures), "trials": int(trials)}:
+            counts = 0 <= failures <= trials and 0 < trials <= baseline.MOST_TRIALS
+            return kind in (JOINT, *KINDS) and 1e-30 < cut < 1e30 and counts and _has_recipe(entry)
+    return False
+
+
+def _is_draws(entry: Any) -> bool:
+    match entry:
+        case {"labeled": [_, *_] as labeled, "unlabeled": [_, *_] as unlabeled}:
+            return all(_whole(size) and size < 1e300 for size in (*labeled, *unlabeled)) and _has_recipe(entry)
+    return False
+
+
+def _has_recipe(entry: Any) -> bool:
+    match entry:
+        case {"instance": {"promise": promise, "family": family, "choices": list(choices), "digest": str()}}:
+            for choice in choices:
+                unspelled(choice)  # raises ValueError
+            return _whole(promise) and _whole(family)
+    return False
+
+
+def _whole(value: object) -> bool:
+    return type(value) is int and value >= 0

@@ -1,0 +1,173 @@
+"""Records how a subject draws and where it breaks, and tests a later version against that record.
+
+Both versions are known only through samples, so each test is a two-sample test that is exact when nothing changed.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import Any, Literal
+
+from properties.engine import search
+from properties.engine.attempt import FALSE_ALARM
+from properties.engine.promise import Guarantee, Subject
+from properties.engine.saved import fingerprint, spelled, unspelled
+from properties.guarantees.likely import Likely
+from properties.measure import crossing, pool
+from properties.measure.rationing import KINDS, Case
+from properties.measure.results import Slack
+from properties.measure.shards import Shards
+from properties.measure.slack_search import Race, Runner
+
+Entry = dict[str, Any]
+
+TOLERANCE = 1.2  # a change by a smaller factor is not a regression
+MOST_TRIALS = 2_000_000
+
+_INSTANCES, _RUNS = 32, 12  # on which draws are counted
+_FIRST_TRIALS, _MOST_WORK = 100, 40_000
+_SEPARATION = 11.5  # in standard errors: 6.5 reach the level, and the rest make a miss rare
+_DRAWS, _PILOT, _RECORD, _LATER = range(100, 104)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`stale` means that the guarantee no longer makes the recorded instances, so nothing could be compared."""
+
+    status: Literal["recorded", "passed", "regressed", "stale"]
+    lines: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.status}: " + "\n  ".join(self.lines)
+
+
+def record(race: Race, shards: Shards) -> tuple[Slack, dict[str, list[Entry]]]:
+    """The slack, with the draws on a spread of instances and the failures at the hardest ones' crossings."""
+    found, seed = race.run(), race.seed
+    counted = race.cases[:: -(-len(race.cases) // _INSTANCES)]
+    draws = [
+        {"instance": _recipe(case), **asked} for case, asked in zip(counted, _asked(counted, seed, shards), strict=True)
+    ]
+    runners = [runner for ranked in race.standings.values() for runner in _watched(ranked, race.cases)]
+    calls = [
+        (shards.share(race.cases[runner.number]), runner.kind, (seed, number), _cut(runner))
+        for number, runner in enumerate(runners)
+    ]
+    probes = [
+        {"kind": runner.kind, **probe, "instance": _recipe(race.cases[runner.number])}
+        for runner, probe in zip(runners, shards.map(_probe, calls, "recording"), strict=True)
+        if probe["trials"]
+    ]
+    return found, {"probes": probes, "draws": draws}
+
+
+def compare(subject: Subject, guarantee: Guarantee, saved: Entry, seed: int, shards: Shards) -> Comparison:
+    """An unchanged subject is called regressed with probability at most FALSE_ALARM."""
+    promises = pool.promises(guarantee)
+    draws, probes = (
+        [(entry, case) for entry in saved[part] if (case := _rebuilt(subject, promises, entry["instance"]))]
+        for part in ("draws", "probes")
+    )
+    gone = len(saved["draws"]) + len(saved["probes"]) - len(draws) - len(probes)
+    level = FALSE_ALARM / (len(KINDS) + len(probes))
+    # The recorded seed pairs each run with its old self, which cancels the randomness that they share.
+    asked = _asked([case for _, case in draws], saved["seed"], shards)
+    worse = [line for kind in KINDS if (line := _draws_more(kind, [entry for entry, _ in draws], asked, level))]
+    calls = [
+        (shards.share(case), old["kind"], (seed, _LATER, number), old["cut"], old["failures"], old["trials"], level)
+        for number, (old, case) in enumerate(probes)
+    ]
+    for (old, case), new in zip(probes, shards.map(_retest, calls, "comparing"), strict=True):
+        if new["worse"]:
+            worse.append(
+                f"less {old['kind']} slack: at a cut of {old['cut']:.3g} it fails {new['failures']:,} of "
+                f"{new['trials']:,} trials, up from {old['failures']:,} of {old['trials']:,}, on {case.instance}"
+            )
+    notes = [f"{gone} recorded instances are no longer made by this guarantee, and were not compared"] * bool(gone)
+    if worse:
+        return Comparison("regressed", (*worse, *notes))
+    if not draws or {old["kind"] for old, _ in probes} != {old["kind"] for old in saved["probes"]}:
+        return Comparison("stale", tuple(notes))
+    ran = f"no regression in the draws on {len(draws)} instances, or in the failures at {len(probes)} recorded cuts"
+    return Comparison("passed", (ran, *notes))
+
+
+def _watched(ranked: list[Runner], cases: Sequence[Case]) -> list[Runner]:
+    """The hardest instance, and the next of another family unless it has twice the slack."""
+    first, family = ranked[0], cases[ranked[0].number].instance.family
+    near = [runner for runner in ranked if runner.located and runner.position < first.position + math.log(2)]
+    return [first, *[runner for runner in near if cases[runner.number].instance.family != family][:1]]
+
+
+def _cut(runner: Runner) -> float:
+    """Just short of the crossing, since past a cliff every trial fails already and nothing could get worse."""
+    return math.exp(runner.position - 0.1 * runner.located)
+
+
+def _probe(case: Case, kind: str, seed: crossing.Seed, cut: float) -> Entry:
+    """Failures at this cut, in as many trials as it takes to tell it from twice the cut. `sensitive` says if any do."""
+    rarity = max(0.1 / case.allowed, 1)
+    runs, most = math.ceil(_FIRST_TRIALS * rarity), min(max(_MOST_WORK / case.cost, 1600) * rarity, MOST_TRIALS)
+    while True:
+        here, halved = (crossing.count(case, kind, (*seed, _PILOT, runs, k), k * cut, runs) for k in (1, 2))
+        sensitive = (_angle(halved) - _angle(here)) * math.sqrt(runs / 2) >= _SEPARATION
+        if sensitive or 2 * runs > most or cut >= math.exp(crossing.HIGHEST):
+            return {"cut": cut, **crossing.count(case, kind, (*seed, _RECORD), cut, runs), "sensitive": sensitive}
+        runs *= 2
+
+
+def _angle(count: Entry) -> float:
+    """A rate on the scale where its standard error is 1/sqrt(trials)."""
+    return 2 * math.asin(math.sqrt((count["failures"] + 3 / 8) / (count["trials"] + 3 / 4)))
+
+
+def _retest(case: Case, kind: str, seed: crossing.Seed, cut: float, failures: int, trials: int, level: float) -> Entry:
+    """Worse if it fails more at the same cut, by Fisher's exact test, and still does with TOLERANCE times the data."""
+    from scipy.stats import hypergeom  # slow to import
+
+    def chance(new: Entry) -> float:
+        return float(
+            hypergeom.sf(new["failures"] - 1, trials + new["trials"], failures + new["failures"], new["trials"])
+        )
+
+    same = crossing.count(case, kind, (*seed, 0), cut, trials)
+    worse = chance(same) <= level and chance(crossing.count(case, kind, (*seed, 1), cut / TOLERANCE, trials)) <= 0.01
+    return {**same, "worse": worse}
+
+
+def _asked(cases: Sequence[Case], seed: int, shards: Shards) -> list[dict[str, list[int]]]:
+    calls = [(shards.share(case), (seed, _DRAWS, int(fingerprint(case.instance), 16)), _RUNS) for case in cases]
+    found = shards.map(crossing.requests, calls, "counting draws")
+    return [{kind: [run.get(kind, 0) for run in runs] for kind in KINDS} for runs in found]
+
+
+def _draws_more(kind: str, old: Sequence[Entry], new: Sequence[Entry], level: float) -> str:
+    """The sign test: if nothing changed, either run of a pair is as likely to be the much larger one."""
+    from scipy.stats import binom  # slow to import
+
+    pairs = [pair for was, now in zip(old, new, strict=True) for pair in zip(was[kind], now[kind], strict=False)]
+    up = [now / was if was else math.inf for was, now in pairs if now > TOLERANCE * was]
+    down = sum(was > TOLERANCE * now for was, now in pairs)
+    if not up or binom.sf(len(up) - 1, len(up) + down, 1 / 2) > level:
+        return ""
+    return f"more {kind} examples: {len(up)} of {len(pairs)} runs drew more, typically {median(up):.3g} times as many"
+
+
+def _recipe(case: Case) -> Entry:
+    """Hypothesis's choices, from which the guarantee makes the instance again."""
+    choices = [spelled(choice) for choice in search.CHOICES[case.instance]]
+    return {
+        "promise": case.origin[0],
+        "family": case.origin[1],
+        "choices": choices,
+        "digest": fingerprint(case.instance),
+    }
+
+
+def _rebuilt(subject: Subject, promises: Sequence[Any], recipe: Entry) -> Case | None:
+    promise = promises[recipe["promise"]] if recipe["promise"] < len(promises) else None
+    if not isinstance(promise, Likely) or recipe["family"] >= len(promise.instances):
+        return None
+    instance = search.rebuild(promise.instances[recipe["family"]], list(map(unspelled, recipe["choices"])))
+    return Case.of(subject, promise, instance) if instance and fingerprint(instance) == recipe["digest"] else None

@@ -25,7 +25,7 @@ Entry = dict[str, Any]
 TOLERANCE = 1.2  # a change by a smaller factor is not a regression
 MOST_TRIALS = 2_000_000
 
-_INSTANCES, _RUNS = 32, 12  # on which draws are counted
+_INSTANCES, _RUNS = 32, 384  # over which draws are counted; the runs are shared out
 _FIRST_TRIALS, _MOST_WORK = 100, 40_000
 _SEPARATION = 11.5  # in standard errors: 6.5 reach the level, and the rest make a miss rare
 _DRAWS, _PILOT, _RECORD, _LATER = range(100, 104)
@@ -45,10 +45,10 @@ class Comparison:
 def record(race: Race, shards: Shards) -> tuple[Slack, dict[str, list[Entry]]]:
     """The slack, with the draws on a spread of instances and the failures at the hardest ones' crossings."""
     found, seed = race.run(), race.seed
-    counted = race.cases[:: -(-len(race.cases) // _INSTANCES)]
-    draws = [
-        {"instance": _recipe(case), **asked} for case, asked in zip(counted, _asked(counted, seed, shards), strict=True)
-    ]
+    spread = race.cases[:: -(-len(race.cases) // _INSTANCES)]
+    counted = list({(case.origin, fingerprint(case.instance)): case for case in spread}.values())  # each its own seed
+    requests = _asked(counted, [-(-_RUNS // len(counted))] * len(counted), seed, shards)
+    draws = [{"instance": _recipe(case), **asked} for case, asked in zip(counted, requests, strict=True)]
     runners = [runner for ranked in race.standings.values() for runner in _watched(ranked, race.cases)]
     calls = [
         (shards.share(race.cases[runner.number]), runner.kind, (seed, number), _cut(runner))
@@ -72,7 +72,7 @@ def compare(subject: Subject, guarantee: Guarantee, saved: Entry, seed: int, sha
     gone = len(saved["draws"]) + len(saved["probes"]) - len(draws) - len(probes)
     level = FALSE_ALARM / (len(KINDS) + len(probes))
     # The recorded seed pairs each run with its old self, which cancels the randomness that they share.
-    asked = _asked([case for _, case in draws], saved["seed"], shards)
+    asked = _asked([case for _, case in draws], [len(old["labeled"]) for old, _ in draws], saved["seed"], shards)
     worse = [line for kind in KINDS if (line := _draws_more(kind, [entry for entry, _ in draws], asked, level))]
     calls = [
         (shards.share(case), old["kind"], (seed, _LATER, number), old["cut"], old["failures"], old["trials"], level)
@@ -136,10 +136,13 @@ def _retest(case: Case, kind: str, seed: crossing.Seed, cut: float, failures: in
     return {**same, "worse": worse}
 
 
-def _asked(cases: Sequence[Case], seed: int, shards: Shards) -> list[dict[str, list[int]]]:
-    calls = [(shards.share(case), (seed, _DRAWS, int(fingerprint(case.instance), 16)), _RUNS) for case in cases]
+def _asked(cases: Sequence[Case], runs: Sequence[int], seed: int, shards: Shards) -> list[dict[str, list[int]]]:
+    calls = [
+        (shards.share(case), (seed, _DRAWS, *case.origin, int(fingerprint(case.instance), 16)), count)
+        for case, count in zip(cases, runs, strict=True)
+    ]
     found = shards.map(crossing.requests, calls, "counting draws")
-    return [{kind: [run.get(kind, 0) for run in runs] for kind in KINDS} for runs in found]
+    return [{kind: [run.get(kind, 0) for run in asked] for kind in KINDS} for asked in found]
 
 
 def _draws_more(kind: str, old: Sequence[Entry], new: Sequence[Entry], level: float) -> str:

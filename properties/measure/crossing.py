@@ -38,14 +38,15 @@ def scale_of(profile: Profile) -> float:
 
 def scout(case: Case, kind: str, seed: Seed) -> dict[str, Any]:
     """A very rough position: double the cut after each success, until two trials have failed."""
-    position, failures, ran = 0.0, 0, False
+    position, failures, ran, kinds = 0.0, 0, False, set[str]()
     with seeded_trials(case, kind, seed) as trials:
         while position < HIGHEST and failures < 2:
             outcome = trials.fails(math.exp(position))
             failures, ran = failures + bool(outcome), ran or outcome is not None
+            kinds.update(+trials.asked)
             if not outcome:
                 position = HIGHEST if outcome is not None and trials.exhausted else position + _DOUBLING
-    return {"position": min(position, HIGHEST), "ran": ran, "kinds": sorted(+trials.asked), "trials": trials.runs}
+    return {"position": min(position, HIGHEST), "ran": ran, "kinds": sorted(kinds), "trials": trials.runs}
 
 
 def challenge(case: Case, kind: str, seed: Seed, position: float, work: float) -> dict[str, Any]:

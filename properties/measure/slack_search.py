@@ -67,12 +67,12 @@ class Race:
         instances, self._scale = chosen_profile(profile).instances, crossing.scale_of(chosen_profile(profile))
         self.cases, self._left_out = pool.cases(subject, guarantee, instances, _MOST_COST * max(self._scale, 1))
         self._shared = [shards.share(case) for case in self.cases]
-        self._trials = 0
+        self._trials, self._kinds = 0, list[str]()
         self.standings: dict[str, list[Runner]] = {}  # by kind, the hardest first
 
     def run(self) -> Slack:
         asked = self._scout([JOINT])
-        kinds = [kind for kind in KINDS if kind in asked]
+        kinds = self._kinds = [kind for kind in KINDS if kind in asked]
         if len(kinds) > 1:
             self._scout(kinds)
         for number in range(_MOST_ROUNDS):
@@ -152,6 +152,8 @@ class Race:
             factor, note = 0.0, "more examples did not mend it"
         if above["crash"]:
             note = f"{note}{'; ' * bool(note)}a crash counts as a failure, and {above['crash']}"
+        if factor == math.inf and not self._kinds:
+            note = "it draws no examples, so there is nothing to cut"
         rates = [*below["rates"], *above["rates"]] * (0 < factor < math.inf)
         curve = self._curve(winner, case, factor) + [Rate(*rate) for rate in rates]
         curve.sort(key=lambda rate: rate.fraction)

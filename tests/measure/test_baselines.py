@@ -1,0 +1,107 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from impl.hypotheses import Constant
+from pacverify.baselines import check_baseline
+from properties import Agnostic, NonUniformCover
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "baseline.json"
+
+
+@pytest.fixture
+def three_points(certain):
+    return Agnostic(instances=[certain(eps=eps) for eps in (0.1, 0.2, 0.3)])
+
+
+@pytest.mark.parametrize("power", [1, 3, 200])
+def test_wasting_half_is_caught_and_no_change_is_not(gambler, one_point, path, power):
+    check_baseline(gambler(10**6, 10**5, power=power), one_point, path, update=True, profile="quick")
+    recorded = path.read_bytes()
+    for seed in (1, 2):
+        assert check_baseline(gambler(10**6, 10**5, power=power), one_point, path, seed=seed).status == "passed"
+    with pytest.raises(AssertionError, match="less joint slack"):
+        check_baseline(gambler(10**6, 10**5, power=power, uses=0.5), one_point, path)
+    check_baseline(gambler(10**6, 10**5, power=power, uses=0.9), one_point, path)
+    check_baseline(gambler(10**6, 10**5, power=power, uses=2), one_point, path)
+    assert path.read_bytes() == recorded
+
+
+def test_drawing_twice_as_many_is_caught_even_on_one_instance(gambler, one_point, path):
+    check_baseline(gambler(1000, 100, power=50), one_point, path, update=True, profile="quick")
+    with pytest.raises(AssertionError, match=r"more labeled examples.* 2 times"):
+        check_baseline(gambler(2000, 100, power=50), one_point, path)
+    check_baseline(gambler(2000, 100, power=50), one_point, path, update=True, profile="quick")
+    check_baseline(gambler(2000, 100, power=50), one_point, path)
+
+
+def test_a_subject_with_randomness_of_its_own(three_points, path):
+    def restless(mean, own):
+        return lambda task, oracle, rng: Constant(int(oracle.labeled(int(mean * own.uniform(0.4, 1.6))).size > 100))
+
+    check_baseline(restless(1000, np.random.default_rng(0)), three_points, path, update=True, profile="quick")
+    for seed in range(1, 6):
+        check_baseline(restless(1000, np.random.default_rng(seed)), three_points, path)
+    with pytest.raises(AssertionError, match="more labeled examples"):
+        check_baseline(restless(2000, np.random.default_rng(6)), three_points, path)
+
+
+def test_other_instances_are_never_a_pass(gambler, one_point, certain, path):
+    subject = gambler(1000, 100, power=50)
+    with pytest.raises(ValueError, match="no baseline"):
+        check_baseline(subject, one_point, path)
+    check_baseline(subject, one_point, path, update=True, profile="quick")
+    for other in (Agnostic(instances=[certain(eps=0.3)]), NonUniformCover()):
+        with pytest.raises(AssertionError, match="stale"):
+            check_baseline(subject, other, path)
+
+
+def test_a_damaged_or_newer_file_is_named_and_kept(gambler, one_point, path):
+    subject = gambler(1000, 100, power=50)
+    check_baseline(subject, one_point, path, update=True, profile="quick")
+    good = json.loads(text := path.read_text())
+    probe = good["probes"][0]
+    damaged = [{**good, "probes": [{**probe, **change}]} for change in ({"trials": 0}, {"cut": "x"}, {"instance": {}})]
+    damaged += [{**good, "draws": []}, {**good, "seed": -1}, {"format": 1, "claims": []}, []]
+    contents = dict.fromkeys([text[:100], "", "[" * 10**5, *map(json.dumps, damaged)], "is damaged")
+    for content, message in {**contents, json.dumps({**good, "format": 2}): "has format 2"}.items():
+        path.write_text(content)
+        for update in (False, True):
+            with pytest.raises(ValueError, match=f"baseline.json {message}"):
+                check_baseline(subject, one_point, path, update=update)
+        assert path.read_text() == content
+
+
+USERS_TEST = """
+import os, pytest
+from impl import Distribution, FirstConsistent, Table, Task
+from properties import Agnostic, Instance
+
+table = Table([[0], [1]])
+GUARANTEE = Agnostic(instances=[Instance(Task(0.1, 0.1, table, FirstConsistent(table)), Distribution([0], [1], [1]))])
+
+@pytest.mark.parametrize("name", ["a/b", "a:b"])
+def test_it(pac_baseline, name):
+    size = int(os.environ["SIZE"]) if name == "a:b" else 1000
+    pac_baseline(lambda task, oracle, rng: table.member(int(oracle.labeled(size).size > 100)), GUARANTEE)
+"""
+
+
+def test_the_fixture_and_its_flag_under_xdist(tmp_path, monkeypatch):
+    pytest.importorskip("xdist")
+    (tmp_path / "test_own.py").write_text(USERS_TEST)
+
+    def run(size, *options):
+        monkeypatch.setenv("SIZE", str(size))
+        command = [sys.executable, "-m", "pytest", "-q", "--pac-profile=quick", *options]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300).stdout
+
+    assert "2 passed" in run(1000, "--pac-update", "-n2")
+    assert [file.suffix for file in (tmp_path / "baselines" / "test_own").iterdir()] == [".json", ".json"]
+    assert "1 failed, 1 passed" in run(2000)

@@ -1,0 +1,59 @@
+import subprocess
+import sys
+
+import pytest
+
+from pacverify.runner import Planned
+
+# Ends the run, as Ctrl-C does, once the claim that is collected first has finished.
+INTERRUPTED = """
+import sys
+from pacverify import cli, runner
+run, claims = runner._run_shard, []
+def _run_shard(nodeids, *rest):
+    claims.append(nodeids[0].partition("::")[0])
+    if len(set(claims)) > 1:
+        raise KeyboardInterrupt
+    return run(nodeids, *rest)
+_run_shard.__module__ = runner.__name__
+runner._run_shard = _run_shard
+cli.main()
+"""
+
+
+def test_an_interrupted_run_keeps_its_claims_and_resumes_on_other_workers(tmp_path):
+    def verify(*options, program=("-m", "pacverify")):
+        command = [sys.executable, *program, "verify", "juntas:lemma-2", "juntas:vc-dimension", "--profile", "quick"]
+        return subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True, timeout=300)
+
+    cut_short = verify("--resume", "work", program=("-c", INTERRUPTED))
+    assert (cut_short.returncode, "Claims: 1 passed" in cut_short.stdout) == (3, True), cut_short.stderr
+    assert "claims not reached: juntas:" in cut_short.stderr
+    resumed, whole = verify("--resume", "work", "-n", "2", "--json", "resumed"), verify("--json", "whole")
+    assert (resumed.returncode, whole.returncode) == (0, 0), resumed.stderr
+    assert "Resumed" in resumed.stderr
+    assert (tmp_path / "resumed").read_text() == (tmp_path / "whole").read_text()
+
+
+def test_parameters_of_one_function_share_a_shard():
+    assert Planned("a/b.py::test_mutant[x[0]::y]", "").function == "a/b.py::test_mutant"
+
+
+@pytest.mark.parametrize(
+    ("workers", "scheduler", "message"),
+    [("many", None, "-n takes"), ("2", "given", "not both"), ("1", "given", r"\[cluster\]")],
+)
+def test_bad_options_are_named(workers, scheduler, message, monkeypatch):
+    from pacverify.workers import chosen_shards
+
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(ValueError, match=message), chosen_shards(workers, scheduler, None):
+        pass
+
+
+def test_a_claims_reductions_are_found_without_running_them():
+    program = (
+        "from pacverify.subjects import built_in; print([e.subject.__name__ for e in built_in(['realizable:2.3'])])"
+    )
+    found = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=300)
+    assert found.stdout == "['agnostic', 'non_uniform_cover']\n", found.stderr

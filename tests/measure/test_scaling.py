@@ -1,0 +1,85 @@
+import math
+from dataclasses import replace
+
+import pytest
+from typer.testing import CliRunner
+
+from impl import agnostic
+from impl.hypotheses import Constant
+from pacverify.cli import app
+from properties import Agnostic, scaling
+from properties.measure.laws import laws, light_points, near_ties
+from properties.measure.shards import Shards
+
+
+def fitted(name):
+    """The law on the three cheapest of its points that lie well apart."""
+    sweep = laws()[name]
+    xs = sorted(sweep.instances)
+    kept = {x: sweep.instances[x] for x in (xs[0], xs[2], xs[3])}
+    return replace(sweep, instances=kept).fit(0, "quick", Shards())
+
+
+def test_a_planted_law_is_recovered(certain):
+    def subject(task, oracle, rng):
+        return Constant(int(rng.random() >= 0.1 * (7 / task.eps**1.5 / oracle.labeled(round(task.eps**-3)).size) ** 5))
+
+    fit = scaling(subject, Agnostic(), {1 / eps: certain(eps=eps) for eps in (1e-2, 1e-3, 1e-4, 1e-5)}, profile="quick")
+    assert fit.interval[0] < 1.5 < fit.interval[1] < fit.interval[0] + 0.2
+    assert fit.predicted(1e3) == pytest.approx(7 * 1e3**1.5, rel=0.15)
+    assert fit.bound_exponent == pytest.approx(3)
+
+
+@pytest.mark.parametrize(
+    ("name", "exponent"), [("labeled-eps", 2), ("unlabeled-eps", 1), ("private-eps", 1), ("private-alpha", 1)]
+)
+def test_the_papers_exponents(name, exponent):
+    fit = fitted(name)
+    assert (fit.exponent, fit.bound_exponent) == (pytest.approx(exponent, abs=0.1), pytest.approx(exponent, abs=0.01))
+
+
+def test_only_a_uniform_cover_pays_the_logarithm():
+    # In units of 1/eps: one given coupon takes ln(1/delta), and all k of them about ln(k/delta).
+    uniform, other = fitted("uniform-cover"), fitted("non-uniform-cover")
+    assert [point.needed for point in other.points] == pytest.approx([math.log(10)] * 3, rel=0.2)
+    assert [point.needed for point in uniform.points] == pytest.approx([point.x for point in uniform.points], rel=0.2)
+
+
+@pytest.mark.parametrize(
+    ("instances", "kind", "message"),
+    [
+        ({1: near_ties(0.1)}, "labeled", "at least three"),
+        ({x: near_ties(0.1) for x in (0, 1, 2)}, "labeled", "positive number"),
+        ({x: near_ties(0.1) for x in (1, 2, 3)}, "both", "kind must be"),
+        ({x: light_points(0.1, size=1) for x in (1, 2, 3)}, "labeled", "choose a harder instance"),
+        ({x: light_points(0.1, 1e-9) for x in (1, 2, 3)}, "unlabeled", "needs delta"),
+    ],
+)
+def test_bad_input_is_named(instances, kind, message):
+    with pytest.raises(ValueError, match=message):
+        scaling(agnostic, Agnostic(), instances, kind=kind)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "shown"),
+    [
+        ("scaling unlabeled-eps --profile quick", 0, "the bound's is 1.00"),
+        ("scaling nonsense", 2, "unknown law"),
+        ("slack realizable:99", 2, "unknown claim id"),
+        ("slack realizable:2.3 --guarantee Agnostic", 2, "its own guarantees"),
+        ("slack realizable:2.3 --update", 2, "needs --baseline"),
+        ("slack {own}:cliff --guarantee {own}:GUARANTEE --profile quick", 0, "slack 10"),
+        ("slack {own}:wrong --guarantee {own}:GUARANTEE --profile quick", 1, "slack 0:"),
+    ],
+)
+def test_the_commands(arguments, code, shown, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (own := tmp_path / "own_slack.py").write_text(
+        "from properties import Agnostic\n"
+        "from properties.measure.laws import light_points\n"
+        "GUARANTEE = Agnostic(instances=[light_points(0.1)])\n"
+        "cliff = lambda task, oracle, rng: task.hypotheses.member(int(oracle.labeled(10400).size > 1000))\n"
+        "wrong = lambda task, oracle, rng: task.hypotheses.member(0)\n"
+    )
+    result = CliRunner().invoke(app, [word.format(own=own) for word in arguments.split()])
+    assert (result.exit_code, shown in result.output) == (code, True), result.output

@@ -1,0 +1,124 @@
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+
+from impl.hypotheses import Constant
+from properties import slack
+from properties.measure.parcel import Parcel
+from properties.measure.shards import Shards, WorkersLost
+
+forks = pytest.mark.skipif(sys.platform != "linux", reason="forked workers spare the imports")
+
+
+def forked(workers):
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("fork"))
+
+
+def dying_once(subject, marker):
+    """Kills the first worker that runs it."""
+    home = os.getpid()
+
+    def gambler(task, oracle, rng):
+        if os.getpid() != home and not marker.exists():
+            marker.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return subject(task, oracle, rng)
+
+    return gambler
+
+
+@pytest.fixture
+def measure(one_point):
+    return lambda subject, **options: slack(subject, one_point, seed=5, profile="quick", **options)
+
+
+def test_threads_give_the_same_result(gambler, measure):
+    with ThreadPoolExecutor(3) as threads:
+        assert measure(gambler(1000, 300), executor=threads) == measure(gambler(1000, 300))
+
+
+@forks
+def test_a_killed_process_changes_nothing(gambler, measure, tmp_path):
+    with forked(2) as pool:
+        found = measure(dying_once(gambler(1000, 300), tmp_path / "died"), executor=pool)
+    assert (tmp_path / "died").exists()
+    assert found == measure(gambler(1000, 300))
+    assert not multiprocessing.active_children()
+
+
+@forks
+def test_a_subject_that_kills_every_worker_is_given_up_on(measure):
+    with forked(1) as pool, pytest.raises(WorkersLost, match="3 times in a row"):
+        measure(lambda task, oracle, rng: os._exit(1), executor=pool)
+
+
+def test_dask_with_a_killed_worker(gambler, measure, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    local |= {"worker_dashboard_address": "127.0.0.1:0", "local_directory": str(tmp_path)}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **local) as cluster:
+        with distributed.Client(cluster, set_as_default=False) as client:
+            subject = dying_once(gambler(1000, 300), tmp_path / "died")
+            found = measure(subject, executor=client.get_executor(pure=False))
+        command = [sys.executable, "-m", "pacverify", "verify", "juntas:lemma-2", "--profile", "quick"]
+        remote = subprocess.run([*command, "--scheduler", cluster.scheduler_address], capture_output=True, timeout=300)
+    assert (tmp_path / "died").exists()
+    assert found == measure(gambler(1000, 300))
+    assert remote.returncode == 0, remote.stderr
+    assert b"Claims: 1 passed" in remote.stdout
+
+
+def test_an_interrupted_sweep_resumes(gambler, measure, tmp_path):
+    def interrupt(stage, fraction):
+        if stage == "bounding":
+            raise KeyboardInterrupt
+
+    file, stages = tmp_path / "work", []
+    with pytest.raises(KeyboardInterrupt):
+        measure(gambler(1000, 300), resume=file, progress=interrupt)
+    file.write_bytes(file.read_bytes()[:-9])  # the last line is torn, too
+    resumed = measure(gambler(1000, 300), resume=file, progress=lambda stage, _: stages.append(stage))
+    assert resumed == measure(gambler(1000, 300))
+    assert stages[:2] == ["bounding", "bounding"]
+    assert measure(gambler(4000, 300), resume=file) == measure(gambler(4000, 300))
+
+
+@pytest.mark.parametrize(
+    ("content", "why"),
+    [(b"my thesis\xff", "another kind of file"), (b'{"pacverify": "shards", "format": 2}', "format")],
+)
+def test_a_foreign_file_is_left_alone(tmp_path, content, why):
+    (file := tmp_path / "precious").write_bytes(content)
+    with pytest.raises(ValueError, match=f"precious.*{why}"):
+        Shards(resume=file)
+    assert file.read_bytes() == content
+
+
+def test_an_edited_helper_changes_the_digest(tmp_path, monkeypatch):
+    def digest(factor):
+        (tmp_path / "own_helper.py").write_text(
+            f"def size():\n    return {factor}\n\ndef subject():\n    return size()\n"
+        )
+        sys.modules.pop("own_helper", None)
+        parcel = Parcel.of(__import__("own_helper").subject)
+        del sys.modules["own_helper"]
+        assert parcel.open()() == factor
+        return parcel.digest
+
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    assert digest(1) == digest(1) != digest(20)
+
+
+def test_what_cannot_travel_is_named(measure):
+    lock = threading.Lock()
+    with ThreadPoolExecutor(1) as threads, pytest.raises(ValueError, match="can be pickled"):
+        measure(lambda task, oracle, rng: lock and Constant(1), executor=threads)
+    with pytest.raises(ValueError, match="must be a concurrent"):
+        measure(lambda task, oracle, rng: Constant(1), executor=2)

@@ -10,8 +10,8 @@ from numpy.random import Generator
 
 from impl.classes.table import Table
 from impl.learners.consistent import FirstConsistent
-from impl.limits import require_listable
 from impl.lower_bounds.construction import Exhibit, Rationed, Round, require_sizes
+from impl.lower_bounds.game import require_within
 from impl.lower_bounds.players import Memoriser, base_learner
 from impl.lower_bounds.worlds import World, one_of
 from impl.points import Array
@@ -20,6 +20,7 @@ from impl.task import Task
 from theory.realizable.proper_public_samples import PROPER_FAILURE, SPARE_HOLES
 
 LINE = 0
+_MOST_POINTS = 1_000  # each hole's distribution is listed
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class HiddenHole:
     def __post_init__(self) -> None:
         require_sizes(0, budget=self.budget)
         require_sizes(1, points=self.points)
-        require_listable(self.points + 1, self.points + 1)
+        require_within("points", self.points, _MOST_POINTS)
 
     @cached_property
     def predicted(self) -> float:

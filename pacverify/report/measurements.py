@@ -6,16 +6,18 @@ from dataclasses import dataclass, field
 
 from pacverify.ledger import Ledger
 from pacverify.subjects import BuiltIn, built_in
+from properties.engine.examine import name_of
 from properties.lower_bounds import Curve, curves
 from properties.measure.laws import laws
 from properties.measure.results import Fit, Slack
+from properties.measure.scaling_fit import Sweep
 from properties.measure.shards import Shards
 from properties.measure.slack_search import Race
 from theory import statements
 
 # One step down from the run's profile, since measuring a reduction takes many times as long as checking it.
 _EFFORT = {"quick": "quick", "default": "quick", "deep": "default"}
-_TRIALS = {"quick": 200, "default": 1000}  # for each point of a lower bound's curve
+_TRIALS = {"quick": 200, "default": 1000, "deep": 4000}  # for each point of a lower bound's curve
 _LEAST_QUICK_DELTA = 0.01
 
 
@@ -45,17 +47,19 @@ def measure(ledger: Ledger, shards: Shards) -> Measurements:
     found.left_out += [(claim["id"], "it did not pass") for claim in ledger["claims"] if claim["id"] not in passed]
     entries: list[BuiltIn] = []
     with found.noting_errors("", "failure rates"):
-        entries = built_in(passed) if passed else []
+        entries = sorted(built_in(passed) if passed else [], key=lambda entry: passed.index(entry.claim))
     for claim in passed:
         if entry := next((entry for entry in entries if entry.claim == claim), None):
             with found.noting_errors(claim, "failure rates"):
                 slack = Race(entry.subject, entry.guarantee, seed, found.profile, shards).run()
+                if not (slack.joint.curve and any(slack.joint.asked.values())):
+                    raise ValueError("its reduction draws no examples that could be cut")
                 found.slacks.append((claim, entry.what, slack))
         with found.noting_errors(claim, "lower bounds"):
-            found.curves += curves(claim, trials=_TRIALS[found.profile], seed=seed)
+            found.curves += curves(claim, trials=_TRIALS[ledger["profile"]], seed=seed)
     whole_run = len(ledger["claims"]) == len(statements())
     for name, law in laws().items():
-        claim = next((entry.claim for entry in entries if entry.subject is law.subject), "")
+        claim = next((entry.claim for entry in entries if _pairing(entry) == _pairing(law)), "")
         if not (claim or (whole_run and passed)):
             continue
         if ledger["profile"] == "quick" and min(one.task.delta for one in law.instances.values()) < _LEAST_QUICK_DELTA:
@@ -64,3 +68,8 @@ def measure(ledger: Ledger, shards: Shards) -> Measurements:
             with found.noting_errors(claim, f"the scaling law {name}"):
                 found.fits.append((claim, law.fit(seed, found.profile, shards)))
     return found
+
+
+def _pairing(held: BuiltIn | Sweep) -> tuple[str, type]:
+    """The same reduction serves several claims, each under a guarantee of its own."""
+    return name_of(held.subject), type(held.guarantee)

@@ -61,7 +61,7 @@ class Typesetter:
 def _latex(formula: sympy.Basic) -> str:
     names = {symbol: _name(symbol.name) for symbol in formula.atoms(sympy.Symbol)}
     latex: str = sympy.latex(formula, symbol_names=names)
-    latex = re.sub(r"(?<=[\w})]) (?=\\log)", r"\\,", latex)  # matplotlib leaves no space before an operator
+    latex = re.sub(r"(?<=[\w})]) (?=\\(log|max|min))", r"\\,", latex)  # matplotlib leaves no space before an operator
     return latex.replace(r"\frac", r"\dfrac").replace(r"\middle", "")
 
 

@@ -99,14 +99,16 @@ def _confirm(attempt: Attempt, proposal: Proposal, number: int, work: float) -> 
             break
     if test.log_evidence < FLAG:
         return
-    start = test.weights[:_REPEATED_TRIALS]
+    start, repeatable = test.weights[:_REPEATED_TRIALS], False
+    with suppress(TooLarge, MemoryError):
+        repeatable = start == list(islice(_weights(attempt, proposal, _CONFIRM, number), len(start)))
     attempt.state = "refuted" if test.log_evidence >= needed else "suspicious"
     attempt.rare = RareFailures(
         how=proposal.how,
         failures=sum(weight > 0 for weight in test.weights),
         trials=len(test.weights),
         at_least=at_least(test.weights, test.allowed),
-        repeatable=start == list(islice(_weights(attempt, proposal, _CONFIRM, number), len(start))),
+        repeatable=repeatable,
     )
 
 

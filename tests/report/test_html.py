@@ -134,6 +134,12 @@ def test_a_claims_reduction_gets_its_failure_rates_and_its_scaling_laws(monkeypa
     assert "labeled-delta takes too many trials" in parsed.text
 
 
+def test_a_reduction_that_draws_nothing_gets_no_empty_plot():
+    with Shards() as shards:
+        found = measure(ledger_of("realizable:11.2"), shards)
+    assert (found.slacks, [claim for claim, _ in found.left_out]) == ([], ["realizable:11.2"])
+
+
 def test_verify_writes_the_report(tmp_path):
     html, data = tmp_path / "report.html", tmp_path / "ledger.json"
     options = ["--profile=quick", f"--html={html}", f"--json={data}"]

@@ -4,9 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 import impl
+import properties
 from impl.hypotheses import Constant
+from pacverify.cli import app
 from properties import Agnostic, Budget, Instance, NonUniformCover, check, examine
 from properties.engine import saved, search
 from properties.engine.records import from_data, to_data
@@ -69,6 +72,25 @@ def test_a_witness_is_saved_and_replayed_first(guarantee, form, tmp_path):
     assert str(again.witness.instance) == str(first.witness.instance)
     assert f"refuted by the saved witness {file}" in str(again)
     assert list(folder.iterdir()) == [file]
+
+
+@pytest.mark.parametrize("name", [name for name in properties.__all__ if hasattr(getattr(properties, name), "rarest")])
+def test_every_built_in_guarantee_can_keep_a_witness(name, tmp_path):
+    first, again = (quick(lambda *_: 1 / 0, getattr(properties, name)(), tmp_path, shrink=False) for _ in range(2))
+    assert first.notes[-1].startswith("saved the witness")
+    assert again.notes[-1].startswith("refuted by the saved witness")
+    assert str(again.witness.instance) == str(first.witness.instance)
+
+
+def test_the_command_line_keeps_witnesses_too(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    (tmp_path / "mine.py").write_text("def zero(task, oracle, rng):\n    return lambda points: 0 * points\n")
+    command = ["check", f"{tmp_path}/mine.py:zero", "--profile=quick", "--deterministic", f"--witnesses={tmp_path}"]
+    first, again = (CliRunner().invoke(app, command) for _ in range(2))
+    assert (first.exit_code, again.exit_code) == (1, 1)
+    assert "refuted by the saved witness" in again.output
+    (tmp_path / "cut.witness.json").write_text("{")
+    assert CliRunner().invoke(app, command).exit_code == 2
 
 
 def test_a_fixed_subject_passes_and_the_file_stays(file):

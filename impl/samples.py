@@ -90,6 +90,11 @@ def random_part(sample: Sample, size: int, rng: Generator) -> Sample:
     return seen(sample.points, sample.labels, taken)
 
 
+def same_share(part: int, asked: int, sample: Sample) -> int:
+    """`part` of the `asked` examples, or the same share of a sample that was cut to measure slack."""
+    return -(-part * sample.size // asked) if asked else part
+
+
 def labeled_rows(sample: Sample) -> tuple[Array, Array]:
     """The points and labels that a learner may use."""
     if sample.labels is None:

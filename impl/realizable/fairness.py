@@ -45,7 +45,7 @@ def estimated_unfairness(cover: Cover, task: Task, oracle: Oracle, pairs: int) -
     left, right = oracle.unlabeled(pairs), oracle.unlabeled(pairs)
     allowed = distances(task.metric, left.points, right.points) + (task.gamma + task.eps_gamma)
     values = cover.predict(left.points), cover.predict(right.points)
-    return unfairness(*values, allowed, left.counts / pairs, right.counts / pairs)
+    return unfairness(*values, allowed, left.counts / left.size, right.counts / right.size)
 
 
 def best_of(cover: Cover, kept: Array, task: Task, oracle: Oracle) -> Hypothesis:

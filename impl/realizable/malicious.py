@@ -5,6 +5,7 @@ from numpy.random import Generator
 from impl.hypotheses import Cover, Hypothesis
 from impl.losses import require_zero_one
 from impl.oracles import Oracle
+from impl.samples import same_share
 from impl.selection import least_empirical_risk
 from impl.subsamples import subsample_cover
 from impl.task import Task
@@ -25,7 +26,8 @@ def malicious_cover(task: Task, oracle: Oracle, rng: Generator, *, lean: bool = 
     """Holds a hypothesis of risk at most OPT + Delta/4 with probability 1 - delta/2."""
     require_zero_one(task.loss, "Theorem 6.11")
     drawn, kept = subset_sizes(task, lean=lean)
-    return subsample_cover(task.hypotheses, task.learner, oracle.unlabeled(drawn), kept)
+    sample = oracle.unlabeled(drawn)
+    return subsample_cover(task.hypotheses, task.learner, sample, same_share(kept, drawn, sample))
 
 
 def subset_sizes(task: Task, *, lean: bool = False) -> tuple[int, int]:

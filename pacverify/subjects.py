@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from types import CodeType
 from typing import Any
 from unittest import mock
@@ -23,12 +24,25 @@ class BuiltIn:
 
 
 def built_in(ids: Sequence[str] = ()) -> list[BuiltIn]:
-    """Each subject that these claims, or all, hold to a `Likely` promise."""
+    """Each subject that these claims, or all, hold to a `Likely` promise.
+
+    Listed instances illustrate a point rather than strain a subject, so they count only where nothing is generated.
+    """
     listener = _Listener()
     code, printed = run_pytest([CLAIMS], [f"--pac-claim={claim}" for claim in ids], listener)
     if code not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
         raise ValueError(f"cannot read the claims:\n{printed}")
-    return [entry for entry in listener.found if any(isinstance(p, Likely) for p in entry.guarantee.promises())]
+    found = [entry for entry in listener.found if any(isinstance(p, Likely) for p in entry.guarantee.promises())]
+    searched = {(entry.claim, _function(entry.subject)) for entry in found if not _listed(entry)}
+    return [entry for entry in found if not (_listed(entry) and (entry.claim, _function(entry.subject)) in searched)]
+
+
+def _listed(entry: BuiltIn) -> bool:
+    return isinstance(getattr(entry.guarantee, "instances", None), list | tuple)
+
+
+def _function(subject: Subject) -> int:
+    return id(subject.func if isinstance(subject, partial) else subject)
 
 
 @dataclass(eq=False)

@@ -40,7 +40,10 @@ def labeled(task):
 
 
 C_AGNOSTIC = CAgnostic()
-SQUARE = CAgnostic(loss=SquareLoss(), factor=1, eps=(0.01, 0.4), classes=[Polylines(1), Polylines(2)])
+# On the two constants, losses vary as much as they can, which makes selection hardest.
+SQUARE = CAgnostic(
+    loss=SquareLoss(), factor=1, eps=(0.01, 0.4), classes=[Polylines(1), Polylines(2), Table([[0], [1]])]
+)
 DRIFTS = CAgnostic(
     factor=1, instances=[drift_problem(eps, 0.2, SquareLoss(), c1, 0.5) for eps in (0.1, 1e-4) for c1 in (0.1, 1, 5)]
 )

@@ -50,7 +50,7 @@ def header(*cells):
 
 def figures(found):
     margins = found.joint, found.labeled, found.unlabeled
-    return ["" if m is None else "no break" if m.factor == math.inf else m.figure for m in margins]
+    return [margin.figure if margin else "" for margin in margins]
 
 
 def black_box():

@@ -48,10 +48,11 @@ class Margin:
     @property
     def figure(self) -> str:
         low, high = self.interval
-        return f"{self.factor:.3g} [{low:.3g}, {high:.3g}]"
+        return "no break" if self.factor == math.inf else f"{_short(self.factor)} [{_short(low)}, {_short(high)}]"
 
     def __str__(self) -> str:
-        return f"{self.kind:<10}{self.figure:<22} on {self.instance}" + f"\n{'':<10}{self.note}" * bool(self.note)
+        where = f"on {self.instance}" * (self.factor < math.inf)
+        return f"{self.kind:<10}{self.figure:<22} " + f"\n{'':<33}".join(filter(None, (where, self.note)))
 
 
 @dataclass(frozen=True)
@@ -86,13 +87,16 @@ class Slack:
         return tuple(margin for margin in (self.joint, self.labeled, self.unlabeled) if margin)
 
     def __str__(self) -> str:
-        lines = [f"slack {self.factor:.3g}: {self.subject} against {self.guarantee}, seed {self.seed}"]
+        lines = [f"slack {_short(self.factor)}: {self.subject} against {self.guarantee}, seed {self.seed}"]
         lines += [line for margin in self.margins for line in str(margin).splitlines()]
         lines.append(
             f"{CONFIDENCE:.0%} intervals, each for its instance: the hardest of {self.instances} tried, "
             f"in {self.trials:,} trials"
         )
-        return "\n  ".join(lines + [f"left out, as no promise of likely success: {text}" for text in self.left_out])
+        return "\n  ".join(
+            lines
+            + [f"left out, since it is not a promise with probability 1 - delta: {text}" for text in self.left_out]
+        )
 
 
 @dataclass(frozen=True)
@@ -129,3 +133,7 @@ class Fit:
             f"{self.title}: exponent {self.exponent:.2f} [{low:.2f}, {high:.2f}] in {self.variable}; "
             f"the bound's is {self.bound_exponent:.2f}"
         )
+
+
+def _short(factor: float) -> str:
+    return f"{factor:.0f}" if 1e3 <= factor < 1e6 else f"{factor:.3g}"

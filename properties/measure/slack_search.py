@@ -79,6 +79,8 @@ class Race:
             if not self._round(number):
                 break
         winners = [ranked[0] for ranked in self.standings.values()]
+        for winner in winners:
+            winner.position = winner.position if winner.located else crossing.HIGHEST
         self._locate([winner for winner in winners if winner.located], _FINE, _FINE_WORK, 0.01, "measuring")
         margins = {margin.kind: margin for margin in self._margins(winners)}
         if len(kinds) == 1:
@@ -106,7 +108,7 @@ class Race:
         self._locate(favourites, _ROUGH, _ROUGH_WORK, 0.03, f"locating, round {number + 1}")
         self._rank()
         challengers = [runner for ranked in self.standings.values() for runner in ranked if _challenges(runner)]
-        marks = {kind: ranked[0].position - _LEAD for kind, ranked in self.standings.items()}
+        marks = {kind: self._mark(kind) for kind in self.standings}
         work = _CHALLENGE_WORK * self._scale
         calls = [self._call(runner, _CHALLENGE, marks[runner.kind], work, part=number) for runner in challengers]
         found = self._map(crossing.challenge, calls, f"challenging, round {number + 1}")
@@ -114,6 +116,13 @@ class Race:
             runner.rate, runner.position = result["rate"], marks[runner.kind]
         self._rank()
         return any(map(_challenges, challengers))
+
+    def _mark(self, kind: str) -> float:
+        """Where to challenge. With no leader, try near the joint one: a rate may rise there and fall again later."""
+        own, joint = self.standings[kind][0], self.standings[JOINT][0]
+        if own.located:
+            return own.position - _LEAD
+        return joint.position + math.log(2) if joint.located else crossing.HIGHEST - _LEAD
 
     def _favourites(self, ranked: list[Runner]) -> list[Runner]:
         """The most promising challengers, from different families where there are enough."""

@@ -5,7 +5,7 @@ from sympy import And, log, symbols
 from theory.bound import Bound
 from theory.cited import HOEFFDING, HOEFFDING_TAIL, SAUER, SAUER_GROWTH
 from theory.realizable import cite
-from theory.realizable.non_uniform_cover import HALVED
+from theory.realizable.non_uniform_cover import HALVED, asked
 from theory.realizable.selection import ERM
 from theory.results import Printed, Statement, Step
 from theory.symbols import OPT, K, Pi, d, delta, eps, m, n
@@ -16,6 +16,7 @@ near, bad, distance = symbols("near bad distance", nonnegative=True)
 UNLABELED = HALVED
 COVER_SIZE = Bound("K", Pi(UNLABELED.formula), "hypotheses in the cover, at most")
 LABELED = Bound("m_L", ERM.at(eps=eps / 2, delta=delta / 2, B=1), "labeled examples")
+_accuracy, _missed = asked(UNLABELED)
 
 THEOREM_2_3 = Statement(
     id="realizable:2.3",
@@ -36,13 +37,13 @@ THEOREM_2_3 = Statement(
         Step(
             "Claim 1: a hypothesis eps/2-close to the best has risk at most OPT + eps/2, so any of risk "
             "above OPT + eps trails it by more than eps/2",
-            given=(distance <= eps / 2, near <= OPT + distance, bad > OPT + eps),
+            given=(distance <= _accuracy, near <= OPT + distance, bad > OPT + eps),
             claim=And(near <= OPT + eps / 2, bad - near > eps / 2),
         ),
         Step(
             "with m_L examples, the chance that any of K such hypotheses ties with it is at most delta/2",
             given=(m >= LABELED.formula,),
-            claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2) <= delta / 2,
+            claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2) <= delta - _missed,
         ),
         Step(
             "a cover of at most 2^m_U hypotheses gives the first printed rate",

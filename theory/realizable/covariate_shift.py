@@ -5,7 +5,8 @@ from sympy import exp, log, symbols
 from theory.bound import Bound
 from theory.cited import HOEFFDING
 from theory.realizable import cite, finite_labels
-from theory.realizable.private_selection import PRIVATE, alpha, selection_step
+from theory.realizable.non_uniform_cover import asked
+from theory.realizable.private_selection import MECHANISM, PRIVATE, alpha, selection_step
 from theory.realizable.semi_private import PRIVATE_RATE, SELECTION
 from theory.results import Erratum, Printed, Statement, Step
 from theory.symbols import OPT, Pi, d, delta, eps, m, n
@@ -37,8 +38,11 @@ THEOREM_6_30 = Statement(
         Printed("m_pri", log(Pi(n(_eta_eps, delta / 2)) / delta) / eps**2, when="for a fixed loss"),
     ),
     bounds=(finite_labels.RADIUS, finite_labels.UNLABELED, finite_labels.COVER_SIZE, SELECTION),
-    steps=(finite_labels.THEOREM_5_4.steps[0], selection_step(SELECTION, eps / 2, delta / 2)),
-    cited=(HOEFFDING,),
+    steps=(
+        finite_labels.THEOREM_5_4.steps[0],
+        selection_step(SELECTION, eps / 2, delta - asked(finite_labels.UNLABELED)[1]),
+    ),
+    cited=(HOEFFDING, MECHANISM),
     argued=(
         "the learner's robustness makes the public cover close to the best hypothesis on the private marginal",
         "the first witness holds for every private learner by group privacy from a balanced sample",
@@ -63,6 +67,7 @@ TOLERATED = Bound("shift", eps / 2, "total variation over H delta H", whole=Fals
 PROPER_PUBLIC = Bound("m_pub", n(eps / 4, delta / 2), "public examples")
 PROPER_COVER_SIZE = Bound("K", Pi(PROPER_PUBLIC.formula), "hypotheses in the cover, at most")
 PROPER_SELECTION = Bound("m_pri", PRIVATE.at(eps=eps / 4, delta=delta / 2, B=1), "private examples")
+_accuracy, _missed = asked(PROPER_PUBLIC)
 
 COROLLARY_6_32 = Statement(
     id="realizable:6.32",
@@ -83,15 +88,15 @@ COROLLARY_6_32 = Statement(
         Step(
             "a member that is eps/4-close to the best on the public marginal leaves eps/4 for selection",
             given=(
-                public_distance <= eps / 4,
+                public_distance <= _accuracy,
                 private_distance <= public_distance + TOLERATED.formula,
                 near <= OPT + private_distance,
             ),
             claim=near + eps / 4 <= OPT + eps,
         ),
-        selection_step(PROPER_SELECTION, eps / 4, delta / 2, 1),
+        selection_step(PROPER_SELECTION, eps / 4, delta - _missed, 1),
     ),
-    cited=(HOEFFDING,),
+    cited=(HOEFFDING, MECHANISM),
     argued=("only a proper learner's error region lies in H delta H, where the shift is bounded",),
     as_printed="gap",
     erratum=Erratum(

@@ -5,6 +5,7 @@ from sympy import Ge, sqrt, symbols
 from theory.bound import Bound
 from theory.cited import HOEFFDING, HOEFFDING_TAIL
 from theory.realizable import cite
+from theory.realizable.non_uniform_cover import asked
 from theory.realizable.selection import ERM
 from theory.results import Erratum, Printed, Statement, Step
 from theory.symbols import OPT, B, K, Pi, delta, eps, m, n
@@ -19,6 +20,7 @@ PRINTED_RADIUS = eps / (4 * c**2 * c1)
 UNLABELED = Bound("m_U", n(c1 * RADIUS.formula, delta / 2), "unlabeled examples", requires=RADIUS.requires)
 COVER_SIZE = Bound("K", Pi(UNLABELED.formula), "hypotheses in the cover, at most", requires=RADIUS.requires)
 LABELED = Bound("m_L", ERM.at(eps=eps / 2, delta=delta / 2), "labeled examples")
+_accuracy, _missed = asked(UNLABELED)
 
 # The remark after the proof. B + eps, where B would do for eps <= B, keeps it true for every eps.
 SQUARE_RADIUS = Bound(
@@ -46,7 +48,7 @@ THEOREM_6_6 = Statement(
         Step(
             "from the learner's output to the discretization, to the best hypothesis, to the labels: c OPT + eps/2",
             given=(
-                learned <= c1 * RADIUS.formula,
+                learned <= _accuracy,
                 rounded <= RADIUS.formula,
                 distance <= c * (learned + rounded),
                 near <= c * (distance + OPT),
@@ -57,7 +59,7 @@ THEOREM_6_6 = Statement(
         Step(
             "with m_L examples, the chance that any of K hypotheses eps/2 worse ties with it is at most delta/2",
             given=(m >= LABELED.formula,),
-            claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2 * B) <= delta / 2,
+            claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2 * B) <= delta - _missed,
         ),
         Step(
             "the printed radius is fine enough when c1 >= 1", given=(c1 >= 1,), claim=RADIUS.formula >= PRINTED_RADIUS

@@ -7,6 +7,7 @@ from theory.cited import HOEFFDING, HOEFFDING_TAIL
 from theory.realizable import cite
 from theory.realizable.discretization import LABELED, c1
 from theory.realizable.finite_labels import A
+from theory.realizable.non_uniform_cover import asked
 from theory.results import Erratum, Printed, Statement, Step
 from theory.symbols import OPT, B, K, Pi, delta, eps, m, n
 
@@ -15,6 +16,7 @@ near, disagreement = symbols("near disagreement", nonnegative=True)
 RADIUS = Bound("radius", Min(A * eps / (2 * B * c1), A / 2), "of the discretization", requires=(A <= B,), whole=False)
 UNLABELED = Bound("m_U", n(c1 * RADIUS.formula, delta / 2), "unlabeled examples", requires=RADIUS.requires)
 COVER_SIZE = Bound("K", Pi(UNLABELED.formula), "hypotheses in the cover, at most", requires=RADIUS.requires)
+_accuracy, _missed = asked(UNLABELED)
 
 THEOREM_7_2 = Statement(
     id="realizable:7.2",
@@ -36,13 +38,13 @@ THEOREM_7_2 = Statement(
         ),
         Step(
             "a small loss against the best hypothesis means rare disagreement, hence risk at most OPT + eps/2",
-            given=(A * disagreement <= c1 * RADIUS.formula, near <= OPT + B * disagreement, *RADIUS.requires),
+            given=(A * disagreement <= _accuracy, near <= OPT + B * disagreement, *RADIUS.requires),
             claim=near <= OPT + eps / 2,
         ),
         Step(
             "with m_L examples, the chance that any of K hypotheses eps/2 worse ties with it is at most delta/2",
             given=(m >= LABELED.formula,),
-            claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2 * B) <= delta / 2,
+            claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2 * B) <= delta - _missed,
         ),
     ),
     cited=(HOEFFDING,),

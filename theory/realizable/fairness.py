@@ -5,6 +5,7 @@ from sympy import And, Lt, log, symbols
 from theory.bound import Bound
 from theory.cited import HOEFFDING, HOEFFDING_TAIL
 from theory.realizable import cite
+from theory.realizable.non_uniform_cover import asked
 from theory.realizable.selection import ERM
 from theory.results import Erratum, Fact, Printed, Statement, Step
 from theory.symbols import K, Pi, delta, eps, m, n
@@ -22,6 +23,7 @@ PAIRS = Bound("m_F", 8 * log(3 * K / delta) / eps_alpha**2, "pairs of unlabeled 
 LABELED = Bound("m_L", ERM.at(eps=eps / 2, delta=delta / 3, B=1), "labeled examples")
 CUTOFF = Bound("cutoff", alpha + 3 * eps_alpha / 4, "the greatest estimated unfairness that is kept", whole=False)
 
+_accuracy, _unfairness, _, _missed = asked(UNLABELED)
 _PRINTED_UNLABELED = n(eps / 2, eps_alpha, eps_gamma, delta / 2)
 
 THEOREM_12_3 = Statement(
@@ -52,7 +54,7 @@ THEOREM_12_3 = Statement(
         Step(
             "then the learner's output for the best fair hypothesis is kept, and whatever is kept is fair enough",
             given=(
-                good <= alpha + eps_alpha / 2,
+                good <= alpha + _unfairness,
                 good_reads <= good + eps_alpha / 4,
                 kept_reads <= CUTOFF.formula,
                 kept <= kept_reads + eps_alpha / 4,
@@ -62,7 +64,7 @@ THEOREM_12_3 = Statement(
         Step(
             "with m_L examples, the chance that any of K hypotheses eps/2 worse ties with it is at most delta/3",
             given=(m >= LABELED.formula,),
-            claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2) <= delta / 3,
+            claim=K * HOEFFDING_TAIL.at(t=eps - _accuracy, width=2) <= delta - _missed - delta / 3,
         ),
     ),
     cited=(HOEFFDING, Fact("the same bound for a two-sample U-statistic", "Hoeffding 1963, Section 5b")),

@@ -5,6 +5,7 @@ from sympy import log, symbols
 from theory.bound import Bound
 from theory.cited import HOEFFDING, HOEFFDING_TAIL
 from theory.realizable import cite
+from theory.realizable.non_uniform_cover import asked
 from theory.realizable.selection import ERM
 from theory.results import Printed, Statement, Step
 from theory.symbols import OPT, B, K, Pi, delta, eps, m, n
@@ -16,6 +17,7 @@ RADIUS = Bound("radius", eps * A / (2 * B), "accuracy asked of the base learner"
 UNLABELED = Bound("m_U", n(RADIUS.formula, delta / 2), "unlabeled examples", requires=RADIUS.requires)
 COVER_SIZE = Bound("K", Pi(UNLABELED.formula), "hypotheses in the cover, at most")
 LABELED = Bound("m_L", ERM.at(eps=eps / 2, delta=delta / 2), "labeled examples")
+_accuracy, _missed = asked(UNLABELED)
 
 THEOREM_5_4 = Statement(
     id="realizable:5.4",
@@ -37,13 +39,13 @@ THEOREM_5_4 = Statement(
     steps=(
         Step(
             "a small loss against the best hypothesis means rare disagreement, hence risk at most OPT + eps/2",
-            given=(A * disagreement <= RADIUS.formula, near <= OPT + B * disagreement, *RADIUS.requires),
+            given=(A * disagreement <= _accuracy, near <= OPT + B * disagreement, *RADIUS.requires),
             claim=near <= OPT + eps / 2,
         ),
         Step(
             "with m_L examples, the chance that any of K hypotheses eps/2 worse ties with it is at most delta/2",
             given=(m >= LABELED.formula,),
-            claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2 * B) <= delta / 2,
+            claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2 * B) <= delta - _missed,
         ),
     ),
     cited=(HOEFFDING,),

@@ -5,6 +5,7 @@ from sympy import And, E, Eq, Max, floor, log, symbols
 from theory.bound import Bound
 from theory.cited import CHERNOFF_UPPER, CHERNOFF_UPPER_TAIL, HOEFFDING, HOEFFDING_TAIL, mean, t
 from theory.realizable import cite
+from theory.realizable.non_uniform_cover import asked
 from theory.realizable.selection import ERM
 from theory.results import Erratum, Printed, Statement, Step
 from theory.symbols import K, Pi, delta, eps, m, n
@@ -43,6 +44,7 @@ LEAN_TOTAL = Bound(
 _beta = (1 + eta / Delta) * log(1 / eta)
 _printed_surplus = eta**2 * log(1 / delta) / Delta**2
 _defined = (Eq(Delta, HEADROOM.formula), Eq(q, DISCARDED.formula))
+_accuracy, _missed = asked(CLEAN)
 
 THEOREM_6_11 = Statement(
     id="realizable:6.11",
@@ -95,13 +97,13 @@ THEOREM_6_11 = Statement(
         Step(
             "whatever the adversary sends, a hypothesis of risk above OPT + eps trails one of risk OPT + Delta/4 "
             "by 3 Delta/4 a draw",
-            given=(Eq(Delta, HEADROOM.formula), trail >= eps - Delta / 4),
+            given=(Eq(Delta, HEADROOM.formula), trail >= eps - _accuracy),
             claim=And((1 - eta) * trail - eta >= 3 * Delta / 4, 2 * eta <= 1),
         ),
         Step(
             "with m_L examples, the chance that any of K such hypotheses ties with it is at most delta/2",
             given=(m >= LABELED.formula,),
-            claim=K * HOEFFDING_TAIL.at(t=3 * Delta / 4, width=2) <= delta / 2,
+            claim=K * HOEFFDING_TAIL.at(t=3 * Delta / 4, width=2) <= delta - _missed - delta / 4,
         ),
         Step(
             "the stated m_L pays for every labeling of every subset",

@@ -1,5 +1,7 @@
 """Lemmas 2.4 and 5.2: a realizable learner yields a non-uniform cover."""
 
+import sympy
+
 from theory.bound import Bound
 from theory.realizable import cite
 from theory.results import Printed, Statement
@@ -8,6 +10,13 @@ from theory.symbols import Pi, delta, eps, n
 UNLABELED = Bound("m_U", n(eps, delta), "unlabeled examples")
 COVER_SIZE = Bound("K", Pi(UNLABELED.formula), "hypotheses in the cover")
 HALVED = Bound("m_U", UNLABELED.at(eps=eps / 2, delta=delta / 2), "unlabeled examples")
+
+
+def asked(size: Bound) -> tuple[sympy.Expr, ...]:
+    """The accuracy and failure chance at which `size` runs the base learner. Steps quote them, and so follow `size`."""
+    (call,) = size.formula.atoms(n)
+    return tuple(call.args)
+
 
 # Both lemmas are the learner's promise restated, so they have no arithmetic for a solver to check.
 _BY_DEFINITION = "for each h the cover holds the learner's output on the sample labelled by h, so its promise applies"

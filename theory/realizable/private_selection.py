@@ -1,11 +1,11 @@
 """Theorem 6.19: the exponential mechanism selects privately from K candidates."""
 
-from sympy import Abs, And, Max, exp, log, symbols
+from sympy import Abs, And, Expr, Max, exp, log, symbols
 
 from theory.bound import Bound
 from theory.cited import HOEFFDING, HOEFFDING_TAIL
 from theory.realizable import cite
-from theory.results import Printed, Statement, Step
+from theory.results import Fact, Printed, Statement, Step
 from theory.symbols import B, K, delta, eps, m
 
 alpha = symbols("alpha", positive=True)
@@ -15,19 +15,23 @@ chosen, best, chosen_seen, best_seen, score_shift, total_shift = symbols(
 
 PRIVATE = Bound("m_pri", log(2 * K / delta) * Max(8 * B**2 / eps**2, 4 * B / (alpha * eps)), "private examples")
 
+MECHANISM = Fact("The utility bound of the exponential mechanism", "McSherry and Talwar 2007")
 
-def selection_step(size: Bound, accuracy: object, confidence: object, largest: object = B) -> Step:
+
+def selection_step(size: Bound, accuracy: Expr, confidence: Expr, largest: object = B) -> Step:
     """That `size` examples select within `accuracy` of the best candidate, except with chance `confidence`."""
     at = {eps: accuracy, delta: confidence, B: largest}
     strays = (K * HOEFFDING_TAIL.at(t=eps / 4, width=B) <= delta / 2).subs(at, simultaneous=True)
     lags = (K * exp(-alpha * m * (eps / 2) / (2 * B)) <= delta / 2).subs(at, simultaneous=True)
     return Step(
-        f"with {size.name} examples, two things each have chance at most {confidence}/2: an empirical risk strays by "
-        f"a quarter of {accuracy}, or the mechanism picks a candidate that trails by half of it",
+        f"with {size.name} examples, two things each have chance at most {confidence / 2}: an empirical risk strays "
+        f"by {accuracy / 4} on its bad side, or the mechanism picks a candidate that trails by {accuracy / 2}",
         given=(m >= size.formula,),
         claim=And(strays, lags),
     )
 
+
+_weight_shift = alpha * score_shift / (2 * B)
 
 THEOREM_6_19 = Statement(
     id="realizable:6.19",
@@ -43,9 +47,10 @@ THEOREM_6_19 = Statement(
     bounds=(PRIVATE,),
     steps=(
         Step(
-            "privacy: one example moves a candidate's log-weight, and the log of their total, by alpha/2 each",
+            "privacy: one example moves a candidate's log-weight by at most alpha/2; if the log of their total moves "
+            "no more, each log-probability moves by at most alpha",
             given=(Abs(score_shift) <= B, Abs(total_shift) <= alpha / 2),
-            claim=Abs(alpha * score_shift / (2 * B) - total_shift) <= alpha,
+            claim=And(Abs(_weight_shift) <= alpha / 2, Abs(_weight_shift - total_shift) <= alpha),
         ),
         selection_step(PRIVATE, eps, delta),
         Step(
@@ -54,5 +59,6 @@ THEOREM_6_19 = Statement(
             claim=chosen <= best + eps,
         ),
     ),
-    cited=(HOEFFDING,),
+    cited=(HOEFFDING, MECHANISM),
+    argued=("when no weight changes by more than a factor exp(alpha/2), neither does their total",),
 )

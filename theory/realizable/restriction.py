@@ -8,6 +8,7 @@ from sympy import And, Eq, Max, log, symbols
 
 from theory.bound import Bound
 from theory.cited import CHERNOFF_LOWER, CHERNOFF_LOWER_TAIL, HOEFFDING, HOEFFDING_TAIL
+from theory.realizable.non_uniform_cover import asked
 from theory.realizable.selection import ERM
 from theory.results import Printed, Step
 from theory.symbols import OPT, K, delta, eps, m, n
@@ -46,6 +47,7 @@ LABELED = Bound("m_L", ERM.at(eps=eps / 2, delta=delta / 3, B=1), "labeled examp
 MOST_LABELED = Bound(
     "m_L", 8 * (m_U * log(3) + log(3 / delta)) / eps**2, "labeled examples, for two labels and all subsets"
 )
+_accuracy, _missed = asked(UNLABELED)
 
 BOUNDS = (UNLABELED, MOST_LABELED)
 PRINTED = (
@@ -68,14 +70,14 @@ STEPS = (
         given=(
             usable <= p,
             Eq(OPT, 1 - usable + usable * inside),
-            risk <= 1 - usable + usable * (inside + eps / (2 * p)),
+            risk <= 1 - usable + usable * (inside + _accuracy),
         ),
         claim=risk <= OPT + eps / 2,
     ),
     Step(
         "with m_L examples, the chance that any of K hypotheses eps/2 worse ties with it is at most delta/3",
         given=(m >= LABELED.formula,),
-        claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2) <= delta / 3,
+        claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2) <= delta - _missed - delta / 3,
     ),
     Step(
         "all labelings of all subsets are at most 3^m_U, which gives the printed labeled rate",

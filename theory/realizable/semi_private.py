@@ -6,7 +6,8 @@ from theory.bound import Bound
 from theory.cited import HOEFFDING, SAUER, SAUER_GROWTH
 from theory.rates import HANNEKE
 from theory.realizable import cite, discretization
-from theory.realizable.private_selection import PRIVATE, alpha, selection_step
+from theory.realizable.non_uniform_cover import asked
+from theory.realizable.private_selection import MECHANISM, PRIVATE, alpha, selection_step
 from theory.results import Erratum, Fact, Printed, Statement, Step
 from theory.symbols import K, Pi, d, delta, eps, n
 
@@ -27,8 +28,11 @@ THEOREM_6_21 = Statement(
     ),
     assumes=discretization.THEOREM_6_6.assumes,
     bounds=(discretization.RADIUS, discretization.UNLABELED, discretization.COVER_SIZE, SELECTION),
-    steps=(discretization.THEOREM_6_6.steps[0], selection_step(SELECTION, eps / 2, delta / 2)),
-    cited=(HOEFFDING,),
+    steps=(
+        discretization.THEOREM_6_6.steps[0],
+        selection_step(SELECTION, eps / 2, delta - asked(discretization.UNLABELED)[1]),
+    ),
+    cited=(HOEFFDING, MECHANISM),
     argued=(_POST_PROCESSING,),
     as_printed="needs-assumption",
     erratum=Erratum(
@@ -46,6 +50,7 @@ PUBLIC = Bound("m_pub", n(eps / 2, delta / 2), "public examples")
 COVER_SIZE = Bound("K", Pi(PUBLIC.formula), "hypotheses in the cover, at most")
 ZERO_ONE_SELECTION = Bound("m_pri", SELECTION.at(B=1), "private examples")
 PRIVATE_RATE = Max(eps**-2, 1 / (eps * alpha))
+_accuracy, _missed = asked(PUBLIC)
 _OPTIMAL = "with Hanneke's improper learner"
 
 COROLLARY_6_23 = Statement(
@@ -68,7 +73,7 @@ COROLLARY_6_23 = Statement(
     ),
     bounds=(PUBLIC, COVER_SIZE, ZERO_ONE_SELECTION),
     steps=(
-        selection_step(ZERO_ONE_SELECTION, eps / 2, delta / 2, 1),
+        selection_step(ZERO_ONE_SELECTION, eps - _accuracy, delta - _missed, 1),
         Step(
             "by Sauer's lemma the private size is at most 32 (d log(e m_pub/d) + log(4/delta))/(eps min(eps, alpha))",
             given=(log(K) <= log(SAUER_GROWTH.at(m=m_pub)), m_pub >= d),
@@ -76,10 +81,10 @@ COROLLARY_6_23 = Statement(
         ),
         Step(
             "with Hanneke's learner the public size has no factor log(1/eps)",
-            given=(m_pub <= HANNEKE.at(eps=eps / 2, delta=delta / 2),),
+            given=(m_pub <= HANNEKE.at(eps=_accuracy, delta=_missed),),
             claim=m_pub <= 18000 * (d + log(1 / delta)) / eps,
         ),
     ),
-    cited=(HOEFFDING, SAUER, Fact("The optimal realizable sample size", "Hanneke 2016", HANNEKE)),
+    cited=(HOEFFDING, MECHANISM, SAUER, Fact("The optimal realizable sample size", "Hanneke 2016", HANNEKE)),
     argued=(_POST_PROCESSING,),
 )

@@ -5,7 +5,8 @@ from sympy import Lt, Min, exp, log, symbols
 from theory.bound import Bound
 from theory.cited import HOEFFDING
 from theory.realizable import cite
-from theory.realizable.private_selection import alpha, selection_step
+from theory.realizable.non_uniform_cover import asked
+from theory.realizable.private_selection import MECHANISM, alpha, selection_step
 from theory.realizable.semi_private import ZERO_ONE_SELECTION
 from theory.results import Erratum, Printed, Statement, Step
 from theory.symbols import Pi, delta, eps, m, n
@@ -17,6 +18,7 @@ KEPT = Bound("kept", n(eps / 2, delta / 2), "unlabeled examples kept from the po
 POOL = Bound("m_U", kept / alpha, "unlabeled examples in the pool", requires=(Lt(alpha, 1),))
 COVER_SIZE = Bound("K", Pi(KEPT.formula), "hypotheses in the cover, at most")
 LABELED = Bound("m_L", ZERO_ONE_SELECTION.formula, "labeled examples")
+_accuracy, _missed = asked(KEPT)
 
 THEOREM_10_2 = Statement(
     id="realizable:10.2",
@@ -45,9 +47,9 @@ THEOREM_10_2 = Statement(
             given=(chance <= exp(alpha) * other_chance, chance <= 1, other_chance <= 1),
             claim=chance - other_chance <= alpha,
         ),
-        selection_step(LABELED, eps / 2, delta / 2, 1),
+        selection_step(LABELED, eps - _accuracy, delta - _missed, 1),
     ),
-    cited=(HOEFFDING,),
+    cited=(HOEFFDING, MECHANISM),
     argued=("a uniformly random part of independent examples is itself independent examples",),
     as_printed="false",
     erratum=Erratum(

@@ -12,10 +12,11 @@ p, members, each = symbols("p members each", positive=True)
 to_net, to_cover, missed, failure = symbols("to_net to_cover missed failure", nonnegative=True)
 
 _HALF = Rational(1, 2)
-_any, _proper = Pi(n(eps / 4, _HALF)), Pi(n(eps / 2, _HALF))
+_FINE, _ACCURACY = eps / 4, eps / 2
+_any, _proper = Pi(n(_FINE, _HALF)), Pi(n(eps / 2, _HALF))
 _CONFIDENCE = delta / (2 * K)
 
-UNLABELED = Bound("m_U", n(eps / 2, _CONFIDENCE.subs(K, _any)), "unlabeled examples, for any base learner")
+UNLABELED = Bound("m_U", n(_ACCURACY, _CONFIDENCE.subs(K, _any)), "unlabeled examples, for any base learner")
 UNLABELED_IF_PROPER = Bound("m_proper", n(eps / 2, _CONFIDENCE.subs(K, _proper)), "the same, for a proper one")
 
 THEOREM_13_12 = Statement(
@@ -40,7 +41,7 @@ THEOREM_13_12 = Statement(
         ),
         Step(
             "the net's radius is twice eps/4, so covering it at eps/2 covers H at eps",
-            given=(to_net <= 2 * (eps / 4), to_cover <= eps / 2),
+            given=(to_net <= 2 * _FINE, to_cover <= _ACCURACY),
             claim=to_net + to_cover <= eps,
         ),
         Step(

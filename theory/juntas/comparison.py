@@ -26,7 +26,7 @@ TABLE_1 = Statement(
     says=(
         "Given enough examples, brute-force ERM, L1 regression, corrected Algorithm 1 and Algorithm 2 reach "
         "OPT + eps. One L2 regression on all features reaches 8 OPT + eps by its sign, and 2 OPT (1 - OPT) + eps "
-        "by randomized rounding. So does the low-degree algorithm, but only if X is uniform."
+        "by randomized rounding. So does the low-degree algorithm if X is uniform."
     ),
     assumes=("Boolean features and labels",),
     bounds=(SQUARE_LOSS, ROUNDED),

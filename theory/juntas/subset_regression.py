@@ -56,7 +56,7 @@ THEOREM_1 = Statement(
         printed="Algorithm 1 keeps the subset whose polynomial has the least square loss.",
         correct=(
             "Keep the subset whose sign has the least 0-1 loss, which is the rule that the paper's proof "
-            "analyses. Choosing by square loss guarantees 2 OPT (1 - OPT)."
+            "analyses. Choosing by square loss guarantees 2 OPT (1 - OPT) in the limit of large samples."
         ),
         witness=(
             "d = 2, k = 1. The first feature predicts the label with error 1/4 in both its cells. The second "

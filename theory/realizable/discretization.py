@@ -32,8 +32,8 @@ THEOREM_6_6 = Statement(
     title="Discretization, for approximate pseudometrics",
     citation=cite("Theorem 6.6, with Definitions 6.3 to 6.5"),
     says=(
-        "Let the loss be a c-approximate pseudometric, at most B, and let each e-discretization of H be learnable "
-        "to error c1 e. Algorithm 1 on the discretization at `radius`, with m_U unlabeled and m_L labeled examples, "
+        "Let the loss be a c-approximate pseudometric, at most B, and for each e let some e-discretization of H "
+        "be learnable to error c1 e. Algorithm 1 on the one at `radius`, with m_U unlabeled and m_L labeled examples, "
         "has risk at most c OPT + eps with probability at least 1 - delta. Under square loss a finer "
         "discretization gives OPT + eps. Conversely, if discretizations exist and the loss is symmetric, a "
         "c-agnostic learner learns them with c1 = c + 1."

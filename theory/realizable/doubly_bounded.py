@@ -23,8 +23,8 @@ THEOREM_7_2 = Statement(
     title="Doubly bounded loss",
     citation=cite("Theorem 7.2"),
     says=(
-        "Let every loss between distinct labels lie in [A, B], on any number of labels, and let each "
-        "e-discretization of H be learnable to error c1 e. Algorithm 1 on the discretization at `radius`, with m_U "
+        "Let every loss between distinct labels lie in [A, B], on any number of labels, and for each e let some "
+        "e-discretization of H be learnable to error c1 e. Algorithm 1 on the one at `radius`, with m_U "
         "unlabeled and m_L labeled examples, has risk at most OPT + eps with probability at least 1 - delta."
     ),
     assumes=("n(a, delta) examples give error a on the discretization, at a = c1 radius; Pi is its growth function",),

@@ -54,7 +54,8 @@ THEOREM_6_11 = Statement(
         "Let an adversary replace each draw with probability eta < eps/(1 + eps). Run a realizable learner on every "
         "labeling of every k of m_U unlabeled examples, and return the output with the fewest mistakes on m_L labeled "
         "ones. With probability at least 1 - delta its risk is at most OPT + eps. So it is for the lean variant, "
-        "which takes every k_lean of k_lean + r examples. No learner tolerates eta = eps/(1 + eps) (Kearns and Li)."
+        "which takes every k_lean of k_lean + r examples. Even on two hypotheses, no learner "
+        "tolerates eta = eps/(1 + eps) (Kearns and Li)."
     ),
     assumes=(
         "the base learner keeps its promise on the clean marginal, at its sample size and above",
@@ -116,7 +117,8 @@ THEOREM_6_11 = Statement(
         "the first k clean draws are independent and form one of the subsets, so the learner's promise applies",
         "counting every corrupted draw against the better hypothesis leaves independent terms, whatever the adversary",
         "the labeled sample is drawn after the cover is built, so K may be the size of the cover actually built",
-        "the lean variant meets the printed rate when n >= log(1/delta)/eps; for Algorithm 3 itself that is unsettled",
+        "the lean variant meets the printed rate when n >= log(1/delta)/eps and halving both arguments of n costs a "
+        "constant factor; for Algorithm 3 itself that is unsettled",
     ),
     as_printed="gap",
     erratum=Erratum(
@@ -130,7 +132,7 @@ THEOREM_6_11 = Statement(
         ),
         witness=(
             "At Delta = eta the best exponent for each draw falls from 3.2e-3 to 2.9e-6 as eta goes from 0.1 to 1e-4, "
-            "so no constant c serves. At Delta = eta/10 and eta = 1e-4, a hundred times the printed number of labeled "
+            "so no constant c serves. At Delta = eta/10 and eta = 1e-4, a hundred times the proof's number of labeled "
             "examples leaves the best learner failing with chance 0.45. At eps = 0.1 and eta = 0.09 the printed eta' "
             "is 0.0953, above the limit 0.0909."
         ),

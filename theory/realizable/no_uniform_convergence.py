@@ -27,7 +27,8 @@ PROPOSITION_2_1 = Statement(
     says=(
         "Take the uniform distribution on N points, and the class of the all-ones function and the indicators "
         "of at most k points. One example learns it whenever k/N is at most eps and delta. Yet on every sample "
-        "of m <= k examples labelled by all-ones, some member's empirical and true errors differ by 1 - m/N."
+        "of m <= k examples labelled by all-ones, some member's empirical and true errors differ by at least "
+        "1 - m/N."
     ),
     assumes=("the marginal is uniform",),
     bounds=(ONE_SAMPLE, DEVIATION),

@@ -90,7 +90,8 @@ STEPS = (
 CITED = (HOEFFDING, CHERNOFF_LOWER)
 ARGUED = (
     "the usable draws are independent examples of the restricted marginal, so the learner's promise applies to them",
-    "no other subset enters the proof, so one subset for each member of the class is enough",
+    "no other subset enters the proof, so one subset for each member of the class is enough, if the learner keeps its "
+    "promise on more than n examples too",
     "the two samples are independent, so K may be the size of the cover actually built",
 )
 FOOTNOTE = "n(eps, delta) is at least of order log(1/delta), for the printed m_U only (a footnote of the COLT version)"

@@ -94,7 +94,7 @@ def test_shifts_in_c_eps_defeat_every_learner(evidence):
     unseen = (1 - eps / fresh) ** m
     # In units of eps the risk is at most 10, has mean at least 5 u, and fails above OPT + 1; Markov does the rest.
     failure = (best_guess * unseen - (best_member + 1)) / (10 - (best_member + 1))
-    assert float(failure) == pytest.approx(0.369, abs=5e-4)
+    assert 0.368 < failure < 0.369
 
     table = Table([[0, 1], [0, 2]])
     task = Task(0.1, 0.1, table, AlwaysO(), MatrixLoss(FIVE_LABELS))
@@ -102,7 +102,7 @@ def test_shifts_in_c_eps_defeat_every_learner(evidence):
     witness = examine(semi_private, CovariateShift(instances=[moved]), shrink=False).witness
     assert witness.failures == witness.trials > 0
     evidence.record(
-        "exact", "as printed: with a shift in C_eps, every learner on 1,000 examples fails with chance >= 0.369"
+        "exact", "as printed: with a shift in C_eps, every learner on 1,000 examples fails with chance > 0.368"
     )
 
 

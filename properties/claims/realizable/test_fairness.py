@@ -81,7 +81,8 @@ def test_so_every_learner_needs_about_one_over_eps_alpha_squared_examples(eviden
         for slack in (0.1, 0.01, 0.001, 0.0001)
     ]
     assert needed == pytest.approx([53, 9.9e3, 1.0e6, 1.0e8], rel=0.03)
-    evidence.record("exact", f"at eps_alpha = 0.1, 0.01, 0.001, 0.0001 every learner needs {needed} examples")
+    what = f"at delta = 0.1 and eps_alpha = 0.1, 0.01, 0.001, 0.0001, every learner needs {needed} examples"
+    evidence.record("exact", what)
 
 
 def test_the_learner_must_accept_fractional_labels(evidence):
@@ -98,7 +99,6 @@ def test_the_learner_must_accept_fractional_labels(evidence):
         ones = labelings[(labelings[:, seen] == labels[seen]).all(axis=1)].mean(axis=0)
         risks.append(np.minimum(ones, 1 - ones).mean())
     assert np.mean(risks) == pytest.approx((1 - 1 / points) ** size / 2)
-    assert pytest.approx(0.495, abs=5e-4) == (1 - 1e-5) ** 1000 / 2
     what = "{1/4, 3/4}^N is never realizable with labels 0 and 1; OPT = 1/4, yet the best risk is (1 - 1/N)^m/2"
     evidence.record("exact", f"{what}, by enumeration at N = 3, m = 2")
 

@@ -26,6 +26,7 @@ from theory.symbols import eps
 pytestmark = pytest.mark.pac_claim(THEOREM_6_11)
 
 NOISY = MaliciousNoise()
+AT_EXAMPLE = "eps = delta = 0.1, eta = 0.08"
 EXAMPLE = {
     bound.name: value
     for bound, value in evaluate(THEOREM_6_11, {"eps": 0.1, "delta": 0.1, "eta": 0.08, "n": 1353, "H": 2})
@@ -93,7 +94,7 @@ def test_failure_chances_with_a_poisonable_learner(evidence):
     assert no_clean_subset(clean + 140, clean, 0.08) <= 0.1 / 4 < no_clean_subset(clean + 139, clean, 0.08)
     assert no_clean_subset(drawn, math.floor(0.92 * drawn), 0.08) == pytest.approx(0.495, abs=1e-3)
     assert no_clean_subset(math.ceil(clean / (1 - EXAMPLE["q"])), clean, 0.08) == pytest.approx(0.298, abs=1e-3)
-    evidence.record("exact", "eps = delta = 0.1, eta = 0.08: no subset of Algorithm 3 is clean with chance 0.0020")
+    evidence.record("exact", f"{AT_EXAMPLE}, n = 1,353: no subset of Algorithm 3 is clean with chance 0.0020")
 
 
 def test_failure_chances_on_a_noisy_coin(evidence):
@@ -105,7 +106,7 @@ def test_failure_chances_on_a_noisy_coin(evidence):
     assert lost(18_759) == pytest.approx(0.05, abs=1e-3)
     assert lost(math.ceil(32 * 0.08**2 * math.log(40) / EXAMPLE["Delta"] ** 2)) == pytest.approx(0.169, abs=1e-3)
     assert lost(agnostic.LABELED(eps=0.1, delta=0.1, K=2)) == pytest.approx(0.251, abs=1e-3)
-    evidence.record("exact", "there, on a coin that the adversary leans on, 110,211 labels mislead with chance 3e-5")
+    evidence.record("exact", f"{AT_EXAMPLE}: on a coin the adversary leans on, 110,211 labels mislead with chance 3e-5")
 
 
 def test_running_code_fails_as_often_as_computed(evidence):
@@ -129,7 +130,8 @@ def test_no_constant_serves_in_the_printed_exponent(evidence):
         drawn = math.ceil(100 * (4 * math.log(40) / gap / (1 - share) + math.log(10) * rate**2 / gap**2))
         assert no_clean_subset(drawn, math.floor((1 - share) * drawn), rate) == pytest.approx(chance, abs=2e-3)
     evidence.record(
-        "exact", "as printed: at eta = 1e-4, 100 times the proof's m_U has no clean subset with chance 0.46"
+        "exact",
+        "as printed: at eta = 1e-4, Delta = eta^2, 100 times the proof's m_U has no clean subset with chance 0.46",
     )
 
 
@@ -138,7 +140,9 @@ def test_the_printed_labeled_size_is_too_small_for_any_learner(evidence):
     for rate, chance in [(0.01, 0.113), (1e-3, 0.353), (1e-4, 0.453)]:
         limit = 1.1 * rate
         assert best_learner_fails(size, limit / (1 - limit), rate) == pytest.approx(chance, abs=1e-3)
-    evidence.record("exact", "as printed: at eta = 1e-4, 100 times the proof's M fails any learner with chance 0.45")
+    evidence.record(
+        "exact", "as printed: at eta = 1e-4, Delta = eta/10, 100 times the proof's M fails any learner with chance 0.45"
+    )
 
 
 def test_the_printed_share_breaks_the_proofs_comparison(evidence):

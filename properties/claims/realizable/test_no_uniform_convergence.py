@@ -1,6 +1,5 @@
 """Proposition 2.1."""
 
-import math
 from fractions import Fraction
 
 import numpy as np
@@ -79,6 +78,6 @@ def test_plain_erm_fails_at_the_same_sample_size(evidence):
     sample = instance.distribution.draw(m, evidence.rng)
     erm = least_empirical_risk([Indicator(sample.points[sample.labels == 1]), Constant(1)], sample)
     assert (m, instance.opt) == (2952, pytest.approx(0.1))
-    assert math.isclose(0.9 - 0.8 * m / 10**5, 0.876, abs_tol=5e-4)
-    assert instance.distribution.risk(erm) >= 0.876
+    # On any sample: the indicator never loses to all-ones, and each of its points saves 0.8/N.
+    assert instance.distribution.risk(erm) >= 0.9 - 0.8 * m / 10**5 - 1e-9 > 0.876
     evidence.record("sampled", "N = 100,000, k = 5,000, 2,952 examples: ERM has risk at least 0.876, and OPT = 0.1")

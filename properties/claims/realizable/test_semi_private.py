@@ -58,7 +58,9 @@ def test_mutant(evidence, name):
 def test_the_public_size_is_nearly_tight(evidence):
     task = Task(0.1, 0.1, Thresholds(), Closure(Thresholds()), model={"alpha": 1})
     assert public(task) == 60
-    assert pytest.approx([0.0458, 0.31, 0.17], rel=0.03) == [0.9499**60, 0.89**10, 0.89**15]
+    too_few = [round(1 / task.eps), public(task) // 4]
+    assert 0.9499 ** public(task) == pytest.approx(0.0458, abs=5e-5)
+    assert [0.89**size for size in too_few] == pytest.approx([0.31, 0.17], abs=5e-3)
     rare = Marginal([0, 1], [0.9499, 0.0501]).with_noise([0, 1])
 
     def misses(rng):
@@ -104,5 +106,5 @@ def test_the_converse_needs_a_discretization_to_exist(evidence):
         uniform = Marginal.uniform(spikes.points).labeled_by(labels.take)
         assert uniform.risk(spikes.member(0)) <= uniform.opt(spikes) + 1 / points + 1e-12
 
-    what = "as printed: a class that is learnable with no data, yet whose discretizations keep every label"
+    what = "as printed: spikes on N points are learnable to 1/N with no data, yet a discretization keeps every label"
     evidence.for_all(what, st.tuples(st.integers(2, 20), st.integers(1, 6)), has_no_smaller_discretization, examples=15)

@@ -91,7 +91,10 @@ def test_the_printed_pool_doubles_the_gap(evidence):
     chances, persuasive = chances_of_one(Table([[0, 0], [0, 1]]), 4, 0.25), ((1, 1),) * 400
     assert pool_gap(chances, [0, 1], POOL(kept=4, alpha=0.25), persuasive) == pytest.approx(0.25)
     assert pool_gap(chances, [0, 1], 8, persuasive) == pytest.approx(0.5)
-    evidence.record("exact", "n = 4, alpha = 1/4: the gap is alpha with a pool of n/alpha, and 2 alpha as printed")
+    evidence.record(
+        "exact",
+        "n = 4, alpha = 1/4: keeping n gives the gap alpha from a pool of n/alpha, and 2 alpha from the printed pool",
+    )
 
 
 def test_no_constant_saves_a_size_without_delta(evidence):

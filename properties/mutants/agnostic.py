@@ -74,9 +74,7 @@ MUTANTS: dict[str, Reduction] = {
     "100 labeled examples": Variant(labeled=lambda task, size: 100),
     "10,000 labeled examples": Variant(labeled=lambda task, size: 10_000),
     "m_L with 1/eps for 1/eps^2": Variant(labeled=lambda task, size: _labeled(task, size) * task.eps),
-    "m_L tight for two hypotheses, with no log K": Variant(
-        labeled=lambda task, size: 2 * math.log(2 / task.delta) / task.eps**2
-    ),
+    "m_L = 2 log(2/delta)/eps^2": Variant(labeled=lambda task, size: 2 * math.log(2 / task.delta) / task.eps**2),
     "m_L with no log(1/delta)": Variant(labeled=lambda task, size: 8 * math.log(2 * size) / task.eps**2),
     "m_L doubled, with no log(1/delta)": Variant(labeled=lambda task, size: 16 * math.log(2 * size) / task.eps**2),
     "m_L at delta = 0.1": Variant(labeled=lambda task, size: _labeled(task.replacing(delta=0.1), size)),

@@ -133,7 +133,7 @@ STABILITY_MUTANTS: dict[str, Reduction] = {
     "keeps n/4, the printed share of that pool": _pooling(lambda n, alpha: n / (2 * alpha), 1 / 4),
     "uses the whole pool": _pooling(lambda n, alpha: n),
     "selects by ERM": Selecting(stable, lambda task, sample: math.inf),
-    "the printed size, with no log(1/delta)": replace(
+    "the printed m_L, with 1 for its hidden constant": replace(
         stable, size=lambda task, k: math.ceil(math.log(2 * k) / (task.eps * min(task.eps, task.alpha)))
     ),
 }

@@ -15,6 +15,7 @@ from impl.classes.table import Table
 from impl.distributions import Distribution, Marginal
 from impl.learners.consistent import FirstConsistent
 from impl.learners.lazy import Lazy, Unreliable
+from impl.losses import require_zero_one
 from impl.oracles import SampleOracle
 from impl.shifts import DensityRatio, MovedMass, Shift, ShiftRobust, class_distance
 from impl.task import Task
@@ -107,6 +108,7 @@ def _class_shifted(instance: Instance, twins: bool) -> Instance:
 
 def _within_class_distance(instance: Instance) -> Judge:
     task, private = instance.task, instance.distribution.marginal
+    require_zero_one(task.loss, "Corollary 6.32")
     public, tolerated = instance.hidden.get("public", private), TOLERATED.value(eps=task.eps)
     # Plain total variation is an upper bound, and far cheaper.
     if not MovedMass().allows(public, private, 2 * tolerated) and (

@@ -90,6 +90,7 @@ def shifted(learner):
         (lambda: Privately(Agnostic), "takes a guarantee"),
         (lambda: CovariateShift(shifts=[]), "at least one shift"),
         (lambda: impl.DensityRatio(0.5), "at least 1"),
+        (lambda: examine(impl.semi_private, ClassShift(loss=impl.MatrixLoss([[0, 4], [4, 0]]))), "needs 0-1 loss"),
         (lambda: examine(impl.semi_private, ClassShift(instances=shifted(impl.FirstConsistent(CONSTANTS)))), "1 apart"),
         (
             lambda: examine(

@@ -128,4 +128,5 @@ def _savings(zero: Array, one: Array) -> Array:
 
 
 def _line_points(count: int, rng: Generator) -> Array:
-    return np.sort(rng.choice(8 * count, count, replace=False)) / 4 - count
+    """Only their order matters, and as integers they suit any subject that handles a table's points."""
+    return np.sort(rng.choice(8 * count, count, replace=False))

@@ -49,11 +49,11 @@ class Examination:
     def families(self) -> list[SearchStrategy[Instance]]:
         return [*self.promise.instances, *self.rarest]
 
-    def survey(self) -> Attempt | None:
-        """A first look at every instance. Gives the refuted attempt, if one is found."""
+    def survey(self) -> Iterator[Attempt]:
+        """A first look at every instance in turn."""
         if not self.promise.instances:
             raise ValueError("this guarantee has no instances to test")
-        return self._first_refuted(self._looks(self.promise.instances))
+        return map(self._confirmed, self._looks(self.promise.instances))
 
     def deepen(self) -> Attempt | None:
         """The rest of the search, after `survey`."""
@@ -129,13 +129,13 @@ class Examination:
         return best
 
     def _first_refuted(self, attempts: Iterable[Attempt]) -> Attempt | None:
-        for attempt in attempts:
-            attempt.confirm(self.profile.screen_work)
-            if attempt.nearly_refuted:
-                attempt.confirm(4 * self.profile.screen_work)
-            if attempt.state == "refuted":
-                return attempt
-        return None
+        return next((attempt for attempt in map(self._confirmed, attempts) if attempt.state == "refuted"), None)
+
+    def _confirmed(self, attempt: Attempt) -> Attempt:
+        attempt.confirm(self.profile.screen_work)
+        if attempt.nearly_refuted:
+            attempt.confirm(4 * self.profile.screen_work)
+        return attempt
 
     def _confirm_suspects(self, attempts: Iterable[Attempt]) -> Attempt | None:
         suspects = [attempt for attempt in attempts if attempt.state == "suspicious"]

@@ -6,7 +6,6 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 from hypothesis.strategies import SearchStrategy
@@ -156,14 +155,32 @@ def name_of(subject: object) -> str:
 
 def _search(examinations: list[Examination], shrink: bool, folder: Folder | None) -> tuple[int, Attempt] | None:
     """The number of the first promise that is broken, and the attempt that shows it."""
-    # Most faults show in a survey, so every promise gets one before any is searched at length.
-    for stage, (number, examination) in product((Examination.survey, Examination.deepen), enumerate(examinations)):
-        if refuted := stage(examination):
-            refuted = examination.shrunk(refuted) if shrink else refuted
-            if folder:
-                folder.save(number, refuted)
-            return number, refuted
+    if (found := _surveyed(examinations) or _deepened(examinations)) is None:
+        return None
+    number, refuted = found
+    refuted = examinations[number].shrunk(refuted) if shrink else refuted
+    if folder:
+        folder.save(number, refuted)
+    return number, refuted
+
+
+def _surveyed(examinations: list[Examination]) -> tuple[int, Attempt] | None:
+    """Most faults show in a first look, so the promises take turns at that, whichever has had the least work."""
+    surveys = [examination.survey() for examination in examinations]
+    spent = dict.fromkeys(range(len(surveys)), 0.0)
+    while spent:
+        number = min(spent, key=spent.__getitem__)
+        if (attempt := next(surveys[number], None)) is None:
+            del spent[number]
+        elif attempt.state == "refuted":
+            return number, attempt
+        else:
+            spent[number] += attempt.work
     return None
+
+
+def _deepened(examinations: list[Examination]) -> tuple[int, Attempt] | None:
+    return next(((number, found) for number, one in enumerate(examinations) if (found := one.deepen())), None)
 
 
 def _witness(guarantee: Guarantee, number: int, examination: Examination, attempt: Attempt) -> Witness:

@@ -1,10 +1,10 @@
 """Regenerates the tables of docs/slack.md, docs/baselines.md and docs/scale.md.
 
-python benchmarks/slack.py black-box        a reduction at half, once and four times its sizes, on three seeds
-python benchmarks/slack.py table [ID ...]   the slack of the built-in reductions; about ten seconds for each row
-python benchmarks/slack.py scaling          the fitted exponents
-python benchmarks/slack.py baselines        what a baseline catches
-python benchmarks/slack.py workers          one worker against two; needs two idle cores
+python benchmarks/slack.py black-box [private]  a reduction at half, once and four times its sizes
+python benchmarks/slack.py table [ID ...]       the slack of the built-in reductions; about ten seconds for each row
+python benchmarks/slack.py scaling              the fitted exponents
+python benchmarks/slack.py baselines            what a baseline catches
+python benchmarks/slack.py workers              one worker against two; needs two idle cores
 """
 
 import math
@@ -14,9 +14,11 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 from pacverify.baselines import check_baseline
 from pacverify.subjects import built_in
-from properties import Agnostic, slack
+from properties import Agnostic, SemiPrivate, slack
 from properties.measure.laws import laws
 from properties.measure.pool import NothingToMeasure
 from properties.measure.shards import Shards
@@ -39,6 +41,20 @@ def reduction(times=1.0, wasted=()):
     return my_reduction
 
 
+def private_reduction(times):
+    """Algorithm 4 as a user would write it."""
+
+    def my_private_reduction(task, oracle, rng):
+        eps, delta, alpha = task.eps, task.delta, task.alpha
+        public = oracle.unlabeled(math.ceil(times * task.learner.sample_size(eps / 2, delta / 2)))
+        cover = [task.learner(public.with_labels(y)) for y in task.hypotheses.labelings(public.points)]
+        s = oracle.labeled(math.ceil(times * math.log(4 * len(cover) / delta) * max(32 / eps**2, 8 / (alpha * eps))))
+        errors = np.array([s.counts @ (h(s.points) != s.labels) for h in cover])
+        return cover[np.argmax(rng.gumbel(size=len(cover)) - alpha * (errors - errors.min()) / 2)]
+
+    return my_private_reduction
+
+
 def row(*cells):
     print("| " + " | ".join(str(cell).replace("|", r"\|") for cell in cells) + " |", flush=True)
 
@@ -53,11 +69,12 @@ def figures(found):
     return [margin.figure if margin else "" for margin in margins]
 
 
-def black_box():
+def black_box(model="agnostic"):
+    subject, guarantee = (private_reduction, SemiPrivate()) if model == "private" else (reduction, Agnostic())
     header("Sizes", "Seed", "Joint", "Labeled", "Unlabeled", "CPU s")
-    for times, seed in [(0.5, 0), (1, 0), (1, 1), (1, 2), (4, 0)]:
+    for times, seed in [(1, 0), (1, 1), (0.5, 2), (4, 3)]:
         start = time.process_time()
-        found = slack(reduction(times), Agnostic(), seed=seed)
+        found = slack(subject(times), guarantee, seed=seed)
         row(f"{times:g}x", seed, *figures(found), f"{time.process_time() - start:.0f}")
 
 

@@ -53,6 +53,7 @@ class Runner:
     number: int
     position: float = 0.0
     located: bool = False
+    measured: bool = False
     rate: float = 1.0  # at the leader's cut; 0 once it is out of the race
     ends: list[dict[str, Any]] = field(default_factory=list)
 
@@ -75,13 +76,17 @@ class Race:
         kinds = self._kinds = [kind for kind in KINDS if kind in asked]
         if len(kinds) > 1:
             self._scout(kinds)
+        self._advance("locating")
         for number in range(_MOST_ROUNDS):
-            if not self._round(number):
+            self._challenge(number)
+            self._advance(f"locating, round {number + 1}")
+            self._settle([ranked for ranked in self.standings.values() if not any(map(_challenges, ranked))])
+            if not any(_challenges(runner) for ranked in self.standings.values() for runner in ranked):
                 break
+        self._settle(list(self.standings.values()))
         winners = [ranked[0] for ranked in self.standings.values()]
         for winner in winners:
             winner.position = winner.position if winner.located else crossing.HIGHEST
-        self._locate([winner for winner in winners if winner.located], _FINE, _FINE_WORK, 0.01, "measuring")
         margins = {margin.kind: margin for margin in self._margins(winners)}
         if len(kinds) == 1:
             margins[kinds[0]] = Margin(**{**vars(margins[JOINT]), "kind": kinds[0]})
@@ -102,20 +107,29 @@ class Race:
         self._rank()
         return {kind for result in found for kind in result["kinds"]}
 
-    def _round(self, number: int) -> bool:
-        """Says whether any challenger is left."""
+    def _advance(self, stage: str) -> None:
         favourites = [runner for ranked in self.standings.values() for runner in self._favourites(ranked)]
-        self._locate(favourites, _ROUGH, _ROUGH_WORK, 0.03, f"locating, round {number + 1}")
-        self._rank()
+        self._locate(favourites, _ROUGH, _ROUGH_WORK, 0.03, stage)
+
+    def _challenge(self, number: int) -> None:
         challengers = [runner for ranked in self.standings.values() for runner in ranked if _challenges(runner)]
-        marks = {kind: self._mark(kind) for kind in self.standings}
-        work = _CHALLENGE_WORK * self._scale
+        marks, work = {kind: self._mark(kind) for kind in self.standings}, _CHALLENGE_WORK * self._scale
         calls = [self._call(runner, _CHALLENGE, marks[runner.kind], work, part=number) for runner in challengers]
         found = self._map(crossing.challenge, calls, f"challenging, round {number + 1}")
         for runner, result in zip(challengers, found, strict=True):
             runner.rate, runner.position = result["rate"], marks[runner.kind]
         self._rank()
-        return any(map(_challenges, challengers))
+
+    def _settle(self, races: list[list[Runner]]) -> None:
+        """Measure each leader well. One that led by luck falls back, and those that it put out may then try again."""
+        while leaders := [ranked[0] for ranked in races if ranked[0].located and not ranked[0].measured]:
+            self._locate(leaders, _FINE, _FINE_WORK, 0.01, "measuring")
+            for leader in leaders:
+                leader.measured = True
+        for leader, *others in races:
+            for runner in others:
+                if leader.located and not runner.located and runner.position < leader.position - 4 * _LEAD:
+                    runner.rate = 1.0
 
     def _mark(self, kind: str) -> float:
         """Where to challenge. With no leader, try near the joint one: a rate may rise there and fall again later."""
@@ -140,6 +154,7 @@ class Race:
         calls = [self._call(runner, purpose, runner.position, *effort) for runner in runners]
         for runner, result in zip(runners, self._map(crossing.locate, calls, stage), strict=True):
             runner.position, runner.located = result["position"], True
+        self._rank()
 
     def _rank(self) -> None:
         for ranked in self.standings.values():

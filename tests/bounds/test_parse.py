@@ -70,13 +70,10 @@ def test_wrapper_is_kept_by_read():
 
 
 def test_declared_names_are_whole_and_no_others_pass():
-    assert {s.name for s in read("kd + n2 + e", names=["kd", "n2", "e"]).expression.free_symbols} == {
-        "kd",
-        "n2",
-        "e",
-    }
+    names = {name: sympy.Symbol(name) for name in ("kd", "n2", "e")}
+    assert read("kd + n2 + e", names=names).expression == sum(names.values())
     with pytest.raises(ValueError, match="unknown name m"):
-        read("d + m", names=["d"])
+        read("kd + m", names=names)
 
 
 def test_conditions():

@@ -22,12 +22,16 @@ class Answer:
     reason: str = ""
     notes: tuple[str, ...] = ()
 
+    @property
+    def divergence(self) -> str:
+        path = ", ".join(f"{name} = {value}" for name, value in self.path.items())
+        return path and f"the ratio diverges as {self.parameter} grows, along {path}"
+
     def details(self) -> list[str]:
         lines = [f"hidden factor: {self.hidden}"] * bool(self.hidden) + [*self.argument]
         lines += [self.reason] * bool(self.reason)
         if self.path:
-            path = ", ".join(f"{name} = {value}" for name, value in self.path.items())
-            lines.append(f"the ratio diverges as {self.parameter} grows, along {path}")
+            lines.append(self.divergence)
             lines += [f"  {self.parameter} = {at}: {ratio}" for at, ratio in self.values]
         return lines + [f"note: {note}" for note in self.notes]
 

@@ -18,6 +18,7 @@ _FACTORS = (1, 2, 4, 16, 128, 2**12, 2**20)
 
 def explain(prover: Prover, f: Expr, g: Expr) -> tuple[str, ...]:
     """Call once `prover.bounds(f, g)` has succeeded."""
+    prover.economise()
     brief = len(prover.facts.facts) > _LONG_PROOF
     factor = None if brief else _factor(prover, f, g)
     needed = prover.facts_needed(prover.exceeding(f, g, {}, prover.facts.log_of(factor) if factor else None))

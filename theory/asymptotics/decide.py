@@ -15,6 +15,7 @@ from theory.asymptotics.precise import substitute
 from theory.asymptotics.prover import Prover
 from theory.asymptotics.refuter import candidates, diverges, find_point, values_along
 from theory.asymptotics.region import Region
+from theory.asymptotics.rewriting import with_exponents_down
 from theory.parsing.conditions import Range, Relation
 from theory.parsing.formulas import render
 
@@ -32,10 +33,9 @@ class _Obstacle:
 
 def decide(f: Expr, g: Expr, region: Region, soft: bool, explain_until: float = math.inf) -> Answer:
     """After the monotonic time `explain_until`, a proof is returned without its wording."""
-    if find_point(region) is None:
-        if Prover(region, thorough=True).excludes([]):
-            raise ValueError(f"the region is empty: nothing satisfies {', '.join(region.describe())}")
+    if not inhabited(region):
         return Answer("unknown", reason="no point of the region was found, so it may be empty")
+    f, g = with_exponents_down(f), with_exponents_down(g)
     logs = _hidden_logs(f, g, region) if soft else []
     # exp(log(x)^2) outgrows every power of x, so a ratio that outgrows it is not polylogarithmic.
     generous = g * sympy.exp(log(sympy.Add(3, *logs)) ** 2) if soft else g
@@ -65,9 +65,18 @@ def decide(f: Expr, g: Expr, region: Region, soft: bool, explain_until: float = 
     return Answer("unknown", reason="the rules gave no proof, and no path tried was shown to make the ratio diverge")
 
 
+def inhabited(region: Region) -> bool:
+    """Was a point found? Raises `ValueError` if there provably is none."""
+    if find_point(region) is not None:
+        return True
+    if Prover(region, thorough=True).excludes([]):
+        raise ValueError(f"the region is empty: nothing satisfies {', '.join(region.describe())}")
+    return False
+
+
 def _argument(prover: Prover, f: Expr, g: Expr, until: float) -> tuple[str, ...]:
-    if time.monotonic() > until:
-        return ("linear facts about the logarithms bound the ratio; allow more time to have them listed",)
+    if time.monotonic() >= until:
+        return ("linear facts about the logarithms bound the ratio",)
     return explain(prover, f, g)
 
 
@@ -100,11 +109,11 @@ def _report(obstacle: _Obstacle, region: Region) -> str:
     point = find_point(region.where(opposite))
     if point is None:
         return f"could not show that {obstacle.subject} on the whole region"
-    where = f" at {_shown(point)}" if point else ""
+    where = f" at {shown(point)}" if point else ""
     return f"{obstacle.subject.replace(' is ', ' is not ')}{where}; narrow the region or change the bound"
 
 
-def _shown(point: Path) -> str:
+def shown(point: Path) -> str:
     return ", ".join(f"{variable} = {render(value)}" for variable, value in point.items())
 
 
@@ -115,10 +124,10 @@ def _vanishing(prover: Prover, f: Expr) -> tuple[str, ...]:
 def _failure(f: Expr, g: Expr, region: Region, path: Path) -> Answer:
     taken = {variable.name for variable in region.ranges}
     name = next(name for name in ("t", "s", "u", *(f"t_{i}" for i in range(20))) if name not in taken)
-    shown = {v.name: render(x.xreplace({T: sympy.Symbol(name, positive=True)})) for v, x in path.items()}
+    written = {v.name: render(x.xreplace({T: sympy.Symbol(name, positive=True)})) for v, x in path.items()}
     dips = ((side, find_point(region.where(Relation(side, "<=", _ZERO)), wide=False)) for side in (f, g))
-    notes = tuple(f"{render(side)} is not positive at {_shown(point)}" for side, point in dips if point)
-    return Answer("fails", path=shown, parameter=name, values=values_along(f, g, region, path), notes=notes)
+    notes = tuple(f"{render(side)} is not positive at {shown(point)}" for side, point in dips if point)
+    return Answer("fails", path=written, parameter=name, values=values_along(f, g, region, path), notes=notes)
 
 
 def _hidden_logs(f: Expr, g: Expr, region: Region) -> list[Expr]:

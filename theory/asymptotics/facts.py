@@ -7,6 +7,7 @@ in the second, and log and exp exchange the two. A size means nothing where the 
 import itertools
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 
 import sympy
@@ -48,6 +49,11 @@ class Facts:
         if not formula.is_Rational:
             self.linked[formula] = term
         return term
+
+    def note_positive(self, formula: Expr) -> None:
+        """For a logarithm or a sum that has been proved positive on the whole region."""
+        term = self.terms[formula] = self.linked[formula] = replace(self.term(formula), sign=1)
+        self.state([(term.value > 0,)])
 
     def relation(self, relation: Relation) -> list[Clause]:
         left, right = self.link(relation.left), self.link(relation.right)

@@ -32,6 +32,8 @@ def evaluate(formula: Expr, point: Mapping[Expr, Any]) -> Any:
         return point[formula]
     if formula.is_Rational:
         return MP.mpf(formula.p) / formula.q
+    if formula.func in point:  # a function that the caller supplies
+        return MP.mpf(point[formula.func](*(evaluate(part, point) for part in formula.args)))
     if formula.func not in _OPERATIONS:
         raise NoValue
     try:

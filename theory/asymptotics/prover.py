@@ -11,31 +11,36 @@ from theory.asymptotics.facts import Facts
 from theory.asymptotics.lemmas import Lemmas
 from theory.asymptotics.linear import Atom, Clause, Linear, smt, total
 from theory.asymptotics.region import Region
-from theory.asymptotics.rewriting import of_ordering
+from theory.asymptotics.rewriting import of_ordering, summands
 from theory.asymptotics.terms import Fact
 from theory.parsing.conditions import Relation
 
 # Any number would be sound. This one exceeds every level in the lemmas, so "beyond it" acts as "unbounded".
 _HUGE = 2**1300
 _ROUNDS = 60
+_SIGN_ROUNDS = 3
+_MANY_TERMS = 75
 _EFFORT = 3_000_000  # z3's own count of steps for one check, which does not depend on the machine's load
 
 
 def requirements(formula: Expr) -> Iterator[Relation]:
     """What makes the formula real and finite, innermost first."""
+    return (needed for part in sympy.postorder_traversal(formula) for needed in _own_requirements(part))
+
+
+def _own_requirements(part: Expr) -> Iterator[Relation]:
     zero = sympy.S.Zero
-    for part in sympy.postorder_traversal(formula):
-        if isinstance(part, sympy.log):
-            yield Relation(zero, "<", part.args[0])
-        elif part.is_Pow and part.exp.is_Integer:
-            if part.exp < 0:
-                yield Relation(zero, "<", sympy.Abs(part.base, evaluate=False))
-        elif part.is_Pow:
-            yield Relation(zero, "<=" if part.exp.is_Rational and part.exp > 0 else "<", part.base)
-        elif isinstance(part, sympy.factorial | sympy.binomial):
-            yield Relation(zero, "<=", part.args[-1])
-            if isinstance(part, sympy.binomial):
-                yield Relation(part.args[1], "<=", part.args[0])
+    if isinstance(part, sympy.log):
+        yield Relation(zero, "<", part.args[0])
+    elif part.is_Pow and part.exp.is_Integer:
+        if part.exp < 0:
+            yield Relation(zero, "<", sympy.Abs(part.base, evaluate=False))
+    elif part.is_Pow:
+        yield Relation(zero, "<=" if part.exp.is_Rational and part.exp > 0 else "<", part.base)
+    elif isinstance(part, sympy.factorial | sympy.binomial):
+        yield Relation(zero, "<=", part.args[-1])
+        if isinstance(part, sympy.binomial):
+            yield Relation(part.args[1], "<=", part.args[0])
 
 
 class Prover:
@@ -49,6 +54,7 @@ class Prover:
         self._unknowns: dict[str, z3.ExprRef] = {}
         self._stated: list[z3.ExprRef] = []
         self._established: set[Relation] = set()
+        self._defined: set[Expr] = set()
         for span in region.ranges.values():
             self.facts.facts += [Fact(self.facts.relation(end)) for end in span.relations()]
         for relation in region.relations:
@@ -62,7 +68,17 @@ class Prover:
 
     def gap_in(self, formula: Expr) -> Relation | None:
         """The first requirement of the formula that could not be proved."""
-        return next((needed for needed in requirements(formula) if not self.shows(needed)), None)
+        for part in sympy.postorder_traversal(formula):
+            if part in self._defined:
+                continue
+            if gap := next((needed for needed in _own_requirements(part) if not self.shows(needed)), None):
+                return gap
+            self._defined.add(part)
+            # A sign that is known once saves a case split in every fact that follows.
+            unsigned = isinstance(part, sympy.log | sympy.Add) and not self.facts.term(part).sign
+            if unsigned and self.excludes([(self.facts.term(part).value <= 0,)], _SIGN_ROUNDS):
+                self.facts.note_positive(part)
+        return None
 
     def shows(self, relation: Relation, *, rounds: int = _ROUNDS) -> bool:
         if relation in self._established:
@@ -86,7 +102,9 @@ class Prover:
         if self.facts.thorough:  # x^a/x^b as x^(a - b), where the exponents can be compared exactly
             merged = self.facts.term(sympy.powsimp(f / g, combine="exp"))
             self.facts.rewrite(f / g, [merged.formula])
-        return self.excludes(self.exceeding(f, g, hidden or {}), rounds)
+        # Together, the terms of a long sum multiply each other's case splits.
+        parts = summands(f) if len(self.facts.terms) > _MANY_TERMS and not self.facts.thorough else [f]
+        return all(self.excludes(self.exceeding(part, g, hidden or {}), rounds) for part in parts)
 
     def exceeding(self, f: Expr, g: Expr, hidden: Mapping[Expr, Fraction], limit: Linear | None = None) -> list[Clause]:
         """That log(f/g) is beyond the limit, and beyond every function of the constants that is at hand."""
@@ -114,6 +132,10 @@ class Prover:
         self._solver.add(z3.Not(goal))
         return bool(answer == z3.unsat)
 
+    def economise(self) -> None:
+        """For proofs that only improve the wording, and must not cost the answer."""
+        self._solver.set("rlimit", _EFFORT // 60)
+
     def facts_needed(self, clauses: list[Clause]) -> list[Fact]:
         """A small set of the facts worth a sentence that, with the bookkeeping, excludes the clauses."""
         solver, tracked = self._new_solver(), {}
@@ -123,8 +145,9 @@ class Prover:
                 label = z3.FreshBool(ctx=self._context)
                 tracked[label], statement = fact, z3.Implies(label, statement)
             solver.add(statement)
+        solver.set("rlimit", _EFFORT // 6)
         core = list(solver.unsat_core()) if solver.check(*tracked) == z3.unsat else list(tracked)
-        solver.set("rlimit", _EFFORT // 30)
+        solver.set("rlimit", _EFFORT // 60)
         for label in core[:12]:
             rest = [other for other in core if not other.eq(label)]
             if len(rest) < len(core) and solver.check(*rest) == z3.unsat:

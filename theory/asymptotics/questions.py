@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -48,6 +48,7 @@ class Question:
     region: Region
     relation: str
     seconds: float
+    explained: bool = True  # wording a proof costs about as much as finding it
 
     def ordering(self) -> Ordering:
         return Ordering(self._direction(self.f, self.g), self._direction(self.g, self.f))
@@ -70,7 +71,8 @@ class Question:
 
     def _direction(self, f: Reading, g: Reading) -> Answer:
         soft = self.relation.startswith("soft-")
-        answer = _decide_within(self.seconds, f.expression, g.expression, self.region, soft)
+        wording = self.seconds / 2 * self.explained
+        answer = _within(self.seconds, _decide, f.expression, g.expression, self.region, soft, wording)
         if answer.status == "holds" and not soft and (f.wrapper or "").startswith("soft-"):
             answer = Answer("unknown", reason="true of the part shown, but its tilde hides unstated logarithms")
         claim = f"{render(f.expression)} = {'soft-' * soft}O({render(g.expression)})"
@@ -88,8 +90,7 @@ def pose(
             relation = "soft-O" if relation.startswith("soft-") else "O"
     if relation not in RELATIONS:
         raise ValueError(f"unknown relation {relation!r}; choose from {', '.join(RELATIONS)}")
-    if not (math.isfinite(seconds) and 0 < seconds <= 86_400):
-        raise ValueError(f"seconds must be positive and at most a day, not {seconds}")
+    require_time_limit(seconds)
     items = [given] if isinstance(given, str | sympy.Basic) else given
     conditions = [condition for item in items for condition in _conditions(item)]
     if len(conditions) > MAX_CONDITIONS:
@@ -97,21 +98,45 @@ def pose(
     return Question(first, second, region_of((first.expression, second.expression), conditions), relation, seconds)
 
 
-def _decide_within(seconds: float, f: Expr, g: Expr, region: Region, soft: bool) -> Answer:
+def require_time_limit(seconds: float) -> None:
+    if not (math.isfinite(seconds) and 0 < seconds <= 86_400):
+        raise ValueError(f"seconds must be positive and at most a day, not {seconds}")
+
+
+def monotone(
+    formula: Expr,
+    variable: Expr,
+    direction: int,
+    region: Region,
+    *,
+    calls: Mapping[str, int] | None = None,
+    seconds: float,
+) -> Answer:
+    """Does the formula never decrease (direction 1) or never increase (-1) as the variable grows?"""
+    answer = _within(seconds, _monotone, formula, variable, direction, region, dict(calls or {}))
+    claim = f"{render(formula)} never {'de' if direction > 0 else 'in'}creases as {variable} grows"
+    return replace(answer, claim=claim, region=region.describe())
+
+
+def _within(seconds: float, function: Callable[..., Answer], *arguments: object) -> Answer:
     try:
-        return run_within(seconds, _decide, f, g, region, soft, seconds)
-    except OutOfTime as error:
-        return Answer("unknown", reason=str(error))
-
-
-def _decide(f: Expr, g: Expr, region: Region, soft: bool, seconds: float) -> Answer:
-    explain_until = time.monotonic() + seconds / 2
-    from theory.asymptotics.decide import decide  # loads z3 and numpy
-
-    try:
-        return decide(f, g, region, soft, explain_until)
-    except ArithmeticError as error:
+        return run_within(seconds, function, *arguments)
+    except (OutOfTime, ArithmeticError) as error:
         return Answer("unknown", reason=str(error) or "a number is too large to work with")
+
+
+# These two run in the child process, which alone pays for importing z3 and numpy.
+def _decide(f: Expr, g: Expr, region: Region, soft: bool, wording: float) -> Answer:
+    explain_until = time.monotonic() + wording
+    from theory.asymptotics.decide import decide
+
+    return decide(f, g, region, soft, explain_until)
+
+
+def _monotone(formula: Expr, variable: Expr, direction: int, region: Region, calls: dict[str, int]) -> Answer:
+    from theory.asymptotics.monotone import decide_monotone
+
+    return decide_monotone(formula, variable, direction, region, calls)
 
 
 def _reading(formula: Formula) -> Reading:

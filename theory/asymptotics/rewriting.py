@@ -60,6 +60,23 @@ def of_ordering(pairs: list[tuple[Expr, Expr]]) -> Iterator[Expr]:
         yield from ((b - a) * sympy.log(d / c) for c, d in pairs)
 
 
+def with_exponents_down(formula: Expr) -> Expr:
+    """log(a b^k) as log a + k log b, which spares the prover a trip through exp and back."""
+
+    def is_tower(factor: Expr) -> bool:
+        return isinstance(factor, sympy.exp) or bool(factor.is_Pow and not factor.exp.is_number)
+
+    def lowered(logarithm: Expr) -> Expr:
+        factors = sympy.Mul.make_args(logarithm.args[0])
+        powers = [f.args if f.is_Pow else (sympy.E, f.args[0]) for f in factors if is_tower(f)]
+        rest = sympy.Mul(*(factor for factor in factors if not is_tower(factor)))
+        return sympy.Add(sympy.log(rest), *(exponent * sympy.log(base) for base, exponent in powers))
+
+    return formula.replace(
+        lambda x: isinstance(x, sympy.log) and any(map(is_tower, sympy.Mul.make_args(x.args[0]))), lowered
+    )
+
+
 def without_coefficients(formula: Expr) -> Expr:
     """Not equal to the formula but within a constant of it, so that a large constant hides no slow growth."""
     if formula.is_Mul:

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 import sympy
@@ -113,6 +113,15 @@ def extremum(kind: Callable[..., Expr], *values: Expr) -> Expr:
     return kind(*values, evaluate=all(value.is_Rational for value in values))
 
 
+def substitute(formula: Expr, values: Mapping[Expr, Expr]) -> Expr:
+    """As `xreplace`, under the same limits as text: 2^x is harmless until x is 10^100."""
+    if formula in values or not formula.args:
+        return values.get(formula, formula)
+    guarded = {sympy.Pow: power, sympy.Max: CALLS["max"][0], sympy.Min: CALLS["min"][0]}
+    build = guarded.get(formula.func) or CALLS.get(formula.func.__name__, (formula.func,))[0]
+    return checked(build(*(substitute(part, values) for part in formula.args)))
+
+
 def _require_countable(value: Expr, limit: int) -> None:
     if _sign(value) == -1:
         raise ValueError("the value is undefined: the factorial of a negative number")
@@ -142,7 +151,7 @@ def _sign(value: Expr) -> int | None:
         return signs[0]
     if value.is_Mul and None not in signs:
         return 0 if 0 in signs else (-1) ** signs.count(-1)
-    return 1 if value.is_Symbol or (value.is_Pow and _sign(value.base) == 1) else None
+    return 1 if (value.is_Symbol and value.is_positive) or (value.is_Pow and _sign(value.base) == 1) else None
 
 
 # Each function of the grammar, with the numbers of arguments that it takes (None: any).

@@ -1,13 +1,12 @@
 """Reading side conditions: `k <= d <= n`, `eps in (0, 1)`, `k constant`, joined by commas or `and`."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import sympy
 from sympy import Expr
 
 from theory.parsing.formulas import read_next, render
-from theory.parsing.grammar import Functions, Grammar
+from theory.parsing.grammar import Functions, Grammar, Names
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Range:
     def relations(self) -> list[Relation]:
         lower = Relation(self.low, "<" if self.low_open else "<=", self.variable)
         upper = Relation(self.variable, "<" if self.high_open else "<=", self.high)
-        return [lower] if self.high == sympy.oo else [lower, upper]
+        return [end for end, value in ((lower, self.low), (upper, self.high)) if value.is_finite]
 
 
 @dataclass(frozen=True)
@@ -49,9 +48,7 @@ Condition = Relation | Range | Constant
 _SIGNS = ("<", "<=", ">", ">=", "=", "==")
 
 
-def read_conditions(
-    text: str, *, names: Collection[str] | None = None, functions: Functions | None = None
-) -> list[Condition]:
+def read_conditions(text: str, *, names: Names | None = None, functions: Functions | None = None) -> list[Condition]:
     grammar = Grammar(text, names, functions or {})
     conditions = _condition(grammar)
     while grammar.take(",", ";", "and"):
@@ -109,7 +106,8 @@ def _ranges(grammar: Grammar, variables: list[Expr]) -> list[Condition]:
     grammar.expect("in")
     if not (opener := grammar.take("(", "[")):
         raise grammar.unexpected("an interval such as (0, 1]")
-    low = _side(grammar)
+    unbounded = grammar.sees("-", "inf") and grammar.take("-") and grammar.take("inf")
+    low = -sympy.oo if unbounded else _side(grammar)
     grammar.expect(",")
     high = sympy.oo if grammar.take("inf") else _side(grammar)
     if not (closer := grammar.take(")", "]")):
@@ -117,4 +115,4 @@ def _ranges(grammar: Grammar, variables: list[Expr]) -> list[Condition]:
     if low.free_symbols or high.free_symbols:
         raise grammar.error("the ends of a range must be numbers; state the rest as an inequality", opener)
     high_open = closer.kind == ")" or high == sympy.oo
-    return [Range(variable, low, high, opener.kind == "(", high_open) for variable in variables]
+    return [Range(variable, low, high, opener.kind == "(" or bool(unbounded), high_open) for variable in variables]

@@ -1,13 +1,13 @@
 """Reading a whole formula, and printing one so that it reads back the same."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import sympy
 from sympy import Expr
 from sympy.printing.str import StrPrinter
 
-from theory.parsing.grammar import Functions, Grammar
+from theory.parsing.grammar import Functions, Grammar, Names
+from theory.parsing.vocabulary import GREEK
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ def parse(text: str) -> Expr:
     return read(text).expression
 
 
-def read(text: str, *, names: Collection[str] | None = None, functions: Functions | None = None) -> Reading:
+def read(text: str, *, names: Names | None = None, functions: Functions | None = None) -> Reading:
     """As `parse`, keeping the wrapper. With `names`, any other variable is refused."""
     grammar = Grammar(text, names, functions or {})
     reading = read_next(grammar)
@@ -61,6 +61,22 @@ def _only_scales(constant: Expr, value: Expr) -> bool:
 def render(expression: Expr) -> str:
     """Python syntax, as `parse` reads it."""
     return str(_Printer().doprint(expression))
+
+
+def render_latex(formula: Expr | str) -> str:
+    """LaTeX for a formula, or for a bare name."""
+    formula = sympy.Symbol(formula) if isinstance(formula, str) else formula
+    return str(sympy.latex(formula, symbol_names={s: _latex_name(s.name) for s in formula.free_symbols}))
+
+
+def _latex_name(name: str) -> str:
+    def word(part: str) -> str:
+        if part in GREEK:
+            return r"\varepsilon" if GREEK[part] == "eps" else f"\\{part}"
+        return part if len(part) == 1 or part.isdigit() else rf"\mathrm{{{part}}}"
+
+    stem, *subscripts = map(word, name.split("_"))
+    return f"{stem}_{{{','.join(subscripts)}}}" if subscripts else stem
 
 
 class _Printer(StrPrinter):  # type: ignore[misc]

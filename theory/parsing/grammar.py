@@ -9,7 +9,7 @@ atom    = number | name | (formula) | function argument | frac argument argument
 
 import math
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 
 import sympy
 from sympy import Expr
@@ -20,6 +20,7 @@ from theory.parsing.tokens import Token
 from theory.parsing.vocabulary import DIMENSIONS, LOGARITHMS
 
 Functions = Mapping[str, Callable[..., Expr]]
+Names = Mapping[str, Expr]  # what each declared name stands for
 
 _FENCES = {"|": ("|", sympy.Abs), "lceil": ("rceil", sympy.ceiling), "lfloor": ("rfloor", sympy.floor)}
 _FACTOR_STARTS = {"number", "name", "word", "function", "frac", "binom", "sqrt", *BRACKETS, *_FENCES}
@@ -29,7 +30,7 @@ _FUNCTION_LIKE = re.compile(r"(?:[fgo]|omega|Gamma|Phi|Psi|Pi|zeta|O|Omega|Theta
 
 
 class Grammar(Cursor):
-    def __init__(self, text: str, names: Collection[str] | None, functions: Functions) -> None:
+    def __init__(self, text: str, names: Names | None, functions: Functions) -> None:
         super().__init__(text, {*(names or ()), *functions})
         self.names, self.functions = names, functions
         self.hidden_constants: dict[Expr, tuple[str, Token]] = {}  # one for each O(...)
@@ -207,7 +208,7 @@ class Grammar(Cursor):
                 raise self.error(f"put round brackets after {name}, or * if it is a variable")
         if self._fonts.setdefault(name, token.font) != token.font:
             raise self.error(f"{name} appears in two fonts; give the two variables different letters", token)
-        return sympy.Symbol(name, positive=True)
+        return sympy.Symbol(name, positive=True) if self.names is None else self.names[name]
 
     def applied_name(self, token: Token) -> Expr:
         """A name before a bracket: a call, a wrapper such as O(...), or a factor."""

@@ -1,0 +1,115 @@
+"""Whether a formula moves one way as a variable grows. This runs in the child process."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import sympy
+from sympy import Expr
+from sympy.core.function import AppliedUndef
+
+from theory.asymptotics.answers import Answer
+from theory.asymptotics.decide import inhabited, shown
+from theory.asymptotics.precise import substitute
+from theory.asymptotics.prover import Prover
+from theory.asymptotics.refuter import find_point
+from theory.asymptotics.region import Region
+from theory.parsing.conditions import Range, Relation
+
+_MAX_OPERATIONS = 20
+_INCREASING = (sympy.Add, sympy.Max, sympy.Min, sympy.log, sympy.exp, sympy.ceiling, sympy.floor)
+
+
+def decide_monotone(formula: Expr, variable: Expr, direction: int, region: Region, calls: dict[str, int]) -> Answer:
+    """Never decreasing for direction 1, never increasing for -1.
+
+    `calls` gives the direction, in every argument, of unspecified functions. Their values are at least 1.
+    """
+    if not inhabited(region):
+        return Answer("unknown", reason="no point of the region was found, so it may be empty")
+    shape = _Shape(formula, variable, region, calls)
+    plain = shape.direction(formula) in (0, direction)
+    if shape.values and not plain:
+        return Answer("unknown", reason="its parts move in opposite directions")
+    if shape.prover.gap_in(formula.xreplace(shape.values)):
+        return Answer("unknown", reason="could not show that the formula is defined on the whole region")
+    if plain:
+        return Answer("holds", argument=("it is built from monotone parts that all move the same way",))
+    later = sympy.Symbol(f"{variable.name}'", positive=True)
+    moved = [
+        replace(r, left=substitute(r.left, {variable: later}), right=substitute(r.right, {variable: later}))
+        for r in region.relations
+    ]
+    ranges = {**region.ranges, later: replace(region.ranges[variable], variable=later)}
+    pairs = Region(ranges, tuple(dict.fromkeys((*region.relations, *moved, Relation(variable, "<", later)))))
+    low, high = (formula, substitute(formula, {variable: later}))[::direction]
+    if point := find_point(pairs.where(Relation(high, "<", low))):
+        return Answer("fails", reason=f"it moves the other way from {variable} to {later} at {shown(point)}")
+    if Prover(pairs, thorough=True).shows(Relation(low, "<=", high)):
+        return Answer("holds", argument=("linear facts about the logarithms order its values at any two points",))
+    return Answer("unknown", reason="its parts move in opposite directions, and no counterexample was found")
+
+
+class _Shape:
+    def __init__(self, formula: Expr, variable: Expr, region: Region, calls: dict[str, int]) -> None:
+        self.variable, self.region, self.calls = variable, region, calls
+        self.values = {call: sympy.Dummy(positive=True) for call in sympy.ordered(formula.atoms(AppliedUndef))}
+
+    @cached_property
+    def prover(self) -> Prover:
+        ranges = {v: Range(v, sympy.S.One, sympy.oo, False, True) for v in self.values.values()}
+        return Prover(replace(self.region, ranges={**self.region.ranges, **ranges}))
+
+    def sign(self, formula: Expr) -> int | None:
+        """1 if never negative, -1 if never positive."""
+        value = formula.xreplace(self.values)
+        if self.prover.gap_in(value):
+            return None
+        return next((s for s in (1, -1) if self.prover.shows(Relation(sympy.S.Zero, "<=", s * value))), None)
+
+    def direction(self, formula: Expr) -> int | None:
+        by_parts = self._by_parts(formula)
+        return self._by_derivative(formula) if by_parts is None else by_parts
+
+    def _by_derivative(self, formula: Expr) -> int | None:
+        """Valid where the formula is smooth and, the other variables being fixed, the region is an interval."""
+        gaps = [r.left - r.right for r in self.region.relations]
+        interval = all(g.is_polynomial(self.variable) and not g.diff(self.variable).has(self.variable) for g in gaps)
+        smooth = all(
+            isinstance(call, sympy.log | sympy.exp) for call in formula.atoms(sympy.Function, sympy.Max, sympy.Min)
+        )
+        if not (interval and smooth and sympy.count_ops(formula) <= _MAX_OPERATIONS):
+            return None
+        return self.sign(sympy.factor_terms(sympy.together(formula.diff(self.variable))))
+
+    def _by_parts(self, formula: Expr) -> int | None:
+        if formula == self.variable or not formula.has(self.variable):
+            return int(formula == self.variable)
+        moves = [self.direction(part) for part in formula.args]
+        if None in moves:
+            return None
+        if isinstance(formula, _INCREASING):
+            return _common(moves)
+        if isinstance(formula, AppliedUndef):
+            return _times(self.calls[formula.name], _common(moves))
+        if formula.is_Mul:
+            signs = [self.sign(part) for part in formula.args]
+            return _common([_times(move, *signs[:i], *signs[i + 1 :]) for i, move in enumerate(moves)])
+        if formula.is_Pow and self.sign(formula.base) == 1:
+            by_base = moves[0] and _times(moves[0], self.sign(formula.exp))
+            return _common([by_base, moves[1] and _times(moves[1], self.sign(formula.base - 1))])
+        if isinstance(formula, sympy.binomial) and moves[1] == 0:
+            return moves[0]
+        if isinstance(formula, sympy.factorial) and self.sign(formula.args[0] - 1) == 1:
+            return moves[0]
+        return None
+
+
+def _common(moves: list[int | None]) -> int | None:
+    moving = set(moves) - {0}
+    return None if len(moving) > 1 else next(iter(moving), 0)
+
+
+def _times(first: int | None, *others: int | None) -> int | None:
+    for other in others:
+        first = first and (None if other is None else first * other)
+    return first

@@ -2,19 +2,29 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from numbers import Real
 from typing import TypeAlias
 
 import numpy as np
+import sympy
+from sympy.core.function import AppliedUndef
 
+from impl.classes.capacity import growth_bound
 from impl.task import Task
+from theory.asymptotics.precise import MP, NoValue, evaluate
+from theory.parsing.formulas import read
 
-Limit: TypeAlias = float | Callable[[Task], float]
+Limit: TypeAlias = float | str | Callable[[Task], float]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Budget:
-    """The most examples that one run may draw: each limit a number or a function of the task, rounded up."""
+    """The most examples that one run may draw: each limit a number, a formula or a function of the task, rounded up.
+
+    A formula is read as by `theory.parse`. It may use eps, delta, the model's parameters, d (the VC dimension),
+    H (the class's size), B (the greatest loss), n(eps, delta) (the learner's promise) and Pi(m) (the growth function).
+    """
 
     unlabeled: Limit | None = None
     labeled: Limit | None = None
@@ -22,12 +32,14 @@ class Budget:
 
     def __post_init__(self) -> None:
         for kind, limit in vars(self).items():
-            if limit is not None and not callable(limit):
+            if isinstance(limit, str):
+                _formula(limit)
+            elif limit is not None and not callable(limit):
                 _checked(kind, limit)
 
     def limits(self, task: Task) -> dict[str, float]:
         declared = {kind: limit for kind, limit in vars(self).items() if limit is not None}
-        return {kind: _checked(kind, limit(task) if callable(limit) else limit) for kind, limit in declared.items()}
+        return {kind: _checked(kind, _value(limit, task)) for kind, limit in declared.items()}
 
 
 def overrun(limits: Mapping[str, float], drawn: Mapping[str, int]) -> str | None:
@@ -39,7 +51,48 @@ def overrun(limits: Mapping[str, float], drawn: Mapping[str, int]) -> str | None
     return None
 
 
+@lru_cache(maxsize=256)
+def _formula(text: str) -> sympy.Expr:
+    reading = read(text, functions={"n": partial(_call, "n", 2), "Pi": partial(_call, "Pi", 1)})
+    if reading.wrapper:
+        raise ValueError(f"a budget needs its constants, so write it without {reading.wrapper}(...)")
+    return reading.expression
+
+
+def _call(name: str, count: int, *arguments: sympy.Expr) -> sympy.Expr:
+    if len(arguments) != count:
+        raise ValueError("write n(eps, delta) and Pi(m), with their arguments")
+    return sympy.Function(name)(*arguments)
+
+
+def _value(limit: Limit, task: Task) -> object:
+    if not isinstance(limit, str):
+        return limit(task) if callable(limit) else limit
+    formula = _formula(limit)
+    point = {symbol: MP.mpf(_parameter(symbol.name, task)) for symbol in formula.free_symbols}
+    point[sympy.Function("n")] = lambda eps, delta: int(task.learner.sample_size(float(eps), float(delta)))
+    point[sympy.Function("Pi")] = lambda size: growth_bound(task.hypotheses, int(MP.ceil(size)))
+    try:
+        value = float(evaluate(formula, point))
+    except NoValue:
+        raise ValueError(f"the budget {limit} is undefined at eps = {task.eps}, delta = {task.delta}") from None
+    # The same formula in floating point may come out a hair higher, and round up to one more example.
+    return value if formula.is_Integer or isinstance(formula, AppliedUndef) else value * (1 + 1e-13)
+
+
+def _parameter(name: str, task: Task) -> float:
+    known = {"d": getattr(task.hypotheses, "vc", None), "H": getattr(task.hypotheses, "size", None)}
+    known |= {"B": task.loss.largest, "eps": task.eps, "delta": task.delta, **task.model}
+    numbers = {key: value for key, value in known.items() if isinstance(value, Real)}
+    if name not in numbers:
+        raise ValueError(f"the budget uses {name}, but this task gives only {', '.join(numbers)}")
+    value = numbers[name]
+    return value if isinstance(value, int) else float(value)
+
+
 def _checked(kind: str, limit: object) -> float:
     if not (isinstance(limit, Real) and float(limit) >= 0):
-        raise ValueError(f"the {kind} budget must be a number, not negative, or a function giving one; got {limit!r}")
+        raise ValueError(
+            f"the {kind} budget must be a number, not negative, or a formula or function giving one; got {limit!r}"
+        )
     return float(np.ceil(float(limit)))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+from theory.asymptotics import precise
 from theory.bound import Bound
 from theory.closed_form import ClosedForm
 from theory.rates import FINITE_CLASS, VC_CLASS, sauer_sum
@@ -12,6 +13,7 @@ from theory.results import Statement
 
 _DESCRIBE_THE_CLASS = "give d (VC dimension), H (class size), or n (the base learner's sample size) with K or Y"
 _LARGEST_DIMENSION = 1_000
+_LARGEST_FLOAT = 1e200  # with room to divide by delta
 
 
 def evaluate(statement: Statement, given: Mapping[str, float]) -> list[tuple[Bound, float]]:
@@ -45,7 +47,7 @@ def evaluate(statement: Statement, given: Mapping[str, float]) -> list[tuple[Bou
             arguments = values | {name: functions[name] for name in bound.functions if name in functions}
             if missing := [name for name in bound.parameters if name not in arguments]:
                 raise ValueError(f"{bound.name} needs a value for {', '.join(missing)}")
-            value = bound.value(**{name: arguments[name] for name in bound.parameters})
+            value = _value(bound, {name: arguments[name] for name in bound.parameters})
             values[bound.name] = math.ceil(value) if bound.whole else value
         results.append((bound, values[bound.name]))
     return results
@@ -55,6 +57,19 @@ def _asked_rate(given: Mapping[str, float], eps: float, *rest: float) -> float:
     """In Theorem 12.3, n also takes eps_alpha and eps_gamma. Any learner meets them at a quarter of their product."""
     *slacks, delta = rest
     return _rate(given, min(eps, math.prod(slacks) / 4) if slacks else eps, delta)
+
+
+def _value(bound: Bound, arguments: dict[str, Any]) -> float:
+    """A cover can be too large for a float, although its logarithm is small."""
+    huge = {name for name, value in arguments.items() if isinstance(value, int) and value > _LARGEST_FLOAT}
+    if not huge or bound.functions:
+        return bound.value(**arguments)
+    bound.value(**arguments | dict.fromkeys(huge, _LARGEST_FLOAT))  # for its preconditions
+    point = {symbol: precise.MP.mpf(arguments[symbol.name]) for symbol in bound.formula.free_symbols}
+    try:
+        return int(value) if (value := precise.evaluate(bound.formula, point)) > _LARGEST_FLOAT else float(value)
+    except precise.NoValue:
+        raise ValueError(f"{bound.name} is too large to evaluate") from None
 
 
 def _rate(given: Mapping[str, float], eps: float, delta: float) -> float:

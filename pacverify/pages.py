@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pacverify.files import write_atomically
 from theory import Statement, statements
+from theory.audit.remarks import REMARKS
 
 COMMAND = "python -m pacverify.pages"
 
@@ -74,6 +75,7 @@ def errata_page(found: Sequence[Statement]) -> str:
                 f"**Printed.** {_text(s.erratum.printed)}",
                 f"**{second}.** {_text(s.erratum.correct)}",
                 f"**{third}.** {_text(s.erratum.witness)}",
+                *(f"**Audit.** {_text(r.erratum)}" for r in REMARKS if r.claim == s.id and r.erratum),
                 f"```sh\npacverify verify {s.id}\n```",
             ]
     return _page("Errata", blocks)

@@ -15,6 +15,7 @@ from typing import Any
 import pytest
 
 from pacverify import ledger
+from pacverify.audit_files import AuditFile, is_audit_file
 from pacverify.files import require_writable, write_atomically
 from pacverify.floors import require_unshadowed
 
@@ -49,6 +50,12 @@ def pytest_configure(config: pytest.Config) -> None:
     except ValueError as error:
         raise pytest.UsageError(str(error)) from None
     config.pluginmanager.register(Summary(config), "pacverify.summary")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if is_audit_file(file_path, named=parent.session.isinitpath(file_path)):
+        return AuditFile.from_parent(parent, path=file_path)
+    return None
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -1,0 +1,66 @@
+import dataclasses
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from pacverify import exits
+
+
+def command(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE.toml]", help="Your paper; by default the two here.")
+    ] = None,
+    claims: Annotated[
+        list[str] | None, typer.Option("--claim", metavar="ID", help="Only this statement. Repeatable.")
+    ] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="For the papers, show every argument.")] = False,
+    seconds: Annotated[float, typer.Option(help="Time limit for each question in FILE.")] = 10.0,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
+) -> None:
+    """Check bounds against their printed forms, lower bounds and simplifications.
+
+    A failure that is already recorded, as an erratum or with expect = "fails", does not change the exit code.
+    """
+    import theory
+    from theory.audit.definitions import within
+    from theory.audit.document import load
+    from theory.audit.papers import checks_of
+
+    with exits.reading_input():
+        if file is not None and claims:
+            raise ValueError("--claim picks from the two papers, so it does not go with a file")
+        if file is not None:
+            document = load(file, seconds=seconds)
+            groups = [(document.title, document.bounds, document.checks)]
+        else:
+            chosen = [theory.statement(claim) for claim in claims] if claims else theory.statements()
+            groups = [
+                (s.id, (), checks) for s in chosen if (checks := tuple(checks_of(s, explained=verbose or as_json)))
+            ]
+            if not groups:
+                raise ValueError("there is no bound to audit in the statements chosen")
+
+    def show(text: str) -> None:
+        if not as_json:
+            typer.echo(text)
+
+    rows: list[dict[str, Any]] = []
+    for title, bounds, checks in groups:
+        show("\n  ".join([title, *bounds]) + "\n" * bool(bounds))
+        for check in checks:
+            with exits.reading_input(), within(check.name):
+                finding = check.run()
+            brief = file is None and not verbose and finding.verdict == "holds"
+            show(f"  {finding.name}: holds" if brief else f"  {finding}")
+            about = {"of": title, "name": finding.name, "outcome": finding.outcome, "verdict": finding.verdict}
+            rows.append(about | dataclasses.asdict(finding.answer))
+    counts = Counter(row["verdict"] for row in rows)
+    summary = f"\n{len(rows)} checks. " + "; ".join(f"{verdict}: {count}" for verdict, count in counts.items())
+    typer.echo(json.dumps({"format": 1, "findings": rows}, indent=2) if as_json else summary)
+    outcomes = {row["outcome"] for row in rows}
+    raise typer.Exit(
+        exits.REFUTED if "refuted" in outcomes else exits.UNDECIDED if "undecided" in outcomes else exits.PASSED
+    )

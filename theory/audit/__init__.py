@@ -1,0 +1,1 @@
+"""Audits of bounds: the two papers' in `papers`, a user's own in `document`."""

@@ -64,9 +64,10 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
     claims = [(item, statement.id) for item in items if (statement := _statement(item))]
     totals = Counter(claim_id for _, claim_id in claims)
     picked_by_name = {Path(argument.partition("::")[0]).name for argument in config.args if "::" in argument}
+    with_own_tests = {claim_id for item, claim_id in claims if not _is_supplement(item)}
     for position, (item, claim_id) in enumerate(claims):
         known = item.path.name not in picked_by_name and not config.getoption("lf", False)
-        item.stash[_PLACE] = position, totals[claim_id] if known else None
+        item.stash[_PLACE] = position, totals[claim_id] if known and claim_id in with_own_tests else None
     if wanted := config.getoption("pac_claim"):
         if unknown := sorted(set(wanted) - totals.keys()):
             raise pytest.UsageError(f"unknown claim id {', '.join(unknown)}: no collected test is marked with it")
@@ -147,6 +148,11 @@ class Summary(logging.Handler):
             terminalreporter.section("pacverify")
             for line in lines:
                 terminalreporter.line(line)
+
+
+def _is_supplement(item: pytest.Item) -> bool:
+    """Such a test adds evidence, but cannot pass a claim by itself."""
+    return any(mark.kwargs.get("supplement") for mark in item.iter_markers("pac_claim"))
 
 
 def _statement(item: pytest.Item) -> Any:

@@ -5,7 +5,11 @@ import pytest
 import theory
 from theory.audit.papers import checks_of
 
-AUDITED = [pytest.param(s, id=s.id, marks=pytest.mark.pac_claim(s)) for s in theory.statements() if any(checks_of(s))]
+AUDITED = [
+    pytest.param(s, id=s.id, marks=pytest.mark.pac_claim(s, supplement=True))
+    for s in theory.statements()
+    if any(checks_of(s))
+]
 
 
 @pytest.mark.parametrize("statement", AUDITED)

@@ -1,9 +1,11 @@
 """sympy's operations, refusing what is undefined or too large before sympy starts to compute it."""
 
+import inspect
 import re
 import sys
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from types import FrameType
 
 import sympy
 from sympy import Expr
@@ -39,9 +41,10 @@ class Allowance:
         finally:
             sys.setprofile(None)
 
-    def _count(self, _frame: object, event: str, _argument: object) -> None:
+    def _count(self, frame: FrameType, event: str, _argument: object) -> None:
         self._left -= 1
-        if self._left < 0 and event == "call":
+        # A generator may be resumed only to be closed, and then the exception would be lost.
+        if self._left < 0 and event == "call" and not frame.f_code.co_flags & inspect.CO_GENERATOR:
             raise _Exhausted
 
 

@@ -14,7 +14,7 @@ from pacverify.files import require_writable, write_atomically
 from properties.engine.examine import name_of
 from properties.engine.profiles import chosen_seed
 from properties.engine.promise import Guarantee, Subject
-from properties.engine.saved import unspelled
+from properties.engine.saved import described, unspelled
 from properties.measure import baseline
 from properties.measure.baseline import Comparison
 from properties.measure.rationing import JOINT, KINDS
@@ -83,7 +83,7 @@ def hold_to_baseline(
     saved = _read(path)
     if update:
         require_writable(path)
-        return _record(Race(subject, guarantee, seed, profile, shards), path, shards)
+        return _record(Race(subject, guarantee, seed, profile, shards), guarantee, path, shards)
     if saved is None:
         raise ValueError(f"there is no baseline {path}; record it with {_HOW_TO_RECORD}")
     if saved["guarantee"] == name_of(guarantee):
@@ -94,9 +94,10 @@ def hold_to_baseline(
     return Comparison(found.status, (f"{name_of(subject)} against the baseline {path}", *found.lines, *advice))
 
 
-def _record(race: Race, path: Path, shards: Shards) -> Comparison:
-    found, entries = baseline.record(race, shards)
+def _record(race: Race, guarantee: Guarantee, path: Path, shards: Shards) -> Comparison:
+    found, entries = baseline.record(race, guarantee, shards)
     head = {"pacverify": "baseline", "format": FORMAT, "subject": found.subject, "guarantee": found.guarantee}
+    head["options"] = described(guarantee)[0]["options"]
     head |= {"seed": found.seed, "slack": {margin.kind: margin.figure for margin in found.margins}}
     lines = [f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in head.items()]
     for key, listed in entries.items():  # a line for each instance, so that a diff can be read
@@ -154,6 +155,8 @@ def _has_recipe(entry: Any) -> bool:
         case {"instance": {"promise": promise, "family": family, "choices": list(choices), "digest": str()}}:
             for choice in choices:
                 unspelled(choice)  # raises ValueError
+            if "copy" in entry["instance"]:
+                baseline.unpacked(entry["instance"]["copy"])  # likewise
             return _whole(promise) and _whole(family)
     return False
 

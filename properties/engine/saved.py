@@ -40,7 +40,7 @@ class Folder:
         self._path, self._examinations = Path(path), examinations
         if not next(above for above in (self._path, *self._path.absolute().parents) if above.exists()).is_dir():
             raise ValueError(f"cannot keep witnesses in {self._path}: it is a file, or lies under one")
-        self._guarantee, self._all_data = _described(guarantee)
+        self._guarantee, self._all_data = described(guarantee)
         self.notes: list[str] = []
         files = sorted(self._path.glob(f"[!.]*{SUFFIX}"))
         records = {file: record for file in files if (record := _read(file, self._guarantee))}
@@ -77,7 +77,7 @@ class Folder:
     def _text(self, record: dict[str, Any], attempt: Attempt) -> str:
         with suppress(ValueError):
             if self._all_data:
-                _require_runnable(from_data(data := to_data(attempt.instance)))
+                require_runnable(from_data(data := to_data(attempt.instance)))
                 return laid_out({**record, "instance": data})
         recipe = {
             "family": self._examinations[record["promise"]].origins[attempt][0],
@@ -120,14 +120,14 @@ def _content(record: dict[str, Any]) -> dict[str, Any]:
     match record:
         case {"instance": data}:
             if isinstance(instance := from_data(data), Instance):
-                _require_runnable(instance)
+                require_runnable(instance)
                 return {"instance": instance}
         case {"recipe": {"family": int(family), "choices": list(choices), "digest": str()} as recipe} if family >= 0:
             return {"recipe": {**recipe, "choices": [unspelled(choice) for choice in choices]}}
     raise ValueError("it holds neither an instance nor a recipe")
 
 
-def _require_runnable(instance: Instance) -> None:
+def require_runnable(instance: Instance) -> None:
     """Or the subject would be blamed for crashing on it."""
     task = instance.task
     if not (hasattr(task.hypotheses, "labelings") and hasattr(task.learner, "sample_size") and callable(task.loss)):
@@ -139,7 +139,7 @@ def _require_runnable(instance: Instance) -> None:
         raise ValueError(f"its instance is not valid: {error}") from error
 
 
-def _described(guarantee: Any) -> tuple[dict[str, Any], bool]:
+def described(guarantee: Any) -> tuple[dict[str, Any], bool]:
     """The guarantee's name with the options that it was given, and whether that says all about it."""
     options: dict[str, Any] = {}
     for name, value in given_options(guarantee).items():

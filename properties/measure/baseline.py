@@ -3,8 +3,12 @@
 Both versions are known only through samples, so each test is a two-sample test that is exact when nothing changed.
 """
 
+import base64
+import json
 import math
+import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from statistics import median
 from typing import Any, Literal
@@ -12,8 +16,10 @@ from typing import Any, Literal
 from properties.engine import search
 from properties.engine.attempt import FALSE_ALARM
 from properties.engine.promise import Guarantee, Subject
-from properties.engine.saved import fingerprint, spelled, unspelled
+from properties.engine.records import from_data, to_data
+from properties.engine.saved import described, fingerprint, require_runnable, spelled, unspelled
 from properties.guarantees.likely import Likely
+from properties.instance import Instance
 from properties.measure import crossing, pool
 from properties.measure.rationing import KINDS, Case
 from properties.measure.results import Slack
@@ -27,6 +33,7 @@ MOST_TRIALS = 2_000_000
 
 _INSTANCES, _RUNS = 32, 384  # over which draws are counted; the runs are shared out
 _FIRST_TRIALS, _MOST_WORK = 100, 40_000
+_LONGEST_COPY, _LONGEST_UNPACKED = 2**15, 2**22  # bytes of one instance
 _SEPARATION = 11.5  # in standard errors: 6.5 reach the level, and the rest make a miss rare
 _DRAWS, _PILOT, _RECORD, _LATER = range(100, 104)
 
@@ -42,20 +49,20 @@ class Comparison:
         return f"{self.status}: " + "\n  ".join(self.lines)
 
 
-def record(race: Race, shards: Shards) -> tuple[Slack, dict[str, list[Entry]]]:
+def record(race: Race, guarantee: Guarantee, shards: Shards) -> tuple[Slack, dict[str, list[Entry]]]:
     """The slack, with the draws on a spread of instances and the failures at the hardest ones' crossings."""
-    found, seed = race.run(), race.seed
+    found, seed, all_data = race.run(), race.seed, described(guarantee)[1]
     spread = race.cases[:: -(-len(race.cases) // _INSTANCES)]
     counted = list({(case.origin, fingerprint(case.instance)): case for case in spread}.values())  # each its own seed
     requests = _asked(counted, [-(-_RUNS // len(counted))] * len(counted), seed, shards)
-    draws = [{"instance": _recipe(case), **asked} for case, asked in zip(counted, requests, strict=True)]
+    draws = [{"instance": _recipe(case, all_data), **asked} for case, asked in zip(counted, requests, strict=True)]
     runners = [runner for ranked in race.standings.values() for runner in _watched(ranked, race.cases)]
     calls = [
         (shards.share(race.cases[runner.number]), runner.kind, (seed, number), _cut(runner))
         for number, runner in enumerate(runners)
     ]
     probes = [
-        {"kind": runner.kind, **probe, "instance": _recipe(race.cases[runner.number])}
+        {"kind": runner.kind, **probe, "instance": _recipe(race.cases[runner.number], all_data)}
         for runner, probe in zip(runners, shards.map(_probe, calls, "recording"), strict=True)
         if probe["trials"]
     ]
@@ -65,8 +72,10 @@ def record(race: Race, shards: Shards) -> tuple[Slack, dict[str, list[Entry]]]:
 def compare(subject: Subject, guarantee: Guarantee, saved: Entry, seed: int, shards: Shards) -> Comparison:
     """An unchanged subject is called regressed with probability at most FALSE_ALARM."""
     promises = pool.promises(guarantee)
+    now, all_data = described(guarantee)
+    same = all_data and now["options"] == saved.get("options")  # under other options a copy may be outside the promise
     draws, probes = (
-        [(entry, case) for entry in saved[part] if (case := _rebuilt(subject, promises, entry["instance"]))]
+        [(entry, case) for entry in saved[part] if (case := _rebuilt(subject, promises, entry["instance"], same))]
         for part in ("draws", "probes")
     )
     gone = len(saved["draws"]) + len(saved["probes"]) - len(draws) - len(probes)
@@ -157,20 +166,44 @@ def _draws_more(kind: str, old: Sequence[Entry], new: Sequence[Entry], level: fl
     return f"more {kind} examples: {len(up)} of {len(pairs)} runs drew more, typically {median(up):.3g} times as many"
 
 
-def _recipe(case: Case) -> Entry:
-    """Hypothesis's choices, from which the guarantee makes the instance again."""
-    choices = [spelled(choice) for choice in search.CHOICES[case.instance]]
-    return {
+def _recipe(case: Case, all_data: bool) -> Entry:
+    """Hypothesis's choices, from which the guarantee makes the instance again, and a copy to outlive its strategies."""
+    recipe = {
         "promise": case.origin[0],
         "family": case.origin[1],
-        "choices": choices,
+        "choices": [spelled(choice) for choice in search.CHOICES[case.instance]],
         "digest": fingerprint(case.instance),
     }
+    with suppress(ValueError):  # it holds code
+        if all_data and len(text := json.dumps(to_data(case.instance)).encode()) <= _LONGEST_UNPACKED:
+            copy = base64.b64encode(zlib.compress(text, 9)).decode()
+            if len(copy) <= _LONGEST_COPY and fingerprint(unpacked(copy)) == recipe["digest"]:
+                recipe["copy"] = copy
+    return recipe
 
 
-def _rebuilt(subject: Subject, promises: Sequence[Any], recipe: Entry) -> Case | None:
+def unpacked(copy: object) -> Instance:
+    """Raises `ValueError` for anything but an instance's copy."""
+    try:
+        text = zlib.decompressobj().decompress(base64.b64decode(str(copy), validate=True), _LONGEST_UNPACKED)
+    except zlib.error as error:
+        raise ValueError(f"an instance cannot be unpacked: {error}") from None
+    if not isinstance(instance := from_data(json.loads(text)), Instance):
+        raise ValueError("a copy holds no instance")
+    require_runnable(instance)
+    return instance
+
+
+def _rebuilt(subject: Subject, promises: Sequence[Any], recipe: Entry, use_copy: bool) -> Case | None:
     promise = promises[recipe["promise"]] if recipe["promise"] < len(promises) else None
-    if not isinstance(promise, Likely) or recipe["family"] >= len(promise.instances):
+    if not isinstance(promise, Likely):
+        return None
+    origin = recipe["promise"], recipe["family"]
+    if use_copy and "copy" in recipe:
+        return Case.of(subject, promise, unpacked(recipe["copy"]), origin)
+    if recipe["family"] >= len(promise.instances):
         return None
     instance = search.rebuild(promise.instances[recipe["family"]], list(map(unspelled, recipe["choices"])))
-    return Case.of(subject, promise, instance) if instance and fingerprint(instance) == recipe["digest"] else None
+    return (
+        Case.of(subject, promise, instance, origin) if instance and fingerprint(instance) == recipe["digest"] else None
+    )

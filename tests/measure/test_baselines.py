@@ -8,6 +8,7 @@ import pytest
 from impl.hypotheses import Constant
 from pacverify.baselines import check_baseline
 from properties import Agnostic, NonUniformCover
+from properties.engine import search
 
 
 @pytest.fixture
@@ -60,6 +61,17 @@ def test_other_instances_are_never_a_pass(gambler, one_point, certain, path):
     for other in (Agnostic(instances=[certain(eps=0.3)]), NonUniformCover()):
         with pytest.raises(AssertionError, match="stale"):
             check_baseline(subject, other, path)
+
+
+def test_a_baseline_outlives_the_strategies_that_made_its_instances(gambler, three_points, path, monkeypatch):
+    check_baseline(gambler(1000, 100, power=50), three_points, path, update=True, profile="quick")
+    monkeypatch.setattr(search, "rebuild", lambda strategy, choices: None)
+    assert len(check_baseline(gambler(1000, 100, power=50), three_points, path).lines) == 2  # none skipped
+    with pytest.raises(AssertionError, match="more labeled examples"):
+        check_baseline(gambler(2000, 100, power=50), three_points, path)
+    path.write_text(path.read_text().replace('"copy": "eN', '"copy": "AA'))
+    with pytest.raises(ValueError, match="damaged"):
+        check_baseline(gambler(1000, 100, power=50), three_points, path)
 
 
 def test_a_damaged_or_newer_file_is_named_and_kept(gambler, one_point, path):

@@ -3,8 +3,10 @@
 An instance's distribution is the private one. `hidden["public"]` is the marginal of the unlabeled examples.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 from hypothesis import strategies as st
@@ -24,6 +26,9 @@ from properties.guarantees.agnostic import near_optimal
 from properties.guarantees.likely import Judge, Likely
 from properties.guarantees.semi_private import SemiPrivate
 from properties.instance import Instance
+from properties.strategies import hard
+from properties.strategies.problems import Setting, instances_of
+from properties.strategies.ranges import grid
 from theory.realizable.covariate_shift import TOLERATED
 from theory.realizable.finite_labels import RADIUS
 
@@ -56,6 +61,14 @@ class ClassShift(SemiPrivate):
         twins = st.booleans() if self.classes is None and self.learners is None else st.just(False)
         shifted = [st.builds(_class_shifted, family, twins) for family in instances]
         return Likely(_TEXT, shifted, _within_class_distance, oracle=shifted_oracle, budget=self.budget)
+
+    def _aimed(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+        """Also one light point, half of it hidden: ignoring the shift misses it with chance near sqrt(delta)."""
+        moderate = min(grid(self.delta), key=lambda delta: abs(math.log(delta / 0.01)))
+        lone = instances_of(
+            replace(setting, delta=moderate), "lone point", partial(hard.light, counts=(1,)), ("worst",)
+        )
+        return [*super()._aimed(setting), lone]
 
 
 def shifted_oracle(instance: Instance, rng: Generator) -> SampleOracle:

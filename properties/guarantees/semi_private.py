@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from hypothesis import strategies as st
@@ -15,6 +16,8 @@ from properties.guarantees.indistinguishable import Privacy, Stability
 from properties.guarantees.likely import Likely
 from properties.guarantees.scope import Scope
 from properties.instance import Instance
+from properties.strategies import hard
+from properties.strategies.problems import Setting, instances_of
 from properties.strategies.ranges import Range, grid, mostly_large
 
 ALPHA: Range = (1e-4, 1.0)
@@ -34,13 +37,28 @@ class SemiPrivate(Scope):
         grid(self.alpha, "alpha", below=math.inf)
 
     def promises(self) -> list[Promise]:
-        return [self.accuracy(with_alpha(self.strategies(), self.alpha)), self.privacy()]
+        generated = all(given is None for given in (self.instances, self.classes, self.marginals))
+        least_alpha = grid(self.alpha, below=math.inf)[-1]
+        families = [
+            *with_alpha(self.strategies(), self.alpha),
+            *with_alpha(self._aimed(self._setting(realizable=False)) if generated else [], least_alpha),
+        ]
+        return [self.accuracy(families), self.privacy()]
 
     def accuracy(self, instances: Sequence[SearchStrategy[Instance]]) -> Likely:
         return Likely("risk at most OPT + eps", instances, near_optimal, budget=self.budget)
 
     def privacy(self) -> Privacy:
         return Privacy(with_alpha(self.strategies(), self.alpha, large=True))
+
+    def _aimed(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+        """Where privacy, not noise, sets the sample size: many candidates, and the largest eps and delta."""
+        setting = replace(setting, eps=grid(self.eps)[0], delta=grid(self.delta)[0])
+        lazy_crowd = partial(hard.behind_ladder, hard.crowd, rungs_spent=(1,))
+        return [
+            instances_of(setting, "crowd", hard.crowd, ("first",)),
+            instances_of(setting, "lazy crowd", lazy_crowd, ("lazy",)),
+        ]
 
 
 @dataclass(frozen=True, eq=False)

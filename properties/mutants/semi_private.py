@@ -96,6 +96,7 @@ LOSS_SCALE_MUTANT = Selecting(private_finite_class, lambda task, sample: task.lo
 
 SEMI_PRIVATE_MUTANTS = {
     **selector_mutants(semi_private),
+    "private size with no log K": replace(semi_private, size=lambda task, k: semi_private.size(task, 1)),
     "builds the cover from private points too": _cover_from_private_points,
     "1/eps public examples": Private(_covering(lambda task: 1 / task.eps)),
     "a quarter of the public examples": Private(_covering(lambda task: _public_size(task) / 4)),

@@ -36,11 +36,20 @@ def cube(draw: DrawFn, scene: Scene) -> TableProblem:
     return _near_ties(draw, scene, rows, width * scene.gap)
 
 
-def light(draw: DrawFn, scene: Scene) -> TableProblem:
+def crowd(draw: DrawFn, scene: Scene) -> TableProblem:
+    """One good hypothesis among hundreds that are equally bad. A random choice must pay log K to find it."""
+    free = draw(st.sampled_from([8, 9]))
+    codes = np.arange(2**free)[:, None]
+    # All but the best err on the first point, which has nearly all the mass. The rest are fair coins.
+    mistakes, first = np.hstack([codes > 0, codes >> np.arange(free) & 1]), np.arange(free + 1) == 0
+    return _near_ties(draw, scene, mistakes, first * scene.gap / 0.9, np.where(first, 0.9, 0.1 / free))
+
+
+def light(draw: DrawFn, scene: Scene, *, counts: tuple[int, ...] = (1, 2, 10, 30, 100)) -> TableProblem:
     """Noiseless points just too heavy to ignore, each with a hypothesis wrong only there. Unseen points cost."""
     right, wrong = scene.two_labels(draw)
     each = min(scene.gap / float(scene.loss(wrong, right)), 0.9)
-    count = min(draw(st.sampled_from([1, 2, 10, 30, 100])), max(1, int(0.9 / each)))
+    count = min(draw(st.sampled_from(counts)), max(1, int(0.9 / each)))
     mass = np.append(np.full(count, each), 1 - count * each)
     rows = np.where(np.eye(count + 1, k=-1, dtype=bool), wrong, right)
     return placed(draw, rows), Distribution(np.arange(count + 1), rows[0], mass)
@@ -93,12 +102,15 @@ def beside_shared_errors(family: Callable[[DrawFn, Scene], TableProblem], draw: 
     )
 
 
-def _near_ties(draw: DrawFn, scene: Scene, mistakes: Array, gap: float) -> TableProblem:
-    """Equally likely points, on each of which a mistake costs `gap`. The first row of `mistakes` makes none."""
+def _near_ties(
+    draw: DrawFn, scene: Scene, mistakes: Array, gap: float | Array, mass: Array | None = None
+) -> TableProblem:
+    """Points, by default equally likely, on which a mistake costs `gap`. The first row of `mistakes` makes none."""
     one, other = scene.two_labels(draw)
     width = mistakes.shape[1]
     # Labels vary from point to point, so that no constant hypothesis is the best by accident.
     swapped = drawn_rng(draw).random(width) < (0.5 if width > 1 else 0)
     right, wrong = np.where(swapped, other, one), np.where(swapped, one, other)
-    distribution = scene.noisy(np.arange(width), np.ones(width), right, wrong, scene.near_tie(right, wrong, gap))
+    mass = np.ones(width) if mass is None else mass
+    distribution = scene.noisy(np.arange(width), mass, right, wrong, scene.near_tie(right, wrong, gap))
     return placed(draw, np.where(mistakes, wrong, right)), distribution

@@ -87,7 +87,8 @@ class Sweep:
             for number, shared in enumerate(map(shards.share, cases.values()))
             for repeat in range(_REPEATS)
         ]
-        found = iter(shards.map(_measure, calls, self.title))
+        # The largest x tends to cost most, and started first it leaves no worker idle at the end.
+        found = reversed(shards.map(_measure, calls[::-1], self.title))
         points = tuple(self._need(x, [next(found) for _ in range(_REPEATS)]) for x in cases)
         logs = np.log([(point.x, point.needed, point.bound) for point in points]).T
         exponent, intercept, error = _line(logs[0], logs[1])

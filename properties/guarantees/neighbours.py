@@ -101,9 +101,10 @@ def drawn_ladder(subject: Subject, instance: Instance, varies: str, rng: Generat
     watched = points[np.sort(rng.permutation(len(points))[:_MOST_WATCHED_POINTS])]
     order = rng.permutation(len(watched))[:6]
     listable = task.discretize(task.eps) if hasattr(task.hypotheses, "discretize") else task
-    makers = [_newcomer, _newcomer] if varies == "unlabeled" else [_near_tie, _near_tie, _near_tie, _newcomer]
-    maker = [*makers, None][rng.integers(len(makers) + 1)]
-    found = next(maker(listable, watched[order], varies, rng), None) if maker else None
+    # One ladder in six is typical. Of the others, the second kind stands in where the class allows no first.
+    roll, makers = rng.integers(6), [_newcomer] + [_near_tie] * (varies == "labeled")
+    makers = [] if roll == 0 else makers[::-1] if roll % 2 else makers
+    found = next((parts for maker in makers for parts in maker(listable, watched[order], varies, rng)), None)
     what, public, private, steps = found or _typical(replace(instance, task=listable), watched[order[:3]], rng)
     ladder = Ladder(what, public, private, varies, steps, watched)
     # A subject may draw several times, and must protect the examples of every draw.

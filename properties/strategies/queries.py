@@ -86,6 +86,8 @@ def query_families(setting: Setting, tau: Range) -> list[SearchStrategy[Instance
         for hypotheses, learner in [(Conjunctions(1), ConjunctionLearner(1)), _monotone(2), _monotone(3)]:
             if replays(learner, grid(setting.eps)[0], taus[0]) <= _MOST_REPLAYS:
                 found.append(_on_class(binary, taus, hypotheses, st.just(learner)))
+                if (learner.variables, learner.monotone) == (2, True):
+                    found.append(found[-1].map(_one_literal))
     return found
 
 
@@ -137,6 +139,11 @@ def _on_class(
     distribution = planted(draw, scene, hypotheses, marginal)
     decoy = Decoy(planted(draw, replace(scene, realizable=True), hypotheses, distribution.marginal))
     return Instance(task, distribution, type(learner).__name__, {"adversary": draw(st.just(decoy) | _EXTREMES)})
+
+
+def _one_literal(instance: Instance) -> Instance:
+    """One variable decides the label and the other is its opposite, so the two queries need different answers."""
+    return replace(instance, distribution=Distribution([[1, 0], [0, 1]], [1, 0], [0.5, 0.5]), family="one literal")
 
 
 def _own_learner(hypotheses: object, loss: Loss = ZERO_ONE) -> ConjunctionLearner:

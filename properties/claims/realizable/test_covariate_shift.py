@@ -28,6 +28,8 @@ from theory.symbols import Pi, delta, eps
 theorem, corollary = pytest.mark.pac_claim(THEOREM_6_30), pytest.mark.pac_claim(COROLLARY_6_32)
 
 SHIFT, CLASS_SHIFT = CovariateShift(loss=strategies.loss_matrices()), ClassShift()
+# Omitting eta shows only under a steep loss, whose finer radius would hide the other mistakes.
+ZERO_ONE_SHIFT, STEEP_SHIFT = CovariateShift(), CovariateShift(loss=MatrixLoss([[0, 1, 50], [1, 0, 1], [50, 1, 0]]))
 
 # The labels o, 1, 2, 1', 2'. Each of 1 and 2 is near o and near its own primed label; all else is far.
 NEAR = np.array([[0, 1, 1, 0, 0], [1, 0, 0, 1, 0], [1, 0, 0, 0, 1], [0, 1, 0, 0, 0], [0, 0, 1, 0, 0]])
@@ -69,7 +71,7 @@ def test_algorithm_4_with_a_robust_learner(evidence):
 @theorem
 @pytest.mark.parametrize("name", SHIFT_MUTANTS)
 def test_mutant_of_the_theorem(evidence, name):
-    evidence.refutes(name, SHIFT_MUTANTS[name], SHIFT)
+    evidence.refutes(name, SHIFT_MUTANTS[name], STEEP_SHIFT if name == "omits eta" else ZERO_ONE_SHIFT)
 
 
 @theorem

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 from scipy.stats import binom
 
-from impl import Distribution, FirstConsistent, SampleOracle, Table, Task
+from impl import Distribution, FirstConsistent, MatrixLoss, SampleOracle, Table, Task
 from impl.mechanism import exponential_law
 from impl.realizable.private_selection import private_finite_class
 from properties import SemiPrivate, strategies
@@ -72,7 +72,7 @@ def test_mutant(evidence, name):
 
 
 def test_mutant_under_a_larger_loss(evidence):
-    evidence.refutes("takes the greatest loss to be 1", LOSS_SCALE_MUTANT, ANY_LOSS)
+    evidence.refutes("takes the greatest loss to be 1", LOSS_SCALE_MUTANT, OnTables(loss=MatrixLoss([[0, 4], [4, 0]])))
 
 
 def test_the_privacy_bound_is_tight(evidence):

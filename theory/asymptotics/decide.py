@@ -47,6 +47,9 @@ def decide(f: Expr, g: Expr, region: Region, soft: bool, explain_until: float = 
             unproved.append(path)
         prover = Prover(region, thorough=thorough)
         if obstacle := _obstacle(prover, f, g):
+            clearly_broken = Relation(obstacle.needed.right, "<", obstacle.needed.left)
+            if find_point(region.where(clearly_broken), wide=False) is not None:
+                return Answer("unknown", reason=_report(obstacle, region))
             continue
         above, below = (_with_equalities(side, region) for side in (f, g))
         if prover.gap_in(above) or prover.gap_in(below):

@@ -43,9 +43,10 @@ def binomial(facts: "Facts", formula: Expr) -> Term:
         halved = power - facts.exponent(k * sympy.log(2))
         facts.state(implies([several, few], term.size >= halved), "C(n, k) >= (n/2)^k/k! for k <= n/2")
     facts.state(implies([bottom.value > 0, bottom.value < top.value], term.size > 0))
-    if facts.thorough:
+    if facts.thorough or len(formula.free_symbols) == 1:  # on a path it is cheap
         near_top = term.size <= facts.exponent((n - k) * (1 + sympy.log(n + 1)))
         facts.state([(near_top,)], "C(n, k) <= (e (n + 1))^(n - k)")
+    if facts.thorough:
         whole, *shares = (facts.term(sympy.factorial(x, evaluate=False)).size for x in (n, k, n - k))
         facts.state([(term.size.equals(whole - total(shares)),)])
     return term

@@ -45,12 +45,19 @@ def evaluate(formula: Expr, point: Mapping[Expr, Any]) -> Any:
     return value
 
 
-def sign_of_difference(left: Expr, right: Expr) -> int | None:
-    """For two constants. A numerical tie counts as equality only if algebra confirms it."""
-    a, b = evaluate(left, {}), evaluate(right, {})
-    if abs(a - b) > _TIE * (abs(a) + abs(b)):
+def sign_of_difference(left: Expr, right: Expr, point: Mapping[Expr, Expr]) -> int | None:
+    """At an exact point. A numerical tie counts as equality only if algebra confirms it."""
+    values = {variable: evaluate(value, {}) for variable, value in point.items()}
+    a, b = evaluate(left, values), evaluate(right, values)
+    # Digits that cancel in a sum, or in a logarithm near 1, say nothing about a sign.
+    sides = sympy.Tuple(left, right)
+    terms = [abs(evaluate(term, values)) for part in sides.atoms(sympy.Add) for term in part.args]
+    if abs(a - b) > _TIE * max(abs(a), abs(b), int(sides.has(sympy.log)), *terms):
         return 1 if a > b else -1
-    return 0 if left == right or sympy.expand(left - right) == 0 else None
+    powers = sides.atoms(sympy.Pow, sympy.exp)
+    if any(abs(evaluate(power.as_base_exp()[1], values)) > 1000 for power in powers):
+        return None
+    return 0 if sympy.expand(substitute(left - right, point)) == 0 else None
 
 
 @functools.lru_cache(maxsize=4096)

@@ -102,6 +102,9 @@ class Prover:
         if self.facts.thorough:  # x^a/x^b as x^(a - b), where the exponents can be compared exactly
             merged = self.facts.term(sympy.powsimp(f / g, combine="exp"))
             self.facts.rewrite(f / g, [merged.formula])
+            for power in sympy.ordered(sympy.Tuple(f, g).atoms(sympy.Pow)):
+                if power.base.is_Symbol and power.exp.is_Symbol:  # k log(d/k) <= d - k, for d^k against k!
+                    self.facts.exponent(power.exp * sympy.log(power.base / power.exp))
         # Together, the terms of a long sum multiply each other's case splits.
         parts = summands(f) if len(self.facts.terms) > _MANY_TERMS and not self.facts.thorough else [f]
         return all(self.excludes(self.exceeding(part, g, hidden or {}), rounds) for part in parts)

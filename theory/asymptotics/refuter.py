@@ -30,7 +30,10 @@ def find_point(region: Region, *, wide: bool = True) -> Path | None:
     """A point of the region, checked beyond floating point."""
     times = (4, 64, 2**20)
     for family in itertools.chain(families(region), families(region, wide=True) if wide else ()):
-        inside = family.inside(region, family.screen(times), len(times))
+        screen = family.screen(times)
+        inside = family.inside(region, screen, len(times))
+        for variable in region.ranges:  # exact arithmetic on larger numbers would not end
+            inside &= np.abs(screen.log(variable)) < 1000
         for column, row in np.argwhere(inside.T)[:5]:
             point = {v: substitute(x, {T: sympy.Integer(times[column])}) for v, x in family.path(row).items()}
             if _contains(region, point):
@@ -42,7 +45,7 @@ def _contains(region: Region, point: Path) -> bool:
     allowed = {"<": (-1,), "<=": (-1, 0), "=": (0,)}
     try:
         return all(
-            sign_of_difference(substitute(r.left, point), substitute(r.right, point)) in allowed[r.sign]
+            sign_of_difference(r.left, r.right, point) in allowed[r.sign]
             for condition in region.conditions()
             for r in (*requirements(condition.left), *requirements(condition.right), condition)
         )

@@ -32,7 +32,7 @@ class Source:
         if len(original) > MAX_LENGTH:
             raise ValueError(f"the formula has {len(original)} characters; the limit is {MAX_LENGTH}")
         self.original = original
-        self.is_latex = "\\" in original or "$" in original
+        self.is_latex = any(mark in original for mark in ("\\", "$", "^{", "_{"))
         pieces = list(_respell(original))
         self.text = "".join(piece for piece, _ in pieces)
         self._origins = [origin for piece, origin in pieces for _ in piece] + [len(original)]

@@ -27,7 +27,8 @@ FUNCTIONS = {
 # Names of a class's dimension: VC(H) is one variable.
 DIMENSIONS = {"VC", "vc", "VCD", "VCdim", "vcdim", "Ldim", "LDim", "Pdim", "Ndim", "dim", "rank"}
 # Short words that are one variable, where other short runs of letters are products.
-WORDS = DIMENSIONS | {"OPT", "opt", "Opt", "err", "gap", "tol", "lr", "KL", "SNR", "MSE", "Reg", "Var", "var"}
+WORDS = DIMENSIONS | {"OPT", "opt", "Opt", "err", "gap", "tol", "SNR", "MSE", "Reg", "Var", "var"}
+_EITHER = {"KL", "TV", "lr"}  # as often one name as two
 INFINITY = {"inf", "oo", "infty", "infinity"}
 KEYWORDS = {"and", "in", "constant"}
 
@@ -77,6 +78,7 @@ def divide(run: str, declared: Collection[str], *, is_latex: bool, before_bracke
     pronounceable = any(re.search("[aeiouy]", part) for part in re.findall("[A-Z]?[a-z]{2,}", run))
     if len(run) >= 6 or (len(run) >= 4 and pronounceable):
         return [run]
-    if len(set(run)) < len(run) or (len(run) == 3 and not is_latex and (pronounceable or before_bracket)):
+    wordlike = len(run) == 3 and not is_latex and (pronounceable or before_bracket)
+    if wordlike or run in _EITHER or len(set(run)) < len(run):
         raise ValueError(rf"ambiguous: write either {'*'.join(run)} or, for one variable, \mathrm{{{run}}}")
     return list(run)

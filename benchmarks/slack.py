@@ -4,7 +4,7 @@ python benchmarks/slack.py black-box [private]  a reduction at half, once and fo
 python benchmarks/slack.py table [ID ...]       the slack of the built-in reductions; about ten seconds for each row
 python benchmarks/slack.py scaling              the fitted exponents
 python benchmarks/slack.py baselines            what a baseline catches
-python benchmarks/slack.py workers              one worker against two; needs two idle cores
+python benchmarks/slack.py workers [deep]       one worker against two, on two idle cores; deep takes minutes
 """
 
 import math
@@ -121,10 +121,10 @@ def baselines():
             row(change, outcome, f"{time.process_time() - start:.0f}")
 
 
-def workers():
+def workers(extent="sweeps"):
     header("Command", "One worker, s", "Two, s", "Speed-up", "Same output")
-    claims = "realizable:2.3 realizable:2.4 realizable:5.2 realizable:5.4"
-    for command in (f"verify {claims} --profile deep", "scaling", "slack realizable:5.2 --profile deep"):
+    deep = "verify realizable:2.4 realizable:5.2 --profile deep"
+    for command in [deep] if extent == "deep" else ["scaling", "slack realizable:6.23"]:
         seconds, outputs = [], []
         for count in "12":
             start = time.perf_counter()

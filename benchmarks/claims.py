@@ -1,6 +1,6 @@
 """Times groups of claims through `pacverify verify -n 2`, start-up included. Prints Markdown.
 
-    python benchmarks/claims.py [core] [reductions] ["lower bounds"] [juntas] [all]
+    python benchmarks/claims.py [core] [reductions] ["lower bounds"] [juntas] [all] [--profile NAME] [--seeds N]
 
 With no argument it times the lower bounds. Peak memory is that of the largest single process. Needs a Unix.
 """
@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 from theory import statements
@@ -30,11 +31,12 @@ GROUPS = {
 }
 
 
-def measure(group):
+def measure(group, profile, seed):
     """The table's row, and whether every claim passed."""
     with tempfile.TemporaryDirectory() as folder:
         ledger = Path(folder, "ledger.json")
         command = [sys.executable, "-m", "pacverify", "verify", *GROUPS[group], "-n", "2", "--json", str(ledger)]
+        command += ["--profile", profile, "--seed", str(seed)]
         start = time.perf_counter()
         with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
             _, status, usage = os.wait4(process.pid, 0)  # counts the workers too, since they are waited for
@@ -43,22 +45,28 @@ def measure(group):
     passed = sum(claim["status"] == "passed" for claim in claims)
     caught, total = (sum(claim["mutants"][key] for claim in claims) for key in ("caught", "total"))
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    cells = [group, f"{passed}/{len(GROUPS[group])}", f"{caught}/{total}", f"{seconds:.1f}"]
+    cells = [group, str(seed), f"{passed}/{len(GROUPS[group])}", f"{caught}/{total}", f"{seconds:.1f}"]
     cells += [f"{usage.ru_utime + usage.ru_stime:.1f}", f"{megabytes:.0f}"]
+    for claim in claims:
+        for problem in claim["problems"]:
+            print(f"{claim['id']}, {problem['test']}: {problem['message']}", file=sys.stderr)
     return f"| {' | '.join(cells)} |", status == 0
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("groups", nargs="*", metavar="GROUP", default=["lower bounds"])
-    groups = [group.replace("-", " ") for group in parser.parse_args().groups]
+    parser.add_argument("--profile", default="default")
+    parser.add_argument("--seeds", type=int, default=1, help="run seeds 0 to N - 1")
+    options = parser.parse_args()
+    groups = [group.replace("-", " ") for group in options.groups]
     if unknown := [group for group in groups if group not in GROUPS]:
         parser.error(f"unknown group {', '.join(unknown)}; choose from {', '.join(GROUPS)}")
-    print("| Group | Claims passed | Mutants caught | Wall (s) | CPU (s) | Peak memory per process (MiB) |")
-    print("|---|---|---|---|---|---|", flush=True)
+    print("| Group | Seed | Claims passed | Mutants caught | Wall (s) | CPU (s) | Peak memory per process (MiB) |")
+    print("|---|---|---|---|---|---|---|", flush=True)
     green = True
-    for group in groups:
-        row, passed = measure(group)
+    for group, seed in product(groups, range(options.seeds)):
+        row, passed = measure(group, options.profile, seed)
         print(row, flush=True)
         green &= passed
     return 0 if green else 1

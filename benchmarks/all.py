@@ -1,0 +1,35 @@
+"""Prints every measured figure in the docs, under the name of its page. Takes about an hour on two idle cores.
+
+python benchmarks/all.py [PAGE ...]
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+PAGES = {
+    "benchmarks.md": [
+        ["algorithm_1.py"],
+        ["claims.py", "reductions", "lower bounds", "all"],
+        ["claims.py", "all", "--profile", "quick"],
+        ["claims.py", "all", "--seeds", "10"],
+        ["power.py"],
+        ["install.py"],
+    ],
+    "rare-failures.md": [["rare_failures.py", "8"]],
+    "juntas.md": [["juntas.py"], ["juntas_table1.py"]],
+    "bounds.md": [["bounds.py"]],
+    "slack.md": [["slack.py", *part.split()] for part in ("black-box", "black-box private", "table", "scaling")],
+    "baselines.md": [["slack.py", "baselines"]],
+    "scale.md": [["slack.py", "workers"]],
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - PAGES.keys():
+        sys.exit(f"unknown page {', '.join(unknown)}; choose from {', '.join(PAGES)}")
+    codes = []
+    for page in sys.argv[1:] or PAGES:
+        for script, *arguments in PAGES[page]:
+            print(f"\n## docs/{page}: {script} {' '.join(arguments)}\n", flush=True)
+            codes.append(subprocess.call([sys.executable, Path(__file__).with_name(script), *arguments]))
+    sys.exit(any(codes))

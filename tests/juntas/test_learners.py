@@ -42,14 +42,14 @@ EVERY = [
 ]
 
 
-@pytest.mark.parametrize("learner", EVERY, ids=repr)
+@pytest.mark.parametrize("learner", EVERY, ids=lambda learner: type(learner).__name__)
 @pytest.mark.parametrize(("x_low", "y_low"), list(product([0, -1], repeat=2)))
 def test_every_learner_recovers_a_parity_in_either_coding(learner, x_low, y_low):
     x, y = np.where(CUBE, 1, x_low), np.where(CUBE[:, 1] ^ CUBE[:, 3], 1, y_low)
     assert learner(Sample(x, y, np.full(16, 10**14)))(x).tolist() == y.tolist()
 
 
-@pytest.mark.parametrize("learner", EVERY, ids=repr)
+@pytest.mark.parametrize("learner", EVERY, ids=lambda learner: type(learner).__name__)
 def test_counts_mean_repeats_and_zero_means_absent(learner):
     rng = np.random.default_rng(0)
     x, y, counts = np.vstack([CUBE, CUBE]), np.repeat([0, 1], 16), rng.integers(0, 50, 32) * (np.arange(32) != 3)

@@ -38,7 +38,7 @@ def measure(group, profile, seed):
         command = [sys.executable, "-m", "pacverify", "verify", *GROUPS[group], "-n", "2", "--json", str(ledger)]
         command += ["--profile", profile, "--seed", str(seed)]
         start = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
             _, status, usage = os.wait4(process.pid, 0)  # counts the workers too, since they are waited for
         seconds = time.perf_counter() - start
         claims = json.loads(ledger.read_text())["claims"] if ledger.exists() else []

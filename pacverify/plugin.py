@@ -61,6 +61,9 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     """Note how many tests each claim has before any is deselected, so that a part never passes for the whole."""
+    if os.environ.get("PACVERIFY_PROFILE") == "quick" and (supplements := list(filter(_is_supplement, items))):
+        config.hook.pytest_deselected(items=supplements)
+        items[:] = [item for item in items if not _is_supplement(item)]
     claims = [(item, statement.id) for item in items if (statement := _statement(item))]
     totals = Counter(claim_id for _, claim_id in claims)
     picked_by_name = {Path(argument.partition("::")[0]).name for argument in config.args if "::" in argument}
@@ -151,7 +154,7 @@ class Summary(logging.Handler):
 
 
 def _is_supplement(item: pytest.Item) -> bool:
-    """Such a test adds evidence, but cannot pass a claim by itself."""
+    """Such a test adds evidence, but cannot pass a claim by itself. The quick profile leaves it out."""
     return any(mark.kwargs.get("supplement") for mark in item.iter_markers("pac_claim"))
 
 

@@ -65,7 +65,9 @@ def run_claims(ids: Sequence[str], *, profile: str, seed: int, shards: Shards) -
     grouped or where they run. If the run is cut short, the ledger holds what was finished.
     """
     plan = _Watcher()
-    code, printed = run_pytest([CLAIMS], ["--collect-only", *(f"--pac-claim={claim}" for claim in ids)], plan)
+    code, printed = run_pytest(
+        [CLAIMS], ["--collect-only", f"--pac-profile={profile}", *(f"--pac-claim={claim}" for claim in ids)], plan
+    )
     if code:
         return {}, code, printed
     groups: dict[tuple[str, str], list[str]] = {}

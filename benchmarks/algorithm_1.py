@@ -37,17 +37,16 @@ def per_example(task, rng):
     return DISTRIBUTION.risk(min(cover, key=lambda h: np.count_nonzero(h(x) != y)))
 
 
-def rate(trial, eps):
-    """The best of three rounds of half a second of CPU time."""
-    task, rng = Task(eps, 0.1, Thresholds(), Closure(Thresholds())), np.random.default_rng(0)
-    rates = []
-    for _ in range(3):
-        start, trials = time.process_time(), 0
-        while (spent := time.process_time() - start) < 0.5:
+def rates(trial, accuracies):
+    """For each eps, the best of five rounds of 0.3 s of CPU time. They take turns, so drift favours none."""
+    rng, best = np.random.default_rng(0), dict.fromkeys(accuracies, 0.0)
+    for eps in accuracies * 5:
+        task, start, trials = Task(eps, 0.1, Thresholds(), Closure(Thresholds())), time.process_time(), 0
+        while (spent := time.process_time() - start) < 0.3:
             trial(task, rng)
             trials += 1
-        rates.append(trials / spent)
-    return max(rates)
+        best[eps] = max(best[eps], trials / spent)
+    return best
 
 
 if __name__ == "__main__":
@@ -55,9 +54,9 @@ if __name__ == "__main__":
     check(my_reduction, Agnostic())
     seconds, megabytes = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(f"`check` on the README's example: {seconds:.1f} s, {megabytes:.0f} MB (targets: 20 s, 500 MB)\n")
-    rates = {eps: rate(by_counts, eps) for eps in (0.1, 0.01, 1e-3, 1e-4, 1e-5)}
-    print("| eps | " + " | ".join(f"{eps:g}" for eps in rates) + " |\n" + "|---" * (len(rates) + 1) + "|")
-    print("| trials per second | " + " | ".join(f"{value:,.0f}" for value in rates.values()) + " |\n")
-    slow = rate(per_example, 0.01)
-    print(f"Per example at eps = 0.01: {slow:.1f} trials per second, so {rates[0.01] / slow:,.0f}x (target: 500x).")
-    print(f"Fastest over slowest eps: {max(rates.values()) / min(rates.values()):.2f}x (target: at most 2x).")
+    fast = rates(by_counts, [0.1, 0.01, 1e-3, 1e-4, 1e-5])
+    print("| eps | " + " | ".join(f"{eps:g}" for eps in fast) + " |\n" + "|---" * (len(fast) + 1) + "|")
+    print("| trials per second | " + " | ".join(f"{value:,.0f}" for value in fast.values()) + " |\n")
+    slow = rates(per_example, [0.01])[0.01]
+    print(f"Per example at eps = 0.01: {slow:.1f} trials per second, so {fast[0.01] / slow:,.0f}x (target: 500x).")
+    print(f"Fastest over slowest eps: {max(fast.values()) / min(fast.values()):.2f}x (target: at most 2x).")

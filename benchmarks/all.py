@@ -21,7 +21,7 @@ PAGES = {
     "bounds.md": [["bounds.py"]],
     "slack.md": [["slack.py", *part.split()] for part in ("black-box", "black-box private", "table", "scaling")],
     "baselines.md": [["slack.py", "baselines"]],
-    "scale.md": [["slack.py", "workers"]],
+    "scale.md": [["slack.py", "workers", extent] for extent in ("sweeps", "deep", "all")],
 }
 
 if __name__ == "__main__":

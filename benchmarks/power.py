@@ -7,6 +7,7 @@ import statistics
 import sys
 import time
 from collections import Counter
+from itertools import product
 
 import numpy as np
 from hypothesis import strategies as st
@@ -98,11 +99,9 @@ def calibration(seeds):
     table = Table([[0], [1]])
     coin = Agnostic(instances=[Instance(Task(0.1, 0.1, table, FirstConsistent(table)), Distribution([0], [1], [1]))])
     print("\n| Failure rate | Guarantee | Verdicts |\n|---|---|---|")
-    for share, (name, guarantee) in [
-        *((share, ("one instance, delta = 0.1", coin)) for share in (0.9, 1.5)),
-        *((share, ("`Agnostic()`", Agnostic())) for share in (0.9, 1.5)),
-    ]:
-        verdicts = Counter(timed(failing_at(share), guarantee, seed)[0] for seed in range(seeds))
+    settings = [("one instance, delta = 0.1", coin, seeds), ("`Agnostic()`", Agnostic(), -(-seeds // 4))]
+    for share, (name, guarantee, count) in product((0.9, 1.5), settings):
+        verdicts = Counter(timed(failing_at(share), guarantee, seed)[0] for seed in range(count))
         print(
             f"| {share} delta | {name} | {', '.join(f'{n} {status}' for status, n in verdicts.items())} |", flush=True
         )

@@ -51,7 +51,8 @@ class Thresholds:
 
     @remember_last
     def _labelings(self, points: Array) -> Array:
-        starts = np.append(np.unique(points), np.inf)
+        increasing = (points[1:] > points[:-1]).all()  # as an oracle gives them
+        starts = np.concatenate([points if increasing else np.unique(points), [np.inf]])
         require_listable(len(starts), len(points))
         return (points >= starts[:, None]).astype(np.int64)
 

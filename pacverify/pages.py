@@ -22,7 +22,8 @@ _PAPERS = {
     ),
     "juntas": (
         "Heidari and Szpankowski, *Agnostic PAC Learning of k-juntas Using L2-Polynomial Regression*",
-        "The text read is that of AISTATS 2023 (PMLR 206, pages 2922 to 2938). The theorem statements of the arXiv "
+        "The text read is that of AISTATS 2023 (PMLR 206, pages 2922 to 2938). Its numbered statements were taken "
+        "from a model-written paraphrase, so compare them with the paper before quoting. The statements of the arXiv "
         "version were not compared with it.",
     ),
 }

@@ -85,6 +85,10 @@ def test_a_term_that_is_not_positive_is_reported_with_a_point():
 
 def test_an_inequality_that_seems_to_widen_a_range_is_pointed_out():
     assert "does not widen" in compare("1", "log(1/eps)", given="eps < 1").notes[0]
+    assert compare("1", "log(1/eps)", given="eps < 1").status == "unknown"
+    assert compare("log(n)^(n/log(n))", "c^n", given="c > 0").status == "unknown"
+    assert compare("1", "log(1/eps)", given="eps <= 1/2").status == "holds"
+    assert compare("d", "d^2", given="d >= 1").status == "holds"
     assert compare("1", "log(1/eps)", given="0 < eps < 1").status == "fails"
 
 

@@ -73,11 +73,20 @@ class Question:
         soft = self.relation.startswith("soft-")
         wording = self.seconds / 2 * self.explained
         answer = _within(self.seconds, _decide, f.expression, g.expression, self.region, soft, wording)
+        if answer.status == "holds" and (wider := self.region.wider) and not self._holds_on(wider, f, g, soft):
+            reason = f"it holds on this region, but is not shown for {', '.join(wider.describe())}, which may be meant"
+            answer = Answer("unknown", reason=reason)
         if answer.status == "holds" and not soft and (f.wrapper or "").startswith("soft-"):
             answer = Answer("unknown", reason="true of the part shown, but its tilde hides unstated logarithms")
         claim = f"{render(f.expression)} = {'soft-' * soft}O({render(g.expression)})"
         notes = (*self.region.notes, *answer.notes)
         return replace(answer, claim=claim, region=self.region.describe(), notes=notes)
+
+    def _holds_on(self, region: Region, f: Reading, g: Reading, soft: bool) -> bool:
+        try:
+            return _within(self.seconds, _decide, f.expression, g.expression, region, soft, 0.0).status == "holds"
+        except ValueError:  # a formula is undefined or negative there
+            return False
 
 
 def pose(

@@ -18,6 +18,7 @@ class Region:
     relations: tuple[Relation, ...] = ()
     constants: frozenset[Expr] = frozenset()
     notes: tuple[str, ...] = ()
+    wider: "Region | None" = None  # if inequalities such as eps < 1 were meant to replace the default ends
 
     def conditions(self) -> list[Relation]:
         return [*(end for span in self.ranges.values() for end in span.relations()), *self.relations]
@@ -51,7 +52,7 @@ def region_of(formulas: Iterable[Expr], conditions: Iterable[Condition]) -> Regi
     if len(used) > MAX_VARIABLES:
         raise ValueError(f"the question has {len(used)} variables; the limit is {MAX_VARIABLES}")
     ranges = {v: stated.get(v) or default_range(v) for v in sorted(used | stated.keys(), key=str)}
-    before, kept, notes = dict(ranges), [], []
+    before, kept, notes, loose = dict(ranges), [], [], []
     for relation in relations:
         variable = _bounded_variable(relation)
         if variable is None:
@@ -60,12 +61,17 @@ def region_of(formulas: Iterable[Expr], conditions: Iterable[Condition]) -> Regi
         ranges[variable] = _narrowed(ranges[variable], relation)
         if variable not in stated and _narrowed(before[variable], relation) == before[variable]:
             notes.append(f"{relation} does not widen {before[variable]}; for that, give {variable} in (a, b)")
+            loose.append((variable, relation))
     for variable, span in ranges.items():
         if span.low > span.high or (span.low == span.high and (span.low_open or span.high_open)):
             limits = " and ".join(str(r) for r in relations if _bounded_variable(r) == variable)
             hint = "" if variable in stated else f"; to replace the default range, give {variable} in (a, b)"
             raise ValueError(f"the region is empty: no {before[variable]}{' has ' * bool(limits)}{limits}{hint}")
-    return Region(ranges, tuple(kept), constants, tuple(notes))
+    widened = dict(ranges)
+    for variable, relation in loose:
+        widened[variable] = _with_end(widened[variable], relation)
+    wider = Region(widened, tuple(kept), constants) if widened != ranges else None
+    return Region(ranges, tuple(kept), constants, tuple(notes), wider)
 
 
 def _pinned(condition: Condition) -> Condition:
@@ -81,6 +87,13 @@ def _bounded_variable(relation: Relation) -> Expr | None:
     if relation.left.is_Symbol and relation.right.is_number:
         return relation.left
     return relation.right if relation.right.is_Symbol and relation.left.is_number else None
+
+
+def _with_end(span: Range, relation: Relation) -> Range:
+    strict = relation.sign == "<"
+    if relation.left.is_Symbol:
+        return replace(span, high=relation.right, high_open=strict)
+    return replace(span, low=sympy.Max(relation.left, 0), low_open=strict or bool(relation.left <= 0))
 
 
 def _narrowed(span: Range, relation: Relation) -> Range:

@@ -1,5 +1,8 @@
 """What runs: samples, distributions, classes, losses, learners, oracles and reductions."""
 
+import importlib
+from types import ModuleType
+
 from impl.adversaries import MaliciousOracle
 from impl.classes.capacity import growth_function, vc_dimension
 from impl.classes.discrete import Conjunctions, Parities, Singletons
@@ -125,3 +128,10 @@ __all__ = [
     "vc_dimension",
     "worst_consistent",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """`impl.juntas` and `impl.lower_bounds` load on first use, since most reductions need neither."""
+    if name not in ("juntas", "lower_bounds"):
+        raise AttributeError(f"module 'impl' has no attribute {name!r}")
+    return importlib.import_module(f"impl.{name}")

@@ -13,6 +13,7 @@ Record: TypeAlias = Mapping[str, Any]
 Ledger: TypeAlias = dict[str, Any]
 
 _KINDS = ("proved", "exact", "sampled", "cited", "argued")
+_CORRECTED = "A status is that of the corrected statement; for an open conjecture, of the evidence alone."
 _WORST_FIRST = ("failed", "undecided", "incomplete", "passed")
 
 
@@ -48,6 +49,7 @@ def table(ledger: Ledger) -> list[str]:
     return [
         *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
         "",
+        *[_CORRECTED] * any(claim["as_printed"] != "stands" for claim in ledger["claims"]),
         f"Claims: {', '.join(f'{statuses[s]} {s}' for s in reversed(_WORST_FIRST) if statuses[s])}. "
         f"Seed {ledger['seed']}, profile {ledger['profile']}. "
         f"Chance of a false alarm in this run: at most {ledger['false_alarm']:.2g}.",

@@ -41,6 +41,11 @@ def test_help_loads_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
+def test_the_junta_search_is_reached_from_a_plain_import():
+    code = "import impl; print(impl.juntas.best_junta([[0, 1], [1, 1]], [0, 1], 1).errors, hasattr(impl, 'other'))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["0", "False"]
+
+
 def test_show_lists_and_shows_every_statement():
     listing = run("show").output
     for statement in theory.statements():

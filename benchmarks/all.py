@@ -1,4 +1,4 @@
-"""Prints every measured figure in the docs, under the name of its page. Takes about an hour on two idle cores.
+"""Prints every measured figure in the docs, under the name of its page. Needs two idle cores.
 
 python benchmarks/all.py [PAGE ...]
 """
@@ -21,7 +21,7 @@ PAGES = {
     "bounds.md": [["bounds.py"]],
     "slack.md": [["slack.py", *part.split()] for part in ("black-box", "black-box private", "table", "scaling")],
     "baselines.md": [["slack.py", "baselines"]],
-    "scale.md": [["slack.py", "workers", extent] for extent in ("sweeps", "deep", "all")],
+    "scale.md": [["slack.py", "workers", extent] for extent in ("sweeps", "deep")],
 }
 
 if __name__ == "__main__":

@@ -124,7 +124,7 @@ def baselines():
 def workers(extent="sweeps"):
     header("Command", "One worker, s", "Two, s", "Speed-up", "Same output")
     deep = "verify realizable:2.3 realizable:5.4 --profile deep"
-    for command in {"sweeps": ["scaling", "slack realizable:6.23"], "deep": [deep], "all": ["verify"]}[extent]:
+    for command in [deep] if extent == "deep" else ["scaling", "slack realizable:6.23"]:
         seconds, outputs = [], []
         for count in "12":
             start = time.perf_counter()

@@ -5,8 +5,8 @@ from itertools import product
 
 import numpy as np
 import pytest
+import scipy
 from hypothesis import strategies as st
-from scipy.stats import binom, multinomial
 
 from impl import Distribution
 from impl.juntas.cube import Examples, corners
@@ -23,7 +23,7 @@ DELTAS = (0.5, 0.05, 1e-3, 1e-9)
 def miss_chance(m, mean, radius):
     """That the average of m independent signs is further than `radius` from this mean."""
     plus = np.arange(m + 1)
-    return binom.pmf(plus, m, (1 + mean) / 2)[abs(2 * plus / m - 1 - mean) > radius].sum()
+    return scipy.stats.binom.pmf(plus, m, (1 + mean) / 2)[abs(2 * plus / m - 1 - mean) > radius].sum()
 
 
 def worst_ratio(radius):
@@ -51,7 +51,7 @@ def test_two_coefficients_jointly(evidence):
     def concentrates(weights):
         chances = np.array(weights) / sum(weights)
         errors = abs((tables / m - chances) @ terms).max(axis=1)
-        likelihood = multinomial.pmf(tables, m, chances)
+        likelihood = scipy.stats.multinomial.pmf(tables, m, chances)
         for delta in DELTAS:
             assert likelihood[errors > RADIUS.value(K=2, delta=delta, m=m)].sum() <= delta
 

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from scipy.stats import binom
+import scipy
 
 from impl import Distribution, Sample
 from impl.juntas import L2Regression, algorithm_3, sign
@@ -75,7 +75,7 @@ def test_it_fails_with_probability_above_delta(evidence, m):
     distribution = Distribution(points, labels, [float(1 - outlier) / 4] * 4 + [float(outlier)])
 
     # The event: the outlier is drawn once, and each corner makes up 24% to 26% of the rest.
-    once = binom.pmf(1, m, float(outlier))
+    once = scipy.stats.binom.pmf(1, m, float(outlier))
     unbalanced = 8 * HOEFFDING_TAIL.value(m=m - 1, t=0.009, width=1)
     assert once * (1 - unbalanced) > 1.5e-4 > delta
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
-from scipy.stats import binom
+import scipy
 
 from impl import Distribution, FirstConsistent, Lazy, Marginal, SampleOracle, Table, Task, agnostic, non_uniform_cover
 from impl.classes.capacity import growth_bound
@@ -42,7 +42,7 @@ class ClaimOne:
 def lost_vote(m, lazy, gap, *, ties_lose=True):
     """That label 0 wins the vote on a coin that favours 1 by `gap`, beside a point of mass `lazy`."""
     tosses = np.arange(m + 1)
-    return binom.pmf(tosses, m, 1 - lazy) @ binom.cdf(
+    return scipy.stats.binom.pmf(tosses, m, 1 - lazy) @ scipy.stats.binom.cdf(
         (tosses - 1 + ties_lose) // 2, tosses, 1 / 2 + gap / (2 * (1 - lazy))
     )
 

@@ -6,8 +6,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from scipy.optimize import linprog
-from scipy.stats import binom
+import scipy
 
 from impl import AbsoluteLoss, Distribution, Marginal, Table, metric_fair
 from impl.classes.capacity import growth_bound
@@ -41,7 +40,7 @@ def least_failure(size, eps_alpha):
     """Of any test between the two masses, on average: the likelihood ratio is monotone in the count."""
     low, high = 1 / 4, unfair_mass(eps_alpha)
     cut = math.floor(size * math.log((1 - low) / (1 - high)) / math.log(high * (1 - low) / (low * (1 - high))))
-    return (binom.sf(cut, size, low) + binom.cdf(cut, size, high)) / 2
+    return (scipy.stats.binom.sf(cut, size, low) + scipy.stats.binom.cdf(cut, size, high)) / 2
 
 
 def test_proof(evidence):
@@ -67,14 +66,13 @@ def test_no_output_is_both_accurate_at_one_mass_and_fair_at_the_other(evidence):
         heavier = Marginal([0, 1], [1 - unfair_mass(eps_alpha), unfair_mass(eps_alpha)])
         assert unfairness_under(heavier, slightly_apart, Manhattan(0), 0.2) > ALPHA + eps_alpha
     # The risk at mass 1/4 is 3/4 g(0) + 1/4 (1 - g(1)).
-    best_fair = linprog([3 / 4, -1 / 4], A_ub=[[1, -1], [-1, 1]], b_ub=[0.2, 0.2], bounds=(0, 1))
+    best_fair = scipy.optimize.linprog([3 / 4, -1 / 4], A_ub=[[1, -1], [-1, 1]], b_ub=[0.2, 0.2], bounds=(0, 1))
     assert best_fair.fun + 1 / 4 == pytest.approx(0.2)
     evidence.record("exact", "gamma + eps_gamma = 0.2: what is fair at the greater mass has risk 0.2 or more at 1/4")
 
 
 def test_so_every_learner_needs_about_one_over_eps_alpha_squared_examples(evidence):
-    counts = np.arange(54)
-    overlap = np.minimum(binom.pmf(counts, 53, 1 / 4), binom.pmf(counts, 53, unfair_mass(0.1))).sum()
+    overlap = scipy.stats.binom.pmf(np.arange(54), 53, [[1 / 4], [unfair_mass(0.1)]]).min(axis=0).sum()
     assert least_failure(53, 0.1) == pytest.approx(overlap / 2)
     needed = [
         bisect_left(range(10**9), True, key=lambda size, slack=slack: least_failure(size, slack) <= 0.1)
@@ -106,9 +104,9 @@ def test_the_learner_must_accept_fractional_labels(evidence):
 def test_failure_chances_of_weaker_filters(evidence):
     few, enough = LABELED(eps=0.1, delta=0.1, K=2) // 2, PAIRS(eps_alpha=0.01, delta=0.1, K=2)
     cutoff = CUTOFF.value(alpha=ALPHA, eps_alpha=0.01)
-    assert binom.cdf(cutoff * few, few, ALPHA + 0.011) == pytest.approx(0.39, abs=0.01)
-    assert binom.cdf(cutoff * enough, enough, ALPHA + 0.011) < 1e-4
-    assert binom.sf((ALPHA + 0.01) * enough, enough, ALPHA + 0.01) == pytest.approx(0.5, abs=0.01)
+    assert scipy.stats.binom.cdf(cutoff * few, few, ALPHA + 0.011) == pytest.approx(0.39, abs=0.01)
+    assert scipy.stats.binom.cdf(cutoff * enough, enough, ALPHA + 0.011) < 1e-4
+    assert scipy.stats.binom.sf((ALPHA + 0.01) * enough, enough, ALPHA + 0.01) == pytest.approx(0.5, abs=0.01)
     evidence.record(
         "exact", "eps_alpha = 0.01: the m_L examples, in disjoint pairs, keep an unfair member 39% of the time"
     )

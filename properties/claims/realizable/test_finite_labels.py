@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.stats import binom
+import scipy
 
 from impl import Distribution, FirstConsistent, MatrixLoss, SampleOracle, Table, Task, finite_labels
 from impl.classes.capacity import growth_bound
@@ -72,6 +72,6 @@ def test_the_factor_b_squared_is_needed(evidence):
     # Losses of 100 with eps = 5, scaled down to keep eps below 1.
     m, too_few = LABELED(eps=0.5, delta=0.1, B=10, K=2), 2
     assert m == 11805
-    assert binom.cdf(m // 2, m, 0.52505) == pytest.approx(3e-8, abs=5e-9)
-    assert binom.cdf(0, too_few, 0.52505) == pytest.approx(0.23, abs=5e-3)
+    assert scipy.stats.binom.cdf(m // 2, m, 0.52505) == pytest.approx(3e-8, abs=5e-9)
+    assert scipy.stats.binom.cdf(0, too_few, 0.52505) == pytest.approx(0.23, abs=5e-3)
     evidence.record("exact", "on a coin with losses of 20 eps: 11,805 labeled examples fail with chance 3e-8")

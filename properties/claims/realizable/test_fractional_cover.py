@@ -6,7 +6,6 @@ from itertools import product
 import numpy as np
 import pytest
 from hypothesis import strategies as st
-from scipy.linalg import hadamard
 
 from impl import FirstConsistent, Marginal, Table, Task, best_fractional_cover, fractional_cover, least_cover
 from impl.covers import covers_all, distances, maximal_packing
@@ -18,7 +17,7 @@ from theory.realizable.fractional_cover import CHANCE, DRAWS, LEMMA_13_10, NET_S
 conversions, small_cover = pytest.mark.pac_claim(PROPOSITION_13_8), pytest.mark.pac_claim(LEMMA_13_10)
 
 # Four members, each two of which differ on half the points: a hypothesis is close to one at most.
-FAR_APART, UNIFORM = Table(hadamard(4) < 0), Marginal.uniform(range(4))
+FAR_APART, UNIFORM = Table([[0, 0, 0, 0], [0, 1, 0, 1], [0, 0, 1, 1], [0, 1, 1, 0]]), Marginal.uniform(range(4))
 TIGHT = [
     Instance(Task(0.1, delta, FAR_APART, FirstConsistent(FAR_APART)), UNIFORM.labeled_by(FAR_APART.member(target)))
     for delta, target in [(0.45, 3), (0.2, 0), (0.05, 1)]

@@ -5,8 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from scipy.special import rel_entr
-from scipy.stats import binom
+import scipy
 from sympy import Eq, Rational
 
 from impl import Distribution, FirstConsistent, MaliciousOracle, Table, Task, malicious
@@ -42,7 +41,7 @@ def budget(lean):
 
 
 def no_clean_subset(drawn, kept, rate):
-    return binom.sf(drawn - kept, drawn, rate)
+    return scipy.stats.binom.sf(drawn - kept, drawn, rate)
 
 
 def best_learner_fails(size, mass, rate):
@@ -50,8 +49,8 @@ def best_learner_fails(size, mass, rate):
     right = (1 - rate) * mass
     there = np.arange(size + 1)
     share = right / (right + rate)
-    lost = binom.cdf((there - 1) // 2, there, share) + binom.pmf(there / 2, there, share) / 2
-    return binom.pmf(there, size, right + rate) @ lost
+    lost = scipy.stats.binom.cdf((there - 1) // 2, there, share) + scipy.stats.binom.pmf(there / 2, there, share) / 2
+    return scipy.stats.binom.pmf(there, size, right + rate) @ lost
 
 
 class ReadsCounts:
@@ -99,7 +98,7 @@ def test_failure_chances_with_a_poisonable_learner(evidence):
 
 def test_failure_chances_on_a_noisy_coin(evidence):
     def lost(size):
-        return binom.cdf((size - 1) // 2, size, 0.92 * 1.1 / 2)
+        return scipy.stats.binom.cdf((size - 1) // 2, size, 0.92 * 1.1 / 2)
 
     size = LABELED(Delta=EXAMPLE["Delta"], delta=0.1, K=2)
     assert (size, lost(size)) == (110_211, pytest.approx(3e-5, abs=5e-6))
@@ -122,7 +121,7 @@ def test_running_code_fails_as_often_as_computed(evidence):
 
 def test_no_constant_serves_in_the_printed_exponent(evidence):
     rates = np.array([0.1, 0.01, 1e-3, 1e-4])
-    exponents = rel_entr(1.25 * rates, rates) + rel_entr(1 - 1.25 * rates, 1 - rates)
+    exponents = scipy.special.rel_entr(1.25 * rates, rates) + scipy.special.rel_entr(1 - 1.25 * rates, 1 - rates)
     assert exponents == pytest.approx([3.2e-3, 2.9e-4, 2.9e-5, 2.9e-6], rel=0.02)
     for rate, chance in [(0.01, 0.148), (1e-3, 0.372), (1e-4, 0.459)]:
         gap = rate**2

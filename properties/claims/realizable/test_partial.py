@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 import pytest
-from scipy.stats import binom
+import scipy
 
 from impl import UNDEFINED, Distribution, PartialConsistent, SampleOracle, Table, Task, partial_class
 from properties import Budget, Partial
@@ -42,7 +42,7 @@ def test_the_halvings_serve_every_usable_mass(evidence, rate):
     for eps, delta in [(0.3, 0.3), (0.1, 0.01), (0.003, 1e-6)]:
         size = UNLABELED(eps=eps, delta=delta, n=rate)
         for mass in (eps ** (step / 40) for step in range(40)):
-            assert binom.cdf(math.ceil(rate(eps / (2 * mass), delta / 3)) - 1, size, mass) <= delta / 3
+            assert scipy.stats.binom.cdf(math.ceil(rate(eps / (2 * mass), delta / 3)) - 1, size, mass) <= delta / 3
     evidence.record("exact", "m_U holds enough usable examples at 120 masses between the halvings, by binomial tails")
 
 

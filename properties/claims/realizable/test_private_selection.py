@@ -5,9 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+import scipy
 from hypothesis import strategies as st
-from scipy.special import expit
-from scipy.stats import binom
 
 from impl import Distribution, FirstConsistent, MatrixLoss, SampleOracle, Table, Task
 from impl.mechanism import exponential_law
@@ -43,7 +42,7 @@ def largest_log_ratio(m, alpha, scale=1):
 def crowd_failure(size, m, *, per_mistake=0.01 / 2):
     """All candidates but one err on a point of mass 0.11."""
     hits = np.arange(m + 1)
-    return binom.pmf(hits, m, 0.11) @ expit(np.log(size - 1) - per_mistake * hits)
+    return scipy.stats.binom.pmf(hits, m, 0.11) @ scipy.special.expit(np.log(size - 1) - per_mistake * hits)
 
 
 def test_proof(evidence):

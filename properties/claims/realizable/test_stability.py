@@ -6,8 +6,8 @@ from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
 import pytest
+import scipy
 from hypothesis import strategies as st
-from scipy.stats import binom
 
 from impl import FirstConsistent, Sample, Table, learning_to_cover, stable
 from impl.losses import ZERO_ONE
@@ -56,7 +56,7 @@ def pool_gap(chances, points, size, labeled):
 
 def best_failure(m):
     """Of the majority vote, which is the best learner, on a coin of bias 0.555."""
-    return binom.cdf((m - 1) // 2, m, 0.555) + binom.pmf(m / 2, m, 0.555) / 2
+    return scipy.stats.binom.cdf((m - 1) // 2, m, 0.555) + scipy.stats.binom.pmf(m / 2, m, 0.555) / 2
 
 
 def test_proof(evidence):

@@ -14,7 +14,7 @@ from properties.budget import Budget
 from properties.engine.source import GENERATES
 from properties.instance import Instance
 from properties.strategies.base_learners import LearnerChoice
-from properties.strategies.problems import FINEST_USUAL_EPS, Setting, families
+from properties.strategies.problems import Setting, families
 from properties.strategies.ranges import DELTA, EPS, Range, grid
 
 
@@ -68,7 +68,7 @@ class Scope:
         """The same guarantee at its least delta, where a missing log(1/delta) costs most, and an eps that can run."""
         if self.instances is not None or len(deltas := grid(self.delta)) == 1:
             return None
-        accuracies = [eps for eps in grid(self.eps) if eps >= FINEST_USUAL_EPS] or grid(self.eps)
+        accuracies = self._setting(realizable=False).usual_eps
         return replace(self, delta=deltas[-1], eps=(accuracies[-1], accuracies[0]))
 
     def _setting(self, *, realizable: bool) -> Setting:

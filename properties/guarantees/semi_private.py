@@ -17,6 +17,7 @@ from properties.guarantees.likely import Likely
 from properties.guarantees.scope import Scope
 from properties.instance import Instance
 from properties.strategies import hard
+from properties.strategies.choices import SEEDS
 from properties.strategies.problems import Setting, instances_of
 from properties.strategies.ranges import Range, grid, mostly_large
 
@@ -103,7 +104,7 @@ def with_alpha(
 ) -> list[SearchStrategy[Instance]]:
     """`large` is for telling inputs apart, which takes about 1/alpha^2 runs. It also tries each instance many times."""
     values = grid(span, "alpha", below=math.inf)
-    alphas = st.just(values[0]) | mostly_large(values) if large else st.sampled_from(values)
+    alphas = st.just(values[0]) | st.sampled_from(mostly_large(values)) if large else st.sampled_from(values)
     return [_given_alpha(family, alphas, repeated=large) for family in families]
 
 
@@ -113,5 +114,5 @@ def _given_alpha(
 ) -> Instance:
     instance = draw(family)
     if repeated:  # a choice that changes nothing, so that equal instances are not merged
-        draw(st.integers(0, 2**16))
+        draw(SEEDS)
     return instance if "alpha" in instance.task.model else instance.replacing(alpha=draw(alphas))

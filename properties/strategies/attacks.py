@@ -17,9 +17,10 @@ from impl.learners.poisonable import Poisonable
 from impl.points import Array
 from properties.instance import Instance
 from properties.strategies import free, hard
+from properties.strategies.choices import drawn_rng, pick
 from properties.strategies.few_points import barely, on_few_points, within
 from properties.strategies.problems import Setting, instances_of
-from properties.strategies.scene import ProblemFamily, Scene, TableProblem, drawn_rng
+from properties.strategies.scene import ProblemFamily, Scene, TableProblem
 from theory.realizable.malicious import HEADROOM
 
 _MOST_POINTS = 4  # so that a subject can afford to try every set of them
@@ -87,16 +88,16 @@ def tolerated(eps: float, eta: float) -> bool:
 
 def _rate(draw: DrawFn, eps: float, rates: Sequence[float] | None) -> float:
     if rates is not None:
-        return draw(st.sampled_from([eta for eta in rates if tolerated(eps, eta)] or rates[-1:]))
+        return pick(draw, [eta for eta in rates if tolerated(eps, eta)] or rates[-1:])
     limit = HEADROOM.value(eps=eps, eta=0)
     shares = [share for share in _SHARES_OF_LIMIT if (1 - share) * limit >= _LEAST_HEADROOM] or [0.0]
-    return draw(st.sampled_from(shares)) * limit
+    return pick(draw, shares) * limit
 
 
 def _adversary(draw: DrawFn, instance: Instance) -> Adversary:
     distribution, points = instance.distribution, instance.distribution.marginal.points
     flips = Oblivious(Distribution(distribution.points, distribution.labels == 0, distribution.probabilities))
-    kind = draw(st.sampled_from(["backs a rival", "chases", "backs a rival", "contradicts", "flips"]))
+    kind = pick(draw, ["backs a rival", "chases", "backs a rival", "contradicts", "flips"])
     if kind in ("contradicts", "flips"):
         return flips if kind == "flips" else Contrarian(flips)
     rows = labelings_of(instance.task.hypotheses, points)

@@ -14,7 +14,7 @@ from impl.learners.consistent import Closure, FirstConsistent, RandomConsistent,
 from impl.learners.lazy import Lazy, Unreliable
 from impl.learners.protocol import Learner
 from impl.losses import ZERO_ONE, Loss
-from properties.strategies.scene import drawn_rng
+from properties.strategies.choices import drawn_rng, pick
 
 LearnerChoice: TypeAlias = Learner | Callable[[Any], Learner]
 
@@ -27,7 +27,7 @@ def learners(
     draw: DrawFn, hypotheses: HypothesisClass, distribution: Distribution, *, loss: Loss = ZERO_ONE
 ) -> Learner:
     """Consistent, closure and lazy learners for the class, valid on this distribution's points."""
-    return learner_of_kind(draw, draw(st.sampled_from(KINDS[:-1])), hypotheses, distribution, loss, 0.1, 0.1)
+    return learner_of_kind(draw, pick(draw, KINDS[:-1]), hypotheses, distribution, loss, 0.1, 0.1)
 
 
 def learner_of_kind(

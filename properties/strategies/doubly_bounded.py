@@ -13,11 +13,12 @@ from impl.realizable.doubly_bounded import ClippedLoss
 from impl.task import Task
 from properties.instance import Instance
 from properties.strategies import free
+from properties.strategies.choices import drawn_rng, pick
 from properties.strategies.coarse import Coarsening, Straying
 from properties.strategies.planted import planted
-from properties.strategies.problems import Setting, families, instances_of
-from properties.strategies.pseudometrics import C1, drawn_basics
-from properties.strategies.scene import Problem, Scene, drawn_rng
+from properties.strategies.problems import Setting, drawn_basics, families, instances_of
+from properties.strategies.pseudometrics import C1
+from properties.strategies.scene import Problem, Scene
 
 _ON_ANY_LABELS: SearchStrategy[Loss] = st.sampled_from([ClippedLoss(0.5, 4), ClippedLoss(0.01, 1), ZERO_ONE])
 DOUBLY_BOUNDED: SearchStrategy[Loss] = st.one_of(free.loss_matrices(), free.loss_matrices(), _ON_ANY_LABELS)
@@ -49,11 +50,11 @@ def steep_problem(eps: float, delta: float, least: float, most: float, c1: float
 @st.composite
 def _steep(draw: DrawFn, setting: Setting) -> Instance:
     eps, delta, _ = drawn_basics(draw, replace(setting, loss=ZERO_ONE))
-    least, most = draw(st.sampled_from([(1, 100), (1, 5), (0.01, 2)]))
+    least, most = pick(draw, [(1, 100), (1, 5), (0.01, 2)])
     return steep_problem(eps, delta, least, most, draw(C1), 1.01 * eps / (most - least))
 
 
 def _real_labels(draw: DrawFn, scene: Scene) -> Problem:
     """No two members share a label, and labels have no bound."""
-    table = Table(drawn_rng(draw).standard_cauchy((draw(st.sampled_from([2, 8, 32])), 6)))
+    table = Table(drawn_rng(draw).standard_cauchy((pick(draw, [2, 8, 32]), 6)))
     return table, planted(draw, scene, table, None)

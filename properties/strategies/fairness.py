@@ -19,10 +19,10 @@ from impl.realizable.fairness import is_fair_learner
 from impl.task import Task
 from properties.instance import Instance
 from properties.strategies import free, hard
-from properties.strategies.problems import Setting, families, instances_of
-from properties.strategies.pseudometrics import drawn_basics
-from properties.strategies.ranges import Range, parameters
-from properties.strategies.scene import Problem, Scene, drawn_rng
+from properties.strategies.choices import drawn_rng, pick
+from properties.strategies.problems import Setting, drawn_basics, families, instances_of
+from properties.strategies.ranges import Range, grid
+from properties.strategies.scene import Problem, Scene
 
 ABSOLUTE = AbsoluteLoss()
 _METRICS: SearchStrategy[Metric] = st.sampled_from([Manhattan(0), Manhattan(0.125), Manhattan(0.5)])
@@ -89,7 +89,7 @@ def with_fair_learner(instance: Instance, gap: float = 0.0) -> Instance:
 def _tempting(draw: DrawFn, setting: Setting, slacks: Slacks) -> Instance:
     """The accurate hypothesis is unfair, just beyond both slacks."""
     (eps, delta, _), slack, gamma = drawn_basics(draw, setting), _drawn(draw, slacks), draw(_GAMMAS)
-    mass = draw(st.sampled_from([0.5, 0.3]))
+    mass = pick(draw, [0.5, 0.3])
     alpha = max(2 * mass * (1 - mass) - 1.01 * slack["eps_alpha"], 0)
     table = Table([[0.0, 0.0], [0.0, min(gamma + 1.01 * slack["eps_gamma"], 1)]])
     model = {"alpha": alpha, "gamma": gamma, **slack, "metric": Manhattan(0)}
@@ -114,12 +114,12 @@ def _borderline(draw: DrawFn, setting: Setting, slacks: Slacks) -> Instance:
 def _probabilistic(draw: DrawFn, scene: Scene) -> Problem:
     """Random chances as hypotheses, with labels that follow the first of them."""
     rng = drawn_rng(draw)
-    table = Table(rng.beta(0.5, 0.5, (draw(st.sampled_from([3, 12, 32])), draw(st.sampled_from([3, 8])))))
+    table = Table(rng.beta(0.5, 0.5, (pick(draw, [3, 12, 32]), pick(draw, [3, 8]))))
     return table, draw(free.marginals(table.points)).with_noise(table.rows[0].round(draw(st.integers(0, 1))))
 
 
 def _drawn(draw: DrawFn, slacks: Slacks) -> dict[str, float]:
-    return {"eps_alpha": draw(parameters(slacks.eps_alpha)), "eps_gamma": draw(parameters(slacks.eps_gamma))}
+    return {"eps_alpha": pick(draw, grid(slacks.eps_alpha)), "eps_gamma": pick(draw, grid(slacks.eps_gamma))}
 
 
 def chances(values: Array) -> Array:

@@ -9,8 +9,9 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 
 from impl.families import Family
 from properties.strategies import free
+from properties.strategies.choices import drawn_rng
 from properties.strategies.planted import planted
-from properties.strategies.scene import Problem, ProblemFamily, Scene, drawn_rng
+from properties.strategies.scene import Problem, ProblemFamily, Scene
 
 
 def within(most: int, family: ProblemFamily, draw: DrawFn, scene: Scene) -> Any:

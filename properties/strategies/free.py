@@ -1,5 +1,9 @@
 """Classes, distributions and losses with no particular fault in mind."""
 
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
 import numpy as np
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
@@ -13,7 +17,8 @@ from impl.classes.table import Table
 from impl.distributions import Distribution, Marginal
 from impl.losses import MatrixLoss
 from impl.points import Array
-from properties.strategies.scene import Scene, TableProblem, drawn_rng
+from properties.strategies.choices import drawn_rng, pick
+from properties.strategies.scene import Scene, TableProblem
 
 
 @st.composite
@@ -22,10 +27,10 @@ def tables(draw: DrawFn, *, labels: int = 2, most_rows: int = 6, most_points: in
     for name, value in {"labels": labels, "most_rows": most_rows, "most_points": most_points}.items():
         require_count(name, value)
     width = draw(st.integers(1, most_points))
-    row = st.lists(st.integers(0, labels - 1), min_size=width, max_size=width)
-    return Table(draw(st.lists(row, min_size=1, max_size=most_rows)))
+    return Table(draw(_rows(labels, width, most_rows)))
 
 
+@cache
 def classes() -> SearchStrategy[SearchableClass]:
     """The built-in binary classes other than tables."""
     return st.sampled_from(
@@ -45,7 +50,7 @@ def classes() -> SearchStrategy[SearchableClass]:
 @st.composite
 def marginals(draw: DrawFn, points: Array) -> Marginal:
     """Uniform, geometric and random distributions on these points."""
-    count, shape, rng = len(points), draw(st.sampled_from(["uniform", "geometric", "random"])), drawn_rng(draw)
+    count, shape, rng = len(points), pick(draw, ["uniform", "geometric", "random"]), drawn_rng(draw)
     if shape == "uniform":
         return Marginal.uniform(points)
     weights = (
@@ -60,8 +65,7 @@ def marginals(draw: DrawFn, points: Array) -> Marginal:
 def distributions(draw: DrawFn, points: Array, *, labels: int = 2) -> Distribution:
     """Any small distribution on these points and the labels 0 to labels - 1, drawn weight by weight."""
     require_count("labels", labels)
-    size = len(points) * labels
-    weights = np.array(draw(st.lists(st.integers(0, 9), min_size=size, max_size=size)))
+    weights = np.array(draw(_lists(range(10), len(points) * labels)))
     weights[0] += not weights.any()
     return Distribution(
         np.repeat(points, labels, axis=0), np.tile(np.arange(labels), len(points)), weights / weights.sum()
@@ -74,7 +78,7 @@ def loss_matrices(draw: DrawFn, *, most_labels: int = 4) -> MatrixLoss:
     if most_labels < 2:
         raise ValueError(f"most_labels must be at least 2, not {most_labels}")
     size = draw(st.integers(2, most_labels))
-    entries = draw(st.lists(st.sampled_from([1, 1, 1, 0.5, 2, 10, 50]), min_size=size**2, max_size=size**2))
+    entries = draw(_lists((1, 1, 1, 0.5, 2, 10, 50), size**2))
     return MatrixLoss(np.reshape(entries, (size, size)) * (1 - np.eye(size)))
 
 
@@ -89,6 +93,17 @@ def small(draw: DrawFn, scene: Scene) -> TableProblem:
 
 def dense(draw: DrawFn, scene: Scene, points: Array | None = None) -> Table:
     """A larger table of random labels, on `points` if they are given."""
-    height = draw(st.sampled_from([4, 16, 64]))
-    width = draw(st.sampled_from([4, 8, 16])) if points is None else len(points)
+    height = pick(draw, [4, 16, 64])
+    width = pick(draw, [4, 8, 16]) if points is None else len(points)
     return Table(drawn_rng(draw).choice(scene.labels, (height, width)), points)
+
+
+@cache
+def _rows(labels: int, width: int, most_rows: int) -> SearchStrategy[list[list[int]]]:
+    return st.lists(_lists(range(labels), width), min_size=1, max_size=most_rows)
+
+
+@cache
+def _lists(entries: Sequence[float], size: int) -> SearchStrategy[list[Any]]:
+    entry = st.integers(entries[0], entries[-1]) if isinstance(entries, range) else st.sampled_from(entries)
+    return st.lists(entry, min_size=size, max_size=size)

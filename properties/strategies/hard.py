@@ -10,7 +10,8 @@ from hypothesis.strategies import DrawFn
 from impl.classes.table import Table
 from impl.distributions import Distribution
 from impl.points import Array
-from properties.strategies.scene import Scene, TableProblem, drawn_rng, placed
+from properties.strategies.choices import drawn_rng, pick
+from properties.strategies.scene import Scene, TableProblem, placed
 
 # Shares of eps on which a lazy learner errs, if it was asked for eps/4, eps/2, eps, or more than eps.
 _RUNGS = np.array([0.2375, 0.475, 0.95, 1.05])
@@ -23,22 +24,21 @@ def pair(draw: DrawFn, scene: Scene) -> TableProblem:
 
 def many(draw: DrawFn, scene: Scene) -> TableProblem:
     """Hadamard rows, so all but the best are equally bad and err independently. The union bound is tight."""
-    rows = np.zeros((1, 1), dtype=np.int64)
-    for _ in range(draw(st.sampled_from([2, 4, 5, 6, 7, 7, 8]))):
-        rows = np.block([[rows, rows], [rows, 1 - rows]])
+    codes = np.arange(2 ** pick(draw, [2, 4, 5, 6, 7, 7, 8]), dtype=np.uint8)
+    rows = np.bitwise_count(codes[:, None] & codes) & 1
     return _near_ties(draw, scene, rows, 2 * scene.gap)
 
 
 def cube(draw: DrawFn, scene: Scene) -> TableProblem:
     """Every labeling of a few points, each mistake a failure. Leaving out any part of a large cover shows."""
-    width = draw(st.sampled_from([2, 3, 5, 7, 9, 11]))
+    width = pick(draw, [2, 3, 5, 7, 9, 11])
     rows = np.arange(2**width)[:, None] >> np.arange(width) & 1
     return _near_ties(draw, scene, rows, width * scene.gap)
 
 
 def crowd(draw: DrawFn, scene: Scene) -> TableProblem:
     """One good hypothesis among hundreds that are equally bad. A random choice must pay log K to find it."""
-    free = draw(st.sampled_from([8, 9]))
+    free = pick(draw, [8, 9])
     codes = np.arange(2**free)[:, None]
     # All but the best err on the first point, which has nearly all the mass. The rest are fair coins.
     mistakes, first = np.hstack([codes > 0, codes >> np.arange(free) & 1]), np.arange(free + 1) == 0
@@ -49,7 +49,7 @@ def light(draw: DrawFn, scene: Scene, *, counts: tuple[int, ...] = (1, 2, 10, 30
     """Noiseless points just too heavy to ignore, each with a hypothesis wrong only there. Unseen points cost."""
     right, wrong = scene.two_labels(draw)
     each = min(scene.gap / float(scene.loss(wrong, right)), 0.9)
-    count = min(draw(st.sampled_from(counts)), max(1, int(0.9 / each)))
+    count = min(pick(draw, counts), max(1, int(0.9 / each)))
     mass = np.append(np.full(count, each), 1 - count * each)
     rows = np.where(np.eye(count + 1, k=-1, dtype=bool), wrong, right)
     return placed(draw, rows), Distribution(np.arange(count + 1), rows[0], mass)
@@ -61,7 +61,7 @@ def detour(draw: DrawFn, scene: Scene) -> TableProblem:
     extra = between[:, None, :] - between[None, :, :]  # [a, b, y]: what saying a, not b, costs against y
     ratios = extra / np.maximum(between, 1e-300)[:, :, None]
     steepest = np.argsort(-ratios, axis=None, kind="stable")[: min(3, int((extra > 0).sum()))]
-    a, b, y = np.unravel_index(draw(st.sampled_from(steepest.tolist())), ratios.shape)
+    a, b, y = np.unravel_index(pick(draw, steepest.tolist()), ratios.shape)
     mass = min(scene.gap / float(between[a, b] if scene.realizable and between[a, b] else extra[a, b, y]), 0.9)
     rows = scene.labels[[[a, b], [b, b]]]
     return Table(rows), Distribution([0, 1], scene.labels[[b if scene.realizable else y, b]], [mass, 1 - mass])
@@ -78,7 +78,7 @@ def behind_ladder(
     mass = _RUNGS * scene.eps / scene.loss.largest
     rungs = np.diff(mass[mass < 0.6], prepend=0)
     rest = 1 - rungs.sum()
-    spent = _RUNGS[draw(st.sampled_from(rungs_spent))]
+    spent = _RUNGS[pick(draw, rungs_spent)]
     table, distribution = family(draw, replace(scene, eps=scene.eps * (1 - spent) / rest))
     # A lazy learner answers with the next label, so put here the label for which that costs most.
     labels = np.unique(table.rows)

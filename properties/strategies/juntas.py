@@ -18,13 +18,14 @@ from impl.points import Array
 from impl.samples import Sample
 from impl.task import Task
 from properties.instance import Instance
-from properties.strategies.ranges import DELTA, Range, grid, mostly_large, parameters
-from properties.strategies.scene import drawn_rng
+from properties.strategies.choices import drawn_rng, pick
+from properties.strategies.ranges import DELTA, Range, grid, mostly_large
 
-Family: TypeAlias = Callable[[DrawFn, Juntas, float], Distribution]
+_CubeFamily: TypeAlias = Callable[[DrawFn, Juntas, float], Distribution]
 
 SHAPES = (Juntas(2, 1), Juntas(3, 1), Juntas(4, 2))
 EPS: Range = (1e-6, 0.2)
+_DELTAS = mostly_large(grid(DELTA))
 
 
 @st.composite
@@ -36,8 +37,8 @@ def count_tables(draw: DrawFn, most_features: int = 4) -> tuple[Sample, int]:
         counts = np.array(draw(st.lists(st.integers(0, 12), min_size=2 << d, max_size=2 << d)))
     else:  # Small counts make ties and empty cells common, and large ones test the arithmetic.
         rng = drawn_rng(draw)
-        counts = rng.integers(draw(st.sampled_from([2, 4, 30, 10**12])), size=2 << d)
-        counts *= rng.random(2 << d) < draw(st.sampled_from([1, 0.7, 0.3]))
+        counts = rng.integers(pick(draw, [2, 4, 30, 10**12]), size=2 << d)
+        counts *= rng.random(2 << d) < pick(draw, [1, 0.7, 0.3])
     counts[0] += not counts.any()
     examples = corners(d + 1)[counts > 0]
     return Sample(examples[:, :d], examples[:, d], counts[counts > 0]), k
@@ -48,7 +49,7 @@ def cell_values(draw: DrawFn) -> tuple[Sample, tuple[int, ...], list[Fraction]]:
     """A count table, some of its features, and a fraction for each of their cells: often 0 or close to it."""
     sample, k = draw(count_tables())
     features = tuple(sorted(draw(st.permutations(range(sample.points.shape[1])))[:k]))
-    scale = draw(st.sampled_from([4, 100, 10**6]))
+    scale = pick(draw, [4, 100, 10**6])
     return sample, features, [Fraction(int(value), scale) for value in drawn_rng(draw).integers(-6, 7, 1 << k)]
 
 
@@ -57,12 +58,12 @@ def _cube(d: int) -> Marginal:
 
 
 def _relevant(draw: DrawFn, juntas: Juntas) -> tuple[int, ...]:
-    return draw(st.sampled_from(list(juntas.subsets())[::-1]))
+    return pick(draw, list(juntas.subsets())[::-1])
 
 
 def _free(draw: DrawFn, juntas: Juntas, eps: float) -> Distribution:
     rng, examples = drawn_rng(draw), corners(juntas.d + 1) > 0
-    mass = rng.dirichlet(np.full(len(examples), draw(st.sampled_from([1, 0.3]))))
+    mass = rng.dirichlet(np.full(len(examples), pick(draw, [1, 0.3])))
     return Distribution(examples[:, :-1], examples[:, -1], mass)
 
 
@@ -89,7 +90,7 @@ def _light_cell(draw: DrawFn, juntas: Juntas, eps: float) -> Distribution:
 
 def _square_loss_decoy(draw: DrawFn, juntas: Juntas, eps: float) -> Distribution:
     """One feature is right with chance 1 - error everywhere; a worse one is certain on a cell of mass `sure`."""
-    error = draw(st.sampled_from([0.25, 0.1, 0.4]))
+    error = pick(draw, [0.25, 0.1, 0.4])
     sure = 1.04 * (1 - 2 * error) ** 2
     high = (1 + sure / (1 - 2 * error)) / 2
     rows = np.array([[1, 1, 1], [1, 0, 1], [1, 0, 0], [0, 0, 1], [0, 0, 0]])
@@ -108,7 +109,7 @@ def _energy_decoy(draw: DrawFn, juntas: Juntas, eps: float) -> Distribution:
 def _misleading_plane(draw: DrawFn, juntas: Juntas, eps: float) -> Distribution:
     """The least-squares plane puts two light points in the wrong order, which no threshold repairs."""
     rows = np.array([[1, 1, 1, 1], [1, 0, 0, 1], [1, 1, 0, 0], [1, 1, 0, 1], [1, 0, 1, 0], [1, 0, 1, 1]])
-    mass = np.tile([6, draw(st.sampled_from([1.5, 1, 0.1])), 3, 3, 3, 3], 2)
+    mass = np.tile([6, pick(draw, [1.5, 1, 0.1]), 3, 3, 3, 3], 2)
     return _embedded(draw, juntas, np.vstack([rows, 1 - rows]), mass / mass.sum())
 
 
@@ -122,7 +123,7 @@ def _embedded(draw: DrawFn, juntas: Juntas, rows: Array, mass: Array) -> Distrib
 
 
 # Each family with the number of features that it needs beyond k.
-_FAMILIES: dict[str, tuple[Family, int]] = {
+_FAMILIES: dict[str, tuple[_CubeFamily, int]] = {
     "free": (_free, 0),
     "faint parity": (_faint_parity, 0),
     "faint cells": (_faint_cells, 0),
@@ -135,8 +136,8 @@ _FAMILIES: dict[str, tuple[Family, int]] = {
 
 @st.composite
 def _instances(draw: DrawFn, family: str, shapes: Sequence[Juntas], eps: Range) -> Instance:
-    juntas = draw(st.sampled_from(shapes))
-    task = Task(draw(parameters(eps)), draw(mostly_large(grid(DELTA))), juntas, BruteForce(juntas))
+    juntas = pick(draw, shapes)
+    task = Task(pick(draw, grid(eps)), pick(draw, _DELTAS), juntas, BruteForce(juntas))
     return Instance(task, _FAMILIES[family][0](draw, juntas, task.eps), family)
 
 
@@ -152,23 +153,23 @@ def real_instances(draw: DrawFn) -> Instance:
 
     `task.eps` is the distance to one such polynomial, and `task.m` the number of examples to draw.
     """
-    d, k = draw(st.sampled_from([(2, 1), (3, 1), (3, 2)]))
+    d, k = pick(draw, [(2, 1), (3, 1), (3, 2)])
     rng, cube = drawn_rng(draw), np.tile(corners(d), (2, 1))
     target = (rng.permutation(1 << k) % 2)[cells_of(cube, tuple(range(k)))]
-    blurred = cube + draw(st.sampled_from([0.001, 0.01, 0.05])) * rng.uniform(-1, 1, cube.shape)
-    mass = rng.dirichlet(np.full(len(cube), draw(st.sampled_from([10, 1]))))
+    blurred = cube + pick(draw, [0.001, 0.01, 0.05]) * rng.uniform(-1, 1, cube.shape)
+    mass = rng.dirichlet(np.full(len(cube), pick(draw, [10, 1])))
     terms = list(subsets_up_to(range(k), k))
     polynomial = monomials(blurred, terms) @ (monomials(cube, terms).T @ (2 * target - 1) / len(cube))
     eps = float(np.sqrt(mass @ (polynomial - (2 * target - 1)) ** 2))
     # An invertible affine map keeps a polynomial's degree.
     rotation = np.linalg.qr(rng.normal(size=(d, d))).Q
     points = blurred @ rotation * 10.0 ** rng.integers(-2, 3, d) + rng.normal(size=d)
-    noise = draw(st.sampled_from([0.01, 0.05, 0.15])) * rng.random(len(cube))
+    noise = pick(draw, [0.01, 0.05, 0.15]) * rng.random(len(cube))
     distribution = Distribution(
         np.tile(points, (2, 1)),
         np.concatenate([target, 1 - target]),
         np.concatenate([mass - mass * noise, mass * noise]),
     )
     hypotheses = Table(target[None], points)
-    model = {"k": k, "m": draw(st.sampled_from([10**9, 10**6, 10**4]))}
+    model = {"k": k, "m": pick(draw, [10**9, 10**6, 10**4])}
     return Instance(Task(eps, 0.1, hypotheses, FirstConsistent(hypotheses), model=model), distribution, "real inputs")

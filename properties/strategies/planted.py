@@ -11,8 +11,9 @@ from impl.classes.protocol import HypothesisClass, labelings_of
 from impl.distributions import Distribution, Marginal
 from impl.hypotheses import predictions
 from impl.points import Array
+from properties.strategies.choices import drawn_rng, pick, pick_place
 from properties.strategies.free import marginals
-from properties.strategies.scene import Scene, drawn_rng
+from properties.strategies.scene import Scene
 
 _MOST_LISTED_POINTS = 12
 
@@ -26,7 +27,7 @@ def planted(draw: DrawFn, scene: Scene, hypotheses: HypothesisClass, given: Marg
     labels = np.union1d(scene.labels, labels)
     differ = right != rival
     wrong = np.where(differ, rival, labels.take(labels.searchsorted(right) + 1, mode="wrap"))
-    kind = draw(st.sampled_from(["near tie", "light", "noisy", "unrelated"]))
+    kind = pick(draw, ["near tie", "light", "noisy", "unrelated"])
     if kind == "noisy":
         return scene.noisy(points, mass, right, wrong, 1 - rng.uniform(0, 0.5, len(points)))
     if kind == "unrelated":
@@ -51,7 +52,7 @@ def _own_points(draw: DrawFn, hypotheses: Any, rng: Generator) -> Array:
     sizes = [2, 4, 7, 10] + [32, 128] * (wide and (getattr(hypotheses, "size", None) or 0) <= 1024)
     if hasattr(hypotheses, "points"):
         sizes.append(len(hypotheses.points))
-    return np.asarray(hypotheses.draw_points(draw(st.sampled_from(sizes)), rng))
+    return np.asarray(hypotheses.draw_points(pick(draw, sizes), rng))
 
 
 def _member_and_rival(draw: DrawFn, hypotheses: Any, points: Array, rng: Generator) -> tuple[Array, Array, Array]:
@@ -60,7 +61,7 @@ def _member_and_rival(draw: DrawFn, hypotheses: Any, points: Array, rng: Generat
     if len(points) > _MOST_LISTED_POINTS and hasattr(hypotheses, "consistent") and not hasattr(hypotheses, "rows"):
         listed = points[np.sort(rng.choice(len(points), _MOST_LISTED_POINTS, replace=False))]
     rows = labelings_of(hypotheses, listed)
-    best = rows[draw(st.just(len(rows) - 1) | st.just(0) | st.integers(0, len(rows) - 1))]
+    best = rows[pick_place(draw, len(rows))]
     distances = (rows != best).sum(axis=1)
     nearest = np.argsort(distances + rng.random(len(rows)))
     rival = rows[nearest[min(1, len(rows) - 1)] if draw(st.booleans()) else rng.integers(len(rows))]

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from typing import Any
 
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
@@ -14,12 +15,13 @@ from impl.task import Task
 from properties.instance import Instance
 from properties.strategies import free, hard
 from properties.strategies.base_learners import KINDS, LearnerChoice, chosen_learner, is_learner, learner_of_kind
+from properties.strategies.choices import drawn_rng, pick
 from properties.strategies.planted import planted
 from properties.strategies.ranges import DELTA, EPS, Range, grid, mostly_large
-from properties.strategies.scene import Problem, ProblemFamily, Scene, drawn_rng
+from properties.strategies.scene import Problem, ProblemFamily, Scene
 
 # Below this, only the smallest covers with the largest delta stay within 2^53 examples.
-FINEST_USUAL_EPS = 1e-6
+_FINEST_USUAL_EPS = 1e-6
 _CONSISTENT = KINDS[:3]
 
 
@@ -54,6 +56,15 @@ class Setting:
                 raise ValueError(f"{hypotheses!r} does not name its points; pass marginals=impl.AllMarginals(points)")
         if any(map(is_learner, self.learners or ())) and len(self.classes or ()) != 1:
             raise ValueError("a learner serves one class: give exactly one, or give a function from class to learner")
+
+    @cached_property
+    def usual_eps(self) -> list[float]:
+        """In decreasing order, without those at which few instances can run."""
+        return [eps for eps in grid(self.eps) if eps >= _FINEST_USUAL_EPS] or grid(self.eps)
+
+    @cached_property
+    def deltas(self) -> list[float]:
+        return mostly_large(grid(self.delta))
 
 
 def instances(
@@ -91,7 +102,7 @@ def families(setting: Setting) -> list[SearchStrategy[Instance]]:
         found.append(of("structured", lambda draw, scene: _on_class(draw(free.classes()), None, draw, scene)))
     else:
         found.append(of("detour", hard.detour, _CONSISTENT))
-    if grid(setting.eps)[-1] < FINEST_USUAL_EPS and setting.loss == ZERO_ONE and not setting.realizable:
+    if grid(setting.eps)[-1] < _FINEST_USUAL_EPS and setting.loss == ZERO_ONE and not setting.realizable:
         close_call = partial(hard.behind_ladder, partial(hard.beside_shared_errors, hard.pair), rungs_spent=(1,))
         found.append(of("finest", close_call, ("lazy",), finest=True))
     return found
@@ -108,17 +119,25 @@ def instances_of(
     finest: bool = False,
 ) -> Instance:
     """Instances of one family, with a base learner of one of these kinds unless the caller gave their own."""
-    accuracies, confidences = grid(setting.eps), grid(setting.delta)
-    usual = [value for value in accuracies if value >= FINEST_USUAL_EPS] or accuracies
-    eps = accuracies[-1] if finest else draw(st.sampled_from(usual))
-    delta = confidences[0] if finest else draw(mostly_large(confidences))
-    loss = draw(setting.loss) if isinstance(setting.loss, SearchStrategy) else setting.loss
+    eps = grid(setting.eps)[-1] if finest else pick(draw, setting.usual_eps)
+    delta = setting.deltas[0] if finest else pick(draw, setting.deltas)
+    loss = _drawn_loss(draw, setting)
     hypotheses, distribution = family(draw, Scene(eps, loss, setting.realizable))
     if setting.learners is not None:
-        learner = chosen_learner(draw(st.sampled_from(setting.learners)), hypotheses)
+        learner = chosen_learner(pick(draw, setting.learners), hypotheses)
     else:
-        learner = learner_of_kind(draw, draw(st.sampled_from(kinds)), hypotheses, distribution, loss, eps, delta)
+        learner = learner_of_kind(draw, pick(draw, kinds), hypotheses, distribution, loss, eps, delta)
     return Instance(Task(eps, delta, hypotheses, learner, loss), distribution, name)
+
+
+def drawn_basics(draw: DrawFn, setting: Setting) -> tuple[float, float, Any]:
+    """eps, delta and the loss, for a family that builds its own learner."""
+    eps, loss = pick(draw, setting.usual_eps), _drawn_loss(draw, setting)
+    return eps, pick(draw, setting.deltas), loss
+
+
+def _drawn_loss(draw: DrawFn, setting: Setting) -> Loss:
+    return draw(setting.loss) if isinstance(setting.loss, SearchStrategy) else setting.loss
 
 
 def _on_class(hypotheses: HypothesisClass | None, family: Family | None, draw: DrawFn, scene: Scene) -> Problem:

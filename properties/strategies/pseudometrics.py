@@ -19,11 +19,12 @@ from impl.task import Task
 from properties.instance import Instance
 from properties.strategies import free
 from properties.strategies.base_learners import chosen_learner, is_learner
+from properties.strategies.choices import drawn_rng, pick
 from properties.strategies.coarse import Coarsening, Drifting, Overshooting, Straying
 from properties.strategies.planted import planted
-from properties.strategies.problems import Setting, families
-from properties.strategies.ranges import grid, mostly_large
-from properties.strategies.scene import Scene, drawn_rng
+from properties.strategies.problems import Setting, drawn_basics, families
+from properties.strategies.ranges import grid
+from properties.strategies.scene import Scene
 
 REAL_LOSSES: SearchStrategy[Loss] = st.sampled_from([AbsoluteLoss(), SquareLoss(), AbsoluteLoss(-2, 2)])
 # Mostly with c = 1, since a factor on OPT forgives any mistake in choosing among near ties.
@@ -67,17 +68,10 @@ def drift_problem(eps: float, delta: float, loss: Any, c1: float, offset: float)
     return Instance(task, Distribution([0], [loss.low], [1]), "drift")
 
 
-def drawn_basics(draw: DrawFn, setting: Setting) -> tuple[float, float, Any]:
-    """eps, delta and the loss."""
-    eps = draw(st.sampled_from([value for value in grid(setting.eps) if value >= 1e-6] or grid(setting.eps)))
-    loss = draw(setting.loss) if isinstance(setting.loss, SearchStrategy) else setting.loss
-    return eps, draw(mostly_large(grid(setting.delta))), loss
-
-
 @st.composite
 def _chain(draw: DrawFn, setting: Setting) -> Instance:
     eps, delta, _ = drawn_basics(draw, replace(setting, loss=ZERO_ONE))
-    c, c1 = draw(st.sampled_from([3.0, 1.0, 10.0])), draw(C1)
+    c, c1 = pick(draw, [3.0, 1.0, 10.0]), draw(C1)
     radius = 1.01 * eps / (c**2 * (1 + c1))
     return chain_problem(eps, delta, c, c1, radius, c1 * radius)
 
@@ -87,7 +81,7 @@ def _drift(draw: DrawFn, setting: Setting) -> Instance:
     eps, delta, loss = drawn_basics(draw, setting)
     # Under square loss, half the range is hardest for OPT + eps, and the nearer offset for 2 OPT + eps.
     half = (loss.high - loss.low) / 2
-    return drift_problem(eps, delta, loss, draw(C1), draw(st.sampled_from([half, min(half, reach(loss, eps / 2))])))
+    return drift_problem(eps, delta, loss, draw(C1), pick(draw, [half, min(half, reach(loss, eps / 2))]))
 
 
 def _on_class(setting: Setting, hypotheses: Any, radius: Callable[[Task], float]) -> SearchStrategy[Instance]:
@@ -107,14 +101,14 @@ def _on_class(setting: Setting, hypotheses: Any, radius: Callable[[Task], float]
 def _regression(draw: DrawFn, setting: Setting, hypotheses: Any, radius: Callable[[Task], float]) -> Instance:
     _, delta, loss = drawn_basics(draw, setting)
     if hypotheses is None:
-        hypotheses = Polylines(draw(st.sampled_from([1, 2, 2, 3])), loss.low, loss.high)
-    build = partial(chosen_learner, draw(st.sampled_from(setting.learners))) if setting.learners else None
+        hypotheses = Polylines(pick(draw, [1, 2, 2, 3]), loss.low, loss.high)
+    build = partial(chosen_learner, pick(draw, setting.learners)) if setting.learners else None
     learner = DiscreteLearner(build)
     tasks = [Task(eps, delta, hypotheses, learner, loss) for eps in grid(setting.eps)]
-    task = draw(st.sampled_from(_affordable(tasks, radius)))
+    task = pick(draw, _affordable(tasks, radius))
     rng = drawn_rng(draw)
     if setting.marginals is None:
-        marginal = draw(free.marginals(hypotheses.draw_points(draw(st.sampled_from([2, 4, 8])), rng)))
+        marginal = draw(free.marginals(hypotheses.draw_points(pick(draw, [2, 4, 8]), rng)))
     else:
         marginal = setting.marginals.draw(rng)
     infinite = hasattr(hypotheses, "draw_labelings")

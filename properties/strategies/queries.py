@@ -19,14 +19,16 @@ from impl.pseudometrics import checked_c, reach
 from impl.queries import Decoy, Extreme, Query
 from impl.task import Task
 from properties.instance import Instance
+from properties.strategies.choices import drawn_rng, pick
 from properties.strategies.coarse import drifted
 from properties.strategies.planted import planted
-from properties.strategies.problems import Setting
-from properties.strategies.pseudometrics import PSEUDOMETRICS, drawn_basics
+from properties.strategies.problems import Setting, drawn_basics
+from properties.strategies.pseudometrics import PSEUDOMETRICS
 from properties.strategies.ranges import Range, grid
-from properties.strategies.scene import Scene, drawn_rng
+from properties.strategies.scene import Scene
 
 _MOST_REPLAYS = 600  # in one trial of a generated instance, where the ranges allow
+_CODES = st.sampled_from([1.0, -1.0]) | st.integers(-50, 50).map(lambda k: k / 50)
 _EXTREMES = st.sampled_from([Extreme(), Extreme(0), Extreme(1)])
 
 
@@ -98,10 +100,10 @@ def is_query_learner(choice: object) -> bool:
 @st.composite
 def _coin(draw: DrawFn, setting: Setting, taus: list[float], *, noisy: bool) -> Instance:
     """A grid with a hole misses the right constant. With noise, the oracle can almost hide which one is right."""
-    (eps, delta, loss), tau = drawn_basics(draw, setting), draw(st.sampled_from(taus))
+    (eps, delta, loss), tau = drawn_basics(draw, setting), pick(draw, taus)
     scene = Scene(eps + loss.largest * tau, loss)
     right, wrong = scene.two_labels(draw)
-    code = draw(st.sampled_from([1.0, -1.0]) | st.integers(-50, 50).map(lambda k: k / 50)) if tau < 0.49 else 1.0
+    code = draw(_CODES) if tau < 0.49 else 1.0
     learner: Any = Needle(right.item(), wrong.item(), code, tau)
     chance = min(float(scene.near_tie(right, wrong, scene.gap)), 1) if noisy else 1
     task = Task(eps, delta, Table([[wrong], [right]]), learner, loss, {"tau": tau})
@@ -113,7 +115,7 @@ def _coin(draw: DrawFn, setting: Setting, taus: list[float], *, noisy: bool) -> 
 @st.composite
 def _careless(draw: DrawFn, setting: Setting, taus: list[float]) -> Instance:
     """The truth, the hypothesis and the learner's output in a row, where square loss costs the whole factor 2."""
-    (eps, delta, loss), tau = drawn_basics(draw, setting), draw(st.sampled_from(taus[-3:]))
+    (eps, delta, loss), tau = drawn_basics(draw, setting), pick(draw, taus[-3:])
     value = loss.low + min(reach(loss, eps), (loss.high - loss.low) / 2)
     learner: Any = Careless(value, loss)
     task = Task(eps, delta, Table([[value]]), learner, loss, {"tau": tau})
@@ -132,7 +134,7 @@ def _on_class(
         raise ValueError(f"a statistical-query learner needs queries(eps) and tolerance(eps), unlike {learner!r}")
     c, accuracies = checked_c(loss), grid(setting.eps)
     affordable = [eps for eps in accuracies if replays(learner, eps / c, taus[0]) <= _MOST_REPLAYS]
-    eps = draw(st.sampled_from(affordable or accuracies[:1]))
+    eps = pick(draw, affordable or accuracies[:1])
     task = Task(eps, delta, hypotheses, learner, loss, {"tau": min(taus[0], learner.tolerance(eps / c))})
     marginal = None if setting.marginals is None else setting.marginals.draw(drawn_rng(draw))
     scene = Scene(eps + loss.largest * task.tau, loss)

@@ -32,6 +32,6 @@ def parameters(span: Range) -> SearchStrategy[float]:
     return st.sampled_from(grid(span))
 
 
-def mostly_large(values: list[float]) -> SearchStrategy[float]:
-    """For delta: a fault that fails a little too often, and any certificate, costs about 1/delta trials."""
-    return st.sampled_from([value for rank, value in enumerate(values) for _ in range(max(1, 6 - 2 * rank))])
+def mostly_large(values: list[float]) -> list[float]:
+    """Repeats the first values: a certificate, or a fault that fails a little too often, costs about 1/delta trials."""
+    return [value for rank, value in enumerate(values) for _ in range(max(1, 6 - 2 * rank))]

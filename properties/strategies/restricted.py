@@ -23,9 +23,10 @@ from impl.points import Array
 from impl.samples import Sample
 from properties.instance import Instance
 from properties.strategies import free, hard
+from properties.strategies.choices import drawn_rng, pick
 from properties.strategies.few_points import on_few_points, within
 from properties.strategies.problems import Setting, instances_of
-from properties.strategies.scene import Problem, ProblemFamily, Scene, TableProblem, drawn_rng
+from properties.strategies.scene import Problem, ProblemFamily, Scene, TableProblem
 
 _MOST_POINTS = 5  # so that a subject can afford to try every set of them
 _HONEST = ("first", "worst")
@@ -105,7 +106,7 @@ def _instances(
 
 
 def _learner(draw: DrawFn, kinds: Sequence[str], instance: Instance) -> Learner:
-    kind, task, distribution = draw(st.sampled_from(kinds)), instance.task, instance.distribution
+    kind, task, distribution = pick(draw, kinds), instance.task, instance.distribution
     points, perturbations = distribution.marginal.points, task.model.get("perturbations")
     reach = None if perturbations is None else Reach(perturbations, points)
     table = task.hypotheses
@@ -122,7 +123,7 @@ def _learner(draw: DrawFn, kinds: Sequence[str], instance: Instance) -> Learner:
 
 def _beside_a_void(family: Any, draw: DrawFn, scene: Scene) -> TableProblem:
     """Adds a heavy point where no member is defined, and a first member defined nowhere: the learner's fallback."""
-    usable = draw(st.sampled_from([mass for mass in (0.5, 0.9, 0.1, 1e-3, 1.0) if scene.eps <= 0.45 * mass] or [1.0]))
+    usable = pick(draw, [mass for mass in (0.5, 0.9, 0.1, 1e-3, 1.0) if scene.eps <= 0.45 * mass] or [1.0])
     table, inner = family(draw, replace(scene, eps=scene.eps / usable))
     return Table(np.pad(table.rows, ((1, 0), (0, 1)), constant_values=UNDEFINED)), Distribution(
         np.append(inner.points, len(table.points)),

@@ -6,9 +6,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
-from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn
-from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from impl.classes.protocol import HypothesisClass
@@ -16,6 +14,7 @@ from impl.classes.table import Table
 from impl.distributions import Distribution
 from impl.losses import Loss, MatrixLoss
 from impl.points import Array
+from properties.strategies.choices import pick, pick_place
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Scene:
 
     def two_labels(self, draw: DrawFn) -> tuple[Array, Array]:
         """A right label and a wrong one that costs something."""
-        wrong, right = draw(st.sampled_from(np.argwhere(self.losses > 0).tolist()))
+        wrong, right = pick(draw, np.argwhere(self.losses > 0).tolist())
         return self.labels[right], self.labels[wrong]
 
     def noisy(self, points: Array, mass: Array, right: Array, wrong: Array, chance_right: ArrayLike) -> Distribution:
@@ -68,12 +67,7 @@ TableProblem: TypeAlias = tuple[Table, Distribution]
 ProblemFamily: TypeAlias = Callable[[DrawFn, Scene], Problem]
 
 
-def drawn_rng(draw: DrawFn) -> Generator:
-    """Large arrays are built from a drawn seed: Hypothesis's own arrays repeat most of their entries."""
-    return np.random.default_rng(draw(st.integers(0, 2**16)))
-
-
 def placed(draw: DrawFn, rows: Array) -> Table:
     """The table with its first row, the best, moved to the end, left in front, or put anywhere."""
-    place = draw(st.just(len(rows) - 1) | st.just(0) | st.integers(0, len(rows) - 1))
-    return Table(np.insert(rows[1:], place, rows[0], axis=0))
+    place = pick_place(draw, len(rows))
+    return Table(np.concatenate([rows[1 : place + 1], rows[:1], rows[place + 1 :]]))

@@ -51,9 +51,14 @@ class Curve:
 
 def observe(learner: Player, construction: Construction, *, trials: int = 1000, seed: Any = 0) -> Observation:
     """Play `learner(task, oracle, rng)` against a fresh adversary in each trial."""
+    predicted = float(construction.predicted)
+    return Observation(construction.budget, predicted, *mean_failure(learner, construction, trials, seed), trials)
+
+
+def mean_failure(learner: Player, construction: Construction, trials: int, seed: Any) -> tuple[float, float, float]:
+    """The observed mean and the ends of its interval. The prediction, which can cost more, is left out."""
     require_count("trials", trials)
-    predicted, task = float(construction.predicted), construction.task
-    adversary, own = np.random.default_rng(seed).spawn(2)
+    task, (adversary, own) = construction.task, np.random.default_rng(seed).spawn(2)
     failures = []
     for _ in range(trials):
         dealt = construction.deal(adversary)
@@ -61,7 +66,7 @@ def observe(learner: Player, construction: Construction, *, trials: int = 1000, 
         if not 0 <= failures[-1] <= 1:
             raise ValueError(f"a round's failure must lie in [0, 1], but is {failures[-1]}")
     mean = math.fsum(failures) / trials
-    return Observation(construction.budget, predicted, mean, _limit(mean, trials, 0), _limit(mean, trials, 1), trials)
+    return mean, _limit(mean, trials, 0), _limit(mean, trials, 1)
 
 
 def exhibits() -> list[Exhibit]:

@@ -9,7 +9,7 @@ from impl.lower_bounds.construction import Construction, Player
 from impl.lower_bounds.optimum import Values
 from properties.engine.attempt import FALSE_ALARM
 from properties.evidence import Evidence
-from properties.lower_bounds import Observation, observe
+from properties.lower_bounds import Observation, mean_failure, observe
 from properties.mutants.lower_bounds import MUTANTS
 
 
@@ -44,9 +44,9 @@ def beats(evidence: Evidence, what: str, learner: Player, construction: Construc
 
 def beats_the_mutants(evidence: Evidence) -> None:
     for name, mutant in MUTANTS[evidence.statement.id].items():
-        found = observe(mutant.learner, mutant.weakened, trials=mutant.trials, seed=evidence.rng.integers(2**48))
-        detail = f"failure up to {found.high:.3f}, where the original predicts {mutant.original.predicted:.3f}"
-        evidence.mutant(name, caught=found.high < mutant.original.predicted, detail=detail)
+        *_, high = mean_failure(mutant.learner, mutant.weakened, mutant.trials, evidence.rng.integers(2**48))
+        detail = f"failure up to {high:.3f}, where the original predicts {mutant.original.predicted:.3f}"
+        evidence.mutant(name, caught=high < mutant.original.predicted, detail=detail)
 
 
 def _observed(evidence: Evidence, learner: Player, construction: Construction, trials: int) -> Observation:

@@ -90,6 +90,12 @@ def _events(labels: Array, whole_outputs: bool) -> list[Event]:
     return [("at", *entry) for entry in enumerate(listed)] + [("all", *listed)] * whole_outputs
 
 
+def _happened(event: Event, labels: Array) -> bool:
+    if event[0] == "at":
+        return float(labels[int(event[1])]) == event[2]
+    return tuple(labels.astype(np.float64).tolist()) == event[1:]
+
+
 def _guesses(
     subject: Subject,
     instance: Instance,
@@ -102,7 +108,7 @@ def _guesses(
     runner = Runner(subject, instance.task, ladder, rng)
     while True:
         heads = rng.random() < 0.5
-        yield outcome(heads, event in _events(runner(favoured if heads else other), True))
+        yield outcome(heads, _happened(event, runner(favoured if heads else other)))
 
 
 def _described(ladder: Ladder, choice: Choice) -> str:

@@ -60,13 +60,26 @@ def _learner_on_noisy_labels(task: Task, oracle: Oracle, rng: Generator) -> Hypo
     return task.learner(oracle.labeled(_unlabeled(task)))
 
 
-MUTANTS: dict[str, Reduction] = {
-    "returns the worst": Variant(scores=lambda *given: -_risks(*given)),
+COVER_MUTANTS: dict[str, Reduction] = {
     "skips the last labeling": Variant(labelings=lambda rows: rows[: max(1, len(rows) - 1)]),
     "skips the first labeling": Variant(labelings=lambda rows: rows[min(1, len(rows) - 1) :]),
     "keeps 8 labelings": Variant(labelings=lambda rows: rows[:8]),
     "keeps 64 labelings": Variant(labelings=lambda rows: rows[:64]),
     "runs only the all-zero labeling": Variant(labelings=lambda rows: 0 * rows[:1]),
+    "m_U at delta = 0.001": Variant(unlabeled=lambda task: _unlabeled(task.replacing(delta=0.001))),
+    "20 unlabeled examples": Variant(unlabeled=lambda task: 20),
+    "1,000 unlabeled examples": Variant(unlabeled=lambda task: 1000),
+    "asks the learner for eps, not eps/2": Variant(
+        unlabeled=lambda task: task.learner.sample_size(task.eps, task.delta / 2)
+    ),
+    "asks the learner for a constant delta": Variant(
+        unlabeled=lambda task: task.learner.sample_size(task.eps / 2, 0.25)
+    ),
+    "gives noisy labels to the learner": _learner_on_noisy_labels,
+}
+
+SELECTION_MUTANTS: dict[str, Reduction] = {
+    "returns the worst": Variant(scores=lambda *given: -_risks(*given)),
     "ignores multiplicities": _counted(np.sign),
     "counts in int16": _counted(lambda counts: counts.astype(np.int16)),
     "rounds risks to 2 places": Variant(scores=lambda *given: _risks(*given).round(2)),
@@ -78,19 +91,11 @@ MUTANTS: dict[str, Reduction] = {
     "m_L with no log(1/delta)": Variant(labeled=lambda task, size: 8 * math.log(2 * size) / task.eps**2),
     "m_L doubled, with no log(1/delta)": Variant(labeled=lambda task, size: 16 * math.log(2 * size) / task.eps**2),
     "m_L at delta = 0.1": Variant(labeled=lambda task, size: _labeled(task.replacing(delta=0.1), size)),
-    "m_U at delta = 0.001": Variant(unlabeled=lambda task: _unlabeled(task.replacing(delta=0.001))),
-    "20 unlabeled examples": Variant(unlabeled=lambda task: 20),
-    "1,000 unlabeled examples": Variant(unlabeled=lambda task: 1000),
-    "asks the learner for eps, not eps/2": Variant(
-        unlabeled=lambda task: task.learner.sample_size(task.eps, task.delta / 2)
-    ),
-    "asks the learner for a constant delta": Variant(
-        unlabeled=lambda task: task.learner.sample_size(task.eps / 2, 0.25)
-    ),
-    "gives noisy labels to the learner": _learner_on_noisy_labels,
     "returns the worst with chance 1.5 delta": Variant(slip=1.5),
     "returns the worst with chance 2 delta": Variant(slip=2),
 }
+
+MUTANTS = COVER_MUTANTS | SELECTION_MUTANTS
 
 GENERAL_LOSS_MUTANTS: dict[str, Reduction] = {
     "drops the factor A/B": Variant(unlabeled=lambda task: task.learner.sample_size(task.eps / 2, task.delta / 2)),

@@ -2,15 +2,17 @@
 
 import math
 from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from hypothesis import strategies as st
 
-from impl import Distribution, Sample, Task
+from impl import Sample, Task
 from impl.juntas import BruteForce, Juntas, StochasticFourier, SubsetRegression, algorithm_2, best_junta
 from impl.juntas.cube import corners
 from impl.juntas.fourier import fourier_size
-from properties import Agnostic, Budget, Instance
+from properties import Budget
 from properties.claims.juntas import exact
 from properties.guarantees.juntas import LearnsJuntas
 from properties.mutants.juntas import FOURIER_MUTANTS, WIDE_MUTANTS
@@ -21,13 +23,6 @@ pytestmark = pytest.mark.pac_claim(THEOREM_2)
 
 GUARANTEE = LearnsJuntas(budget=Budget(labeled=fourier_size))
 ANY_BUDGET = LearnsJuntas()
-
-
-def wide_guarantee():
-    """The label is the first of so many features that 2^-d is 0 in floats."""
-    juntas = Juntas(1100, 1)
-    distribution = Distribution(np.eye(2, juntas.d, -1, dtype=int), [0, 1], [0.5, 0.5])
-    return Agnostic(instances=[Instance(Task(0.1, 0.4, juntas, BruteForce(juntas)), distribution)])
 
 
 def test_proof(evidence):
@@ -44,9 +39,20 @@ def test_mutant(evidence, name):
 
 
 def test_many_features(evidence):
-    evidence.holds(algorithm_2, wide_guarantee(), "so it does on 1,100 features")
+    juntas = Juntas(1100, 1)  # So many features that 2^-d is 0 in floats.
+    points, task = np.eye(2, juntas.d, -1, dtype=int), Task(0.1, 0.4, juntas, BruteForce(juntas))
+
+    def learns(reduction, counts):
+        oracle = SimpleNamespace(labeled=lambda m: Sample(points, [0, 1], counts))
+        return reduction(task, oracle, evidence.rng)(points).tolist() == [0, 1]
+
+    def algorithm_2_learns(counts):
+        assert learns(algorithm_2, counts)
+
+    what = "on two points of 1,100 features, Algorithm 2 finds the one that is the label"
+    evidence.for_all(what, st.tuples(*[st.integers(1, 10**6)] * 2), algorithm_2_learns, examples=20)
     for name, mutant in WIDE_MUTANTS.items():
-        evidence.refutes(name, mutant, wide_guarantee())
+        evidence.mutant(name, caught=not learns(mutant, (1000, 1000)))
 
 
 def test_four_methods_agree(evidence):

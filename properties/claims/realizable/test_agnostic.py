@@ -11,7 +11,7 @@ from impl import Distribution, FirstConsistent, Lazy, Marginal, SampleOracle, Ta
 from impl.classes.capacity import growth_bound
 from properties import Agnostic, Budget, Instance, Likely, strategies
 from properties.guarantees.likely import risk_at_most
-from properties.mutants.agnostic import MUTANTS, Variant
+from properties.mutants.agnostic import COVER_MUTANTS, SELECTION_MUTANTS, Variant
 from theory.realizable.agnostic import LABELED, THEOREM_2_3, UNLABELED
 
 pytestmark = pytest.mark.pac_claim(THEOREM_2_3)
@@ -64,9 +64,14 @@ def test_claim_1(evidence):
     evidence.holds(non_uniform_cover, ClaimOne(), "Claim 1, the cover holds a near-optimal hypothesis")
 
 
-@pytest.mark.parametrize("name", MUTANTS)
-def test_mutant(evidence, name):
-    evidence.refutes(name, MUTANTS[name], AGNOSTIC)
+@pytest.mark.parametrize("name", COVER_MUTANTS)
+def test_mutant_of_the_cover(evidence, name):
+    evidence.refutes(name, COVER_MUTANTS[name], AGNOSTIC)
+
+
+@pytest.mark.parametrize("name", SELECTION_MUTANTS)
+def test_mutant_of_the_selection(evidence, name):
+    evidence.refutes(name, SELECTION_MUTANTS[name], AGNOSTIC)
 
 
 def test_the_labeled_size_pays_for_every_hypothesis_in_the_cover(evidence):

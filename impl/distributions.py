@@ -27,8 +27,9 @@ class Marginal:
     def __init__(self, points: ArrayLike, probabilities: ArrayLike) -> None:
         points, mass = numbers(points, "points", dimensions=(1, 2)), _probabilities(probabilities)
         require_aligned(points=points, probabilities=mass)
-        points, places = distinct(points[mass > 0])
-        _store(self, points=points, probabilities=np.minimum(np.bincount(places, mass[mass > 0]), 1))
+        kept = mass > 0
+        points, places = distinct(points[kept])
+        _store(self, points=points, probabilities=np.minimum(np.bincount(places, mass[kept]), 1))
 
     @classmethod
     def uniform(cls, points: ArrayLike) -> "Marginal":
@@ -64,8 +65,9 @@ class Distribution:
         points, labels = numbers(points, "points", dimensions=(1, 2)), numbers(labels, "labels")
         mass = _probabilities(probabilities)
         require_aligned(points=points, labels=labels, probabilities=mass)
-        points, labels, places = distinct_examples(points[mass > 0], labels[mass > 0])
-        _store(self, points=points, labels=labels, probabilities=np.minimum(np.bincount(places, mass[mass > 0]), 1))
+        kept = mass > 0
+        points, labels, places = distinct_examples(points[kept], labels[kept])
+        _store(self, points=points, labels=labels, probabilities=np.minimum(np.bincount(places, mass[kept]), 1))
 
     @cached_property
     def marginal(self) -> Marginal:
@@ -76,7 +78,7 @@ class Distribution:
 
     def risk(self, hypothesis: Hypothesis, loss: Loss = ZERO_ONE) -> float:
         labels = predictions(hypothesis, self.marginal.points)
-        return float(loss(labels[self._places], self.labels) @ self.probabilities)
+        return float(self.probabilities.dot(loss(labels[self._places], self.labels)))
 
     def risks(self, labelings: Array, loss: Loss = ZERO_ONE) -> Array:
         """The risk of each row, a labeling of `marginal.points`."""
@@ -112,7 +114,7 @@ def _probabilities(values: ArrayLike) -> Array:
     mass = numbers(values, "probabilities")
     if (mass < 0).any():
         raise ValueError(f"probabilities must not be negative, but one is {mass.min()}")
-    total = math.fsum(mass)
+    total = math.fsum(mass.tolist())
     if abs(total - 1) > (1e-6 if np.asarray(values).dtype == np.float32 else 1e-9):
         raise ValueError(f"probabilities must sum to one, but they sum to {total}")
     # Left alone when already as near as floats get, so that writing a distribution out and back changes nothing.

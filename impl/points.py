@@ -19,7 +19,7 @@ def numbers(values: ArrayLike, name: str, *, dimensions: tuple[int, ...] = (1,))
     if array.ndim not in dimensions:
         wanted = " or ".join(f"{count}-D" for count in dimensions)
         raise ValueError(f"{name} must be a {wanted} array, not one of shape {array.shape}")
-    if not np.isfinite(array).all():
+    if array.dtype.kind == "f" and not np.isfinite(array).all():
         raise ValueError(f"{name} must be finite, but there is a NaN or an infinity")
     array = array.astype(np.float64 if array.dtype.kind == "f" else np.int64, copy=False)
     array.flags.writeable = False
@@ -33,16 +33,33 @@ def require_aligned(**arrays: Array) -> None:
 
 def distinct(points: Array) -> tuple[Array, Array]:
     """The distinct points in increasing order, and where each given point stands among them."""
-    values, places = np.unique(points, axis=0 if points.ndim > 1 else None, return_inverse=True)
-    return values, places.reshape(-1)
+    if points.ndim > 1:
+        firsts, places = _grouped(points.T)
+        return points[firsts], places
+    if (points[1:] > points[:-1]).all():  # as an oracle gives them
+        return points.copy(), np.arange(len(points))
+    return np.unique(points, return_inverse=True)
 
 
 def distinct_examples(points: Array, labels: Array) -> tuple[Array, Array, Array]:
     """The distinct (point, label) pairs, and where each given pair stands among them."""
-    values, label_places = distinct(labels)
-    codes = distinct(points)[1] * len(values) + label_places
-    _, first, places = np.unique(codes, return_index=True, return_inverse=True)
-    return points[first], labels[first], places
+    firsts, places = _grouped([*np.atleast_2d(points.T), labels])
+    return points[firsts], labels[firsts], places
+
+
+def _grouped(columns: Array | list[Array]) -> tuple[Array, Array]:
+    """The first of each group of equal rows, in increasing order, and each row's group. `np.unique` is slow on rows."""
+    if not len(columns):
+        raise ValueError("a row of features must have at least one")
+    order = np.lexsort(columns[::-1])
+    starts = np.zeros(len(order), dtype=bool)
+    starts[:1] = True
+    for column in columns:
+        ordered = column[order]
+        starts[1:] |= ordered[1:] != ordered[:-1]
+    places = np.empty_like(order)
+    places[order] = starts.cumsum() - 1
+    return order[starts], places
 
 
 class Domain:

@@ -46,7 +46,7 @@ class Sample:
     @property
     def size(self) -> int:
         """The number of examples, repeats included."""
-        return int(self.counts.sum())
+        return int(np.add.reduce(self.counts))
 
     def with_labels(self, labels: ArrayLike) -> "Sample":
         """A copy with these labels, one for each row."""
@@ -62,7 +62,8 @@ class Sample:
 def unchecked_sample(points: Array, labels: Array | None, counts: Array) -> Sample:
     """Skips the checks and copies, which would double the cost of a trial."""
     sample = object.__new__(Sample)
-    vars(sample).update(points=points, labels=labels, counts=counts)
+    fields = sample.__dict__
+    fields["points"], fields["labels"], fields["counts"] = points, labels, counts
     return sample
 
 

@@ -88,10 +88,14 @@ class ShiftRobust:
 def class_distance(hypotheses: HypothesisClass, public: Marginal, private: Marginal) -> float:
     """Total variation over H delta H: the most that the marginals differ on a set where two members disagree."""
     points, before, after = _aligned(public, private)
-    rows = labelings_of(hypotheses, points)
+    moved = after != before
+    if not moved.any():
+        return 0.0
+    rows, change = labelings_of(hypotheses, points[moved]), (after - before)[moved]
     require_listable(len(rows), len(rows))
     # The two marginals have equal totals, so they differ as much where two members agree.
-    agreeing = sum((rows == label) * (after - before) @ (rows == label).T for label in np.unique(rows))
+    marks = ((rows == label).astype(np.float64) for label in np.unique(rows))
+    agreeing = sum(mark * change @ mark.T for mark in marks)
     return float(np.abs(agreeing).max())
 
 

@@ -32,7 +32,7 @@ class Task:
 
     def __getattr__(self, name: str) -> Any:
         try:
-            return vars(self)["model"][name]
+            return self.__dict__["model"][name]
         except KeyError:
             raise AttributeError(f"this task has no parameter {name!r}") from None
 

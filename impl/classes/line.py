@@ -51,8 +51,7 @@ class Thresholds:
 
     @remember_last
     def _labelings(self, points: Array) -> Array:
-        increasing = (points[1:] > points[:-1]).all()  # as an oracle gives them
-        starts = np.concatenate([points if increasing else np.unique(points), [np.inf]])
+        starts = np.append(distinct(points)[0], np.inf)
         require_listable(len(starts), len(points))
         return (points >= starts[:, None]).astype(np.int64)
 

@@ -61,9 +61,9 @@ def remember_last(method: Callable[[Any, Array], T]) -> Callable[[Any, Array], T
     def remembering(self: Any, points: Array) -> T:
         points = np.asarray(points)
         key = (points.shape, points.dtype, points.tobytes())
-        last: tuple[object, T] | None = vars(self).get(slot)
+        last: tuple[object, T] | None = self.__dict__.get(slot)
         if last is None or last[0] != key:
-            last = vars(self)[slot] = (key, method(self, points))
+            last = self.__dict__[slot] = (key, method(self, points))
         return last[1]
 
     return remembering

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -10,6 +11,14 @@ from numpy.typing import ArrayLike
 from impl.classes.protocol import HypothesisClass, labelings_of, remember_last
 from impl.hypotheses import Cover, Hypothesis, Lookup
 from impl.points import Array, Domain, numbers
+
+
+class _Restriction(NamedTuple):
+    """A table as it looks on some points."""
+
+    labelings: Array  # the distinct ones, in order of first appearance
+    groups: dict[bytes, list[int]]  # the rows that give each
+    firsts: Array  # the first of those rows, in full
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -51,22 +60,22 @@ class Table:
         return self.rows.take(self._columns(points), 1)
 
     def labelings(self, points: Array) -> Array:
-        return self._restriction(points)[0].copy()
+        return self._restriction(points).labelings.copy()
 
     def matching(self, points: Array, labels: Array) -> list[int]:
         """The rows that have these labels, in order."""
-        return self._restriction(points)[1].get(_keys(labels).tobytes(), [])
+        return self._restriction(points).groups.get(_keys(labels).tobytes(), [])
 
     def consistent(self, points: Array, labels: Array) -> Hypothesis:
         rows = self.matching(points, labels)
         return self.member(rows[0] if rows else 0)
 
     def consistent_all(self, points: Array, labelings: Array) -> Cover:
-        own, groups, firsts = self._restriction(points)
-        if not np.array_equal(labelings, own):
-            firsts = np.array([groups.get(row.tobytes(), [0])[0] for row in _keys(labelings)], dtype=np.intp)
-        chosen = self.rows[firsts]
-        return Cover(len(firsts), lambda i: self.member(firsts[i]), lambda x: chosen.take(self._columns(x), 1))
+        own, groups, chosen = self._restriction(points)
+        if not _identical(np.asarray(labelings), own):
+            chosen = self.rows[[groups.get(row.tobytes(), [0])[0] for row in _keys(labelings)]]
+            chosen.flags.writeable = False
+        return Cover(len(chosen), lambda i: Lookup(chosen[i], self._domain), lambda x: chosen.take(self._columns(x), 1))
 
     def draw_points(self, count: int, rng: Generator) -> Array:
         return self.points[np.sort(rng.permutation(self.rows.shape[1])[:count])]
@@ -79,8 +88,7 @@ class Table:
         return points if self._domain is None else self._domain.locate(points)
 
     @remember_last
-    def _restriction(self, points: Array) -> tuple[Array, dict[bytes, list[int]], Array]:
-        """The distinct labelings in order of first appearance, the rows that give each, and the first of those."""
+    def _restriction(self, points: Array) -> _Restriction:
         columns, width = self._columns(points), self.rows.shape[1]
         if columns.size and (
             columns.ndim != 1 or columns.dtype.kind not in "iu" or columns.min() < 0 or columns.max() >= width
@@ -91,9 +99,15 @@ class Table:
         for index, row in enumerate(_keys(restricted)):
             groups.setdefault(row.tobytes(), []).append(index)
         firsts = np.array([rows[0] for rows in groups.values()])
-        return restricted[firsts], groups, firsts
+        in_full = self.rows[firsts]
+        in_full.flags.writeable = False  # every trial's hypotheses share it
+        return _Restriction(restricted[firsts], groups, in_full)
+
+
+def _identical(one: Array, other: Array) -> bool:
+    return one.shape == other.shape and one.dtype == other.dtype and one.tobytes() == other.tobytes()
 
 
 def _keys(labels: Array) -> Array:
     """Equal labels get equal bytes, whatever their type; adding zero also turns -0.0 into 0.0."""
-    return np.asarray(np.add(labels, 0.0, dtype=np.float64))
+    return np.asarray(labels, dtype=np.float64) + 0.0

@@ -18,6 +18,8 @@ from impl.samples import Sample, labeled_rows
 
 Subset: TypeAlias = tuple[int, ...]
 
+_BITS = 1 << np.arange(63)
+
 
 @dataclass(frozen=True, eq=False)
 class Examples:
@@ -45,7 +47,7 @@ class Examples:
 
     def mistakes(self, scores: Array) -> int:
         """Of predicting the sign of these scores, one for each row. The sign of 0 is +1."""
-        return int(self.weights @ ((scores >= 0) != (self.y > 0)))
+        return int(self.weights.dot((scores >= 0) != (self.y > 0)))
 
 
 def signs(points: Array, d: int | None = None) -> Array:
@@ -60,7 +62,7 @@ def signs(points: Array, d: int | None = None) -> Array:
 
 def cells_of(points: Array, features: Subset) -> Array:
     """Each row's cell as a number: bit i is set where feature i is high."""
-    return np.asarray((points[:, features] > 0) @ (1 << np.arange(len(features))))
+    return np.asarray((points.take(features, 1) > 0).dot(_BITS[: len(features)]))
 
 
 def corners(k: int) -> Array:

@@ -23,7 +23,7 @@ def correlations(data: Examples, k: int) -> dict[Subset, int]:
     No sign depends on that factor, and 2^-d is 0 in floats from d = 1075 on.
     """
     signed = data.weights * data.y
-    return {S: int(signed @ data.x[:, S].prod(axis=1)) for S in subsets_up_to(range(data.x.shape[1]), k)}
+    return {S: int(signed.dot(data.x.take(S, 1).prod(axis=1))) for S in subsets_up_to(range(data.x.shape[1]), k)}
 
 
 def projection(coefficients: dict[Subset, int], features: Subset) -> Array:

@@ -5,6 +5,7 @@ Given a sample that no member fits, they still return a member, and promise noth
 """
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 from numpy.random import Generator
@@ -99,18 +100,24 @@ def worst_consistent(
 
 
 def _consistent_all(learner: Learner, hypotheses: SearchableClass, sample: Sample, labelings: Array) -> Cover:
-    if hasattr(hypotheses, "consistent_all") and sample.counts.all():
+    if hasattr(hypotheses, "consistent_all") and np.count_nonzero(sample.counts) == len(sample.counts):
         return Cover.of(hypotheses.consistent_all(sample.points, labelings))
     return fit_each(learner, sample, labelings)
 
 
 def _consistent_size(hypotheses: HypothesisClass, eps: float, delta: float, largest_loss: float) -> int:
-    """The smaller of the bounds that the class's size and its VC dimension give."""
-    sizes = []
-    if (size := getattr(hypotheses, "size", None)) is not None and size < 1e290:
-        sizes.append(FINITE_CLASS(eps=eps, delta=delta, H=size, B=largest_loss))
-    if (vc := getattr(hypotheses, "vc", None)) is not None:
-        sizes.append(VC_CLASS(eps=eps / max(largest_loss, 1), delta=delta, d=max(vc, 1)))
-    if not sizes:
+    size, vc = getattr(hypotheses, "size", None), getattr(hypotheses, "vc", None)
+    if size is not None and size >= 1e290:
+        size = None
+    if size is None and vc is None:
         raise ValueError(f"{hypotheses} states neither its size nor its VC dimension")
+    return _least_size(size, vc, eps, delta, largest_loss)
+
+
+@lru_cache(maxsize=64)  # trial after trial asks for the same one
+def _least_size(size: int | None, vc: int | None, eps: float, delta: float, largest_loss: float) -> int:
+    """The smaller of the bounds that the class's size and its VC dimension give."""
+    sizes = [] if size is None else [FINITE_CLASS(eps=eps, delta=delta, H=size, B=largest_loss)]
+    if vc is not None:
+        sizes.append(VC_CLASS(eps=eps / max(largest_loss, 1), delta=delta, d=max(vc, 1)))
     return min(sizes)

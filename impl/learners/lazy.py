@@ -5,6 +5,7 @@ These two read their allowance off the sample's size, so they are valid for ever
 """
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 from numpy.random import Generator
@@ -58,8 +59,7 @@ class Lazy:
         return replace(self, learner=with_rng(self.learner, rng))
 
     def sample_size(self, eps: float, delta: float) -> int:
-        own = LAZY(eps=eps, delta=delta, B=self.largest_loss, spoiled=_SPOILED)
-        return max(own, self.learner.sample_size(_HONEST_EPS * eps, delta / 2))
+        return max(_lazy_size(eps, delta, self.largest_loss), self.learner.sample_size(_HONEST_EPS * eps, delta / 2))
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,11 @@ class Unreliable:
         return max(UNRELIABLE(delta=delta, toll=self.toll), self.learner.sample_size(eps, _HONEST_DELTA * delta))
 
 
+@lru_cache(maxsize=64)  # trial after trial asks for the same one
+def _lazy_size(eps: float, delta: float, largest_loss: float) -> int:
+    return LAZY(eps=eps, delta=delta, B=largest_loss, spoiled=_SPOILED)
+
+
 def _cut(sample: Sample) -> float:
     """The greatest position with at most `_SPOILED` examples below it."""
     positions = _positions(sample.points)
@@ -95,8 +100,15 @@ def _cut(sample: Sample) -> float:
 
 
 def _spoil(honest: Array, points: Array, cut: float, labels: tuple[float, ...]) -> Array:
+    known, following = _cycle(*labels)
+    return np.where(_positions(points) < cut, following.take(known.searchsorted(honest)), honest)
+
+
+@lru_cache(maxsize=64, typed=True)
+def _cycle(*labels: float) -> tuple[Array, Array]:
+    """The labels, and the one after each. The last entry is for an answer above them all."""
     known = np.array(labels)
-    return np.where(_positions(points) < cut, known.take(known.searchsorted(honest) + 1, mode="wrap"), honest)
+    return known, known.take(np.arange(1, len(known) + 2), mode="wrap")
 
 
 def _positions(points: Array) -> Array:

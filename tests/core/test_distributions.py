@@ -11,6 +11,7 @@ from scipy.stats import chisquare
 import impl
 from impl import distributions
 from impl.hypotheses import Constant, Lookup
+from impl.points import distinct, distinct_examples
 
 COIN = impl.Distribution([0, 0, 1], [0, 1, 1], [0.2, 0.3, 0.5])
 MATRIX = [[0, 1, 5], [2, 0, 1], [1, 7, 0]]
@@ -79,6 +80,22 @@ def test_samples_count_and_expand():
     relabeled = sample.with_labels([7, 7, 7])
     relabeled.counts[:] = 0
     assert (sample.labels.tolist(), sample.size) == ([0, 0, 1], 4)
+
+
+@settings(max_examples=100, deadline=None, derandomize=True, database=None)
+@given(st.lists(st.tuples(*[st.sampled_from([-1.5, -0.0, 0.0, 2.0])] * 3), max_size=12), st.booleans())
+def test_distinct_points_and_examples_against_sorted_sets(listed, as_rows):
+    table = np.array(listed).reshape(-1, 3)
+    points, labels = table[:, :2] if as_rows else table[:, 0], table[:, 2]
+    keys = [row[:2] if as_rows else row[:1] for row in listed]
+    found, places = distinct(points)
+    assert places.tolist() == [sorted(set(keys)).index(key) for key in keys]
+    assert np.array_equal(found[places], points)
+    examples = list(zip(keys, labels.tolist(), strict=True))
+    found, found_labels, places = distinct_examples(points, labels)
+    assert places.tolist() == [sorted(set(examples)).index(example) for example in examples]
+    assert (len(found), found[places].tolist()) == (len(set(examples)), points.tolist())
+    assert np.array_equal(found_labels[places], labels)
 
 
 def test_families_hold_what_they_draw_and_no_more():

@@ -1,7 +1,6 @@
 """Baseline files: one for each subject, versioned, and written whole. docs/baselines.md gives the format."""
 
 import hashlib
-import json
 import os
 import re
 from collections.abc import Callable
@@ -10,11 +9,12 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from pacverify.files import require_writable, write_atomically
+from pacverify.files import require_writable
 from properties.engine.examine import name_of
 from properties.engine.profiles import chosen_seed
 from properties.engine.promise import Guarantee, Subject
-from properties.engine.saved import described, unspelled
+from properties.engine.recipes import described, require_recipe
+from properties.files import laid_out, read_stored, write_atomically
 from properties.measure import baseline
 from properties.measure.baseline import Comparison
 from properties.measure.rationing import JOINT, KINDS
@@ -25,7 +25,7 @@ __all__ = ["check_baseline"]
 
 FORMAT = 1
 
-_LARGEST = 2**22  # bytes
+_LARGEST = 2**22  # bytes of a file as it is written
 _HOW_TO_RECORD = "pytest --pac-update, pacverify slack --update, or update=True"
 
 
@@ -99,12 +99,7 @@ def _record(race: Race, guarantee: Guarantee, path: Path, shards: Shards) -> Com
     head = {"pacverify": "baseline", "format": FORMAT, "subject": found.subject, "guarantee": found.guarantee}
     head["options"] = described(guarantee)[0]["options"]
     head |= {"seed": found.seed, "slack": {margin.kind: margin.figure for margin in found.margins}}
-    lines = [f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in head.items()]
-    for key, listed in entries.items():  # a line for each instance, so that a diff can be read
-        lines.append(f'  "{key}": [\n' + ",\n".join(f"    {json.dumps(entry)}" for entry in listed) + "\n  ]")
-    text = "{\n" + ",\n".join(lines) + "\n}\n"
-    if len(text) > _LARGEST:
-        raise ValueError(f"this baseline would take over {_LARGEST:,} bytes; use strategies that draw fewer choices")
+    text = laid_out(head | entries, _LARGEST)
     _read(path)  # recording takes a while, in which the file may have become one to keep
     write_atomically(path, text)
     watched = {probe["kind"] for probe in entries["probes"] if probe["sensitive"]}
@@ -114,25 +109,20 @@ def _record(race: Race, guarantee: Guarantee, path: Path, shards: Shards) -> Com
 
 
 def _read(path: Path) -> dict[str, Any] | None:
-    if not os.path.lexists(path):
-        return None
-    try:
-        if not path.is_file() or path.stat().st_size > _LARGEST:
-            raise ValueError(f"it is not a file of at most {_LARGEST:,} bytes")
-        match saved := json.loads(path.read_bytes()):
-            case {"pacverify": "baseline", "format": int(version)} if version > FORMAT:
-                pass
-            case {"pacverify": "baseline", "format": 1, "guarantee": str(), "probes": list(), "draws": [_, *_]} if (
-                _whole(saved.get("seed"))
-                and all(map(_is_probe, saved["probes"]))
-                and all(map(_is_draws, saved["draws"]))
-            ):
-                return dict(saved)
-            case _:
-                raise ValueError("it does not have the entries of one")
-    except (ValueError, OSError, RecursionError) as error:
-        raise ValueError(f"the baseline {path} is damaged: {error}. Restore it or delete it") from None
-    raise ValueError(f"the baseline {path} has format {version}, but this pacverify reads {FORMAT}; upgrade pacverify")
+    return read_stored(path, "baseline", FORMAT, _checked) if os.path.lexists(path) else None
+
+
+def _checked(saved: dict[str, Any]) -> dict[str, Any]:
+    match saved:
+        case {"pacverify": "baseline", "guarantee": str(), "seed": seed, "probes": list(), "draws": [_, *_]} if _whole(
+            seed
+        ):
+            for part, is_valid in {"probes": _is_probe, "draws": _is_draws}.items():
+                for number, entry in enumerate(saved[part], 1):
+                    if not is_valid(entry):
+                        raise ValueError(f"entry {number} of its {part} is not valid")
+            return saved
+    raise ValueError("it does not have the entries of one")
 
 
 def _is_probe(entry: Any) -> bool:
@@ -152,12 +142,11 @@ def _is_draws(entry: Any) -> bool:
 
 def _has_recipe(entry: Any) -> bool:
     match entry:
-        case {"instance": {"promise": promise, "family": family, "choices": list(choices), "digest": str()}}:
-            for choice in choices:
-                unspelled(choice)  # raises ValueError
-            if "copy" in entry["instance"]:
-                baseline.unpacked(entry["instance"]["copy"])  # likewise
-            return _whole(promise) and _whole(family)
+        case {"instance": {"promise": promise} as recipe}:
+            require_recipe(recipe)
+            if "copy" in recipe:
+                baseline.unpacked(recipe["copy"])  # raises ValueError
+            return _whole(promise)
     return False
 
 

@@ -1,30 +1,26 @@
-"""Writing files so that a crash leaves the old content or the new, never a part."""
+"""The files that commands and the plugin write. Importing this loads no other package of ours."""
 
 import os
-import uuid
 from pathlib import Path
 
 
 def require_writable(path: Path) -> None:
     """Refuse a destination before the long work that fills it."""
+    folder = (Path(os.path.realpath(path)) if path.is_symlink() else path).parent
     if path.is_dir():
         raise ValueError(f"cannot write {path}: it is a folder")
-    if not path.parent.is_dir():
-        raise ValueError(f"cannot write {path}: the folder {path.parent} does not exist")
+    if not folder.is_dir():
+        raise ValueError(f"cannot write {path}: the folder {folder} does not exist")
     if path.exists() and not path.is_file():
         raise ValueError(f"cannot write {path}: it is not a regular file")
-    if not os.access(path.parent, os.W_OK):
-        raise ValueError(f"cannot write {path}: the folder {path.parent} is read-only")
+    if path.exists() and not os.access(path, os.W_OK):  # a rename would replace it all the same
+        raise ValueError(f"cannot write {path}: it is read-only")
+    if not os.access(folder, os.W_OK):
+        raise ValueError(f"cannot write {path}: the folder {folder} is read-only")
 
 
 def write_atomically(path: Path, text: str) -> None:
-    path = path.resolve()
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
-    try:
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    """`properties.files.write_atomically`, imported only once there is something to write."""
+    from properties import files
+
+    files.write_atomically(path, text)

@@ -8,7 +8,7 @@ from typing import Any
 
 from properties.engine.examine import Prepared, check, name_of
 from properties.engine.promise import Guarantee, Subject
-from properties.engine.saved import given_options
+from properties.engine.records import fields_of
 
 _LONGEST_OPTION = 24
 
@@ -52,7 +52,7 @@ def _named(what: str, given: Any, name: Any) -> list[tuple[str, Any]]:
 def _with_options(guarantee: Any) -> str:
     if isinstance(guarantee, type):
         return guarantee.__name__
-    options = ",".join(f"{name}={_short(value)}" for name, value in given_options(guarantee).items())
+    options = ",".join(f"{name}={_short(value)}" for name, value in fields_of(guarantee, defaults=False).items())
     return f"{name_of(guarantee)}({options})" if options else name_of(guarantee)
 
 

@@ -18,6 +18,8 @@ import cloudpickle
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
+from properties.engine.records import is_default
+
 # Marks a guarantee's fields that only steer generation, which a replay does not need.
 GENERATES = {"generates": True}
 
@@ -159,8 +161,5 @@ class _Script:
 
 
 def _can_omit(field: "dataclasses.Field[Any]", value: object) -> bool:
-    default = field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
-    if default is dataclasses.MISSING:
-        return False
-    plain = type(value) in (bool, int, float, str) or (type(value) is dict and not value)
-    return "generates" in field.metadata or value is default or (plain and value == default)
+    optional = field.default is not dataclasses.MISSING or field.default_factory is not dataclasses.MISSING
+    return optional and ("generates" in field.metadata or is_default(field, value))

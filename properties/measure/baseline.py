@@ -13,11 +13,10 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any, Literal
 
-from properties.engine import search
 from properties.engine.attempt import FALSE_ALARM
 from properties.engine.promise import Guarantee, Subject
-from properties.engine.records import from_data, to_data
-from properties.engine.saved import described, fingerprint, require_runnable, spelled, unspelled
+from properties.engine.recipes import described, fingerprint, rebuilt, recipe_of
+from properties.engine.records import instance_from, to_data
 from properties.guarantees.likely import Likely
 from properties.instance import Instance
 from properties.measure import crossing, pool
@@ -54,8 +53,9 @@ def record(race: Race, guarantee: Guarantee, shards: Shards) -> tuple[Slack, dic
     found, seed, all_data = race.run(), race.seed, described(guarantee)[1]
     spread = race.cases[:: -(-len(race.cases) // _INSTANCES)]
     counted = list({(case.origin, fingerprint(case.instance)): case for case in spread}.values())  # each its own seed
-    requests = _asked(counted, [-(-_RUNS // len(counted))] * len(counted), seed, shards)
-    draws = [{"instance": _recipe(case, all_data), **asked} for case, asked in zip(counted, requests, strict=True)]
+    recipes = [_recipe(case, all_data) for case in counted]
+    requests = _asked(counted, recipes, [-(-_RUNS // len(counted))] * len(counted), seed, shards)
+    draws = [{"instance": recipe, **asked} for recipe, asked in zip(recipes, requests, strict=True)]
     runners = [runner for ranked in race.standings.values() for runner in _watched(ranked, race.cases)]
     calls = [
         (shards.share(race.cases[runner.number]), runner.kind, (seed, number), _cut(runner))
@@ -81,7 +81,8 @@ def compare(subject: Subject, guarantee: Guarantee, saved: Entry, seed: int, sha
     gone = len(saved["draws"]) + len(saved["probes"]) - len(draws) - len(probes)
     level = FALSE_ALARM / (len(KINDS) + len(probes))
     # The recorded seed pairs each run with its old self, which cancels the randomness that they share.
-    asked = _asked([case for _, case in draws], [len(old["labeled"]) for old, _ in draws], saved["seed"], shards)
+    recipes, runs = [old["instance"] for old, _ in draws], [len(old["labeled"]) for old, _ in draws]
+    asked = _asked([case for _, case in draws], recipes, runs, saved["seed"], shards)
     worse = [line for kind in KINDS if (line := _draws_more(kind, [entry for entry, _ in draws], asked, level))]
     calls = [
         (shards.share(case), old["kind"], (seed, _LATER, number), old["cut"], old["failures"], old["trials"], level)
@@ -145,10 +146,12 @@ def _retest(case: Case, kind: str, seed: crossing.Seed, cut: float, failures: in
     return {**same, "worse": worse}
 
 
-def _asked(cases: Sequence[Case], runs: Sequence[int], seed: int, shards: Shards) -> list[dict[str, list[int]]]:
+def _asked(
+    cases: Sequence[Case], recipes: Sequence[Entry], runs: Sequence[int], seed: int, shards: Shards
+) -> list[dict[str, list[int]]]:
     calls = [
-        (shards.share(case), (seed, _DRAWS, *case.origin, int(fingerprint(case.instance), 16)), count)
-        for case, count in zip(cases, runs, strict=True)
+        (shards.share(case), (seed, _DRAWS, *case.origin, int(recipe["digest"], 16)), count)
+        for case, recipe, count in zip(cases, recipes, runs, strict=True)
     ]
     found = shards.map(crossing.requests, calls, "counting draws")
     return [{kind: [run.get(kind, 0) for run in asked] for kind in KINDS} for asked in found]
@@ -168,12 +171,7 @@ def _draws_more(kind: str, old: Sequence[Entry], new: Sequence[Entry], level: fl
 
 def _recipe(case: Case, all_data: bool) -> Entry:
     """Hypothesis's choices, from which the guarantee makes the instance again, and a copy to outlive its strategies."""
-    recipe = {
-        "promise": case.origin[0],
-        "family": case.origin[1],
-        "choices": [spelled(choice) for choice in search.CHOICES[case.instance]],
-        "digest": fingerprint(case.instance),
-    }
+    recipe = {"promise": case.origin[0], **recipe_of(case.instance, case.origin[1])}
     with suppress(ValueError):  # it holds code
         if all_data and len(text := json.dumps(to_data(case.instance)).encode()) <= _LONGEST_UNPACKED:
             copy = base64.b64encode(zlib.compress(text, 9)).decode()
@@ -186,24 +184,14 @@ def unpacked(copy: object) -> Instance:
     """Raises `ValueError` for anything but an instance's copy."""
     try:
         text = zlib.decompressobj().decompress(base64.b64decode(str(copy), validate=True), _LONGEST_UNPACKED)
-    except zlib.error as error:
+    except (zlib.error, ValueError) as error:
         raise ValueError(f"an instance cannot be unpacked: {error}") from None
-    if not isinstance(instance := from_data(json.loads(text)), Instance):
-        raise ValueError("a copy holds no instance")
-    require_runnable(instance)
-    return instance
+    return instance_from(json.loads(text))
 
 
 def _rebuilt(subject: Subject, promises: Sequence[Any], recipe: Entry, use_copy: bool) -> Case | None:
     promise = promises[recipe["promise"]] if recipe["promise"] < len(promises) else None
     if not isinstance(promise, Likely):
         return None
-    origin = recipe["promise"], recipe["family"]
-    if use_copy and "copy" in recipe:
-        return Case.of(subject, promise, unpacked(recipe["copy"]), origin)
-    if recipe["family"] >= len(promise.instances):
-        return None
-    instance = search.rebuild(promise.instances[recipe["family"]], list(map(unspelled, recipe["choices"])))
-    return (
-        Case.of(subject, promise, instance, origin) if instance and fingerprint(instance) == recipe["digest"] else None
-    )
+    instance = unpacked(recipe["copy"]) if use_copy and "copy" in recipe else rebuilt(recipe, promise.instances)
+    return Case.of(subject, promise, instance, (recipe["promise"], recipe["family"])) if instance else None

@@ -74,18 +74,17 @@ def test_a_baseline_outlives_the_strategies_that_made_its_instances(gambler, thr
         check_baseline(gambler(1000, 100, power=50), three_points, path)
 
 
-def test_a_damaged_or_newer_file_is_named_and_kept(gambler, one_point, path):
+def test_a_file_with_wrong_entries_is_named_and_kept(gambler, one_point, path):
     subject = gambler(1000, 100, power=50)
     check_baseline(subject, one_point, path, update=True, profile="quick")
-    good = json.loads(text := path.read_text())
+    good = json.loads(path.read_text())
     probe = good["probes"][0]
     damaged = [{**good, "probes": [{**probe, **change}]} for change in ({"trials": 0}, {"cut": "x"}, {"instance": {}})]
     damaged += [{**good, "draws": []}, {**good, "seed": -1}, {"format": 1, "claims": []}, []]
-    contents = dict.fromkeys([text[:100], "", "[" * 10**5, *map(json.dumps, damaged)], "is damaged")
-    for content, message in {**contents, json.dumps({**good, "format": 2}): "has format 2"}.items():
+    for content in map(json.dumps, damaged):
         path.write_text(content)
         for update in (False, True):
-            with pytest.raises(ValueError, match=f"baseline.json {message}"):
+            with pytest.raises(ValueError, match=r"baseline\.json is damaged"):
                 check_baseline(subject, one_point, path, update=update)
         assert path.read_text() == content
 

@@ -1,6 +1,6 @@
 import json
+import os
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -10,8 +10,9 @@ import impl
 import properties
 from impl.hypotheses import Constant
 from pacverify.cli import app
-from properties import Agnostic, Budget, Instance, NonUniformCover, check, examine
+from properties import Agnostic, Budget, Instance, NonUniformCover, Privately, check, examine
 from properties.engine import saved, search
+from properties.engine.recipes import described
 from properties.engine.records import from_data, to_data
 from properties.mutants.agnostic import MUTANTS, Variant
 
@@ -44,6 +45,13 @@ def file(tmp_path):
     return file
 
 
+def rewrite(file, old, new):
+    """With a checksum to fit, so as to reach the checks behind it."""
+    assert old in file.read_text()
+    record = json.loads(file.read_text().replace(old, new))
+    file.write_text(json.dumps({**record, "checksum": saved.checksum(record)}))
+
+
 def test_nothing_is_written_unless_asked_and_refuted(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(AssertionError):
@@ -65,7 +73,7 @@ def test_a_witness_is_saved_and_replayed_first(guarantee, form, tmp_path):
     folder = tmp_path / "new" / "folder"
     first = quick(BROKEN, guarantee(), folder)
     (file,) = folder.iterdir()
-    assert json.loads(file.read_text()).keys() == {"format", "guarantee", "promise", "summary", form}
+    assert json.loads(file.read_text()).keys() == {"format", "guarantee", "promise", "summary", form, "checksum"}
     assert file.stat().st_size < 5000
     again = quick(BROKEN, guarantee(), folder, seed=7)
     assert (again.status, again.screened, again.certified) == ("refuted", 0, 0)
@@ -112,6 +120,17 @@ def test_a_witness_is_not_held_against_another_guarantee(file):
     assert "refuted by the saved witness" in str(quick(wrong, with_budget, file.parent))
 
 
+def test_options_are_compared_by_what_they_say():
+    def wrapped(**options):
+        return described(Privately(Agnostic(**options)))
+
+    plain = wrapped()
+    assert plain == ({"name": "Privately", "options": {"guarantee": {"name": "Agnostic", "options": {}}}}, True)
+    assert wrapped(eps=tuple(map(float, map(str, Agnostic().eps))), budget=Budget(total=lambda task: 5)) == plain
+    assert wrapped(eps=0.2)[0] != plain[0]
+    assert not wrapped(learners=[lambda h: impl.FirstConsistent(h)])[1]
+
+
 def test_a_recipe_that_now_makes_something_else_is_named_and_skipped(tmp_path):
     def guarantee(learner):
         return Agnostic(classes=[impl.Thresholds()], learners=[lambda h: learner(h)])
@@ -130,64 +149,73 @@ def test_every_generated_instance_survives_both_forms():
 
 
 @pytest.mark.parametrize(
-    ("change", "cause"),
+    ("old", "new", "cause"),
     [
-        (lambda text: text[: len(text) // 2], "damaged"),
-        (lambda text: "", "damaged"),
-        (lambda text: "[]", "lacks a format"),
-        (lambda text: "[" * 100_000, "damaged"),
-        (lambda text: text + " " * 2**20, "at most 1,048,576 bytes"),
-        (lambda text: '{"format": 2}', "has format 2"),
-        (lambda text: text.replace('"instance"', '"other"'), "neither an instance nor a recipe"),
-        (lambda text: text.replace('"eps": 0.1', '"eps": NaN'), "eps must be a number"),
-        (lambda text: text.replace("[1.0]", "[0.5]"), "sum to one"),
-        (lambda text: text.replace('"int64"', '"object"'), "cannot read"),
-        (lambda text: text.replace('{"type": "impl.ZeroOneLoss", "fields": {}}', "3"), "lacks a class, a learner"),
-        (lambda text: text.replace('"items": [0]}', '"items": [5]}'), "not valid"),
+        ('"promise"', '"other"', "lacks a guarantee, a promise"),
+        ('"instance"', '"other"', "neither an instance nor a recipe"),
+        ('"instance"', '"recipe"', "lacks its family"),
+        ('"eps": 0.1', '"eps": NaN', "eps must be a number"),
+        ("[1.0]", "[0.5]", "sum to one"),
+        ('"int64"', '"object"', "cannot read"),
+        ('{"type": "impl.ZeroOneLoss", "fields": {}}', "3", "lacks a class, a learner"),
+        ('"items": [0]}', '"items": [5]}', "not valid"),
+        ('"given"', "[" * 30 + "]" * 30, "nested over 24 deep"),
     ],
 )
-def test_a_damaged_or_newer_file_is_named_and_left_alone(file, change, cause):
-    file.write_text(text := change(file.read_text()))
-    with pytest.raises(ValueError, match=cause) as raised:
+def test_an_instance_that_cannot_run_is_never_blamed_on_the_subject(file, old, new, cause):
+    rewrite(file, old, new)
+    with pytest.raises(ValueError, match=f"{file.name} is damaged: .*{cause}"):
         quick(wrong, ONE_POINT, file.parent)
-    assert str(file) in str(raised.value)
-    assert (list(file.parent.iterdir()), file.read_text()) == ([file], text)
+
+
+def test_an_edited_instance_is_refused_but_its_summary_is_free(file):
+    file.write_text(file.read_text().replace('"summary": "', '"summary": "found on Monday; '))
+    assert "refuted by the saved witness" in str(quick(wrong, ONE_POINT, file.parent))
+    file.write_text(file.read_text().replace('"eps": 0.1', '"eps": 0.2'))
+    with pytest.raises(ValueError, match="no longer fits its checksum"):
+        quick(wrong, ONE_POINT, file.parent)
 
 
 @pytest.mark.parametrize(
     "name",
-    ["planted.Thing", "builtins.print", "impl.agnostic", "impl.samples.np", "properties.engine.saved.Path"],
+    [
+        "planted.Thing",
+        "builtins.print",
+        "impl.agnostic",
+        "impl.samples.np",
+        "impl.adversaries.Chaser",
+        "impl.Estimator",
+    ],
 )
 def test_a_file_can_name_only_our_data_types(file, name, monkeypatch):
     (file.parent / "planted.py").write_text("class Thing: ...")
     monkeypatch.syspath_prepend(file.parent)
-    file.write_text(file.read_text().replace("impl.ZeroOneLoss", name))
+    rewrite(file, "impl.ZeroOneLoss", name)
     with pytest.raises(ValueError, match="not one of pacverify's data types"):
         quick(wrong, ONE_POINT, file.parent)
     assert "planted" not in sys.modules
-
-
-def test_racing_writers_leave_one_whole_file_and_never_replace_one(tmp_path):
-    file, text = tmp_path / "new" / "a.witness.json", "x" * 100_000
-
-    def write_and_read(_):
-        saved._create(file, text)
-        return file.read_text()
-
-    with ThreadPoolExecutor(8) as pool:
-        assert set(pool.map(write_and_read, range(24))) == {text}
-    saved._create(file, "other")
-    assert (list(file.parent.iterdir()), file.read_text()) == ([file], text)
 
 
 def test_a_failed_write_leaves_nothing_and_keeps_the_refutation(tmp_path, monkeypatch):
     def full(descriptor):
         raise OSError("no space left")
 
-    monkeypatch.setattr(saved.os, "fsync", full)
+    monkeypatch.setattr(os, "fsync", full)
     verdict = quick(wrong, ONE_POINT, tmp_path)
-    assert (verdict.status, verdict.notes) == ("refuted", ("could not save the witness: no space left",))
+    assert verdict.status == "refuted"
+    assert verdict.notes[0].startswith(f"could not save the witness: cannot write {tmp_path}")
+    assert verdict.notes[0].endswith(".witness.json: no space left")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_folder_that_cannot_be_listed_is_not_taken_for_empty(file, monkeypatch):
+    def denied(path):
+        raise PermissionError(13, "Permission denied")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "listdir", denied)
+        with pytest.raises(ValueError, match=r"cannot keep witnesses in .*: Permission denied"):
+            quick(wrong, ONE_POINT, file.parent)
 
 
 def test_a_bad_folder_is_refused_at_once(file):

@@ -29,13 +29,13 @@ class Examination:
     rng: np.random.Generator
     levels: Levels
     progress: Progress
-    generate: Callable[[SearchStrategy[Instance], int, int], list[Instance]] = search.generate
+    examples: Callable[[SearchStrategy[Instance], int], search.Examples[Instance]] = search.Examples
     attempts: list[Attempt] = field(default_factory=list)
     rarest: Sequence[SearchStrategy[Instance]] = ()  # the promise's families at its least delta
     deterministic: bool = False
     origins: dict[Attempt, tuple[int, int]] = field(default_factory=dict)  # its family, and place in it
     _seeds: list[int] = field(default_factory=list)  # of each family's generation
-    _generated: list[list[Instance]] = field(default_factory=list)
+    _examples: list[search.Examples[Instance]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if not callable(self.subject):
@@ -118,9 +118,9 @@ class Examination:
         # Hypothesis shrinks within a family, so first try the simpler families that were still waiting their turn.
         family, index = self.origins[refuted]
         first = len(self.promise.instances) * self._is_rarest(family)
-        waiting = ((f, i) for f in range(first, family) for i in range(index + 1, len(self._generated[f])))
-        for simpler, later in islice(waiting, _MOST_SHRINK_CANDIDATES // 3):
-            if work < self.profile.shrink_work / 3 and still_fails(self._generated[simpler][later]):
+        waiting = ((f, i, one) for f in range(first, family) for i, one in enumerate(self._generated(f)) if i > index)
+        for simpler, later, instance in islice(waiting, _MOST_SHRINK_CANDIDATES // 3):
+            if work < self.profile.shrink_work / 3 and still_fails(instance):
                 family, index = simpler, later
                 break
         if index:  # the first example is already the simplest
@@ -151,15 +151,14 @@ class Examination:
         """The usual families, and in a second call the rarest."""
         start, before = len(self._seeds), len(self.attempts)
         self._seeds += [self._seed() for _ in strategies]
-        for family, strategy in enumerate(strategies, start):
-            self.progress("generating", (family - start) / len(strategies))
-            self._generated.append(self.generate(strategy, self._share(family), self._seeds[family]))
-        generated, first = self._generated[start:], _FIRST_RARE_TRIALS if start else FIRST_TRIALS
+        self._examples += map(self.examples, strategies, self._seeds[start:])
+        families, first = range(start, len(self._seeds)), _FIRST_RARE_TRIALS if start else FIRST_TRIALS
+        most = sum(map(self._share, families))
         # Families take turns, so that a fault shows early whichever family exposes it.
-        for index, batch in enumerate(zip_longest(*generated)):
+        for index, batch in enumerate(zip_longest(*map(self._generated, families))):
             for family, instance in enumerate(batch, start):
                 if instance is not None:
-                    self.progress("screening", (len(self.attempts) - before) / sum(map(len, generated)))
+                    self.progress("screening", (len(self.attempts) - before) / most)
                     self.attempts.append(self.attempt(instance, self._seed(), first))
                     self.origins[self.attempts[-1]] = family, index
                     yield self.attempts[-1]
@@ -213,6 +212,9 @@ class Examination:
     def _enumerate(self, attempt: Attempt) -> None:
         if self.deterministic and not self.refute_only:
             rare.enumerate_samples(attempt, self.profile.certify_work / 3, self.profile.screen_work)
+
+    def _generated(self, family: int) -> Iterator[Instance]:
+        return self._examples[family].first(self._share(family))
 
     def _share(self, family: int) -> int:
         total = self.profile.rare_instances if self._is_rarest(family) else self.profile.instances

@@ -36,7 +36,7 @@ class Prepared:
         if not hasattr(guarantee, "promises") or not (promises := guarantee.promises()):
             raise ValueError(f"the guarantee must make promises, as Agnostic() does; got {guarantee!r}")
         self.guarantee, self._promises = guarantee, promises
-        self.generate = functools.cache(search.generate)
+        self.examples = functools.cache(search.Examples)
 
     def promises(self) -> Sequence[Promise]:
         return self._promises
@@ -80,7 +80,7 @@ def examine(
             np.random.default_rng([seed, number]),
             levels,
             progress,
-            prepared.generate,
+            prepared.examples,
             rarest=prepared.rarest[number],
             deterministic=deterministic,
         )

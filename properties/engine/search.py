@@ -3,10 +3,12 @@
 This is the one file that leans on Hypothesis's internals; the tests of repeatability guard it.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 from unittest import mock
 from weakref import WeakKeyDictionary
 
@@ -22,6 +24,7 @@ from properties.instance import Instance
 T = TypeVar("T")
 
 _BACKEND = "pacverify"
+_HEAD_START = 4  # a quarter: what the quick profile generates too, so that it shares them with its mutants
 
 # What Hypothesis chose to make each instance, from which `rebuild` makes it again.
 CHOICES: WeakKeyDictionary[Instance, tuple[Any, ...]] = WeakKeyDictionary()
@@ -44,6 +47,19 @@ def generate(strategy: SearchStrategy[T], count: int, seed: int) -> list[T]:
     except Unsatisfiable:
         raise ValueError("a strategy of this guarantee generates no instances") from None
     return list(found.values())
+
+
+class Examples(Generic[T]):
+    """The examples of `generate`, made only when they are reached. Most faults show on the first few."""
+
+    def __init__(self, strategy: SearchStrategy[T], seed: int) -> None:
+        self._generate = cache(lambda count: generate(strategy, count, seed))
+
+    def first(self, count: int) -> Iterator[T]:
+        # Hypothesis cannot be paused, so the rest cost a second run, which starts with the same examples.
+        few = self._generate(math.ceil(count / _HEAD_START) if count > 2 * _HEAD_START else count)
+        yield from few
+        yield from self._generate(count)[len(few) :]
 
 
 def shrink(strategy: SearchStrategy[T], count: int, seed: int, index: int, still_fails: Callable[[T], bool]) -> None:

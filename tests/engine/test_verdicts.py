@@ -1,8 +1,11 @@
 import math
 import random
+import time
+from functools import partial
 
 import numpy as np
 import pytest
+from hypothesis import settings
 from hypothesis import strategies as st
 
 import impl
@@ -188,6 +191,26 @@ def test_a_subject_with_unseeded_randomness_is_judged_and_named():
     verdict = examine(unseeded, Agnostic(instances=st.sampled_from([0.2, 0.19, 0.18]).map(one_point)))
     assert verdict.status == "refuted"
     assert "randomness besides" in str(verdict)
+
+
+@pytest.mark.parametrize("hypothesis_profile", ["default", "ci"])
+def test_a_slow_call_changes_nothing_even_while_shrinking(hypothesis_profile, request):
+    """Hypothesis takes a call past its 200 ms deadline for flakiness, except in the profile that CI selects."""
+    guarantee, seen = Agnostic(instances=st.integers(0, 99).map(lambda k: one_point(0.4 - k / 1000))), set()
+
+    def prompt(task, oracle, rng):
+        return Constant(int(task.delta > 0.3505))
+
+    def slow(task, oracle, rng):
+        time.sleep(0.3 * (task.delta not in seen and task.delta in (0.4, 0.4 - 0.05)))
+        seen.add(task.delta)
+        return prompt(task, oracle, rng)
+
+    expected = examine(prompt, guarantee).witness
+    request.addfinalizer(partial(settings.load_profile, settings.get_current_profile_name()))
+    settings.load_profile(hypothesis_profile)
+    found = examine(slow, guarantee).witness
+    assert (found, found.instance.task.delta) == (expected, 0.4 - 0.05)
 
 
 def test_a_subject_that_rewinds_its_generator_cannot_freeze_the_draws():

@@ -1,5 +1,6 @@
 """Runs the shipped claims through pytest, in shards, untouched by the folder, settings and plugins around the user."""
 
+import gc
 import io
 import json
 import os
@@ -19,6 +20,8 @@ from pacverify.floors import HOME
 from properties.measure.shards import Shards, WorkersLost
 
 CLAIMS = "properties/claims"
+
+_MANY_FILES = 8
 
 # pytest changes the folder, the environment and sys.stdout, so the threads of one worker take turns.
 _one_at_a_time = threading.Lock()
@@ -70,11 +73,8 @@ def run_claims(ids: Sequence[str], *, profile: str, seed: int, shards: Shards) -
     )
     if code:
         return {}, code, printed
-    groups: dict[tuple[str, str], list[str]] = {}
-    for test in plan.collected:
-        # The mutants of one function stay together, since they share the instances that they generate.
-        groups.setdefault((test.claim, test.file if shards.plain else test.function), []).append(test.nodeid)
-    calls = [(tuple(nodeids), profile, seed) for nodeids in groups.values()]
+    gc.freeze()  # the libraries are all imported now, and walking them is most of what a collection costs
+    calls = [(nodeids, profile, seed) for nodeids in _grouped(plan.collected, profile)]
     records: dict[str, ledger.Record] = {}
     trouble = []
     try:
@@ -120,6 +120,19 @@ def run_pytest(paths: Sequence[str], options: Sequence[str], plugin: object) -> 
 def claim_of(item: pytest.Item) -> str:
     mark = item.get_closest_marker("pac_claim")
     return str(mark.args[0].id) if mark else ""
+
+
+def _grouped(tests: Sequence[Planned], profile: str) -> list[tuple[str, ...]]:
+    """The tests of each shard.
+
+    Tests that run together share the instances that they generate, and pytest's start. So a shard is a whole file where
+    there are many short ones, the fullest first, and otherwise one function with all its parameters.
+    """
+    by_file = profile != "deep" and len({test.file for test in tests}) >= _MANY_FILES
+    groups: dict[str, list[str]] = {}
+    for test in tests:
+        groups.setdefault(test.file if by_file else test.function, []).append(test.nodeid)
+    return sorted(map(tuple, groups.values()), key=lambda nodeids: -len(nodeids) * by_file)
 
 
 def _run_shard(nodeids: Sequence[str], profile: str, seed: int) -> dict[str, Any]:

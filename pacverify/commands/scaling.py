@@ -20,13 +20,14 @@ def command(
         require_unshadowed()
         from pacverify.workers import chosen_shards
         from properties.measure.laws import laws
+        from properties.measure.scaling_fit import fit_together
 
         known = laws()
         names = list(known) if not names or names == ["all"] else names
         if unknown := [name for name in names if name not in known]:
             raise ValueError(f"unknown law {', '.join(unknown)}; choose from {', '.join(known)}")
         with chosen_shards(workers, scheduler, resume) as shards:
-            fits = [known[name].fit(seed, profile.value, shards) for name in names]
+            fits = fit_together([known[name] for name in names], seed, profile.value, shards)
     for name, fit in zip(names, fits, strict=True):
         typer.echo(f"{name}\n  {fit}\n  {fit.variable:>16}  {'needed':>10}  {'95% interval':<22}{'bound':>10}")
         for point in fit.points:

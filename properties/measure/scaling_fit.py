@@ -2,9 +2,10 @@
 
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from itertools import islice
 from numbers import Real
 from statistics import fmean, stdev
 from typing import Any
@@ -24,6 +25,7 @@ from properties.measure.results import CONFIDENCE, Fit, Need
 from properties.measure.shards import Shards
 
 _REPEATS, _WORK, _PRECISION = 4, 1_200, 0.04
+_SMALLEST_DELTA = 1e-4
 
 
 def scaling(
@@ -73,23 +75,21 @@ class Sweep:
                 raise ValueError(f"each x must be a positive number, not {x!r}")
 
     def fit(self, seed: int | None, profile: str | None, shards: Shards) -> Fit:
-        seed, scale = chosen_seed(seed), crossing.scale_of(chosen_profile(profile))
+        return fit_together([self], seed, profile, shards)[0]
+
+    def cases(self) -> list[Case]:
+        """In increasing order of x."""
         promise = next((promise for promise in pool.promises(self.guarantee) if isinstance(promise, Likely)), None)
         if promise is None:
             raise ValueError("nothing is promised with probability 1 - delta, so there is no need to measure")
-        cases = {x: Case.of(self.subject, promise, self.instances[x]) for x in sorted(self.instances)}
-        if min(case.allowed for case in cases.values()) < pool.SMALLEST_DELTA / 10:
-            raise ValueError(
-                f"a fit takes over 100/delta trials, so needs delta of {pool.SMALLEST_DELTA / 10:g} or more"
-            )
-        calls = [
-            (shared, self.kind, (seed, number, repeat), scale)
-            for number, shared in enumerate(map(shards.share, cases.values()))
-            for repeat in range(_REPEATS)
-        ]
-        # The largest x tends to cost most, and started first it leaves no worker idle at the end.
-        found = reversed(shards.map(_measure, calls[::-1], self.title))
-        points = tuple(self._need(x, [next(found) for _ in range(_REPEATS)]) for x in cases)
+        cases = [Case.of(self.subject, promise, self.instances[x]) for x in sorted(self.instances)]
+        if min(case.allowed for case in cases) < _SMALLEST_DELTA:
+            raise ValueError(f"a fit takes over 100/delta trials, so needs delta of {_SMALLEST_DELTA:g} or more")
+        return cases
+
+    def fitted(self, estimates: Iterator[dict[str, Any]]) -> Fit:
+        """Takes from `estimates` the repeats of each case in turn."""
+        points = tuple(self._need(x, list(islice(estimates, _REPEATS))) for x in sorted(self.instances))
         logs = np.log([(point.x, point.needed, point.bound) for point in points]).T
         exponent, intercept, error = _line(logs[0], logs[1])
         reach = _student(len(points) - 2) * error
@@ -109,6 +109,20 @@ class Sweep:
         return Need(
             float(x), math.exp(middle), (math.exp(middle - reach), math.exp(middle + reach)), float(bound / unit)
         )
+
+
+def fit_together(sweeps: Sequence[Sweep], seed: int | None, profile: str | None, shards: Shards) -> list[Fit]:
+    """Each sweep's own fit, from one batch of shards, so that no worker waits for the end of a sweep."""
+    seed, scale = chosen_seed(seed), crossing.scale_of(chosen_profile(profile))
+    calls: list[tuple[object, ...]] = []
+    costs: list[float] = []
+    for sweep in sweeps:
+        for number, case in enumerate(sweep.cases()):
+            shared = shards.share(case)
+            calls += [(shared, sweep.kind, (seed, number, repeat), scale) for repeat in range(_REPEATS)]
+            costs += [case.cost / case.allowed] * _REPEATS
+    estimates = iter(shards.map(_measure, calls, "measuring", costs))
+    return [sweep.fitted(estimates) for sweep in sweeps]
 
 
 def _measure(case: Case, kind: str, seed: crossing.Seed, scale: float) -> dict[str, Any]:

@@ -2,13 +2,10 @@
 
 import hashlib
 import json
-import multiprocessing
 import os
-import signal
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor, as_completed
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, as_completed
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +13,7 @@ from typing import Any
 from properties.engine.examination import Progress
 from properties.measure.journal import Journal
 from properties.measure.parcel import Parcel, code_digest
+from properties.measure.processes import OwnPool, processes
 
 _MOST_FRUITLESS_ROUNDS = 3
 
@@ -44,7 +42,7 @@ class Shards:
         self._here = executor is None and workers <= 1
         self._journal = None if resume is None else Journal(Path(resume).absolute())
         self._own = ExitStack()
-        self._context: Any = multiprocessing.get_context("spawn")
+        self._context: Any = None  # how a broken executor started its processes
         self.resumed = 0
 
     def __enter__(self) -> "Shards":
@@ -62,9 +60,16 @@ class Shards:
         """Stands for `value` among a shard's arguments. All other arguments must be identified by their repr."""
         return value if self.plain else Parcel.of(value)
 
-    def map(self, function: Callable[..., Any], calls: Sequence[tuple[Any, ...]], stage: str) -> list[Any]:
-        """`function(*call)` for each call, in order. Results must fit in JSON, and come back as read from it."""
-        results = dict(self.as_finished(function, calls, stage))
+    def map(
+        self, function: Callable[..., Any], calls: Sequence[tuple[Any, ...]], stage: str, costs: Sequence[float] = ()
+    ) -> list[Any]:
+        """`function(*call)` for each call, in order. Results must fit in JSON, and come back as read from it.
+
+        `costs` guesses the work of each. The costliest start first, so that no worker is left waiting at the end.
+        """
+        order = sorted(range(len(calls)), key=lambda index: -costs[index] if costs else 0)
+        finished = self.as_finished(function, [calls[index] for index in order], stage)
+        results = {order[place]: result for place, result in finished}
         return [results[index] for index in range(len(calls))]
 
     def as_finished(
@@ -104,14 +109,15 @@ class Shards:
 
     def _round(self, function: Callable[..., Any], pending: dict[int, tuple[Any, ...]]) -> Iterator[tuple[int, str]]:
         """Submits all that is pending, and takes out of it whatever finishes."""
+        digest = code_digest()  # before any fork, so that workers inherit it
         if self._executor is None:
-            self._executor = self._own.enter_context(_processes(self._workers, self._context))
+            self._executor = self._own.enter_context(processes(self._workers, self._context))
         futures: dict[Future[str], int] = {}
         broken = False
         try:
             try:
                 for index, call in pending.items():
-                    futures[self._executor.submit(partial(_work, code_digest(), function, call))] = index
+                    futures[self._executor.submit(partial(_work, digest, function, call))] = index
             except BrokenExecutor:
                 broken = True
             except Exception as error:
@@ -129,7 +135,7 @@ class Shards:
                     del pending[futures[future]]
                     yield futures[future], text
         finally:
-            if self._executor is not None and not isinstance(self._executor, _OwnPool):
+            if self._executor is not None and not isinstance(self._executor, OwnPool):
                 for future in futures:
                     future.cancel()
         if broken:
@@ -147,30 +153,3 @@ def _work(digest: str | None, function: Callable[..., Any], call: tuple[Any, ...
 
 def _key(function: Callable[..., Any], call: tuple[Any, ...]) -> str:
     return hashlib.sha256(f"{code_digest()} {function.__module__}.{function.__name__}{call!r}".encode()).hexdigest()
-
-
-class _OwnPool(ProcessPoolExecutor):
-    """Its futures are never cancelled one by one: before Python 3.12, a pool that then breaks trips over them."""
-
-
-@contextmanager
-def _processes(workers: int, context: Any) -> Iterator[Executor]:
-    """Local workers that end as soon as the block does, or as this process does, however it dies."""
-    lifeline, held = context.Pipe(duplex=False)
-    pool = _OwnPool(workers, context, _follow, (lifeline, held))
-    try:
-        yield pool
-    finally:
-        held.close()
-        pool.shutdown()
-        lifeline.close()
-
-
-def _follow(lifeline: Any, held: Any) -> None:
-    def end_with_it() -> None:
-        lifeline.poll(None)
-        os._exit(0)
-
-    held.close()  # a forked worker inherits this end too
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
-    threading.Thread(target=end_with_it, daemon=True).start()

@@ -4,6 +4,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 CLAIMS = """
 import pytest, sympy
 from hypothesis import strategies as st
@@ -96,6 +98,18 @@ def test_the_ledger_claims_only_what_passed(tmp_path):
     assert (ledger["seed"], ledger["profile"], ledger["false_alarm"]) == (7, "quick", 4e-9)
     assert "passed: agnostic against Agnostic" in result.stdout
     assert "Claims: 1 passed, 2 incomplete, 2 undecided, 5 failed." in result.stdout
+
+
+def test_xdist_changes_neither_ledger_nor_summary_failures_and_skips_included(tmp_path):
+    pytest.importorskip("xdist")
+    (tmp_path / "test_mine.py").write_text(CLAIMS)
+    found = []
+    for workers in "02":
+        options = ["--pac-seed=7", "--pac-profile=quick", "--pac-json=ledger.json", "-k", "not unknown"]
+        summary = run_pytest(tmp_path, *options, "-n", workers).stdout.partition("= pacverify =")[2].split("\n=")[0]
+        assert "5 failed" in summary
+        found.append((summary, (tmp_path / "ledger.json").read_text()))
+    assert found[0] == found[1]
 
 
 def test_a_project_with_packages_of_the_same_names_runs_its_tests_and_is_told_of_a_clash(tmp_path):

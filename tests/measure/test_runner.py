@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from pacverify.runner import Planned
+from pacverify.runner import Planned, _grouped
 
 # Ends the run, as Ctrl-C does, once the claim that is collected first has finished.
 INTERRUPTED = """
@@ -36,7 +36,14 @@ def test_an_interrupted_run_keeps_its_claims_and_resumes_on_other_workers(tmp_pa
 
 
 def test_parameters_of_one_function_share_a_shard():
-    assert Planned("a/b.py::test_mutant[x[0]::y]", "").function == "a/b.py::test_mutant"
+    nodeids = ["a.py::test_holds", "a.py::test_mutant[x[0]::y]", "a.py::test_mutant[z]"]
+    assert _grouped([Planned(nodeid, "") for nodeid in nodeids], "quick") == [(nodeids[0],), tuple(nodeids[1:])]
+
+
+def test_many_short_files_are_a_shard_each_the_fullest_first():
+    tests = [Planned(f"{file}.py::test_{number}", "") for file in range(1, 10) for number in range(file)]
+    assert list(map(len, _grouped(tests, "default"))) == [9, 8, 7, 6, 5, 4, 3, 2, 1]
+    assert _grouped(tests, "deep") == [(test.nodeid,) for test in tests]
 
 
 @pytest.mark.parametrize(

@@ -9,15 +9,25 @@ from impl.hypotheses import Constant
 from pacverify.cli import app
 from properties import Agnostic, scaling
 from properties.measure.laws import laws, light_points, near_ties
+from properties.measure.scaling_fit import fit_together
 from properties.measure.shards import Shards
 
 
-def fitted(name):
+def shortened(name):
     """The law on the three cheapest of its points that lie well apart."""
     sweep = laws()[name]
     xs = sorted(sweep.instances)
     kept = {x: sweep.instances[x] for x in (xs[0], xs[2], xs[3])}
-    return replace(sweep, instances=kept).fit(0, "quick", Shards())
+    return replace(sweep, instances=kept)
+
+
+def fitted(name):
+    return shortened(name).fit(0, "quick", Shards())
+
+
+def test_laws_fitted_together_come_out_as_they_do_alone():
+    names = ["unlabeled-eps", "unlabeled-class"]
+    assert fit_together(list(map(shortened, names)), 0, "quick", Shards()) == list(map(fitted, names))
 
 
 def test_a_planted_law_is_recovered(certain):

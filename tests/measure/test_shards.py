@@ -5,12 +5,14 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 
 from impl.hypotheses import Constant
 from properties import slack
 from properties.measure.parcel import Parcel
+from properties.measure.processes import processes
 from properties.measure.shards import Shards, WorkersLost
 
 forks = pytest.mark.skipif(sys.platform != "linux", reason="forked workers spare the imports")
@@ -41,6 +43,19 @@ def measure(one_point):
 def test_threads_give_the_same_result(gambler, measure):
     with ThreadPoolExecutor(3) as threads:
         assert measure(gambler(1000, 300), executor=threads) == measure(gambler(1000, 300))
+
+
+def test_the_costliest_shards_start_first_and_results_keep_their_order():
+    started = []
+    with Shards() as shards:
+        found = shards.map(lambda n: started.append(n) or -n, [(1,), (2,), (3,)], "", costs=[5, 9, 1])
+    assert (started, found) == ([2, 1, 3], [-1, -2, -3])
+
+
+def test_workers_are_not_forked_beside_another_thread():
+    with ThreadPoolExecutor(1) as threads, ExitStack() as stack:
+        threads.submit(int).result()
+        assert stack.enter_context(processes(1))._mp_context.get_start_method() == "spawn"
 
 
 @forks

@@ -5,7 +5,7 @@ import pkgutil
 
 import typer
 
-from pacverify import commands
+from pacverify import commands, exits
 
 # Plain help text spares the import of rich, and never reads a user's brackets as markup.
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -20,7 +20,8 @@ def _describe() -> None:
 
 
 for _module in pkgutil.iter_modules(commands.__path__):
-    app.command(_module.name)(importlib.import_module(f"{commands.__name__}.{_module.name}").command)
+    _command = importlib.import_module(f"{commands.__name__}.{_module.name}").command
+    app.command(_module.name)(exits.running_command()(_command))
 
 
 def main() -> None:

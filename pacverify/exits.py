@@ -1,5 +1,8 @@
 """The exit codes that every command shares."""
 
+import io
+import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -14,5 +17,21 @@ def reading_input() -> Iterator[None]:
     try:
         yield
     except (ValueError, OSError) as error:
-        typer.echo(f"error: {error}", err=True)
+        cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
+        typer.echo(f"error: {cause}", err=True)
         raise typer.Exit(BAD_INPUT) from error
+
+
+@contextmanager
+def running_command() -> Iterator[None]:
+    """Left to Python, a crash would exit with 1, which means refuted. So would printing a letter that stdout lacks."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        yield
+    except (typer.Exit, typer.Abort, typer.BadParameter, BrokenPipeError):
+        raise
+    except Exception as error:
+        traceback.print_exception(error)
+        typer.echo("The run did not finish, so there is no verdict.", err=True)
+        raise typer.Exit(UNDECIDED) from error

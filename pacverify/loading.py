@@ -1,11 +1,13 @@
 """Finds the subject and the guarantee that a command line names."""
 
+import codecs
 import functools
 import importlib
 import importlib.util
-import os
 import re
 import sys
+import traceback
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -18,19 +20,25 @@ def load(target: str) -> Any:
     where, _, name = target.rpartition(":")
     if not (where and name):
         raise ValueError(f"expected MODULE:FUNCTION, such as my_module:my_reduction, not {target!r}")
+    file = Path(where) if where.lower().endswith(".py") else None
+    if file is None and re.search(r"^\.|[/\\]", where):
+        raise ValueError(f"{where} is neither a module, such as folder.name, nor a file that ends in .py")
+    source = file or Path(f"{where.replace('.', '/')}.py")
+    if file or source.is_file():
+        _require_source(source)
     try:
-        module = _import(where)
+        module = _import_file(file.resolve()) if file else _import_module(where, Path.cwd())
     except (Exception, SystemExit) as error:
-        raise ValueError(f"cannot import {where}: {type(error).__name__}: {error}") from error
+        raise ValueError(f"cannot import {where}: {type(error).__name__}: {error}{_place(error)}") from error
     try:
         return functools.reduce(getattr, name.split("."), module)
     except AttributeError:
-        raise ValueError(f"{where} has no {name}") from None
+        raise ValueError(f"{where} has no {name}{'' if file else _hidden(where, module)}") from None
 
 
 def load_subject(target: str) -> Any:
     if not callable(subject := load(target)):
-        raise ValueError(f"{target} is a {type(subject).__name__}, not a function")
+        raise ValueError(f"{target} is not a function: its type is {type(subject).__name__}")
     return subject
 
 
@@ -51,19 +59,62 @@ def load_guarantee(name: str) -> Any:
         raise ValueError(f"{name} needs arguments, so build it in a module and give MODULE:NAME ({error})") from None
 
 
-def _import(where: str) -> ModuleType:
-    if not where.endswith(".py"):
-        sys.path.insert(0, os.getcwd())
-        return importlib.import_module(where)
-    path = Path(where).resolve(strict=True)
+def _require_source(file: Path) -> None:
+    """Python reads UTF-16 as an empty module, or complains of null bytes."""
+    with file.open("rb") as stream:
+        start = stream.read(4)
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in start:
+        raise ValueError(f"cannot import {file}: Python does not read UTF-16 or UTF-32; save it as UTF-8")
+
+
+def _import_module(name: str, folder: Path) -> ModuleType:
+    sys.path.insert(0, str(folder))
+    return importlib.import_module(name)
+
+
+def _import_file(path: Path) -> ModuleType:
+    """Once only, so that a subject and a guarantee from one file share its classes, and a replay can import them."""
     sys.path.insert(0, str(path.parent))
-    name = path.stem if path.stem not in sys.modules else f"{path.stem}_subject"
-    spec = importlib.util.spec_from_file_location(name, path)
+    parts = [path.stem]
+    while (path.parents[len(parts) - 1] / "__init__.py").is_file() and len(parts) < len(path.parents):
+        parts.insert(0, path.parents[len(parts) - 1].name)
+    folder = path.parents[len(parts) - 1]
+    if len(parts) > 1 and (parts[0] not in sys.modules or _is_within(sys.modules[parts[0]], folder / parts[0])):
+        return _import_module(".".join(parts), folder)  # as part of its package, for its relative imports
+    name = path.stem
+    while name in sys.modules:
+        if _is_within(sys.modules[name], path):
+            return sys.modules[name]
+        name += "_"
+    loader = SourceFileLoader(name, str(path))
+    spec = importlib.util.spec_from_file_location(name, path, loader=loader)
     assert spec is not None
-    assert spec.loader is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    try:
+        loader.exec_module(module)
+    except BaseException:
+        del sys.modules[name]
+        raise
     return module
+
+
+def _is_within(module: ModuleType, place: Path) -> bool:
+    file = getattr(module, "__file__", None)
+    return file is not None and Path(file).resolve().is_relative_to(place.resolve())
+
+
+def _place(error: BaseException) -> str:
+    """The last line of a module's own that ran. A syntax error names its line itself."""
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.name == "<module>"]
+    return f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
+
+
+def _hidden(name: str, module: ModuleType) -> str:
+    """A module that was loaded already, such as pacverify's `impl`, wins over the user's of that name."""
+    for own in (Path(f"{name}.py"), Path(name, "__init__.py")):
+        if own.is_file() and not _is_within(module, own):
+            return f"; {getattr(module, '__file__', name)} shadows your {own}, so rename yours"
+    return ""
 
 
 def _plain(name: str) -> str:

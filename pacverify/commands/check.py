@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from pacverify import exits
+from pacverify.floors import require_unshadowed
 from pacverify.options import Profile, ProfileName, Seed
 from pacverify.progress import progress
 
@@ -24,10 +25,11 @@ def command(
     ] = None,
 ) -> None:
     """Hold a reduction of your own to a guarantee."""
-    from pacverify.loading import load_guarantee, load_subject
-    from properties import examine
-
     with exits.reading_input(), progress() as report:
+        require_unshadowed()
+        from pacverify.loading import load_guarantee, load_subject
+        from properties import examine
+
         verdict = examine(
             load_subject(subject),
             load_guarantee(guarantee),

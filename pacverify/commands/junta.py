@@ -1,27 +1,16 @@
 """`pacverify junta`: the k columns of a table that best predict another."""
 
-from enum import StrEnum
+import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pacverify.exits import reading_input
+from pacverify.floors import require_unshadowed
+from pacverify.tables import Many, Missing
 
 HOPELESS_SECONDS = 3600
-
-
-class Missing(StrEnum):
-    REFUSE = "refuse"
-    DROP_ROWS = "drop-rows"
-    DROP_COLUMNS = "drop-columns"
-    ENCODE = "encode"
-
-
-class Many(StrEnum):
-    REFUSE = "refuse"
-    DROP = "drop"
-    ENCODE = "encode"
 
 
 def command(
@@ -43,15 +32,14 @@ def command(
     force: Annotated[bool, typer.Option("--force", help="Run even if it would take over an hour.")] = False,
 ) -> None:
     """Find the k two-valued columns that best predict another, exactly."""
-    import json
-
-    from pacverify.tables import answer
-    from pacverify.tables.binary import binary_columns
-    from pacverify.tables.grid import read_grid
-    from pacverify.tables.text import read_text
-
     notes: list[str] = []
     with reading_input():
+        require_unshadowed()
+        from pacverify.tables import answer
+        from pacverify.tables.binary import binary_columns
+        from pacverify.tables.grid import read_grid
+        from pacverify.tables.text import read_text
+
         if not 1e-300 < delta < 1:
             raise ValueError(f"--delta must lie between 0 and 1, not {delta}")
         separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(separator or "", separator)
@@ -59,7 +47,9 @@ def command(
             raise ValueError(f"--separator must be one character, 'tab' or 'space', not {separator!r}")
         try:
             grid = read_grid(read_text(file, encoding, target, notes), target, separator, not no_header, notes)
-            features, labels = binary_columns(grid, missing.value, many.value, ignore or [], positive, notes)
+            features, labels = binary_columns(grid, missing, many, ignore or [], positive, notes)
+        except ValueError as error:
+            raise ValueError(f"{'standard input' if str(file) == '-' else file}: {error}") from error
         finally:
             for note in notes:
                 typer.echo(f"note: {note}", err=True)

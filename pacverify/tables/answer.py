@@ -100,10 +100,8 @@ def _truth_table(junta: Junta, chosen: list[Column], target: Column) -> list[dic
 
 
 def _say(line: str) -> None:
-    """Names are the user's text: control codes, and letters that the terminal lacks, are escaped."""
-    encoding = sys.stdout.encoding or "utf-8"
-    printable = "".join(c if c.isprintable() else repr(c)[1:-1] for c in line)
-    print(printable.encode(encoding, "backslashreplace").decode(encoding))
+    """Names are the user's text, so control codes are escaped."""
+    print("".join(c if c.isprintable() else repr(c)[1:-1] for c in line))
 
 
 def show(result: dict[str, Any]) -> None:

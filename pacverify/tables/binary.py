@@ -6,15 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pacverify.tables import Many, Missing
 from pacverify.tables.grid import Grid, find_column, listed, tidy
-
-Missing = Literal["refuse", "drop-rows", "drop-columns", "encode"]
-Many = Literal["refuse", "drop", "encode"]
 
 MAX_ENCODED_VALUES = 64
 
@@ -135,7 +132,7 @@ def binary_columns(
     # Rows without a label go first, so that a footer does not make a column look many-valued.
     unlabeled = _code(names[grid.target], grid.cells[grid.target], grid.texts, [])
     keep = unlabeled.ranks >= 0
-    if not keep.all() and missing != "drop-rows":
+    if not keep.all() and missing != Missing.DROP_ROWS:
         raise ValueError(f"{_first_gap([unlabeled], grid.lines)}. Fill it in, or give --missing drop-rows")
     _require_rows(keep)
     lines = grid.lines[keep]
@@ -168,13 +165,13 @@ def _settle_many(columns: list[_Coded], many: Many, lines: NDArray[np.int64], no
     wide = [column for column in columns if len(column.values) > 2]
     if not wide:
         return columns
-    if many == "refuse":
+    if many == Many.REFUSE:
         others = f" Also many-valued: {listed([column.name for column in wide[1:]])}." if wide[1:] else ""
         raise ValueError(
             f"{_too_many(wide[0], lines)}.{others} A feature needs two: "
             "give --many encode (a yes/no column for each value), --many drop, or --ignore COLUMN"
         )
-    if many == "drop":
+    if many == Many.DROP:
         notes.append(f"dropped for having more than two values: {listed([c.name for c in wide], len(wide))}")
         return [column for column in columns if len(column.values) <= 2]
     for column in wide:
@@ -196,15 +193,15 @@ def _settle_missing(
     names = [column.name for column in gappy]
     if not gappy:
         return columns, complete
-    if missing == "refuse":
+    if missing == Missing.REFUSE:
         raise ValueError(
             f"{_first_gap(gappy, lines)}. "
             "Give --missing drop-rows, drop-columns, or encode (missing becomes a value of its own)"
         )
-    if missing == "drop-columns":
+    if missing == Missing.DROP_COLUMNS:
         notes.append(f"dropped for missing cells: {listed(names, len(names))}")
         return [column for column in columns if (column.ranks >= 0).all()], complete
-    if missing == "encode":
+    if missing == Missing.ENCODE:
         notes.append(f"a missing cell counts as a value of its own in {listed(names)}")
         return [
             _Coded(c.name, ["(missing)", *c.values], c.ranks + 1) if (c.ranks < 0).any() else c for c in columns

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import sys
 import zlib
 from pathlib import Path
@@ -48,6 +49,10 @@ def read_text(path: Path, encoding: str | None, known_word: str, notes: list[str
     text = text.rstrip("\0\x1a").replace("\ufeff", "")
     if "\0" in text:
         raise ValueError("the file holds zero bytes, so it is not a text table, or it needs --encoding")
+    if not text or text.isspace():
+        raise ValueError("the file is empty")
+    if "<<<<<<< " in text and re.search(r"^<{7} ", text, re.MULTILINE):
+        raise ValueError("the file holds the markers of a merge conflict; resolve it first")
     return text
 
 

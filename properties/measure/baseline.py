@@ -94,12 +94,13 @@ def compare(subject: Subject, guarantee: Guarantee, saved: Entry, seed: int, sha
                 f"less {old['kind']} slack: at a cut of {old['cut']:.3g} it fails {new['failures']:,} of "
                 f"{new['trials']:,} trials, up from {old['failures']:,} of {old['trials']:,}, on {case.instance}"
             )
-    notes = [f"{gone} recorded instances are no longer made by this guarantee, and were not compared"] * bool(gone)
+    notes = [f"not compared: {gone} of the recorded instances, which this guarantee no longer makes"] * bool(gone)
     if worse:
         return Comparison("regressed", (*worse, *notes))
     if not draws or {old["kind"] for old, _ in probes} != {old["kind"] for old in saved["probes"]}:
         return Comparison("stale", tuple(notes))
-    ran = f"no regression in the draws on {len(draws)} instances, or in the failures at {len(probes)} recorded cuts"
+    instances, cuts = f"instance{'s' * (len(draws) != 1)}", f"recorded cut{'s' * (len(probes) != 1)}"
+    ran = f"no regression in the draws on {len(draws)} {instances}, or in the failures at {len(probes)} {cuts}"
     return Comparison("passed", (ran, *notes))
 
 

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 import theory
 from pacverify.cli import app
+from pacverify.loading import load
 
 SUBJECTS = """
 from impl import Distribution, FirstConsistent, Table, Task, agnostic
@@ -22,7 +23,11 @@ def zero(task, oracle, rng):
     return lambda points: 0 * points
 
 def crash(task, oracle, rng):
-    raise RuntimeError("[bold]oops")
+    raise RuntimeError("[bold]oops \\udc80")
+
+class Faulty:
+    def promises(self):
+        raise KeyError("of the guarantee's own")
 """
 
 
@@ -81,6 +86,9 @@ def test_bound_gives_the_explicit_sizes():
         ("check agnostic", "MODULE:FUNCTION"),
         ("check no_such_module:f", "cannot import no_such_module"),
         ("check impl:no_such_name", "has no no_such_name"),
+        ("check folder/mine:f", "neither a module"),
+        ("check no_such_file.py:f", "no_such_file.py: No such file"),
+        ("junta no_such_file.csv --k 1 --target y", "no_such_file.csv: No such file"),
         ("check math:pi", "not a function"),
         ("check impl:agnostic --guarantee nonsense", "choose from"),
     ],
@@ -96,7 +104,8 @@ def test_bad_usage_exits_with_2_and_names_the_cause(arguments, cause, monkeypatc
     [
         ("cli_subjects:agnostic", "cli_subjects:easy", 0, "passed"),
         ("cli_subjects.py:zero", "agnostic", 1, "properties.replay("),
-        ("cli_subjects:crash", "non-uniform-cover", 1, "RuntimeError: [bold]oops"),
+        ("cli_subjects:crash", "non-uniform-cover", 1, "it raised RuntimeError: [bold]oops \\udc80"),
+        ("impl:agnostic", "cli_subjects:Faulty", 3, "there is no verdict"),
         ("impl:agnostic", "cli_subjects:uncertifiable", 3, "undecided"),
     ],
 )
@@ -106,6 +115,56 @@ def test_check_exits_by_its_verdict(subject, guarantee, code, says, tmp_path, mo
     monkeypatch.setattr(sys, "path", list(sys.path))
     result = run("check", subject, "--guarantee", guarantee, "--profile", "quick")
     assert (result.exit_code, says in result.output) == (code, True), result.output
+
+
+@pytest.fixture
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    yield tmp_path
+    for name, module in list(sys.modules.items()):
+        if str(vars(module).get("__file__")).startswith(str(tmp_path)):
+            del sys.modules[name]
+
+
+@pytest.mark.parametrize("name", ["mine.py", "json.py", "my-file.v2.PY"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_file_is_imported_once_whatever_its_name(own_folder, name, encoding):
+    (own_folder / name).write_bytes("class Größe: ...\r\none = Größe()\r\n".encode(encoding))
+    assert isinstance(load(f"{name}:one"), load(f"{own_folder / name}:Größe"))
+    assert sys.modules["json"] is json
+
+
+def test_a_file_in_a_package_keeps_its_relative_imports(own_folder):
+    (package := own_folder / "source" / "mine").mkdir(parents=True)
+    for name, text in {"__init__": "", "a": "from .b import one", "b": "one = 1"}.items():
+        (package / f"{name}.py").write_text(text)
+    assert load("source/mine/a.py:one") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "target", "cause"),
+    [
+        ("mine.py", "f = print".encode("utf-16"), "mine:f", "mine.py: Python does not read UTF-16"),
+        ("mine.py", "f = print".encode("utf-16-be"), "mine.py:f", "mine.py: Python does not read UTF-16"),
+        ("mine.py", b"f = print\n1 / 0", "mine.py:f", r"ZeroDivisionError.*mine.py, line 2"),
+        ("mine.py", b"f = print\n<<<<<<< HEAD", "mine:f", r"SyntaxError.*mine.py, line 2"),
+        ("impl.py", b"f = print", "impl:f", "shadows your impl.py"),
+    ],
+)
+def test_a_module_that_cannot_be_used_is_named_with_the_cause(own_folder, name, content, target, cause):
+    (own_folder / name).write_bytes(content)
+    for _ in range(2):  # a half-run module must not be found the second time
+        with pytest.raises(ValueError, match=cause):
+            load(target)
+
+
+@pytest.mark.parametrize("arguments", ["check impl:agnostic", "junta - --k 1 --target y"])
+def test_a_package_that_shadows_ours_is_bad_input(tmp_path, arguments):
+    (tmp_path / "impl.py").touch()
+    command = [sys.executable, "-m", "pacverify", *arguments.split()]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, input="")
+    assert (result.returncode, "impl.py shadows pacverify's package" in result.stderr) == (2, True)
 
 
 def test_verify_writes_one_ledger_with_or_without_workers_from_any_folder(tmp_path):

@@ -12,7 +12,7 @@ from numpy.random import Generator
 from impl.classes.table import Table
 from impl.distributions import Distribution
 from impl.oracles import count_request
-from impl.points import Array
+from impl.points import Array, hashable
 from impl.samples import Sample, unchecked_sample
 
 
@@ -128,9 +128,8 @@ def _pooled(parts: Sequence[Sample]) -> Sample:
     """The parts as one sample, sorted so that the order of its rows gives nothing away."""
     totals: dict[tuple[Any, Any], int] = {}
     for part in parts:
-        points = map(tuple, part.points.tolist()) if part.points.ndim > 1 else part.points.tolist()
         labels = [0] * len(part.counts) if part.labels is None else part.labels.tolist()
-        for point, label, count in zip(points, labels, part.counts.tolist(), strict=True):
+        for point, label, count in zip(hashable(part.points), labels, part.counts.tolist(), strict=True):
             if count:
                 totals[point, label] = totals.get((point, label), 0) + count
     if not totals:

@@ -8,7 +8,7 @@ import numpy as np
 from impl.classes.protocol import HypothesisClass, labelings_of
 from impl.classes.table import Table
 from impl.distributions import Marginal
-from impl.limits import TooLarge
+from impl.limits import TooLarge, shown
 from impl.points import Array
 
 ROUNDING = 1e-12  # so that a distance of exactly eps counts as within eps
@@ -84,8 +84,7 @@ def _closeness(hypotheses: HypothesisClass, marginal: Marginal, radius: float, p
     labels = [np.unique(column) for column in members.T]  # a label that no member gives is close to none
     count = len(members) if proper else int(np.prod([len(used) for used in labels], dtype=object))
     if count * len(members) > _MOST_PAIRS:
-        shown = f"{count:,}" if count < 10**15 else f"about 2^{count.bit_length() - 1}"
-        raise TooLarge(f"{shown} centres for {len(members):,} members exceed the limit of {_MOST_PAIRS:,} pairs")
+        raise TooLarge(f"{shown(count)} centres for {len(members):,} members exceed the limit of {_MOST_PAIRS:,} pairs")
     centres = members if proper else np.array(list(product(*labels)))
     return centres, (distances(members, centres, marginal) <= radius + ROUNDING).astype(np.float64)
 

@@ -9,12 +9,11 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from impl.classes.protocol import HypothesisClass, labelings_of
-from impl.hypotheses import Cover, Hypothesis, predictions
+from impl.hypotheses import Hypothesis, predictions
+from impl.limits import BLOCK
 from impl.losses import ZERO_ONE, Loss
 from impl.points import Array, distinct, distinct_examples, numbers, require_aligned
 from impl.samples import Sample, seen
-
-_BLOCK = 2 * 10**6  # entries of one block of losses
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -82,7 +81,7 @@ class Distribution:
 
     def risks(self, labelings: Array, loss: Loss = ZERO_ONE) -> Array:
         """The risk of each row, a labeling of `marginal.points`."""
-        step = max(1, _BLOCK // len(self.labels))
+        step = max(1, BLOCK // len(self.labels))
         blocks = (labelings[start : start + step] for start in range(0, len(labelings), step))
         return np.concatenate([loss(b[:, self._places], self.labels) @ self.probabilities for b in blocks])
 
@@ -98,15 +97,6 @@ class Distribution:
     @cached_property
     def _places(self) -> Array:
         return distinct(self.points)[1]
-
-
-def weighted_losses(cover: Cover, points: Array, labels: Array, weights: Array, loss: Loss) -> Array:
-    """Each member's weighted sum of losses, in blocks that keep memory flat."""
-    step = max(1, _BLOCK // len(cover))
-    if len(labels) <= step:
-        return np.asarray(loss(cover.predict(points), labels).dot(weights.astype(np.float64)))
-    blocks = (slice(start, start + step) for start in range(0, len(labels), step))
-    return np.asarray(sum(weighted_losses(cover, points[rows], labels[rows], weights[rows], loss) for rows in blocks))
 
 
 def _probabilities(values: ArrayLike) -> Array:

@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.random import Generator
 
+from impl.checks import require_factor
 from impl.distributions import Marginal
 from impl.points import Array, Domain
 
@@ -45,8 +46,7 @@ class BoundedDensity:
     ratio: float = 1.0
 
     def __post_init__(self) -> None:
-        if not 1 <= self.ratio < np.inf:
-            raise ValueError(f"ratio must be finite and at least 1, not {self.ratio}")
+        require_factor("ratio", self.ratio)
 
     def __contains__(self, marginal: Marginal) -> bool:
         mass = _mass_on(self.base, marginal)

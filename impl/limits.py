@@ -1,8 +1,11 @@
 """How large a job the simulation takes on."""
 
+import math
+
 MOST_DRAWS = 2**53  # beyond this numpy's multinomial sampler is no longer accurate
 MOST_EXPANDED = 10**7  # examples written out one by one
 MOST_ENTRIES = 25 * 10**6  # of one matrix of labelings: 200 MB
+BLOCK = 2 * 10**6  # losses computed at once
 
 
 class TooLarge(ValueError):
@@ -11,5 +14,13 @@ class TooLarge(ValueError):
 
 def require_listable(rows: int, columns: int) -> None:
     if rows * columns > MOST_ENTRIES:
-        count = f"{rows:,}" if rows < 10**15 else f"about 2^{rows.bit_length()}"
-        raise TooLarge(f"{count} labelings of {columns:,} points exceed the limit of {MOST_ENTRIES:,} entries")
+        raise TooLarge(f"{shown(rows)} labelings of {columns:,} points exceed the limit of {MOST_ENTRIES:,} entries")
+
+
+def require_within(what: str, count: int, limit: int) -> None:
+    if count > limit:
+        raise TooLarge(f"{shown(count)} {what} exceed the limit of {limit:,}")
+
+
+def shown(count: int) -> str:
+    return f"{count:,}" if count < 10**15 else f"about 2^{math.log2(count):.0f}"

@@ -1,6 +1,5 @@
 """Losses, called as `loss(predicted, true)` on arrays that broadcast."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -8,6 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
+from impl.checks import require_interval
 from impl.points import Array, numbers
 
 
@@ -39,11 +39,12 @@ class MatrixLoss:
     matrix: Array
 
     def __init__(self, matrix: ArrayLike) -> None:
-        matrix = numbers(numbers(matrix, "a loss matrix", dimensions=(2,)) * 1.0, "losses", dimensions=(2,))
+        matrix = numbers(matrix, "a loss matrix", dimensions=(2,)).astype(np.float64)
         if matrix.shape[0] != matrix.shape[1] or len(matrix) < 2:
             raise ValueError(f"a loss matrix must be square with two labels or more, not of shape {matrix.shape}")
         if (matrix < 0).any() or matrix.diagonal().any() or not matrix.any():
             raise ValueError("a loss matrix must be zero on its diagonal, nowhere negative, and somewhere positive")
+        matrix.flags.writeable = False
         object.__setattr__(self, "matrix", matrix)
 
     def __call__(self, predicted: Array, true: Array) -> Array:
@@ -71,15 +72,18 @@ class MatrixLoss:
 
 
 @dataclass(frozen=True)
-class AbsoluteLoss:
-    """|predicted - true|, for labels in [low, high]."""
-
+class _RealLoss:
     low: float = 0.0
     high: float = 1.0
     smallest = 0.0
 
     def __post_init__(self) -> None:
-        _require_interval(self.low, self.high)
+        require_interval(self.low, self.high)
+
+
+@dataclass(frozen=True)
+class AbsoluteLoss(_RealLoss):
+    """|predicted - true|, for labels in [low, high]."""
 
     def __call__(self, predicted: Array, true: Array) -> Array:
         return np.asarray(np.abs(np.subtract(predicted, true, dtype=np.float64)))
@@ -90,15 +94,8 @@ class AbsoluteLoss:
 
 
 @dataclass(frozen=True)
-class SquareLoss:
+class SquareLoss(_RealLoss):
     """(predicted - true)^2, for labels in [low, high]."""
-
-    low: float = 0.0
-    high: float = 1.0
-    smallest = 0.0
-
-    def __post_init__(self) -> None:
-        _require_interval(self.low, self.high)
 
     def __call__(self, predicted: Array, true: Array) -> Array:
         return np.asarray(np.square(np.subtract(predicted, true, dtype=np.float64)))
@@ -111,11 +108,6 @@ class SquareLoss:
 def require_zero_one(loss: Loss, who: str) -> None:
     if not loss.smallest == loss.largest == 1:
         raise ValueError(f"{who} needs 0-1 loss, not {type(loss).__name__}")
-
-
-def _require_interval(low: float, high: float) -> None:
-    if not -math.inf < low < high < math.inf:
-        raise ValueError(f"labels need a finite range with low < high, not [{low}, {high}]")
 
 
 ZERO_ONE = ZeroOneLoss()

@@ -67,13 +67,13 @@ class Domain:
 
     def __init__(self, points: ArrayLike) -> None:
         self.points = numbers(points, "the domain", dimensions=(1, 2))
-        self._places = {key: place for place, key in enumerate(_keys(self.points))}
+        self._places = {key: place for place, key in enumerate(hashable(self.points))}
         if len(self._places) < len(self.points):
             raise ValueError("the domain lists a point twice")
 
     def locate(self, points: Array) -> Array:
         try:
-            return np.array([self._places[key] for key in _keys(np.asarray(points))], dtype=np.intp)
+            return np.array([self._places[key] for key in hashable(points)], dtype=np.intp)
         except KeyError as missing:
             raise ValueError(f"the point {missing} is outside the domain") from None
 
@@ -81,5 +81,7 @@ class Domain:
         return Domain, (self.points,)
 
 
-def _keys(points: Array) -> list[Any]:
+def hashable(points: ArrayLike) -> list[Any]:
+    """Each point as a number or a tuple."""
+    points = np.asarray(points)
     return list(map(tuple, points.tolist())) if points.ndim > 1 else list(points.tolist())

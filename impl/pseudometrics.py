@@ -1,11 +1,11 @@
 """Approximate pseudometrics (Definition 6.5) and discretizations (Definition 6.3), checked by enumeration."""
 
 import math
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from impl.checks import require_factor
 from impl.classes.protocol import HypothesisClass, labelings_of
 from impl.losses import AbsoluteLoss, Loss, MatrixLoss, SquareLoss, ZeroOneLoss
 from impl.points import Array
@@ -72,8 +72,7 @@ def require_discretization(hypotheses: Any, finite: HypothesisClass, radius: flo
 
 
 def _at_least(least: float, declared: Any) -> float:
-    if not (isinstance(declared, Real) and 1 <= float(declared) < math.inf):
-        raise ValueError(f"c must be a finite number, at least 1, not {declared!r}")
+    require_factor("c", declared)
     if least > float(declared) * (1 + _ROUNDING):
         raise ValueError(f"the loss is not a {declared}-approximate pseudometric: it needs c >= {least:g}")
     return float(declared)

@@ -8,10 +8,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.random import Generator
 
+from impl.checks import require_unit
 from impl.distributions import Distribution
 from impl.points import Array
 from impl.samples import Sample
-from impl.task import require_unit
 
 Statistic: TypeAlias = Callable[[Array, Array], Array]  # of points and labels, with values in [-1, 1]
 Query: TypeAlias = Callable[[Statistic], float]

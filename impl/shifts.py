@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.random import Generator
 
+from impl.checks import require_factor
 from impl.classes.protocol import HypothesisClass, labelings_of
 from impl.distributions import Marginal
 from impl.hypotheses import Cover, Hypothesis
@@ -51,8 +52,7 @@ class DensityRatio:
     ratio: float
 
     def __post_init__(self) -> None:
-        if not 1 <= self.ratio < np.inf:
-            raise ValueError(f"ratio must be finite and at least 1, not {self.ratio}")
+        require_factor("ratio", self.ratio)
 
     def allows(self, public: Marginal, private: Marginal, mass: float) -> bool:
         _, before, after = _aligned(public, private)

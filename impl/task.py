@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from numpy.random import Generator
 
+from impl.checks import require_unit as require_unit
 from impl.classes.protocol import HypothesisClass
 from impl.hypotheses import Hypothesis
 from impl.learners.protocol import Learner
@@ -61,8 +62,3 @@ class Task:
 
 
 Reduction: TypeAlias = Callable[[Task, Oracle, Generator], Hypothesis]
-
-
-def require_unit(name: str, value: object) -> None:
-    if not (isinstance(value, Real) and 0 < float(value) < 1):
-        raise ValueError(f"{name} must be a number in (0, 1), not {value!r}")

@@ -5,8 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
+from impl.checks import require_count
 from impl.classes.protocol import HypothesisClass, labelings_of
-from impl.limits import TooLarge
+from impl.limits import require_within
 from impl.points import Array, distinct
 from theory.rates import sauer_sum
 
@@ -15,13 +16,12 @@ _MOST_SUBSETS = 10**6
 
 def growth_function(hypotheses: HypothesisClass, n: int, *, points: Array | None = None) -> int:
     """The most labelings of any n points: in closed form, or by search among `points` (a table's own by default)."""
-    if n < 0:
-        raise ValueError(f"n must not be negative, but is {n}")
+    n = require_count("n", n, 0)
     if points is None and hasattr(hypotheses, "growth"):
         return int(hypotheses.growth(n))
     rows = _searched(hypotheses, points)
     n = min(n, rows.shape[1])
-    _require_searchable(math.comb(rows.shape[1], n))
+    require_within("subsets to search", math.comb(rows.shape[1], n), _MOST_SUBSETS)
     return max(_patterns(rows, subset) for subset in combinations(range(rows.shape[1]), n))
 
 
@@ -36,7 +36,8 @@ def vc_dimension(hypotheses: HypothesisClass, *, points: Array | None = None) ->
     size = 0
     while shattered and 2 ** (size + 1) <= len(rows):
         # Every subset of a shattered set is shattered, so only those are worth extending.
-        _require_searchable(sum(rows.shape[1] - max(subset, default=0) for subset in shattered))
+        extensions = sum(rows.shape[1] - max(subset, default=0) for subset in shattered)
+        require_within("subsets to search", extensions, _MOST_SUBSETS)
         larger = ((*s, new) for s in shattered for new in range(max(s, default=-1) + 1, rows.shape[1]))
         shattered = [subset for subset in larger if _patterns(rows, subset) == 2 ** (size + 1)]
         size += bool(shattered)
@@ -62,8 +63,3 @@ def _searched(hypotheses: HypothesisClass, points: Array | None) -> Array:
 
 def _patterns(rows: Array, subset: tuple[int, ...]) -> int:
     return len({row.tobytes() for row in rows[:, list(subset)]})
-
-
-def _require_searchable(subsets: int) -> None:
-    if subsets > _MOST_SUBSETS:
-        raise TooLarge(f"searching about 2^{subsets.bit_length()} subsets exceeds the limit of {_MOST_SUBSETS:,}")

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from impl.classes.protocol import remember_last, require_count, require_shape
+from impl.checks import settle_counts
+from impl.classes.protocol import remember_last, require_shape
 from impl.hypotheses import Constant, Hypothesis
 from impl.limits import require_listable
 from impl.points import Array, distinct
@@ -29,7 +30,7 @@ class Singletons:
     sides = 1
 
     def __post_init__(self) -> None:
-        require_count("count", self.count)
+        settle_counts(self, "count")
 
     @property
     def size(self) -> int:
@@ -73,11 +74,11 @@ class Conjunctions:
     variables: int
 
     def __post_init__(self) -> None:
-        require_count("variables", self.variables)
+        settle_counts(self, "variables")
 
     @property
     def size(self) -> int:
-        return int(3**self.variables + 1)
+        return int(3**self.variables) + 1
 
     @property
     def vc(self) -> int:
@@ -95,7 +96,7 @@ class Conjunctions:
         return Conjunction(positive.all(axis=0), ~positive.any(axis=0))
 
     def draw_points(self, count: int, rng: Generator) -> Array:
-        return _bit_rows(count, self.variables, rng)
+        return bit_rows(count, self.variables, rng)
 
     @remember_last
     def _labelings(self, points: Array) -> Array:
@@ -122,7 +123,7 @@ class Parities:
     variables: int
 
     def __post_init__(self) -> None:
-        require_count("variables", self.variables)
+        settle_counts(self, "variables")
 
     @property
     def size(self) -> int:
@@ -148,7 +149,7 @@ class Parities:
         return 1 << min(n, self.variables)
 
     def draw_points(self, count: int, rng: Generator) -> Array:
-        return _bit_rows(count, self.variables, rng)
+        return bit_rows(count, self.variables, rng)
 
     @remember_last
     def _basis(self, points: Array) -> list[tuple[int, int]]:
@@ -185,5 +186,5 @@ def _unmasked(masks: list[int], width: int) -> Array:
     return np.unpackbits(packed.reshape(-1, size), axis=1, bitorder="little")[:, :width].astype(np.int64)
 
 
-def _bit_rows(count: int, variables: int, rng: Generator) -> Array:
+def bit_rows(count: int, variables: int, rng: Generator) -> Array:
     return distinct(rng.integers(2, size=(count, variables)))[0]

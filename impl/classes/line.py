@@ -7,7 +7,8 @@ from itertools import combinations
 import numpy as np
 from numpy.random import Generator
 
-from impl.classes.protocol import remember_last, require_count, require_shape
+from impl.checks import settle_counts
+from impl.classes.protocol import remember_last, require_shape
 from impl.hypotheses import Cover, Hypothesis
 from impl.limits import require_listable
 from impl.points import Array, distinct
@@ -73,7 +74,7 @@ class Intervals:
     count: int = 1
 
     def __post_init__(self) -> None:
-        require_count("count", self.count)
+        settle_counts(self, "count")
 
     @property
     def vc(self) -> int:

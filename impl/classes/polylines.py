@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.random import Generator
 
-from impl.classes.protocol import remember_last, require_count, require_shape
+from impl.checks import require_interval, settle_counts
+from impl.classes.protocol import remember_last, require_shape
 from impl.distributions import Distribution
 from impl.hypotheses import Cover, Hypothesis
 from impl.limits import require_listable
@@ -36,8 +37,8 @@ class Polylines:
     high: float = 1.0
 
     def __post_init__(self) -> None:
-        require_count("knots", self.knots)
-        AbsoluteLoss(self.low, self.high)
+        settle_counts(self, "knots")
+        require_interval(self.low, self.high)
 
     def labelings(self, points: Array) -> Array:
         raise ValueError(f"{self} has infinitely many labels, so it needs a discretization: task.discretize(radius)")

@@ -22,6 +22,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from numpy.random import Generator
 
+from impl.checks import require_count as require_count
 from impl.hypotheses import Hypothesis
 from impl.points import Array
 
@@ -67,11 +68,6 @@ def remember_last(method: Callable[[Any, Array], T]) -> Callable[[Any, Array], T
         return last[1]
 
     return remembering
-
-
-def require_count(name: str, value: object) -> None:
-    if not isinstance(value, int | np.integer) or value < 1:
-        raise ValueError(f"{name} must be a whole number, at least 1, not {value!r}")
 
 
 def require_shape(points: Array, columns: int | None, owner: object) -> Array:

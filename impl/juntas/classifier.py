@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from impl.checks import require_count
 from impl.juntas.plan import Engine
-from impl.juntas.search import best_junta, whole_number
+from impl.juntas.search import best_junta
 
 try:
     from joblib import effective_n_jobs  # type: ignore[import-untyped]
@@ -63,7 +64,7 @@ class JuntaClassifier(ClassifierMixin, SelectorMixin, BaseEstimator):  # type: i
         self.n_jobs = n_jobs
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        k = whole_number("k", self.k, 0)
+        k = require_count("k", self.k, 0)
         is_number = isinstance(self.binarize, Real) and np.isfinite(self.binarize)
         if not is_number and self.binarize not in ("median", None):
             raise ValueError(f"binarize must be 'median', a number or None, not {self.binarize!r}")

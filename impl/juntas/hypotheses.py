@@ -8,7 +8,9 @@ from itertools import combinations
 import numpy as np
 from numpy.random import Generator
 
-from impl.classes.protocol import remember_last, require_count
+from impl.checks import settle_counts
+from impl.classes.discrete import bit_rows
+from impl.classes.protocol import remember_last
 from impl.hypotheses import Hypothesis
 from impl.juntas.cube import Subset, TruthTable, cells_of, corners, signs
 from impl.limits import TooLarge, require_listable
@@ -28,14 +30,15 @@ class Juntas:
     k: int
 
     def __post_init__(self) -> None:
-        require_count("d", self.d)
-        if not isinstance(self.k, int | np.integer) or not 0 <= self.k <= self.d:
-            raise ValueError(f"k must be a whole number from 0 to d = {self.d}, not {self.k!r}")
+        settle_counts(self, "d")
+        settle_counts(self, "k", least=0)
+        if self.k > self.d:
+            raise ValueError(f"k must be a whole number from 0 to d = {self.d}, not {self.k}")
 
     @property
     def size(self) -> int:
         self._require_searchable()
-        return count_juntas(int(self.d), int(self.k))
+        return count_juntas(self.d, self.k)
 
     @property
     def vc(self) -> int | None:
@@ -60,7 +63,7 @@ class Juntas:
         return table
 
     def draw_points(self, count: int, rng: Generator) -> Array:
-        return distinct(rng.integers(2, size=(count, self.d)))[0]
+        return bit_rows(count, self.d, rng)
 
     def consistent_size(self, eps: float, delta: float) -> int:
         """Realizable examples that suffice for any learner whose output is a consistent member."""

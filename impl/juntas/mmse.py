@@ -15,7 +15,7 @@ from impl.hypotheses import Hypothesis
 from impl.juntas.cube import Examples
 from impl.juntas.rounding import sign
 from impl.oracles import Oracle
-from impl.points import Array
+from impl.points import Array, hashable
 from impl.samples import Sample
 from impl.task import Task
 from theory.juntas.mmse import EXCESS
@@ -32,19 +32,14 @@ class ConditionalMean:
     def of(cls, data: Examples, observe: Callable[[Array], Array]) -> "ConditionalMean":
         sums: Counter[Any] = Counter()
         sizes: Counter[Any] = Counter()
-        for z, y, weight in zip(_keys(observe(data.x)), data.y.tolist(), data.weights.tolist(), strict=True):
+        for z, y, weight in zip(hashable(observe(data.x)), data.y.tolist(), data.weights.tolist(), strict=True):
             sums[z] += y * weight
             sizes[z] += weight
         return cls(observe, {z: Fraction(sums[z], sizes[z]) for z in sizes})
 
     def __call__(self, points: Array) -> Array:
         unseen = Fraction(0)
-        return np.array([self.means.get(z, unseen) for z in _keys(self.observe(points))], dtype=object)
-
-
-def _keys(observations: Array) -> list[Any]:
-    rows = np.asarray(observations)
-    return list(map(tuple, rows.tolist())) if rows.ndim > 1 else list(rows.tolist())
+        return np.array([self.means.get(z, unseen) for z in hashable(self.observe(points))], dtype=object)
 
 
 @dataclass(frozen=True)

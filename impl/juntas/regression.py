@@ -7,6 +7,7 @@ from itertools import combinations, combinations_with_replacement
 import numpy as np
 from numpy.random import Generator
 
+from impl.checks import require_count
 from impl.hypotheses import Hypothesis
 from impl.juntas.cube import Examples, Subset, monomials
 from impl.juntas.rounding import Rounding, fitted_threshold
@@ -41,8 +42,7 @@ def _rows(points: Array) -> Array:
 
 
 def require_degree(k: int, data: Examples, *, powers: bool = False) -> None:
-    if not isinstance(k, int | np.integer) or k < 0:
-        raise ValueError(f"k must be a whole number, 0 or more, not {k!r}")
+    require_count("k", k, 0)
     rows, d = _rows(data.x).shape
     terms = math.comb(d + k, k) if powers else sum(math.comb(d, j) for j in range(min(k, d) + 1))
     if terms * max(rows, 10) > MOST_ENTRIES:

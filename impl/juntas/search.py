@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from impl.checks import require_count
 from impl.juntas import counting
 from impl.juntas.bits import as_matrix, is_high, pack
 from impl.juntas.junta import Junta, majority_vote
@@ -36,11 +36,11 @@ def best_junta(
     if n == 0:
         raise ValueError("X has no rows")
     classes, y_high = _two_classes(y, n)
-    k = whole_number("k", k, 0)
+    k = require_count("k", k, 0)
     if k > d:
         raise ValueError(f"k = {k}, but X has only {d} columns")
     if threads is not None:
-        threads = whole_number("threads", threads, 1)
+        threads = require_count("threads", threads, 1)
 
     best: Candidate = (n + 1, ())
     done, total = 0, math.comb(d, k)
@@ -50,12 +50,6 @@ def best_junta(
         if progress is not None:
             progress(done, total)
     return majority_vote(matrix, y_high, classes, best[1])
-
-
-def whole_number(name: str, value: Any, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}")
-    return int(value)
 
 
 def _two_classes(y: ArrayLike, n: int) -> tuple[NDArray[Any], NDArray[np.bool_]]:

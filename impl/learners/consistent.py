@@ -12,12 +12,13 @@ from numpy.random import Generator
 
 from impl.classes.protocol import HypothesisClass, SearchableClass
 from impl.classes.table import Table
-from impl.distributions import Distribution, weighted_losses
+from impl.distributions import Distribution
 from impl.hypotheses import Cover, Hypothesis
 from impl.learners.protocol import Learner, fit_each
 from impl.losses import ZERO_ONE, Loss
 from impl.points import Array
 from impl.samples import Sample, labeled_rows
+from impl.selection import weighted_losses
 from theory.rates import CLOSURE, FINITE_CLASS, VC_CLASS
 
 

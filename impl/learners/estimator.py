@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from impl.checks import require_unit
 from impl.hypotheses import Constant, Hypothesis
 from impl.points import Array
 from impl.samples import Sample, labeled_rows
-from impl.task import require_unit
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
+from impl.checks import settle_counts
 from impl.classes.discrete import Conjunction
-from impl.classes.protocol import require_count
 from impl.hypotheses import Hypothesis
 from impl.points import Array
 from impl.queries import Query, Statistic
@@ -38,7 +38,7 @@ class ConjunctionLearner:
     largest_loss: float = field(default=1.0, kw_only=True)
 
     def __post_init__(self) -> None:
-        require_count("variables", self.variables)
+        settle_counts(self, "variables")
 
     def __call__(self, query: Query, eps: float) -> Hypothesis:
         rarely = -1 + self.tolerance(eps) + _ROUNDING

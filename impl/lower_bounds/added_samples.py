@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from numpy.random import Generator
 
-from impl.lower_bounds.construction import Exhibit, Rationed, Round, require_sizes
+from impl.lower_bounds.construction import Exhibit, Rationed, Round, settle_sizes
 from impl.lower_bounds.exact import fraction
 from impl.lower_bounds.players import Memoriser, algorithm_1
 from impl.lower_bounds.two_hypotheses import ONE_POINT, TWO_POINTS, choosing, mirrored
@@ -33,7 +33,7 @@ class PaddedSample:
     measure: ClassVar[str] = "chance of a risk above OPT + eps"
 
     def __post_init__(self) -> None:
-        require_sizes(0, budget=self.budget)
+        settle_sizes(self, "budget", least=0)
         if not 0 < fraction("gamma", self.gamma) <= 1:
             raise ValueError(f"gamma must lie in (0, 1], not {self.gamma}")
 

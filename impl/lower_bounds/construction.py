@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.random import Generator
 
+from impl.checks import settle_counts
 from impl.oracles import Oracle, count_request
+from impl.points import Array
 from impl.samples import Sample, seen, unchecked_sample
 from impl.task import Task
 
@@ -95,7 +96,11 @@ def _points_of(sample: Sample) -> Sample:
     return unchecked_sample(points, None, np.bincount(places, sample.counts).astype(np.int64))
 
 
-def require_sizes(least: int, **sizes: Any) -> None:
-    for name, size in sizes.items():
-        if not (isinstance(size, Integral) and least <= int(size) <= MOST):
-            raise ValueError(f"{name} must be a whole number from {least} to {MOST:,}, not {size!r}")
+def uniform_sample(labels: Array, size: int, rng: Generator) -> Sample:
+    """From the equally likely points 0, 1, 2, ... that have these labels."""
+    count = len(labels)
+    return seen(np.arange(count), labels, np.bincount(rng.integers(count, size=size), minlength=count))
+
+
+def settle_sizes(construction: object, *fields: str, least: int) -> None:
+    settle_counts(construction, *fields, least=least, most=MOST)

@@ -12,7 +12,7 @@ from numpy.random import Generator
 from impl.classes.discrete import Singleton, Singletons
 from impl.hypotheses import Constant, Hypothesis, predictions
 from impl.learners.consistent import Closure
-from impl.lower_bounds.construction import Exhibit, Rationed, Round, require_sizes
+from impl.lower_bounds.construction import Exhibit, Rationed, Round, settle_sizes
 from impl.lower_bounds.players import EVERYTHING
 from impl.oracles import Oracle
 from impl.points import Array
@@ -34,8 +34,8 @@ class HiddenSupport:
     measure: ClassVar[str] = "chance of leaving some member uncovered"
 
     def __post_init__(self) -> None:
-        require_sizes(0, budget=self.budget)
-        require_sizes(1, domain=self.domain, points=self.points, cap=self.cap)
+        settle_sizes(self, "budget", least=0)
+        settle_sizes(self, "domain", "points", "cap", least=1)
         if not self.points < self.cap <= self.domain:
             raise ValueError(f"need points < cap <= domain, but they are {self.points}, {self.cap}, {self.domain}")
 

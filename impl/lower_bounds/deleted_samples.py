@@ -11,14 +11,15 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.random import Generator
 
+from impl.checks import require_unit
 from impl.hypotheses import Constant, Hypothesis, predictions
 from impl.limits import require_listable
-from impl.lower_bounds.construction import Exhibit, Rationed, Round, require_sizes
+from impl.lower_bounds.construction import Exhibit, Rationed, Round, settle_sizes
 from impl.lower_bounds.exact import Law, fraction
 from impl.lower_bounds.players import Memoriser, algorithm_1, base_learner
 from impl.points import Array
 from impl.samples import Sample, labeled_rows, unchecked_sample
-from impl.task import Task, require_unit
+from impl.task import Task
 from theory.realizable.deleted_samples import LEAST_ERROR, TAGGED
 
 _TEST_POINTS = 16
@@ -74,8 +75,8 @@ class DeletedTags:
     covers: ClassVar[str] = "every learner"
 
     def __post_init__(self) -> None:
-        require_sizes(0, budget=self.budget)
-        require_sizes(1, dimension=self.dimension)
+        settle_sizes(self, "budget", least=0)
+        settle_sizes(self, "dimension", least=1)
         require_listable(self.budget + _TEST_POINTS, self.dimension)
         require_unit("tag", self.tag)
         if not (0 < self.bias <= 0.5 and 0 <= self.share <= 1):

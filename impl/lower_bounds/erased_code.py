@@ -12,10 +12,10 @@ from numpy.random import Generator
 from impl.hypotheses import Hypothesis, Lookup, predictions
 from impl.limits import TooLarge, require_listable
 from impl.losses import AbsoluteLoss, SquareLoss
-from impl.lower_bounds.construction import Exhibit, Rationed, Round, require_sizes
+from impl.lower_bounds.construction import Exhibit, Rationed, Round, settle_sizes, uniform_sample
 from impl.lower_bounds.players import Memoriser, algorithm_1, base_learner
 from impl.points import Array
-from impl.samples import Sample, labeled_rows, seen
+from impl.samples import Sample, labeled_rows
 from impl.task import Task
 from theory.realizable.erased_code import LEAST_LOSS
 
@@ -86,8 +86,8 @@ class ErasedCode:
     covers: ClassVar[str] = "every learner"
 
     def __post_init__(self) -> None:
-        require_sizes(0, budget=self.budget)
-        require_sizes(1, points=self.points, bits=self.bits)
+        settle_sizes(self, "budget", least=0)
+        settle_sizes(self, "points", "bits", least=1)
         if self.power not in (1, 2):
             raise ValueError(f"power must be 1 (absolute loss) or 2 (square loss), not {self.power}")
 
@@ -105,12 +105,11 @@ class ErasedCode:
 
     def deal(self, rng: Generator) -> Round:
         points, labels = np.arange(self.points), self.labels(rng)
-        sample = seen(points, labels, np.bincount(rng.integers(self.points, size=self.budget), minlength=self.points))
 
         def failure(output: Hypothesis) -> float:
             return float(self.task.loss(predictions(output, points).clip(0, 1), labels.clip(0, 1)).mean())
 
-        return Round(Rationed(sample, rng), failure)
+        return Round(Rationed(uniform_sample(labels, self.budget, rng), rng), failure)
 
 
 EXHIBITS = (

@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from impl.distributions import Distribution
+from impl.points import hashable
 
 Law: TypeAlias = dict[Any, Fraction]
 Histogram: TypeAlias = frozenset[tuple[Any, int]]  # each example seen, with its count
@@ -44,8 +45,7 @@ def normalised(name: str, values: Iterable[Any]) -> list[Fraction]:
 def law_of(distribution: Distribution | Mapping[Any, Any]) -> Law:
     """The mass of each (point, label). A row of features becomes a tuple."""
     if isinstance(distribution, Distribution):
-        points = [tuple(x) if isinstance(x, list) else x for x in distribution.points.tolist()]
-        examples = zip(points, distribution.labels.tolist(), strict=True)
+        examples = zip(hashable(distribution.points), distribution.labels.tolist(), strict=True)
         distribution = dict(zip(examples, distribution.probabilities.tolist(), strict=True))
     if not (isinstance(distribution, Mapping) and all(isinstance(e, tuple) and len(e) == 2 for e in distribution)):
         raise ValueError("a distribution must be an impl.Distribution, or a mapping from (point, label) to mass")

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from impl.limits import TooLarge
+from impl.limits import require_within
 from impl.lower_bounds.simplex import Program, Sparse, maximum
 from impl.points import Array
 
@@ -119,12 +119,6 @@ def as_integers(fractions: Sequence[Fraction]) -> tuple[Array, int]:
     """The numerators over a common denominator, and that denominator."""
     scale = math.lcm(*(fraction.denominator for fraction in fractions))
     return np.array([f.numerator * (scale // f.denominator) for f in fractions], dtype=object), scale
-
-
-def require_within(what: str, count: int, limit: int) -> None:
-    if count > limit:
-        shown = f"{count:,}" if count < 10**15 else f"about 2^{count.bit_length()}"
-        raise TooLarge(f"{shown} {what} exceed the limit of {limit:,}")
 
 
 def _mean(weights: Sequence[Fraction], values: Sequence[Fraction]) -> Fraction:

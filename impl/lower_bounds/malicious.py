@@ -7,12 +7,13 @@ from typing import ClassVar
 
 from numpy.random import Generator
 
-from impl.lower_bounds.construction import Exhibit, Rationed, Round, require_sizes
+from impl.checks import require_unit
+from impl.lower_bounds.construction import Exhibit, Rationed, Round, settle_sizes
 from impl.lower_bounds.exact import fraction
 from impl.lower_bounds.players import Memoriser, algorithm_1
 from impl.lower_bounds.two_hypotheses import choosing, mirrored
 from impl.lower_bounds.worlds import World
-from impl.task import Task, require_unit
+from impl.task import Task
 from theory.realizable.two_hypotheses import PADDED_FAILURE
 
 
@@ -31,7 +32,7 @@ class MirroredNoise:
     covers: ClassVar[str] = "every learner"
 
     def __post_init__(self) -> None:
-        require_sizes(0, budget=self.budget)
+        settle_sizes(self, "budget", least=0)
         require_unit("mass", self.mass)
         require_unit("eta", self.eta)
 

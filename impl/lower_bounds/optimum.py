@@ -11,19 +11,21 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from impl.checks import require_count
 from impl.classes.protocol import HypothesisClass, labelings_of
 from impl.distributions import Distribution
+from impl.limits import require_within
 from impl.losses import ZERO_ONE, Loss, MatrixLoss, ZeroOneLoss
 from impl.lower_bounds import exact
 from impl.lower_bounds.exact import Law, fraction
-from impl.lower_bounds.game import MOST_CONSTRAINTS, MOST_STEPS, Game, as_integers, require_within
+from impl.lower_bounds.game import MOST_CONSTRAINTS, MOST_STEPS, Game, as_integers
 from impl.points import Array, numbers
 
 MOST_EXAMPLES = 1_000
 MOST_SAMPLES = 50_000  # distinct ones, summed over the distributions
 MOST_ALPHA = 20
 
-World: TypeAlias = Distribution | Mapping[Any, Any]
+AnyDistribution: TypeAlias = Distribution | Mapping[Any, Any]
 Adversary: TypeAlias = Callable[[Counter[Any]], Mapping[Any, int]]
 
 
@@ -37,7 +39,7 @@ class Values:
 
 
 def best_possible(
-    distributions: Sequence[World],
+    distributions: Sequence[AnyDistribution],
     size: int,
     *,
     prior: Sequence[Any] | None = None,
@@ -50,7 +52,7 @@ def best_possible(
     ratio: Any = None,
     public: int = 0,
     adversary: Adversary | None = None,
-    drawn_from: Sequence[World] | None = None,
+    drawn_from: Sequence[AnyDistribution] | None = None,
 ) -> Values:
     """The least expected risk from `size` examples; or, given `eps`, the least chance of a risk above OPT + eps.
 
@@ -108,9 +110,7 @@ def _observations(
 ) -> list[Law]:
     """Each world's law of (public sample, labeled sample). Order is dropped: a learner gains nothing from it."""
     for name, count in {"size": size, "public": public}.items():
-        if not isinstance(count, Integral) or count < 0:
-            raise ValueError(f"{name} must be a whole number, not negative; got {count!r}")
-        require_within("examples", int(count), MOST_EXAMPLES)
+        require_within("examples", require_count(name, count, 0), MOST_EXAMPLES)
     marginals = [exact.merged((point, mass) for (point, _), mass in law.items()) for law in laws]
     worlds = list(zip(marginals, sources, strict=True))
     samples = sum(exact.count_histograms(len(x), public) * exact.count_histograms(len(xy), size) for x, xy in worlds)

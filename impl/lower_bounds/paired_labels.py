@@ -8,12 +8,13 @@ from typing import ClassVar
 import numpy as np
 from numpy.random import Generator
 
+from impl.checks import require_factor
 from impl.hypotheses import Constant, Hypothesis, predictions
 from impl.limits import require_listable
-from impl.lower_bounds.construction import Exhibit, Rationed, Round, require_sizes
+from impl.lower_bounds.construction import Exhibit, Rationed, Round, settle_sizes, uniform_sample
 from impl.lower_bounds.players import Memoriser, algorithm_1
 from impl.points import Array, distinct
-from impl.samples import Sample, seen
+from impl.samples import Sample
 from impl.task import Task
 from theory.realizable.paired_labels import LEAST_LOSS
 
@@ -74,11 +75,10 @@ class PairedLabels:
     covers: ClassVar[str] = "every learner"
 
     def __post_init__(self) -> None:
-        require_sizes(0, budget=self.budget)
-        require_sizes(1, points=self.points)
-        require_sizes(2, values=self.values)
-        if not 1 <= self.c < np.inf:
-            raise ValueError(f"c must be finite and at least 1, not {self.c}")
+        settle_sizes(self, "budget", least=0)
+        settle_sizes(self, "points", least=1)
+        settle_sizes(self, "values", least=2)
+        require_factor("c", self.c)
 
     @cached_property
     def predicted(self) -> float:
@@ -93,12 +93,11 @@ class PairedLabels:
 
     def deal(self, rng: Generator) -> Round:
         points, labels = np.arange(self.points), self.labels(rng)
-        sample = seen(points, labels, np.bincount(rng.integers(self.points, size=self.budget), minlength=self.points))
 
         def failure(output: Hypothesis) -> float:
             return float((self.task.loss(predictions(output, points), labels) / float(self.c)).mean())
 
-        return Round(Rationed(sample, rng), failure)
+        return Round(Rationed(uniform_sample(labels, self.budget, rng), rng), failure)
 
 
 EXHIBITS = (

@@ -10,7 +10,7 @@ from impl.hypotheses import Hypothesis
 from impl.limits import MOST_DRAWS
 from impl.lower_bounds.construction import Player
 from impl.oracles import Oracle
-from impl.points import Array
+from impl.points import hashable
 from impl.realizable.non_uniform_cover import learning_to_cover
 from impl.samples import Sample, labeled_rows
 from impl.selection import least_empirical_risk
@@ -34,8 +34,8 @@ class Memoriser:
         sample = oracle.labeled(EVERYTHING)
         points, labels = labeled_rows(sample)
         order = np.argsort(sample.counts, kind="stable")
-        known = dict(zip(_keys(points[order]), labels[order].tolist(), strict=True))
-        return lambda asked: np.array([known.get(key, self.guess) for key in _keys(asked)])
+        known = dict(zip(hashable(points[order]), labels[order].tolist(), strict=True))
+        return lambda asked: np.array([known.get(key, self.guess) for key in hashable(asked)])
 
 
 def algorithm_1(task: Task, oracle: Oracle, rng: Generator) -> Hypothesis:
@@ -47,7 +47,3 @@ def algorithm_1(task: Task, oracle: Oracle, rng: Generator) -> Hypothesis:
 def base_learner(task: Task, oracle: Oracle, rng: Generator) -> Hypothesis:
     """The construction's own realizable learner."""
     return task.learner(oracle.labeled(EVERYTHING))
-
-
-def _keys(points: Array) -> list[object]:
-    return list(points.tolist()) if points.ndim == 1 else [row.tobytes() for row in points.astype(np.float64)]

@@ -9,17 +9,18 @@ from typing import ClassVar
 import numpy as np
 from numpy.random import Generator
 
+from impl.checks import require_unit
 from impl.classes.table import Table
 from impl.learners.consistent import FirstConsistent
 from impl.limits import require_listable
-from impl.lower_bounds.construction import Exhibit, Rationed, Round, require_sizes
+from impl.lower_bounds.construction import Exhibit, Rationed, Round, settle_sizes
 from impl.lower_bounds.exact import fraction
 from impl.lower_bounds.optimum import MOST_ALPHA
 from impl.lower_bounds.players import Memoriser
 from impl.lower_bounds.two_hypotheses import choosing, mirrored
 from impl.lower_bounds.worlds import World, one_of
 from impl.realizable.semi_private import semi_private
-from impl.task import Task, require_unit
+from impl.task import Task
 from theory.realizable.private_lower_bounds import PUBLIC_FAILURE
 from theory.realizable.two_hypotheses import PRIVATE_FAILURE
 
@@ -41,8 +42,8 @@ class RareSingleton:
     covers: ClassVar[str] = "proper semi-private learners"
 
     def __post_init__(self) -> None:
-        require_sizes(0, budget=self.budget, private=self.private)
-        require_sizes(2, count=self.count)
+        settle_sizes(self, "budget", "private", least=0)
+        settle_sizes(self, "count", least=2)
         require_listable(self.count, self.count + 1)
         require_unit("mass", self.mass)
         _require_alpha(self.alpha)
@@ -82,7 +83,7 @@ class PrivateChoice:
     covers: ClassVar[str] = "semi-private learners"
 
     def __post_init__(self) -> None:
-        require_sizes(0, budget=self.budget)
+        settle_sizes(self, "budget", least=0)
         _require_alpha(self.alpha)
         right, wrong = self._chances
         if not 0 <= wrong < right <= 1 - wrong:

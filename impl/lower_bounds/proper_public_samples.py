@@ -10,8 +10,8 @@ from numpy.random import Generator
 
 from impl.classes.table import Table
 from impl.learners.consistent import FirstConsistent
-from impl.lower_bounds.construction import Exhibit, Rationed, Round, require_sizes
-from impl.lower_bounds.game import require_within
+from impl.limits import require_within
+from impl.lower_bounds.construction import Exhibit, Rationed, Round, settle_sizes
 from impl.lower_bounds.players import Memoriser, base_learner
 from impl.lower_bounds.worlds import World, one_of
 from impl.points import Array
@@ -62,8 +62,8 @@ class HiddenHole:
     covers: ClassVar[str] = "proper learners"
 
     def __post_init__(self) -> None:
-        require_sizes(0, budget=self.budget)
-        require_sizes(1, points=self.points)
+        settle_sizes(self, "budget", least=0)
+        settle_sizes(self, "points", least=1)
         require_within("points", self.points, _MOST_POINTS)
 
     @cached_property

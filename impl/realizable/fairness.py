@@ -6,6 +6,7 @@ from typing import Any
 
 from numpy.random import Generator
 
+from impl.checks import require_unit
 from impl.fairness import distances, unfairness
 from impl.hypotheses import Constant, Cover, Hypothesis
 from impl.losses import AbsoluteLoss
@@ -13,7 +14,7 @@ from impl.oracles import Oracle
 from impl.points import Array
 from impl.realizable.non_uniform_cover import learning_to_cover
 from impl.selection import summed_losses
-from impl.task import Task, require_unit
+from impl.task import Task
 from theory.realizable.fairness import CUTOFF, LABELED, PAIRS, UNLABELED
 
 

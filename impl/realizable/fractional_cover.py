@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from numpy.random import Generator
 
 from impl.hypotheses import Constant, Cover, Hypothesis
-from impl.limits import TooLarge
+from impl.limits import require_within
 from impl.oracles import Oracle
 from impl.realizable.non_uniform_cover import non_uniform_cover
 from impl.task import Reduction, Task
@@ -35,8 +35,7 @@ class Repeated:
 
     def __call__(self, task: Task, oracle: Oracle, rng: Generator) -> Cover:
         draws = 1 if self.chance == 1 else DRAWS(p=self.chance, delta=task.delta)
-        if draws > _MOST_DRAWS:
-            raise TooLarge(f"{draws:,} draws from a fractional cover exceed the limit of {_MOST_DRAWS:,}")
+        require_within("draws from a fractional cover", draws, _MOST_DRAWS)
         return Cover.of(self.fractional(task, oracle, rng) for _ in range(draws))
 
 

@@ -6,7 +6,8 @@ from itertools import combinations
 import numpy as np
 from numpy.random import Generator
 
-from impl.classes.protocol import require_count, require_shape
+from impl.checks import settle_counts
+from impl.classes.protocol import require_shape
 from impl.hypotheses import Constant, Hypothesis
 from impl.limits import require_listable
 from impl.points import Array, distinct
@@ -31,8 +32,7 @@ class SparseOrFull:
     most: int
 
     def __post_init__(self) -> None:
-        require_count("count", self.count)
-        require_count("most", self.most)
+        settle_counts(self, "count", "most")
 
     def labelings(self, points: Array) -> Array:
         values, places = distinct(require_shape(points, None, self))

@@ -7,13 +7,14 @@ from typing import Any, cast
 
 from numpy.random import Generator
 
+from impl.checks import require_unit
 from impl.hypotheses import Hypothesis
 from impl.learners.queries import QueryLearner
-from impl.limits import TooLarge
+from impl.limits import TooLarge, require_within
 from impl.losses import Loss
 from impl.queries import Query, Statistic
 from impl.realizable.discretization import c_of
-from impl.task import Task, require_unit
+from impl.task import Task
 from theory.realizable.statistical_queries import ACCURACY, ANSWERS
 
 MOST_REPLAYS = 10**6
@@ -45,8 +46,7 @@ def least_queried_risk(cover: Sequence[Hypothesis], query: Query, loss: Loss) ->
 def midpoints(tau: float) -> list[float]:
     """The fewest answers such that any value in [-1, 1] is within tau of one."""
     cells = ANSWERS(tau=tau)
-    if cells > MOST_REPLAYS:
-        raise TooLarge(f"{cells:,} answers to one query exceed the limit of {MOST_REPLAYS:,}")
+    require_within("answers to one query", cells, MOST_REPLAYS)
     return [-1 + (2 * cell + 1) / cells for cell in range(cells)]
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 import impl
-from impl import distributions
+from impl import selection
 from impl.hypotheses import Constant, Lookup
 from impl.points import distinct, distinct_examples
 
@@ -48,7 +48,7 @@ def test_selection_in_blocks_agrees_with_selection_at_once(monkeypatch):
     sample = impl.Sample(np.arange(50), rng.integers(2, size=50), rng.integers(1, 10**12, size=50))
     expected = min(cover, key=lambda h: sample.counts @ (h(sample.points) != sample.labels))
     assert impl.least_empirical_risk(cover, sample) is expected
-    monkeypatch.setattr(distributions, "_BLOCK", 30)
+    monkeypatch.setattr(selection, "BLOCK", 30)
     assert impl.least_empirical_risk(cover, sample) is expected
 
 

@@ -9,9 +9,10 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.random import Generator
 
+from impl.checks import require_count
 from impl.classes.table import Table
 from impl.distributions import Distribution
-from impl.oracles import count_request
+from impl.oracles import count_request, require_source
 from impl.points import Array, hashable
 from impl.samples import Sample, unchecked_sample
 
@@ -30,7 +31,11 @@ class MaliciousOracle:
     """Each draw comes from the adversary with chance `eta`. Nothing in a sample shows which did."""
 
     def __init__(self, distribution: Distribution, eta: float, adversary: Adversary, rng: Generator) -> None:
+        require_source(distribution, rng)
         require_rate(eta)
+        if not callable(adversary):
+            raise ValueError(f"the adversary must be a function (count, labeled, past, rng), not {adversary!r}")
+        self._rounds = require_count("the adversary's rounds", getattr(adversary, "rounds", 1))
         self._distribution, self._eta, self._adversary, self._rng = distribution, eta, adversary, rng
         self._past: list[Sample] = []
         self.drawn: Counter[str] = Counter()
@@ -43,7 +48,7 @@ class MaliciousOracle:
 
     def _draw(self, size: int, *, labeled: bool) -> Sample:
         source = self._distribution if labeled else self._distribution.marginal
-        start, rounds = len(self._past), getattr(self._adversary, "rounds", 1)
+        start, rounds = len(self._past), self._rounds
         for turn in range(rounds):
             draws = (size + turn) // rounds
             # The adversary moves before this round's clean draws, so it never sees a later example.

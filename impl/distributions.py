@@ -1,6 +1,7 @@
 """Distributions of finite support, whose risks are summed and never estimated."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +14,7 @@ from impl.hypotheses import Hypothesis, predictions
 from impl.limits import BLOCK
 from impl.losses import ZERO_ONE, Loss
 from impl.points import Array, distinct, distinct_examples, numbers, require_aligned
-from impl.samples import Sample, seen
+from impl.samples import Sample, drawable, seen
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -33,10 +34,12 @@ class Marginal:
     @classmethod
     def uniform(cls, points: ArrayLike) -> "Marginal":
         ones = np.ones(len(numbers(points, "points", dimensions=(1, 2))))
+        if not len(ones):
+            raise ValueError("a uniform marginal needs at least one point")
         return cls(points, ones / len(ones))
 
     def draw(self, size: int, rng: Generator) -> Sample:
-        return seen(self.points, None, rng.multinomial(size, self.probabilities))
+        return seen(self.points, None, rng.multinomial(drawable(size), self.probabilities))
 
     def labeled_by(self, hypothesis: Hypothesis) -> "Distribution":
         return Distribution(self.points, predictions(hypothesis, self.points), self.probabilities)
@@ -73,7 +76,7 @@ class Distribution:
         return Marginal(self.points, self.probabilities)
 
     def draw(self, size: int, rng: Generator) -> Sample:
-        return seen(self.points, self.labels, rng.multinomial(size, self.probabilities))
+        return seen(self.points, self.labels, rng.multinomial(drawable(size), self.probabilities))
 
     def risk(self, hypothesis: Hypothesis, loss: Loss = ZERO_ONE) -> float:
         labels = predictions(hypothesis, self.marginal.points)
@@ -105,10 +108,15 @@ def _probabilities(values: ArrayLike) -> Array:
     if (mass < 0).any():
         raise ValueError(f"probabilities must not be negative, but one is {mass.min()}")
     total = math.fsum(mass.tolist())
-    if abs(total - 1) > (1e-6 if np.asarray(values).dtype == np.float32 else 1e-9):
+    if abs(total - 1) > 1e-9 and not single_rounding(mass.tolist()):
         raise ValueError(f"probabilities must sum to one, but they sum to {total}")
     # Left alone when already as near as floats get, so that writing a distribution out and back changes nothing.
     return mass.astype(np.float64) if abs(total - 1) < 1e-15 else mass / total
+
+
+def single_rounding(masses: Sequence[float]) -> bool:
+    """Whether these are float32 values, perhaps widened since, that miss a sum of one only by its rounding."""
+    return abs(math.fsum(masses) - 1) <= 1e-6 and np.array_equal(np.array(masses, dtype=np.float32), masses)
 
 
 def _store(owner: object, **arrays: Array) -> None:

@@ -46,6 +46,8 @@ class BoundedDensity:
     ratio: float = 1.0
 
     def __post_init__(self) -> None:
+        if not isinstance(self.base, Marginal):
+            raise ValueError(f"the base must be a Marginal, not a {type(self.base).__name__}")
         require_factor("ratio", self.ratio)
 
     def __contains__(self, marginal: Marginal) -> bool:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, overload
 
 import numpy as np
 
-from impl.points import Array, Domain
+from impl.points import Array, Domain, columns_at
 
 Hypothesis: TypeAlias = Callable[[Array], Array]
 
@@ -27,7 +27,7 @@ class Lookup:
     domain: Domain | None = None
 
     def __call__(self, points: Array) -> Array:
-        return self.labels.take(points if self.domain is None else self.domain.locate(points))
+        return columns_at(self.labels, points, self.domain)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +48,17 @@ class Cover:
     def __len__(self) -> int:
         return self.size
 
-    def __getitem__(self, index: int) -> Hypothesis:
-        return self.member(range(self.size)[index])
+    @overload
+    def __getitem__(self, index: int) -> Hypothesis: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> "Cover": ...
+
+    def __getitem__(self, index: int | slice) -> "Hypothesis | Cover":
+        if not isinstance(index, slice):
+            return self.member(range(self.size)[index])
+        kept = range(self.size)[index]
+        return Cover(len(kept), lambda place: self.member(kept[place]), lambda points: self.predict(points)[index])
 
     def __iter__(self) -> Iterator[Hypothesis]:
         return map(self.member, range(self.size))

@@ -1,15 +1,12 @@
 """The only way from a reduction to the distribution."""
 
-import math
 from collections import Counter
-from numbers import Real
 from typing import Any, Protocol
 
 from numpy.random import Generator
 
 from impl.distributions import Distribution, Marginal
-from impl.limits import MOST_DRAWS, TooLarge
-from impl.samples import Sample
+from impl.samples import Sample, drawable, whole_size
 
 
 class Oracle(Protocol):
@@ -26,6 +23,7 @@ class SampleOracle:
     """Fresh independent examples. Unlabeled ones come from `public` if it is given."""
 
     def __init__(self, distribution: Distribution, rng: Generator, *, public: Marginal | None = None) -> None:
+        require_source(distribution, rng)
         self._distribution, self._rng = distribution, rng
         self._public = distribution.marginal if public is None else public
         self.drawn: Counter[str] = Counter()
@@ -37,15 +35,15 @@ class SampleOracle:
         return self._distribution.draw(count_request(self.drawn, "labeled", m), self._rng)
 
 
+def require_source(distribution: object, rng: object) -> None:
+    if not hasattr(distribution, "marginal"):
+        raise ValueError(f"an oracle needs a Distribution, which has labels, not a {type(distribution).__name__}")
+    if not isinstance(rng, Generator):
+        raise ValueError(f"rng must be a numpy Generator, such as numpy.random.default_rng(0), not {rng!r}")
+
+
 def count_request(drawn: Counter[str], kind: str, size: Any) -> int:
     """Check a request and add it to `drawn`. One that is too large to serve still counts against a budget."""
-    if type(size) is not int:
-        if not (isinstance(size, Real) and math.isfinite(size) and size == math.floor(size)):
-            raise ValueError(f"a sample size must be a whole number, not {size!r}; round it up with math.ceil")
-        size = math.floor(size)
-    if size < 0:
-        raise ValueError(f"a sample size must not be negative, but is {size}")
+    size = whole_size(size)
     drawn[kind] += size
-    if size > MOST_DRAWS:
-        raise TooLarge("more than 2^53 examples in one draw")
-    return int(size)
+    return drawable(size)

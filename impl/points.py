@@ -21,6 +21,8 @@ def numbers(values: ArrayLike, name: str, *, dimensions: tuple[int, ...] = (1,))
         raise ValueError(f"{name} must be a {wanted} array, not one of shape {array.shape}")
     if array.dtype.kind == "f" and not np.isfinite(array).all():
         raise ValueError(f"{name} must be finite, but there is a NaN or an infinity")
+    if array.dtype == np.uint64 and array.max(initial=0) >= 2**63:
+        raise ValueError(f"{name} must be below 2^63, but one is {array.max()}")
     array = array.astype(np.float64 if array.dtype.kind == "f" else np.int64, copy=False)
     array.flags.writeable = False
     return array
@@ -71,7 +73,7 @@ class Domain:
         if len(self._places) < len(self.points):
             raise ValueError("the domain lists a point twice")
 
-    def locate(self, points: Array) -> Array:
+    def locate(self, points: ArrayLike) -> Array:
         try:
             return np.array([self._places[key] for key in hashable(points)], dtype=np.intp)
         except KeyError as missing:
@@ -79,6 +81,22 @@ class Domain:
 
     def __reduce__(self) -> tuple[type, tuple[Array]]:
         return Domain, (self.points,)
+
+
+def columns_at(table: Array, points: ArrayLike, domain: Domain | None) -> Array:
+    """The entries for these points, along the last axis. Without a domain, a point is its column's number."""
+    if domain is not None:
+        return table.take(domain.locate(points), -1)
+    columns = np.asarray(points)
+    if not columns.size:
+        return table[..., :0].copy()
+    try:
+        # numpy would read a negative point from the far end.
+        if columns.item(columns.argmin()) >= 0:
+            return table.take(columns, -1)
+    except (IndexError, TypeError):
+        pass
+    raise ValueError(f"this table's points are the integers 0 to {table.shape[-1] - 1}, not {points!r}")
 
 
 def hashable(points: ArrayLike) -> list[Any]:

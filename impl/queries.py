@@ -1,5 +1,6 @@
 """The STAT oracle of Definition 11.1, and adversaries that choose its answers."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from numpy.random import Generator
 
 from impl.checks import require_unit
 from impl.distributions import Distribution
+from impl.oracles import require_source
 from impl.points import Array
 from impl.samples import Sample
 
@@ -25,13 +27,18 @@ class StatOracle:
     """Answers as near to the adversary's wish as the tolerance allows."""
 
     def __init__(self, distribution: Distribution, tau: float, adversary: Adversary, rng: Generator) -> None:
+        require_source(distribution, rng)
         require_unit("tau", tau)
+        if not callable(adversary):
+            raise ValueError(f"the adversary must be a function (statistic, rng), not {adversary!r}")
         self._distribution, self._tau, self._adversary, self._rng = distribution, tau, adversary, rng
         self.drawn: Counter[str] = Counter()
 
     def query(self, statistic: Statistic) -> float:
         self.drawn["queries"] += 1
         truth, wish = expectation(statistic, self._distribution), self._adversary(statistic, self._rng)
+        if math.isnan(wish):
+            raise ValueError("the adversary's answer must be a number, not NaN")
         return min(max(wish, truth - self._tau, -1.0), truth + self._tau, 1.0)
 
     def unlabeled(self, m: int) -> Sample:

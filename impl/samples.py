@@ -1,13 +1,18 @@
 """A sample as counts, so that 10^12 examples cost what 100 cost."""
 
+import math
 from dataclasses import dataclass
+from numbers import Real
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from impl.limits import MOST_EXPANDED, TooLarge
+from impl.limits import MOST_DRAWS, MOST_EXPANDED, TooLarge
 from impl.points import Array, distinct, distinct_examples, numbers, require_aligned
+
+_MOST_HELD = 2.0**62  # so that no sum of counts wraps
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -26,6 +31,8 @@ class Sample:
         counts = numbers(counts, "counts")
         if (counts < 0).any() or (counts != np.floor(counts)).any():
             raise ValueError("counts must be whole numbers, none negative")
+        if counts.sum(dtype=np.float64) > _MOST_HELD:
+            raise TooLarge("more than 2^62 examples in one sample")
         require_aligned(points=points, counts=counts)
         if labels is not None:
             labels = _one_label_each(numbers(labels, "labels"), counts)
@@ -73,11 +80,35 @@ def seen(points: Array, labels: Array | None, counts: Array) -> Sample:
     return unchecked_sample(points[rows], None if labels is None else labels[rows], counts[rows])
 
 
+def whole_size(size: Any) -> int:
+    if type(size) is not int:
+        if not (isinstance(size, Real) and math.isfinite(size) and size == math.floor(size)):
+            raise ValueError(f"a sample size must be a whole number, not {size!r}; round it up with math.ceil")
+        size = math.floor(size)
+    if size < 0:
+        raise ValueError(f"a sample size must not be negative, but is {size}")
+    return int(size)
+
+
+def drawable(size: Any) -> int:
+    """The size, checked to be one that numpy's sampler serves faithfully."""
+    if type(size) is int and 0 <= size <= MOST_DRAWS:
+        return size
+    if (whole := whole_size(size)) > MOST_DRAWS:
+        raise TooLarge("more than 2^53 examples in one draw")
+    return whole
+
+
 def random_part(sample: Sample, size: int, rng: Generator) -> Sample:
     """A uniformly random `size` of the sample's examples, without replacement."""
     if not 0 <= size <= sample.size:
         raise ValueError(f"cannot take {size:,} of {sample.size:,} examples")
-    taken, pool = np.zeros_like(sample.counts), sample.counts
+    return seen(sample.points, sample.labels, random_counts(sample.counts, size, rng))
+
+
+def random_counts(pool: Array, size: int, rng: Generator) -> Array:
+    """How many of each kind there are among `size` examples taken from these counts."""
+    taken = np.zeros_like(pool)
     # numpy's sampler stops at 10^9. Tossing a coin for each example lands near the size, favours none of them,
     # and leaves a far smaller choice: which of the winners to keep, or which of the others to add.
     while (total := int(pool.sum())) >= 10**9 and 0 < size < total:
@@ -88,7 +119,7 @@ def random_part(sample: Sample, size: int, rng: Generator) -> Sample:
             taken, pool, size = taken + winners, pool - winners, size - won
     if size:
         taken += pool if size == total else rng.multivariate_hypergeometric(pool, size)
-    return seen(sample.points, sample.labels, taken)
+    return taken
 
 
 def same_share(part: int, asked: int, sample: Sample) -> int:
@@ -109,4 +140,6 @@ def _one_label_each(labels: ArrayLike, counts: Array) -> Array:
     labels = np.array(labels)
     if labels.shape != counts.shape:
         raise ValueError(f"mismatched shapes: {len(counts)} points, but labels of shape {labels.shape}")
+    if labels.dtype.kind in "SU":
+        raise ValueError(f"labels must be numbers, not {labels.dtype.name} values")
     return labels

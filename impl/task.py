@@ -30,12 +30,16 @@ class Task:
     def __post_init__(self) -> None:
         require_unit("eps", self.eps)
         require_unit("delta", self.delta)
+        if hasattr(self.hypotheses, "sample_size") and not hasattr(self.learner, "sample_size"):
+            raise ValueError("a Task takes the class first, and then the learner")
+        if shadowed := self.model.keys() & self.__dataclass_fields__.keys():
+            raise ValueError(f"model cannot hold {min(shadowed)!r}, which is one of the task's own fields")
 
     def __getattr__(self, name: str) -> Any:
         try:
             return self.__dict__["model"][name]
         except KeyError:
-            raise AttributeError(f"this task has no parameter {name!r}") from None
+            raise AttributeError(f"this task has no parameter {name!r}; give it model={{{name!r}: ...}}") from None
 
     def replacing(self, **changes: Any) -> "Task":
         """A copy with other values for fields or model parameters."""

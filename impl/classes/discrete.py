@@ -43,7 +43,7 @@ class Singletons:
         return np.vstack([np.zeros(len(points), dtype=np.int64), points == named[:, None]])
 
     def consistent(self, points: Array, labels: Array) -> Hypothesis:
-        positive = points[(labels == 1) & self._named(points)]
+        positive = require_shape(points, None, self)[(labels == 1) & self._named(points)]
         return Singleton(int(positive[0])) if len(positive) else Constant(0)
 
     def growth(self, n: int) -> int:
@@ -92,17 +92,21 @@ class Conjunctions:
         return self._labelings(points).copy()
 
     def consistent(self, points: Array, labels: Array) -> Hypothesis:
-        positive = points[labels == 1]
+        positive = self._as_bits(points)[labels == 1]
         return Conjunction(positive.all(axis=0), ~positive.any(axis=0))
 
     def draw_points(self, count: int, rng: Generator) -> Array:
         return bit_rows(count, self.variables, rng)
 
     @remember_last
+    def _as_bits(self, points: Array) -> Array:
+        return _bits(points, self.variables, self)
+
+    @remember_last
     def _labelings(self, points: Array) -> Array:
         everything = (1 << len(points)) - 1
         found = {everything, 0}
-        for column in _masks(_bits(points, self.variables, self).T):
+        for column in _masks(self._as_bits(points).T):
             found |= {mask & literal for mask in found for literal in (column, everything ^ column)}
             require_listable(len(found), len(points))
         return _unmasked(sorted(found), len(points))

@@ -54,7 +54,7 @@ class Halfspaces:
     vc = 3
 
     def labelings(self, points: Array) -> Array:
-        return self._members(require_shape(points, 2, self))[0].copy()
+        return self._members(points)[0].copy()
 
     def consistent(self, points: Array, labels: Array) -> Hypothesis:
         return self._members(points)[1].get((labels == 1).tobytes(), _NOTHING)
@@ -68,6 +68,7 @@ class Halfspaces:
     @remember_last
     def _members(self, points: Array) -> tuple[Array, dict[bytes, Halfspace]]:
         """Turn a direction once around; each labeling is a top part of the order along some direction."""
+        require_shape(points, 2, self)
         require_listable(self.growth(len(points)), len(points))
         exact = [(Fraction(x), Fraction(y)) for x, y in points.tolist()]
         scale = math.lcm(*(value.denominator for point in exact for value in point))

@@ -33,6 +33,7 @@ class Thresholds:
         return self._labelings(require_shape(points, None, self)).copy()
 
     def consistent(self, points: Array, labels: Array) -> Hypothesis:
+        require_shape(points, None, self)
         return Threshold(float(np.where(labels == 1, points, np.inf).min(initial=np.inf)))
 
     def consistent_all(self, points: Array, labelings: Array) -> Cover:
@@ -109,7 +110,7 @@ class Intervals:
 
     @remember_last
     def _ranked(self, points: Array) -> tuple[Array, Array]:
-        return distinct(points)
+        return distinct(require_shape(points, None, self))
 
     @remember_last
     def _labelings(self, points: Array) -> Array:

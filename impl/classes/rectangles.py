@@ -32,7 +32,7 @@ class Rectangles:
         return self._labelings(require_shape(points, 2, self)).copy()
 
     def consistent(self, points: Array, labels: Array) -> Hypothesis:
-        positive = points[labels == 1].astype(np.float64)
+        positive = require_shape(points, 2, self)[labels == 1].astype(np.float64)
         return Rectangle(positive.min(axis=0, initial=np.inf), positive.max(axis=0, initial=-np.inf))
 
     def draw_points(self, count: int, rng: Generator) -> Array:

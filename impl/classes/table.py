@@ -8,9 +8,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from impl.classes.protocol import HypothesisClass, labelings_of, remember_last
+from impl.classes.protocol import HypothesisClass, labelings_of, remember_last, require_shape
 from impl.hypotheses import Cover, Hypothesis, Lookup
-from impl.points import Array, Domain, numbers
+from impl.points import Array, Domain, columns_at, numbers
 
 
 class _Restriction(NamedTuple):
@@ -57,7 +57,9 @@ class Table:
 
     def predict(self, points: Array) -> Array:
         """Every row's labels on these points, repeats kept."""
-        return self.rows.take(self._columns(points), 1)
+        if self.domain is None:
+            require_shape(points, None, "a table without a domain")
+        return columns_at(self.rows, points, self._domain)
 
     def labelings(self, points: Array) -> Array:
         return self._restriction(points).labelings.copy()
@@ -75,7 +77,8 @@ class Table:
         if not _identical(np.asarray(labelings), own):
             chosen = self.rows[[groups.get(row.tobytes(), [0])[0] for row in _keys(labelings)]]
             chosen.flags.writeable = False
-        return Cover(len(chosen), lambda i: Lookup(chosen[i], self._domain), lambda x: chosen.take(self._columns(x), 1))
+        domain = self._domain
+        return Cover(len(chosen), lambda i: Lookup(chosen[i], domain), lambda x: columns_at(chosen, x, domain))
 
     def draw_points(self, count: int, rng: Generator) -> Array:
         return self.points[np.sort(rng.permutation(self.rows.shape[1])[:count])]
@@ -84,17 +87,9 @@ class Table:
     def _domain(self) -> Domain | None:
         return None if self.domain is None else Domain(self.domain)
 
-    def _columns(self, points: Array) -> Array:
-        return points if self._domain is None else self._domain.locate(points)
-
     @remember_last
     def _restriction(self, points: Array) -> _Restriction:
-        columns, width = self._columns(points), self.rows.shape[1]
-        if columns.size and (
-            columns.ndim != 1 or columns.dtype.kind not in "iu" or columns.min() < 0 or columns.max() >= width
-        ):
-            raise ValueError(f"this table's points are the integers 0 to {width - 1}, not {points!r}")
-        restricted = self.rows.take(columns.astype(np.intp), 1)
+        restricted = self.predict(points)
         groups: dict[bytes, list[int]] = {}
         for index, row in enumerate(_keys(restricted)):
             groups.setdefault(row.tobytes(), []).append(index)
@@ -102,6 +97,11 @@ class Table:
         in_full = self.rows[firsts]
         in_full.flags.writeable = False  # every trial's hypotheses share it
         return _Restriction(restricted[firsts], groups, in_full)
+
+
+def require_table(hypotheses: object) -> None:
+    if not isinstance(hypotheses, Table):
+        raise ValueError(f"this learner needs a Table; pass Table.restricting({hypotheses!r}, points)")
 
 
 def _identical(one: Array, other: Array) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from impl.classes.protocol import HypothesisClass, SearchableClass
-from impl.classes.table import Table
+from impl.classes.table import Table, require_table
 from impl.distributions import Distribution
 from impl.hypotheses import Cover, Hypothesis
 from impl.learners.protocol import Learner, fit_each
@@ -29,6 +29,13 @@ class FirstConsistent:
     hypotheses: SearchableClass
     largest_loss: float = field(default=1.0, kw_only=True)
     ignores_counts = True
+
+    def __post_init__(self) -> None:
+        if not hasattr(self.hypotheses, "consistent"):
+            raise ValueError(
+                f"{type(self.hypotheses).__name__} has no method consistent(points, labels); "
+                "add one, or pass Table.restricting(hypotheses, points)"
+            )
 
     @property
     def fixed_order(self) -> bool:
@@ -79,6 +86,9 @@ class RandomConsistent:
     largest_loss: float = field(default=1.0, kw_only=True)
     ignores_counts = True
 
+    def __post_init__(self) -> None:
+        require_table(self.hypotheses)
+
     def __call__(self, sample: Sample) -> Hypothesis:
         rows = self.hypotheses.matching(*labeled_rows(sample)) or [0]
         return self.hypotheses.member(rows[self.rng.integers(len(rows)) if len(rows) > 1 else 0])
@@ -94,6 +104,7 @@ def worst_consistent(
     hypotheses: Table, distribution: Distribution, *, loss: Loss = ZERO_ONE, largest_loss: float | None = None
 ) -> FirstConsistent:
     """The learner that returns the consistent row of greatest risk under `distribution`."""
+    require_table(hypotheses)
     members = Cover.of(map(hypotheses.member, range(hypotheses.size)))
     risks = weighted_losses(members, distribution.points, distribution.labels, distribution.probabilities, loss)
     worst_first = Table(hypotheses.rows[np.argsort(-risks, kind="stable")], hypotheses.domain)

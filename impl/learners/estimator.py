@@ -39,6 +39,8 @@ class Estimator:
     def __post_init__(self) -> None:
         if isinstance(self.model, type) or not (hasattr(self.model, "fit") and hasattr(self.model, "predict")):
             raise ValueError(f"the model must be an object with fit and predict methods, not {self.model!r}")
+        if not callable(self.promise):
+            raise ValueError(f"the promise must be a function of eps and delta, not {self.promise!r}")
 
     def __call__(self, sample: Sample) -> Hypothesis:
         points, labels = labeled_rows(sample)
@@ -47,6 +49,8 @@ class Estimator:
         model, counts = copy.deepcopy(self.model), sample.counts[sample.counts > 0]
         if getattr(model, "random_state", 0) is None:
             model.random_state = int(self.rng.integers(2**31))
+        if self._unseeded_parts:
+            model.set_params(**{name: int(self.rng.integers(2**31)) for name in self._unseeded_parts})
         if self._takes_weights:
             model.fit(_features(points), labels, sample_weight=counts.astype(np.float64))
         else:
@@ -61,6 +65,12 @@ class Estimator:
         require_unit("eps", eps)
         require_unit("delta", delta)
         return int(np.ceil(self.promise(eps, delta)))
+
+    @cached_property
+    def _unseeded_parts(self) -> list[str]:
+        """As in a pipeline. Left alone they would draw from numpy's global state, and a trial could not be replayed."""
+        parameters = self.model.get_params() if hasattr(self.model, "get_params") else {}
+        return [name for name, value in parameters.items() if name.endswith("__random_state") and value is None]
 
     @cached_property
     def _takes_weights(self) -> bool:

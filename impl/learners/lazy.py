@@ -44,6 +44,9 @@ class Lazy:
     labels: tuple[float, ...] = field(default=(0, 1), kw_only=True)
     largest_loss: float = field(default=1.0, kw_only=True)
 
+    def __post_init__(self) -> None:
+        _require_increasing(self.labels)
+
     def __call__(self, sample: Sample) -> Hypothesis:
         return Spoiled(self.learner(sample), _cut(sample), self.labels)
 
@@ -74,6 +77,9 @@ class Unreliable:
     rng: Generator = field(repr=False, compare=False, kw_only=True)
     labels: tuple[float, ...] = field(default=(0, 1), kw_only=True)
 
+    def __post_init__(self) -> None:
+        _require_increasing(self.labels)
+
     def __call__(self, sample: Sample) -> Hypothesis:
         honest = self.learner(sample)
         gives_up = self.rng.random() * sample.size < (1 - _HONEST_DELTA) * self.toll
@@ -89,6 +95,11 @@ class Unreliable:
 @lru_cache(maxsize=64)  # trial after trial asks for the same one
 def _lazy_size(eps: float, delta: float, largest_loss: float) -> int:
     return LAZY(eps=eps, delta=delta, B=largest_loss, spoiled=_SPOILED)
+
+
+def _require_increasing(labels: tuple[float, ...]) -> None:
+    if not len(labels) or list(labels) != sorted(set(labels)):
+        raise ValueError(f"labels must list each label once, in increasing order, not {labels!r}")
 
 
 def _cut(sample: Sample) -> float:

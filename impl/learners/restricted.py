@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from impl.classes.margin import UNDEFINED
-from impl.classes.table import Table
+from impl.classes.table import Table, require_table
 from impl.hypotheses import Hypothesis
 from impl.perturbations import Perturbations, Reach
 from impl.points import Array
@@ -26,7 +26,7 @@ class PartialConsistent:
     ignores_counts = True
 
     def __post_init__(self) -> None:
-        _require_table(self.hypotheses)
+        require_table(self.hypotheses)
 
     def __call__(self, sample: Sample) -> Hypothesis:
         points, labels = labeled_rows(sample)
@@ -46,7 +46,7 @@ class RobustConsistent:
     ignores_counts = True
 
     def __post_init__(self) -> None:
-        _require_table(self.hypotheses)
+        require_table(self.hypotheses)
 
     def __call__(self, sample: Sample) -> Hypothesis:
         points, labels = labeled_rows(sample)
@@ -68,8 +68,3 @@ class RobustConsistent:
     @cached_property
     def _known(self) -> dict[object, Array]:
         return {}
-
-
-def _require_table(hypotheses: object) -> None:
-    if not isinstance(hypotheses, Table):
-        raise ValueError(f"this learner needs a Table; pass Table.restricting({hypotheses!r}, points)")

@@ -10,8 +10,8 @@ from numpy.random import Generator
 
 from impl.checks import settle_counts
 from impl.oracles import Oracle, count_request
-from impl.points import Array
-from impl.samples import Sample, seen, unchecked_sample
+from impl.points import Array, distinct, hashable
+from impl.samples import Sample, random_counts, seen, unchecked_sample
 from impl.task import Task
 
 MOST = 10**6  # examples in a budget, or points in a construction
@@ -72,27 +72,29 @@ class Rationed:
     """
 
     def __init__(self, sample: Sample, rng: Generator, *, public: Sample | None = None) -> None:
-        self._left = {"labeled": sample, "unlabeled": _points_of(sample) if public is None else public}
+        if sample.labels is None:
+            raise ValueError("the sample to deal out must be labeled")
+        self._left = {"labeled": sample, "unlabeled": _points_of(sample if public is None else public)}
         self._rng = rng
         self.drawn: Counter[str] = Counter()
 
-    def unlabeled(self, size: int) -> Sample:
-        return self._deal("unlabeled", size)
+    def unlabeled(self, m: int) -> Sample:
+        return self._deal("unlabeled", m)
 
-    def labeled(self, size: int) -> Sample:
-        return self._deal("labeled", size)
+    def labeled(self, m: int) -> Sample:
+        return self._deal("labeled", m)
 
     def _deal(self, kind: str, size: int) -> Sample:
         left, size = self._left[kind], count_request(self.drawn, kind, size)
-        dealt = left.counts if size >= left.size else self._rng.multivariate_hypergeometric(left.counts, size)
+        dealt = left.counts if size >= left.size else random_counts(left.counts, size, self._rng)
         self._left[kind] = unchecked_sample(left.points, left.labels, left.counts - dealt)
         return seen(left.points, left.labels, dealt)
 
 
 def _points_of(sample: Sample) -> Sample:
-    if sample.points.ndim > 1 or len(set(sample.points.tolist())) == len(sample.points):
+    if len(set(hashable(sample.points))) == len(sample.points):
         return unchecked_sample(sample.points, None, sample.counts)
-    points, places = np.unique(sample.points, return_inverse=True)
+    points, places = distinct(sample.points)
     return unchecked_sample(points, None, np.bincount(places, sample.counts).astype(np.int64))
 
 

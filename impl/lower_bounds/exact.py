@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from impl.distributions import Distribution
+from impl.distributions import Distribution, single_rounding
 from impl.points import hashable
 
 Law: TypeAlias = dict[Any, Fraction]
@@ -34,10 +34,10 @@ def normalised(name: str, values: Iterable[Any]) -> list[Fraction]:
     values = list(values)
     masses = [fraction(name, value) for value in values]
     total = sum(masses, Fraction(0))
-    rounding = Fraction(0 if all(isinstance(value, Rational) for value in values) else 1, 10**9)
+    exact = all(isinstance(value, Rational) for value in values)
     if any(mass < 0 for mass in masses):
         raise ValueError(f"{name} must not be negative, but one is {min(masses)}")
-    if abs(total - 1) > rounding:
+    if total != 1 and (exact or not (abs(total - 1) <= 1e-9 or single_rounding(list(map(float, values))))):
         raise ValueError(f"{name} must sum to one, but they sum to {total}")
     return [mass / total for mass in masses]
 

@@ -33,7 +33,7 @@ class Memoriser:
     def __call__(self, task: Task, oracle: Oracle, rng: Generator) -> Hypothesis:
         sample = oracle.labeled(EVERYTHING)
         points, labels = labeled_rows(sample)
-        order = np.argsort(sample.counts, kind="stable")
+        order = np.argsort(sample.counts[sample.counts > 0], kind="stable")
         known = dict(zip(hashable(points[order]), labels[order].tolist(), strict=True))
         return lambda asked: np.array([known.get(key, self.guess) for key in hashable(asked)])
 

@@ -204,3 +204,26 @@ def test_a_table_on_real_points():
 def test_bad_input_names_the_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_sizes_given_as_numpy_integers_do_not_wrap():
+    assert impl.Conjunctions(np.int64(50)).size == 3**50 + 1
+    assert impl.Parities(np.int64(70)).size == impl.growth_function(impl.Parities(80), np.int64(70)) == 2**70
+
+
+@pytest.mark.parametrize(
+    "hypotheses",
+    [
+        impl.Thresholds(),
+        impl.Intervals(),
+        impl.Singletons(3),
+        impl.Rectangles(),
+        impl.Halfspaces(),
+        impl.Conjunctions(2),
+        impl.Parities(2),
+        impl.Table([[0, 1]]),
+    ],
+)
+def test_a_learner_refuses_points_of_another_shape(hypotheses):
+    with pytest.raises(ValueError, match="points"):
+        impl.FirstConsistent(hypotheses)(impl.Sample([[1, 1, 1]], [1], [1]))

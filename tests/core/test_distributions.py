@@ -12,8 +12,11 @@ import impl
 from impl import selection
 from impl.hypotheses import Constant, Lookup
 from impl.points import distinct, distinct_examples
+from impl.queries import StatOracle
 
 COIN = impl.Distribution([0, 0, 1], [0, 1, 1], [0.2, 0.3, 0.5])
+PAIR = impl.Table([[0, 0], [0, 1]])
+RNG = np.random.default_rng(0)
 MATRIX = [[0, 1, 5], [2, 0, 1], [1, 7, 0]]
 LOSSES = [
     (impl.ZeroOneLoss(), lambda a, b: int(a != b), (1, 1)),
@@ -98,6 +101,14 @@ def test_distinct_points_and_examples_against_sorted_sets(listed, as_rows):
     assert np.array_equal(found_labels[places], labels)
 
 
+@pytest.mark.parametrize("part", [slice(2), slice(1, None), slice(None, None, -2), slice(0)])
+def test_a_slice_of_a_cover_is_the_cover_of_those_members(part):
+    table = impl.Table([[0, 0], [0, 1], [1, 0], [1, 1]])
+    cover = impl.learning_to_cover(table, impl.FirstConsistent(table), impl.Sample([0, 1], None, [1, 1]))[part]
+    assert [h(table.points).tolist() for h in cover] == table.rows[part].tolist()
+    assert cover.predict(table.points).tolist() == table.rows[part].tolist()
+
+
 def test_families_hold_what_they_draw_and_no_more():
     rng, uniform = np.random.default_rng(0), impl.Marginal.uniform([0, 1, 2, 3])
     for family in (impl.AllMarginals(uniform.points), impl.BoundedDensity(uniform, 1.5), impl.BoundedDensity(uniform)):
@@ -116,11 +127,10 @@ def test_a_task_has_its_models_parameters_and_no_others():
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: impl.Marginal([0, 1], [0.1, 0.1]), "sum to one"),
-        (lambda: impl.Marginal([0, 1], [0.5, 0.9]), "sum to one"),
         (lambda: impl.Marginal([], []), "sum to one"),
-        (lambda: impl.Marginal([0, 1], [1.5, -0.5]), "not be negative"),
-        (lambda: impl.Distribution([0, 1], [0, 1], [np.nan, 1]), "NaN"),
+        (lambda: impl.Marginal.uniform([]), "at least one point"),
+        (lambda: impl.Marginal(np.array([2**63], dtype=np.uint64), [1]), r"below 2\^63"),
+        (lambda: impl.BoundedDensity([0.5, 0.5]), "must be a Marginal"),
         (lambda: impl.Distribution([0, 1], [0], [0.5, 0.5]), "mismatched lengths: 2 points, 1 labels"),
         (lambda: impl.Marginal([0], [1]).with_noise(1.5), r"in \[0, 1\]"),
         (lambda: impl.Sample([0, 1], None, [1]), "mismatched"),
@@ -129,8 +139,30 @@ def test_a_task_has_its_models_parameters_and_no_others():
         (lambda: oracle().unlabeled(99).with_labels([1]), "mismatched shapes"),
         (lambda: oracle().labeled(2.5), "math.ceil"),
         (lambda: oracle().labeled(-1), "not be negative"),
-        (lambda: oracle().labeled(2**55), r"2\^53"),
-        (lambda: oracle().unlabeled(10**30), r"2\^53"),
+        (lambda: COIN.draw(2.5, RNG), "math.ceil"),
+        (lambda: impl.Sample([0], None, [1e30]), r"2\^62"),
+        (lambda: impl.Sample([0, 1], None, [2**62, 2**62]), r"2\^62"),
+        (lambda: oracle().unlabeled(99).with_labels(["no", "yes"]), "must be numbers"),
+        (lambda: impl.SampleOracle(COIN.marginal, RNG), "needs a Distribution"),
+        (lambda: impl.SampleOracle(COIN, 0), "numpy Generator"),
+        (lambda: impl.MaliciousOracle(COIN, 0.1, None, RNG), "adversary must be a function"),
+        (lambda: StatOracle(COIN, 0.1, lambda *_: np.nan, RNG).query(lambda x, y: y), "not NaN"),
+        (lambda: impl.Task(0.1, 0.1, impl.FirstConsistent(PAIR), PAIR), "the class first"),
+        (lambda: impl.Task(0.1, 0.1, PAIR, None, model={"eps": 0.2}), "cannot hold 'eps'"),
+        (lambda: impl.least_empirical_risk([lambda x: 0] * 3, oracle().labeled(99)), "one label per point"),
+        (lambda: impl.least_empirical_risk([lambda x: x[:, None]], oracle().labeled(99)), "one label per point"),
+        (lambda: impl.least_empirical_risk([Constant(np.nan)], oracle().labeled(9), impl.SquareLoss()), "NaN"),
+        (lambda: PAIR.member(0)(np.array([-1])), "integers 0 to 1"),
+        (lambda: PAIR.member(0)(np.array([2])), "integers 0 to 1"),
+        (lambda: PAIR.predict(np.array([0.5])), "integers 0 to 1"),
+        (lambda: PAIR.predict(np.array([[0, 1]])), "1-D array"),
+        (lambda: impl.growth_function(impl.Thresholds(), 2.5), "whole number"),
+        (lambda: impl.FirstConsistent(object()), "no method consistent"),
+        (lambda: impl.RandomConsistent(impl.Thresholds(), rng=RNG), "needs a Table"),
+        (lambda: impl.worst_consistent(impl.Thresholds(), COIN), "needs a Table"),
+        (lambda: impl.Lazy(impl.FirstConsistent(PAIR), labels=(1, 0)), "increasing order"),
+        (lambda: impl.Unreliable(impl.FirstConsistent(PAIR), 9, rng=RNG, labels=()), "increasing order"),
+        (lambda: impl.Closure(impl.Conjunctions(2))(impl.Sample([[1, -1]], [1], [1])), "zeros and ones"),
         (lambda: oracle().labeled(10**9).expand(None), "exceeds the limit"),
         (lambda: impl.MatrixLoss([[1, 1], [1, 0]]), "zero on its diagonal"),
         (lambda: impl.MatrixLoss([[0, 1]]), "square"),

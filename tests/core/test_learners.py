@@ -146,3 +146,17 @@ def test_an_estimator_sees_multiplicities(model):
 def test_bad_input_names_the_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_an_estimator_seeds_the_parts_of_a_pipeline():
+    pipeline, dummy = pytest.importorskip("sklearn.pipeline"), pytest.importorskip("sklearn.dummy")
+    model, sample = (
+        pipeline.make_pipeline(dummy.DummyClassifier(strategy="uniform")),
+        impl.Sample([0, 1], [0, 1], [1, 1]),
+    )
+
+    def guesses(seed):
+        learner = impl.Estimator(model, lambda eps, delta: 1, rng=np.random.default_rng(seed))
+        return learner(sample)(np.arange(200)).tolist()
+
+    assert guesses(0) == guesses(0) != guesses(1)

@@ -104,3 +104,17 @@ def test_bad_players_and_constructions_are_named():
         observe(Memoriser(), built, trials=0)
     with pytest.raises(ValueError, match=r"must lie in \[0, 1\]"):
         observe(lambda *_: None, Fixed(2))
+
+
+def test_unlabeled_rows_of_features_do_not_show_how_their_labels_split():
+    sample = Sample([[0, 0], [0, 0], [0, 1]], [0, 1, 1], [2, 3, 1])
+    dealt = Rationed(sample, np.random.default_rng(0)).unlabeled(m=6)
+    assert (dealt.points.tolist(), dealt.counts.tolist()) == ([[0, 0], [0, 1]], [5, 1])
+
+
+def test_a_ration_may_be_huge_but_must_be_labeled():
+    rng = np.random.default_rng(0)
+    oracle = Rationed(Sample([0, 1], [0, 1], [10**10, 10**10]), rng)
+    assert (oracle.labeled(5).size, oracle.labeled(10**11).size) == (5, 2 * 10**10 - 5)
+    with pytest.raises(ValueError, match="must be labeled"):
+        Rationed(Sample([0], None, [1]), rng)

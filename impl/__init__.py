@@ -13,11 +13,12 @@ from impl.classes.polylines import Polylines
 from impl.classes.protocol import HypothesisClass
 from impl.classes.rectangles import Rectangles
 from impl.classes.table import Table
-from impl.covers import best_fractional_cover, least_cover
+from impl.covers import best_fractional_cover as best_fractional_cover
+from impl.covers import least_cover as least_cover
 from impl.distributions import Distribution, Marginal
 from impl.fairness import FairLearner
 from impl.families import AllMarginals, BoundedDensity
-from impl.hypotheses import Cover
+from impl.hypotheses import Cover, Hypothesis
 from impl.learners.consistent import Closure, FirstConsistent, RandomConsistent, worst_consistent
 from impl.learners.discrete import DiscreteLearner
 from impl.learners.estimator import Estimator
@@ -29,6 +30,7 @@ from impl.learners.restricted import PartialConsistent, RobustConsistent
 from impl.limits import TooLarge
 from impl.losses import AbsoluteLoss, Loss, MatrixLoss, SquareLoss, ZeroOneLoss
 from impl.oracles import Oracle, SampleOracle
+from impl.queries import StatOracle
 from impl.realizable.agnostic import agnostic
 from impl.realizable.combinations import private_malicious, private_robust
 from impl.realizable.covariate_shift import class_shift_semi_private
@@ -38,7 +40,8 @@ from impl.realizable.fairness import metric_fair
 from impl.realizable.finite_labels import finite_labels
 from impl.realizable.fractional_cover import fractional_cover
 from impl.realizable.malicious import malicious
-from impl.realizable.no_uniform_convergence import OneSample, SparseOrFull
+from impl.realizable.no_uniform_convergence import OneSample as OneSample
+from impl.realizable.no_uniform_convergence import SparseOrFull as SparseOrFull
 from impl.realizable.non_uniform_cover import learning_to_cover, non_uniform_cover
 from impl.realizable.partial import partial_class
 from impl.realizable.private_selection import Private
@@ -50,7 +53,7 @@ from impl.realizable.uniform_cover import uniform_cover
 from impl.samples import Sample
 from impl.selection import least_empirical_risk
 from impl.shifts import DensityRatio, MovedMass, ShiftRobust
-from impl.task import Task
+from impl.task import Reduction, Task
 
 __all__ = [
     "UNDEFINED",
@@ -69,6 +72,7 @@ __all__ = [
     "FairLearner",
     "FirstConsistent",
     "Halfspaces",
+    "Hypothesis",
     "HypothesisClass",
     "Intervals",
     "Lazy",
@@ -80,7 +84,6 @@ __all__ = [
     "Marginal",
     "MatrixLoss",
     "MovedMass",
-    "OneSample",
     "Oracle",
     "Parities",
     "PartialConsistent",
@@ -88,13 +91,14 @@ __all__ = [
     "Private",
     "RandomConsistent",
     "Rectangles",
+    "Reduction",
     "RobustConsistent",
     "Sample",
     "SampleOracle",
     "ShiftRobust",
     "Singletons",
-    "SparseOrFull",
     "SquareLoss",
+    "StatOracle",
     "Table",
     "Task",
     "Thresholds",
@@ -102,7 +106,6 @@ __all__ = [
     "Unreliable",
     "ZeroOneLoss",
     "agnostic",
-    "best_fractional_cover",
     "c_agnostic",
     "c_semi_private",
     "class_shift_semi_private",
@@ -111,7 +114,6 @@ __all__ = [
     "fractional_cover",
     "growth_function",
     "learning_to_cover",
-    "least_cover",
     "least_empirical_risk",
     "malicious",
     "metric_fair",

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import impl
 from impl.classes.capacity import growth_bound
+from impl.realizable.no_uniform_convergence import SparseOrFull
 from theory.rates import sauer_sum
 
 repeatable = settings(max_examples=40, deadline=None, derandomize=True, database=None)
@@ -83,7 +84,7 @@ CASES = {
     "conjunctions": (impl.Conjunctions(3), BITS, by_members([*CONJUNCTIONS, lambda x: 0])),
     "parities": (impl.Parities(3), BITS, by_members(PARITIES)),
     "sparse": (
-        impl.SparseOrFull(9, 2),
+        SparseOrFull(9, 2),
         st.integers(0, 8),
         lambda x, y: is_function(x, y) and (all(y) or len({p for p, label in zip(x, y, strict=True) if label}) <= 2),
     ),

@@ -12,7 +12,6 @@ import impl
 from impl import selection
 from impl.hypotheses import Constant, Lookup
 from impl.points import distinct, distinct_examples
-from impl.queries import StatOracle
 
 COIN = impl.Distribution([0, 0, 1], [0, 1, 1], [0.2, 0.3, 0.5])
 PAIR = impl.Table([[0, 0], [0, 1]])
@@ -146,7 +145,7 @@ def test_a_task_has_its_models_parameters_and_no_others():
         (lambda: impl.SampleOracle(COIN.marginal, RNG), "needs a Distribution"),
         (lambda: impl.SampleOracle(COIN, 0), "numpy Generator"),
         (lambda: impl.MaliciousOracle(COIN, 0.1, None, RNG), "adversary must be a function"),
-        (lambda: StatOracle(COIN, 0.1, lambda *_: np.nan, RNG).query(lambda x, y: y), "not NaN"),
+        (lambda: impl.StatOracle(COIN, 0.1, lambda *_: np.nan, RNG).query(lambda x, y: y), "not NaN"),
         (lambda: impl.Task(0.1, 0.1, impl.FirstConsistent(PAIR), PAIR), "the class first"),
         (lambda: impl.Task(0.1, 0.1, PAIR, None, model={"eps": 0.2}), "cannot hold 'eps'"),
         (lambda: impl.least_empirical_risk([lambda x: 0] * 3, oracle().labeled(99)), "one label per point"),

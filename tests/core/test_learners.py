@@ -14,6 +14,7 @@ from sklearn.tree import DecisionTreeClassifier
 import impl
 from impl.learners.majority_vote import subsamples
 from impl.learners.protocol import fit_all, fit_each, with_rng
+from impl.realizable.no_uniform_convergence import OneSample, SparseOrFull
 from properties import Agnostic, Likely, check, strategies
 from properties.guarantees.agnostic import near_optimal
 
@@ -138,7 +139,7 @@ def test_an_estimator_sees_multiplicities(model):
         (lambda: impl.FirstConsistent(TABLE).sample_size(0, 0.1), "eps > 0"),
         (lambda: impl.FirstConsistent(TABLE).sample_size(0.1, 1), "delta < 1"),
         (lambda: impl.Estimator(LogisticRegression, min, rng=RNG), "fit and predict"),
-        (lambda: impl.OneSample(impl.SparseOrFull(10, 2)).sample_size(0.1, 0.5), r"needs k <= N\*eps"),
+        (lambda: OneSample(SparseOrFull(10, 2)).sample_size(0.1, 0.5), r"needs k <= N\*eps"),
         (lambda: impl.agnostic(impl.Task(0.1, 0.1, TABLE, None, impl.SquareLoss()), None, RNG), "0-1 loss"),
         (lambda: impl.finite_labels(impl.Task(0.1, 0.1, TABLE, None, impl.SquareLoss()), None, RNG), "finitely many"),
     ],

@@ -72,8 +72,6 @@ class Rationed:
     """
 
     def __init__(self, sample: Sample, rng: Generator, *, public: Sample | None = None) -> None:
-        if sample.labels is None:
-            raise ValueError("the sample to deal out must be labeled")
         self._left = {"labeled": sample, "unlabeled": _points_of(sample if public is None else public)}
         self._rng = rng
         self.drawn: Counter[str] = Counter()
@@ -82,6 +80,8 @@ class Rationed:
         return self._deal("unlabeled", m)
 
     def labeled(self, m: int) -> Sample:
+        if self._left["labeled"].labels is None:
+            raise ValueError("this oracle holds only unlabeled examples")
         return self._deal("labeled", m)
 
     def _deal(self, kind: str, size: int) -> Sample:

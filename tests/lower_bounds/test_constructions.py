@@ -112,9 +112,9 @@ def test_unlabeled_rows_of_features_do_not_show_how_their_labels_split():
     assert (dealt.points.tolist(), dealt.counts.tolist()) == ([[0, 0], [0, 1]], [5, 1])
 
 
-def test_a_ration_may_be_huge_but_must_be_labeled():
+def test_a_ration_may_be_huge_and_gives_no_labels_that_it_lacks():
     rng = np.random.default_rng(0)
     oracle = Rationed(Sample([0, 1], [0, 1], [10**10, 10**10]), rng)
     assert (oracle.labeled(5).size, oracle.labeled(10**11).size) == (5, 2 * 10**10 - 5)
-    with pytest.raises(ValueError, match="must be labeled"):
-        Rationed(Sample([0], None, [1]), rng)
+    with pytest.raises(ValueError, match="only unlabeled"):
+        Rationed(Sample([0], None, [1]), rng).labeled(1)

@@ -15,6 +15,7 @@ from properties.engine.source import GENERATES
 from properties.guarantees.likely import Judge, Likely, risk_at_most
 from properties.guarantees.scope import Scope
 from properties.instance import Instance
+from properties.strategies.problems import Setting
 from properties.strategies.pseudometrics import PSEUDOMETRICS, pseudometric_families
 
 
@@ -37,17 +38,16 @@ class CAgnostic(Scope):
 
     def promises(self) -> list[Likely]:
         text = f"risk at most {'c' if self.factor is None else format(self.factor, 'g')} OPT + eps"
-        judge = partial(c_near_optimal, factor=self.factor)
-        return [Likely(text, self.strategies(), judge, budget=self.budget, overhead=self.overhead)]
+        judge = partial(_judge, factor=self.factor)
+        return [Likely(text, self.strategies(), judge, budget=self.budget, overhead=self._overhead)]
 
     def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
-        if self.instances is None:
-            found = pseudometric_families(self._setting(realizable=realizable), self._radius)
-        else:
-            found = super().strategies()
-        return [family.map(with_constants) for family in found]
+        return [family.map(_with_constants) for family in super().strategies(realizable=realizable)]
 
-    def overhead(self, instance: Instance) -> float:
+    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+        return pseudometric_families(setting, self._radius)
+
+    def _overhead(self, instance: Instance) -> float:
         """The work of a trial follows the size of the discretization, which `Instance.cost` does not see."""
         finite = instance.task.discretize(self._radius(instance.task))
         return 2 * replace(instance, task=finite).cost / instance.cost
@@ -57,12 +57,12 @@ class CAgnostic(Scope):
         return square_radius(task) if finer else theorem_radius(task)
 
 
-def with_constants(instance: Instance) -> Instance:
+def _with_constants(instance: Instance) -> Instance:
     """Fills in `c` and `c1` where the task does not declare them."""
-    return replace(instance, task=instance.task.replacing(c=c_of(instance.task), c1=c1_of(instance.task)))
+    return instance.replacing(c=c_of(instance.task), c1=c1_of(instance.task))
 
 
-def c_near_optimal(instance: Instance, *, factor: float | None = None) -> Judge:
+def _judge(instance: Instance, *, factor: float | None = None) -> Judge:
     require_discretizable(instance, theorem_radius(instance.task))
     return risk_at_most(instance, (factor or c_of(instance.task)) * instance.opt + instance.task.eps)
 

@@ -50,7 +50,7 @@ class CovariateShift(SemiPrivate):
 
     def accuracy(self, instances: Sequence[SearchStrategy[Instance]]) -> Likely:
         shifted = [st.builds(_robustly_shifted, family, st.sampled_from(self.shifts)) for family in instances]
-        return Likely(_TEXT, shifted, _within_shift, oracle=shifted_oracle, budget=self.budget)
+        return Likely(_TEXT, shifted, _within_shift, oracle=_oracle, budget=self.budget)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -60,7 +60,7 @@ class ClassShift(SemiPrivate):
     def accuracy(self, instances: Sequence[SearchStrategy[Instance]]) -> Likely:
         twins = st.booleans() if self.classes is None and self.learners is None else st.just(False)
         shifted = [st.builds(_class_shifted, family, twins) for family in instances]
-        return Likely(_TEXT, shifted, _within_class_distance, oracle=shifted_oracle, budget=self.budget)
+        return Likely(_TEXT, shifted, _within_class_distance, oracle=_oracle, budget=self.budget)
 
     def _aimed(self, setting: Setting) -> list[SearchStrategy[Instance]]:
         """Also one light point, half of it hidden: ignoring the shift misses it with chance near sqrt(delta)."""
@@ -71,7 +71,7 @@ class ClassShift(SemiPrivate):
         return [*super()._aimed(setting), lone]
 
 
-def shifted_oracle(instance: Instance, rng: Generator) -> SampleOracle:
+def _oracle(instance: Instance, rng: Generator) -> SampleOracle:
     return SampleOracle(instance.distribution, rng, public=instance.hidden.get("public"))
 
 

@@ -19,7 +19,7 @@ from properties.guarantees.non_uniform_cover import cover_labelings, require_rea
 from properties.guarantees.zero_one import ZeroOneScope, require_zero_one_instance
 from properties.instance import Instance
 from properties.strategies.coupons import coupons
-from properties.strategies.problems import instances_of
+from properties.strategies.problems import Setting, instances_of
 from theory.realizable.fractional_cover import CHANCE
 
 
@@ -38,10 +38,11 @@ class UniformCover(ZeroOneScope):
         return [Likely(text, instances, self._judge, oracle=unlabeled_oracle, budget=self.budget, overhead=_overhead)]
 
     def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
-        families = super().strategies(realizable=realizable)
-        if self.instances is None and self.classes is None and self.marginals is None:
-            families.insert(0, instances_of(self._setting(realizable=realizable), "coupons", coupons, ("first",)))
-        return [instances.map(_with_growth) for instances in families]
+        return [family.map(_with_growth) for family in super().strategies(realizable=realizable)]
+
+    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+        aimed = self.classes is None and self.marginals is None
+        return [instances_of(setting, "coupons", coupons, ("first",))] * aimed + super()._families(setting)
 
     def _judge(self, instance: Instance) -> Judge:
         require_zero_one_instance(instance)
@@ -82,7 +83,7 @@ class FractionalCover(ZeroOneScope):
         else:
             chance = self.p(task) if callable(self.p) else self.p
         require_unit("p", chance)
-        return replace(instance, task=task.replacing(p=chance))
+        return instance.replacing(p=chance)
 
 
 class _Sometimes(Likely):
@@ -102,7 +103,7 @@ def _with_growth(instance: Instance) -> Instance:
     if "growth" in instance.task.model:
         return instance
     growth = partial(_growth, instance.task.hypotheses, instance.distribution.marginal.points)
-    return replace(instance, task=instance.task.replacing(growth=growth))
+    return instance.replacing(growth=growth)
 
 
 def _growth(hypotheses: Any, support: Any, n: int) -> int:

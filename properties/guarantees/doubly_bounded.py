@@ -1,6 +1,6 @@
 """Agnostic learning under a doubly bounded loss (Theorem 7.2)."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from hypothesis.strategies import SearchStrategy
 
@@ -14,6 +14,7 @@ from properties.guarantees.likely import Judge, Likely
 from properties.guarantees.scope import Scope
 from properties.instance import Instance
 from properties.strategies.doubly_bounded import DOUBLY_BOUNDED, doubly_bounded_families
+from properties.strategies.problems import Setting
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -34,13 +35,14 @@ class DoublyBounded(Scope):
         return [Likely("risk at most OPT + eps", self.strategies(), _judge, budget=self.budget, overhead=_overhead)]
 
     def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
-        generated = self.instances is None
-        found = doubly_bounded_families(self._setting(realizable=realizable)) if generated else super().strategies()
-        return [family.map(_with_c1) for family in found]
+        return [family.map(_with_c1) for family in super().strategies(realizable=realizable)]
+
+    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+        return doubly_bounded_families(setting)
 
 
 def _with_c1(instance: Instance) -> Instance:
-    return replace(instance, task=instance.task.replacing(c1=c1_of(instance.task)))
+    return instance.replacing(c1=c1_of(instance.task))
 
 
 def _judge(instance: Instance) -> Judge:

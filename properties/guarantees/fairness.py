@@ -14,6 +14,7 @@ from properties.guarantees.likely import ROUNDING, Judge, Likely
 from properties.guarantees.scope import Scope
 from properties.instance import Instance
 from properties.strategies.fairness import ABSOLUTE, Slacks, chances, fair_families, unfairness_under, with_fair_learner
+from properties.strategies.problems import Setting
 from properties.strategies.ranges import Range, grid
 
 
@@ -44,9 +45,10 @@ class MetricFair(Scope):
         return [Likely(text, self.strategies(), _judge, budget=self.budget, overhead=_overhead)]
 
     def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
-        slacks, generated = Slacks(self.eps_alpha, self.eps_gamma, self.metric), self.instances is None
-        found = fair_families(self._setting(realizable=realizable), slacks) if generated else super().strategies()
-        return [family.map(with_fair_learner) for family in found]
+        return [family.map(with_fair_learner) for family in super().strategies(realizable=realizable)]
+
+    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+        return fair_families(setting, Slacks(self.eps_alpha, self.eps_gamma, self.metric))
 
 
 def fair_opt(instance: Instance) -> float:

@@ -13,6 +13,7 @@ from properties.guarantees.likely import Judge, Likely
 from properties.guarantees.zero_one import ZeroOneScope, require_zero_one_instance
 from properties.instance import Instance
 from properties.strategies.attacks import attacked, attacked_families, tolerated
+from properties.strategies.problems import Setting
 from properties.strategies.ranges import Range, grid
 from theory.realizable.malicious import HEADROOM
 
@@ -34,13 +35,14 @@ class MaliciousNoise(ZeroOneScope):
 
     def promises(self) -> list[Likely]:
         text = "risk at most OPT + eps under malicious noise"
-        return [Likely(text, self.strategies(), _judge, oracle=malicious_oracle, budget=self.budget, overhead=overhead)]
+        return [Likely(text, self.strategies(), _judge, oracle=_oracle, budget=self.budget, overhead=_overhead)]
 
     def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
-        rates, setting = self._rates, self._setting(realizable=realizable)
-        if self.instances is not None:
-            return [attacked(instances, rates) for instances in super().strategies()]
-        if rates is not None:
+        found = super().strategies(realizable=realizable)
+        return found if self.instances is None else [attacked(family, self._rates) for family in found]
+
+    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+        if (rates := self._rates) is not None:
             accuracies = [eps for eps in grid(self.eps) if tolerated(eps, rates[-1])]
             setting = replace(setting, eps=(accuracies[-1], accuracies[0]))
         return attacked_families(setting, rates)
@@ -56,11 +58,11 @@ class MaliciousNoise(ZeroOneScope):
         return [self.eta]
 
 
-def malicious_oracle(instance: Instance, rng: Generator) -> MaliciousOracle:
+def _oracle(instance: Instance, rng: Generator) -> MaliciousOracle:
     return MaliciousOracle(instance.distribution, instance.task.eta, instance.hidden["adversary"], rng)
 
 
-def overhead(instance: Instance) -> float:
+def _overhead(instance: Instance) -> float:
     """Unless the learner prefers members in a fixed order, it is run on up to every set of points."""
     if getattr(instance.task.learner, "fixed_order", False):
         return 4

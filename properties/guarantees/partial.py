@@ -10,6 +10,7 @@ from properties.guarantees.likely import Judge, Likely
 from properties.guarantees.robust import overhead
 from properties.guarantees.zero_one import ZeroOneScope, require_zero_one_instance
 from properties.instance import Instance
+from properties.strategies.problems import Setting
 from properties.strategies.restricted import partial_families
 
 
@@ -23,10 +24,8 @@ class Partial(ZeroOneScope):
     def promises(self) -> list[Likely]:
         return [Likely("risk at most OPT + eps", self.strategies(), _judge, budget=self.budget, overhead=overhead)]
 
-    def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
-        if self.instances is None:
-            return partial_families(self._setting(realizable=realizable))
-        return super().strategies()
+    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+        return partial_families(setting)
 
 
 def _judge(instance: Instance) -> Judge:

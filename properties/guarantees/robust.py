@@ -11,6 +11,7 @@ from properties.engine.source import GENERATES
 from properties.guarantees.likely import ROUNDING, Judge, Likely
 from properties.guarantees.zero_one import ZeroOneScope, require_zero_one_instance
 from properties.instance import Instance
+from properties.strategies.problems import Setting
 from properties.strategies.restricted import robust_families
 
 
@@ -36,15 +37,13 @@ class Robust(ZeroOneScope):
 
     def promises(self) -> list[Likely]:
         text = "robust risk at most OPT + eps"
-        return [Likely(text, self.strategies(), robustly_near_optimal, budget=self.budget, overhead=overhead)]
+        return [Likely(text, self.strategies(), _judge, budget=self.budget, overhead=overhead)]
 
-    def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
-        if self.instances is None:
-            return robust_families(self._setting(realizable=realizable), self.perturbations)
-        return super().strategies()
+    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+        return robust_families(setting, self.perturbations)
 
 
-def robustly_near_optimal(instance: Instance) -> Judge:
+def _judge(instance: Instance) -> Judge:
     require_zero_one_instance(instance)
     task, distribution = instance.task, instance.distribution
     reach = Reach(perturbations_of(task), distribution.marginal.points)

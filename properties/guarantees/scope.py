@@ -61,7 +61,7 @@ class Scope:
     def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
         """One strategy for each family of instances. Each listed instance is a family, so that none is missed."""
         if self.instances is None:
-            return families(self._setting(realizable=realizable))
+            return self._families(self._setting(realizable=realizable))
         return [self.instances] if isinstance(self.instances, SearchStrategy) else list(map(st.just, self.instances))
 
     def rarest(self) -> Self | None:
@@ -70,6 +70,10 @@ class Scope:
             return None
         accuracies = self._setting(realizable=False).usual_eps
         return replace(self, delta=deltas[-1], eps=(accuracies[-1], accuracies[0]))
+
+    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+        """What is generated when no instances are given."""
+        return families(setting)
 
     def _setting(self, *, realizable: bool) -> Setting:
         return Setting(self.eps, self.delta, self.loss, self.classes, self.learners, self.marginals, realizable)

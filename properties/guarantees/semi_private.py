@@ -1,12 +1,10 @@
 """Semi-private learning (Definition 6.20) and uniform stability (Definition 10.1)."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
 from properties.engine.promise import Guarantee, Promise
@@ -17,9 +15,9 @@ from properties.guarantees.likely import Likely
 from properties.guarantees.scope import Scope
 from properties.instance import Instance
 from properties.strategies import hard
-from properties.strategies.choices import SEEDS
+from properties.strategies.alphas import alphas, with_alpha
 from properties.strategies.problems import Setting, instances_of
-from properties.strategies.ranges import Range, grid, mostly_large
+from properties.strategies.ranges import Range, grid
 
 ALPHA: Range = (1e-4, 1.0)
 
@@ -35,11 +33,11 @@ class SemiPrivate(Scope):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        grid(self.alpha, "alpha", below=math.inf)
+        alphas(self.alpha)
 
     def promises(self) -> list[Promise]:
         generated = all(given is None for given in (self.instances, self.classes, self.marginals))
-        least_alpha = grid(self.alpha, below=math.inf)[-1]
+        least_alpha = alphas(self.alpha)[-1]
         families = [
             *with_alpha(self.strategies(), self.alpha),
             *with_alpha(self._aimed(self._setting(realizable=False)) if generated else [], least_alpha),
@@ -70,7 +68,7 @@ class Privately:
     alpha: Range = field(default=ALPHA, kw_only=True, metadata=GENERATES)
 
     def __post_init__(self) -> None:
-        grid(self.alpha, "alpha", below=math.inf)
+        alphas(self.alpha)
         if isinstance(self.guarantee, type) or not hasattr(self.guarantee, "promises"):
             raise ValueError(f"Privately takes a guarantee, such as CAgnostic(), not {self.guarantee!r}")
 
@@ -97,22 +95,3 @@ class Stable(Scope):
             ),
             Stability(with_alpha(self.strategies(), self.alpha, large=True)),
         ]
-
-
-def with_alpha(
-    families: Sequence[SearchStrategy[Instance]], span: Range, *, large: bool = False
-) -> list[SearchStrategy[Instance]]:
-    """`large` is for telling inputs apart, which takes about 1/alpha^2 runs. It also tries each instance many times."""
-    values = grid(span, "alpha", below=math.inf)
-    alphas = st.just(values[0]) | st.sampled_from(mostly_large(values)) if large else st.sampled_from(values)
-    return [_given_alpha(family, alphas, repeated=large) for family in families]
-
-
-@st.composite
-def _given_alpha(
-    draw: st.DrawFn, family: SearchStrategy[Instance], alphas: SearchStrategy[float], *, repeated: bool
-) -> Instance:
-    instance = draw(family)
-    if repeated:  # a choice that changes nothing, so that equal instances are not merged
-        draw(SEEDS)
-    return instance if "alpha" in instance.task.model else instance.replacing(alpha=draw(alphas))

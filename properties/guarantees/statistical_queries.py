@@ -1,6 +1,6 @@
 """c-agnostic learning from statistical queries (Theorem 11.2)."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from hypothesis.strategies import SearchStrategy
 from numpy.random import Generator
@@ -14,6 +14,7 @@ from properties.engine.source import GENERATES
 from properties.guarantees.likely import Judge, Likely, risk_at_most
 from properties.guarantees.scope import Scope
 from properties.instance import Instance
+from properties.strategies.problems import Setting
 from properties.strategies.pseudometrics import PSEUDOMETRICS
 from properties.strategies.queries import query_families, replays
 from properties.strategies.ranges import Range, grid
@@ -41,13 +42,14 @@ class StatisticalQueries(Scope):
         return [Likely(text, instances, _judge, oracle=_oracle, budget=self.budget, overhead=_overhead)]
 
     def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
-        generated = self.instances is None
-        found = query_families(self._setting(realizable=realizable), self.tau) if generated else super().strategies()
-        return [family.map(_with_c) for family in found]
+        return [family.map(_with_c) for family in super().strategies(realizable=realizable)]
+
+    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+        return query_families(setting, self.tau)
 
 
 def _with_c(instance: Instance) -> Instance:
-    return replace(instance, task=instance.task.replacing(c=c_of(instance.task)))
+    return instance.replacing(c=c_of(instance.task))
 
 
 def _judge(instance: Instance) -> Judge:

@@ -18,7 +18,7 @@ from impl.points import Array
 from properties.instance import Instance
 from properties.strategies import free, hard
 from properties.strategies.choices import drawn_rng, pick
-from properties.strategies.few_points import barely, on_few_points, within
+from properties.strategies.few_points import barely, given_families, on_few_points, within
 from properties.strategies.problems import Setting, instances_of
 from properties.strategies.scene import ProblemFamily, Scene, TableProblem
 from theory.realizable.malicious import HEADROOM
@@ -44,11 +44,8 @@ def attacked_families(setting: Setting, rates: Sequence[float] | None) -> list[S
         families["structured"] = partial(on_few_points, free.classes(), None, _MOST_POINTS), ("first",)
     else:
         families = {
-            f"{'dense' if h is None else type(h).__name__} {number + 1}": (
-                partial(on_few_points, st.just(h), setting.marginals, _MOST_POINTS),
-                _IGNORING_COUNTS if h is None or isinstance(h, Table) else ("first",),
-            )
-            for number, h in enumerate(setting.classes or [None])
+            name: (family, _IGNORING_COUNTS if isinstance(hypotheses, Table | None) else ("first",))
+            for name, hypotheses, family in given_families(setting, _MOST_POINTS)
         }
     may_leave = setting.marginals is None
     return [

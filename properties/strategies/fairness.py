@@ -82,7 +82,7 @@ def with_fair_learner(instance: Instance, gap: float = 0.0) -> Instance:
     task = instance.task
     if is_fair_learner(task.learner):
         return instance
-    return replace(instance, task=task.replacing(learner=FairLearner(task.learner, gap=gap)))
+    return instance.replacing(learner=FairLearner(task.learner, gap=gap))
 
 
 @st.composite

@@ -1,16 +1,20 @@
 """Families cut down to a few points, for models whose reductions range over subsets of a sample."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from hypothesis import assume
+from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
 from impl.families import Family
 from properties.strategies import free
 from properties.strategies.choices import drawn_rng
 from properties.strategies.planted import planted
+from properties.strategies.problems import Setting
 from properties.strategies.scene import Problem, ProblemFamily, Scene
 
 
@@ -26,6 +30,13 @@ def within(most: int, family: ProblemFamily, draw: DrawFn, scene: Scene) -> Any:
 def barely(family: ProblemFamily, draw: DrawFn, scene: Scene) -> Any:
     """The family with its bad hypotheses 1.0001 eps behind: near a noise limit, the usual 1.01 eps is ample room."""
     return family(draw, replace(scene, eps=scene.eps * 1.0001 * scene.eps / scene.gap))
+
+
+def given_families(setting: Setting, most: int) -> Iterator[tuple[str, Any, ProblemFamily]]:
+    """A name, the class and its family, for each of the caller's classes. With none, random tables stand in."""
+    for number, hypotheses in enumerate(setting.classes or [None], 1):
+        name = "dense" if hypotheses is None else type(hypotheses).__name__
+        yield f"{name} {number}", hypotheses, partial(on_few_points, st.just(hypotheses), setting.marginals, most)
 
 
 def on_few_points(

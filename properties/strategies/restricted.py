@@ -24,7 +24,7 @@ from impl.samples import Sample
 from properties.instance import Instance
 from properties.strategies import free, hard
 from properties.strategies.choices import drawn_rng, pick
-from properties.strategies.few_points import on_few_points, within
+from properties.strategies.few_points import given_families, on_few_points, within
 from properties.strategies.problems import Setting, instances_of
 from properties.strategies.scene import Problem, ProblemFamily, Scene, TableProblem
 
@@ -51,7 +51,8 @@ def partial_families(setting: Setting) -> list[SearchStrategy[Instance]]:
         margins = partial(on_few_points, st.sampled_from(_MARGIN_CLASSES), None, _MOST_POINTS)
         families = _partial_tables() | {"margin": (partial(_labels_defined, margins), _HONEST)}
     else:
-        families = {name: (partial(_labels_defined, family), _HONEST) for name, family in _given(setting).items()}
+        given = given_families(setting, _MOST_POINTS)
+        families = {name: (partial(_labels_defined, family), _HONEST) for name, _, family in given}
     return [_instances(setting, name, family, kinds, None) for name, (family, kinds) in families.items()]
 
 
@@ -59,7 +60,8 @@ def robust_families(setting: Setting, perturbations: Perturbations | None) -> li
     """Unless the caller has chosen, every partial family has a robust twin."""
     if setting.classes is not None or setting.marginals is not None:
         attack = _linked if perturbations is None else partial(_perturbed, st.just(perturbations))
-        return [_instances(setting, name, family, _HONEST, attack) for name, family in _given(setting).items()]
+        given = given_families(setting, _MOST_POINTS)
+        return [_instances(setting, name, family, _HONEST, attack) for name, _, family in given]
     line = partial(on_few_points, st.sampled_from([Thresholds(), Intervals()]), None, _MOST_POINTS - 1)
     shifts = st.sampled_from([Shifts((-0.5, 0, 0.5)), Shifts((0, 1)), Shifts((-2, -1, 0))])
     return [
@@ -80,15 +82,6 @@ def _partial_tables() -> dict[str, tuple[ProblemFamily, Sequence[str]]]:
     }
 
 
-def _given(setting: Setting) -> dict[str, ProblemFamily]:
-    return {
-        f"{'dense' if h is None else type(h).__name__} {number + 1}": partial(
-            on_few_points, st.just(h), setting.marginals, _MOST_POINTS
-        )
-        for number, h in enumerate(setting.classes or [None])
-    }
-
-
 @st.composite
 def _instances(
     draw: DrawFn,
@@ -102,7 +95,7 @@ def _instances(
     instance = instance if attack is None else attack(draw, instance)
     if setting.learners is not None:
         return instance
-    return replace(instance, task=instance.task.replacing(learner=_learner(draw, kinds, instance)))
+    return instance.replacing(learner=_learner(draw, kinds, instance))
 
 
 def _learner(draw: DrawFn, kinds: Sequence[str], instance: Instance) -> Learner:
@@ -176,4 +169,4 @@ def _linked(draw: DrawFn, instance: Instance) -> Instance:
 
 
 def _perturbed(choices: SearchStrategy[Any], draw: DrawFn, instance: Instance) -> Instance:
-    return replace(instance, task=instance.task.replacing(perturbations=draw(choices)))
+    return instance.replacing(perturbations=draw(choices))

@@ -17,8 +17,8 @@ from theory.realizable.discretization import LABELED
 
 
 @dataclass(frozen=True)
-class _Selecting:
-    """`sized_for` is the loss whose bound sets m_L, and `by` the one that is minimised."""
+class Variant:
+    """With no arguments, correct. `sized_for` is the loss whose bound sets m_L, and `by` the one minimised."""
 
     sized_for: Callable[[Task], Loss] = lambda task: task.loss
     by: Callable[[Task], Loss] = lambda task: task.loss
@@ -37,6 +37,6 @@ MUTANTS: dict[str, Reduction] = {
     "drops the factor A/B": AtRadius(lambda task: task.eps / (2 * task.c1)),
     "B/A for A/B": AtRadius(lambda task: task.eps / (2 * task.c1 * _ratio(task))),
     "takes c1 to be 1": AtRadius(lambda task: task.eps * _ratio(task) / 4),
-    "selects by 0-1 loss": _Selecting(by=lambda task: ZERO_ONE),
-    "drops the factor B^2": _Selecting(sized_for=lambda task: ZERO_ONE),
+    "selects by 0-1 loss": Variant(by=lambda task: ZERO_ONE),
+    "drops the factor B^2": Variant(sized_for=lambda task: ZERO_ONE),
 }

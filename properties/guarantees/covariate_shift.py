@@ -21,9 +21,9 @@ from impl.losses import require_zero_one
 from impl.oracles import SampleOracle
 from impl.shifts import DensityRatio, MovedMass, Shift, ShiftRobust, class_distance
 from impl.task import Task
-from properties.engine.source import GENERATES
 from properties.guarantees.agnostic import near_optimal
 from properties.guarantees.likely import Judge, Likely
+from properties.guarantees.scope import COMPLETES
 from properties.guarantees.semi_private import SemiPrivate
 from properties.instance import Instance
 from properties.strategies import hard
@@ -39,7 +39,7 @@ _TEXT = "risk at most OPT + eps on the private distribution"
 class CovariateShift(SemiPrivate):
     """Theorem 6.30: the private marginal is in C_(eta eps) of the public one, and `task.learner` is robust to C."""
 
-    shifts: Sequence[Shift] = field(default=(MovedMass(), DensityRatio(2), DensityRatio(10)), metadata=GENERATES)
+    shifts: Sequence[Shift] = field(default=(MovedMass(), DensityRatio(2), DensityRatio(10)), metadata=COMPLETES)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -49,8 +49,10 @@ class CovariateShift(SemiPrivate):
             )
 
     def accuracy(self, instances: Sequence[SearchStrategy[Instance]]) -> Likely:
-        shifted = [st.builds(_robustly_shifted, family, st.sampled_from(self.shifts)) for family in instances]
-        return Likely(_TEXT, shifted, _within_shift, oracle=_oracle, budget=self.budget)
+        return Likely(_TEXT, instances, _within_shift, oracle=_oracle, budget=self.budget)
+
+    def _shifted(self, family: SearchStrategy[Instance]) -> SearchStrategy[Instance]:
+        return st.builds(_robustly_shifted, family, st.sampled_from(self.shifts))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -58,9 +60,11 @@ class ClassShift(SemiPrivate):
     """Corollary 6.32: the marginals are within eps/2 in total variation over H delta H, and the learner is proper."""
 
     def accuracy(self, instances: Sequence[SearchStrategy[Instance]]) -> Likely:
-        twins = st.booleans() if self.classes is None and self.learners is None else st.just(False)
-        shifted = [st.builds(_class_shifted, family, twins) for family in instances]
-        return Likely(_TEXT, shifted, _within_class_distance, oracle=_oracle, budget=self.budget)
+        return Likely(_TEXT, instances, _within_class_distance, oracle=_oracle, budget=self.budget)
+
+    def _shifted(self, family: SearchStrategy[Instance]) -> SearchStrategy[Instance]:
+        generated = all(given is None for given in (self.instances, self.classes, self.learners))
+        return st.builds(_class_shifted, family, st.booleans() if generated else st.just(False))
 
     def _aimed(self, setting: Setting) -> list[SearchStrategy[Instance]]:
         """Also one light point, half of it hidden: ignoring the shift misses it with chance near sqrt(delta)."""
@@ -92,9 +96,8 @@ def _robustly_shifted(instance: Instance, shift: Shift) -> Instance:
     if "public" in instance.hidden:
         return instance
     task = instance.task.replacing(learner=ShiftRobust(instance.task.learner, shift=shift))
-    return replace(
-        instance, task=task, hidden={"public": _public(instance.distribution.marginal, shift, _allowance(task))}
-    )
+    public = _public(instance.distribution.marginal, shift, _allowance(task))
+    return replace(instance, task=task, hidden={**instance.hidden, "public": public})
 
 
 def _within_shift(instance: Instance) -> Judge:
@@ -116,7 +119,7 @@ def _class_shifted(instance: Instance, twins: bool) -> Instance:
         doubled = Table(np.tile(table.rows, 2))
         task = task.replacing(hypotheses=doubled, learner=FirstConsistent(doubled, largest_loss=task.loss.largest))
         private = Distribution(private.points + table.rows.shape[1], private.labels, private.probabilities)
-    return replace(instance, task=task, distribution=private, hidden={"public": public})
+    return replace(instance, task=task, distribution=private, hidden={**instance.hidden, "public": public})
 
 
 def _within_class_distance(instance: Instance) -> Judge:

@@ -6,10 +6,10 @@ Pilot runs choose the pair and the event that tell them apart best; the trials t
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import pairwise
-from typing import TypeAlias
+from typing import TypeAlias, TypeGuard
 
 import numpy as np
 from hypothesis.strategies import SearchStrategy
@@ -17,6 +17,7 @@ from numpy.random import Generator
 
 from impl.learners.protocol import with_rng
 from impl.points import Array
+from impl.realizable.private_selection import Private
 from properties.engine.promise import Experiment, Subject, Violation
 from properties.guarantees.likely import run
 from properties.guarantees.neighbours import Ladder, Runner, drawn_ladder
@@ -27,23 +28,29 @@ Event: TypeAlias = tuple[str | float, ...]
 Choice: TypeAlias = tuple[int, int, Event]  # the step that favours the event, its neighbour, the event
 
 _PILOT_RUNS = 12
+_LARGEST_TESTED_ALPHA = 30  # any more, and the limit rounds to 1; refuting this one would take over 10^14 trials
 _COST = 2.0  # the scripts show so few points that a cover is tiny, whatever the class
 
 
 @dataclass(frozen=True)
 class Privacy:
-    """Definition 6.20. Toss a coin for the input; given the event, it came up heads with chance <= 1/(1 + e^-alpha)."""
+    """Definition 6.20. Toss a coin for the input; given the event, it came up heads with chance <= 1/(1 + e^-alpha).
+
+    `partial_class` says that a member's answer -1 means undefined, and is no label that an example can have.
+    """
 
     instances: Sequence[SearchStrategy[Instance]]
+    partial_class: bool = field(default=False, kw_only=True)
     text = "alpha-private in the labeled examples"
     share = 1 / 4
     refute_only = True
 
     def experiment(self, subject: Subject, instance: Instance, rng: Generator) -> Experiment | None:
-        alpha, ladder = instance.task.alpha, drawn_ladder(subject, instance, "labeled", rng)
-        if hasattr(subject, "output_law") and _exactly_private(subject, instance, ladder, int(rng.integers(2**48))):
+        ladder = drawn_ladder(subject, instance, "labeled", rng, partial_class=self.partial_class)
+        if _follows_its_law(subject) and _exactly_private(subject, instance, ladder, int(rng.integers(2**48))):
             return None
-        ratio = math.exp(min(alpha, 30))
+        alpha = min(instance.task.alpha, _LARGEST_TESTED_ALPHA)
+        ratio = math.exp(alpha)
 
         def surprise(favoured: int, other: int) -> float:
             return (favoured - ratio * other) / math.sqrt(favoured + ratio**2 * other + 1)
@@ -54,7 +61,7 @@ class Privacy:
         choice = _piloted(Runner(subject, instance.task, ladder, rng), surprise, whole_outputs=True)
         limit = f"the limit e^alpha/(1 + e^alpha) on runs with {_described(ladder, choice)} coming from the first input"
         trials = partial(_guesses, subject, instance, ladder, choice, outcome)
-        return Experiment(1 / (1 + math.exp(-alpha)), trials, _COST, limit) if alpha < 30 else None
+        return Experiment(1 / (1 + math.exp(-alpha)), trials, _COST, limit)
 
 
 @dataclass(frozen=True)
@@ -117,7 +124,12 @@ def _described(ladder: Ladder, choice: Choice) -> str:
     return f"{output} ({ladder.what}; one {ladder.varies} example replaced)"
 
 
-def _exactly_private(subject: Subject, instance: Instance, ladder: Ladder, seed: int) -> bool:
+def _follows_its_law(subject: Subject) -> TypeGuard[Private]:
+    """A subclass with its own `__call__` inherits `output_law`, but need not draw from it."""
+    return isinstance(subject, Private) and type(subject).__call__ is Private.__call__
+
+
+def _exactly_private(subject: Private, instance: Instance, ladder: Ladder, seed: int) -> bool:
     """Compares whole output laws. With a random cover that is enough for privacy, but a difference proves nothing."""
     alpha = instance.task.alpha
     for one, other in pairwise(ladder.steps):
@@ -133,13 +145,14 @@ def _exactly_private(subject: Subject, instance: Instance, ladder: Ladder, seed:
 
 
 def _law(
-    subject: Subject, instance: Instance, ladder: Ladder, step: int, seed: int
+    subject: Private, instance: Instance, ladder: Ladder, step: int, seed: int
 ) -> tuple[dict[bytes, float], bool, int]:
     """The log-probability of each labeling of the watched points, whether the cover was random, and the draws."""
     rng, oracle = np.random.default_rng(seed), ladder.oracle(step)
     before, task = rng.bit_generator.state, replace(instance.task, learner=with_rng(instance.task.learner, rng))
-    cover, log_law = run(getattr(subject, "output_law"), task, oracle, rng, {})  # noqa: B009
+    cover, log_law = run(subject.output_law, task, oracle, rng, {})
     law: dict[bytes, float] = {}
     for labels, log_chance in zip(cover.predict(ladder.watched).astype(np.float64), log_law, strict=True):
         law[labels.tobytes()] = float(np.logaddexp(law.get(labels.tobytes(), -math.inf), log_chance))
-    return law, rng.bit_generator.state != before, oracle.drawn["labeled"]
+    possible = {output: log_chance for output, log_chance in law.items() if log_chance > -math.inf}
+    return possible, rng.bit_generator.state != before, oracle.drawn["labeled"]

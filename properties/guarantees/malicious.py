@@ -7,9 +7,9 @@ from numpy.random import Generator, default_rng
 
 from impl.adversaries import MaliciousOracle, require_rate
 from impl.realizable.malicious import headroom
-from properties.engine.source import GENERATES
 from properties.guarantees.agnostic import near_optimal
 from properties.guarantees.likely import Judge, Likely
+from properties.guarantees.scope import COMPLETES
 from properties.guarantees.zero_one import ZeroOneScope, require_zero_one_instance
 from properties.instance import Instance
 from properties.strategies.attacks import attacked, attacked_families, tolerated
@@ -26,7 +26,7 @@ class MaliciousNoise(ZeroOneScope):
     which examples occur, not how often. Unless given, supports have at most four points, and the adversary one more.
     """
 
-    eta: Range | None = field(default=None, metadata=GENERATES)
+    eta: Range | None = field(default=None, metadata=COMPLETES)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -8,7 +8,8 @@ from itertools import permutations
 import numpy as np
 from numpy.random import Generator
 
-from impl.classes.protocol import labelings_of
+from impl.classes.margin import UNDEFINED
+from impl.classes.protocol import HypothesisClass, labelings_of
 from impl.hypotheses import predictions
 from impl.learners.protocol import with_rng
 from impl.oracles import count_request
@@ -95,22 +96,37 @@ class Runner:
             raise Violation(f"its output is not valid: {error}") from error
 
 
-def drawn_ladder(subject: Subject, instance: Instance, varies: str, rng: Generator) -> Ladder:
+def drawn_ladder(
+    subject: Subject, instance: Instance, varies: str, rng: Generator, *, partial_class: bool = False
+) -> Ladder:
     """Near a tie between two hypotheses, with a point that the other examples lack, or typical of the instance."""
     task, points = instance.task, instance.distribution.marginal.points
     watched = points[np.sort(rng.permutation(len(points))[:_MOST_WATCHED_POINTS])]
     order = rng.permutation(len(watched))[:6]
     listable = task.discretize(task.eps) if hasattr(task.hypotheses, "discretize") else task
+    if partial_class:
+        listable = replace(listable, hypotheses=_Completed(listable.hypotheses))
     # One ladder in six is typical. Of the others, the second kind stands in where the class allows no first.
     roll, makers = rng.integers(6), [_newcomer] + [_near_tie] * (varies == "labeled")
     makers = [] if roll == 0 else makers[::-1] if roll % 2 else makers
     found = next((parts for maker in makers for parts in maker(listable, watched[order], varies, rng)), None)
-    what, public, private, steps = found or _typical(replace(instance, task=listable), watched[order[:3]], rng)
+    what, public, private, steps = found or _typical(replace(instance, task=listable), watched[order[:3]], varies, rng)
     ladder = Ladder(what, public, private, varies, steps, watched)
     # A subject may draw several times, and must protect the examples of every draw.
     probe = ladder.oracle(0)
     run(subject, replace(task, learner=with_rng(task.learner, rng)), probe, rng.spawn(1)[0], {})
     return replace(ladder, call=int(rng.integers(max(1, probe.calls[varies]))))
+
+
+@dataclass(frozen=True)
+class _Completed:
+    """A partial class with 0 wherever it is undefined, so that scripts take only real labels from it."""
+
+    hypotheses: HypothesisClass
+
+    def labelings(self, points: Array) -> Array:
+        rows = labelings_of(self.hypotheses, points)
+        return np.unique(np.where(rows == UNDEFINED, 0, rows), axis=0)
 
 
 _Parts = tuple[str, Script, Script, range]
@@ -138,11 +154,11 @@ def _newcomer(task: Task, points: Array, varies: str, rng: Generator) -> Iterato
             yield what, Script(both, None, only_first), Script(both, rivals[0], labeled), range(2)
 
 
-def _typical(instance: Instance, points: Array, rng: Generator) -> _Parts:
+def _typical(instance: Instance, points: Array, varies: str, rng: Generator) -> _Parts:
     rows = labelings_of(instance.task.hypotheses, points)
     labels = np.union1d(rows, instance.distribution.labels[:8])[:4]
     places, label_places = np.divmod(rng.permutation(len(points) * len(labels)), len(labels))
     private = Script(points[places], labels[label_places], rng.dirichlet(np.ones(len(places))))
     # A script steps between its first two rows, so with a single row there is only one input.
-    steps = range(-1, 2) if len(points) > 1 else range(1)
+    steps = range(-1, 2) if len(places if varies == "labeled" else points) > 1 else range(1)
     return "random examples", Script(points, None, rng.dirichlet(np.ones(len(points)))), private, steps

@@ -17,6 +17,9 @@ from properties.strategies.base_learners import LearnerChoice
 from properties.strategies.problems import Setting, families
 from properties.strategies.ranges import DELTA, EPS, Range, grid
 
+# Marks a model's option that also serves listed instances, where they leave it open.
+COMPLETES = {**GENERATES, "completes": True}
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Scope:
@@ -46,9 +49,7 @@ class Scope:
         self._setting(realizable=False)
         if self.instances is None:
             return
-        generating = [
-            option for option in fields(self) if "generates" in option.metadata and option.name != "instances"
-        ]
+        generating = [option for option in fields(self) if option.metadata == GENERATES and option.name != "instances"]
         if unused := [option.name for option in generating if getattr(self, option.name) is not option.default]:
             raise ValueError(f"instances fix everything, so {', '.join(unused)} would have no effect beside them")
         if not isinstance(self.instances, SearchStrategy) and not (

@@ -3,16 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from hypothesis.strategies import SearchStrategy
 
 from properties.engine.promise import Guarantee, Promise
 from properties.engine.source import GENERATES
 from properties.guarantees.agnostic import near_optimal
+from properties.guarantees.covers import FractionalCover, UniformCover
+from properties.guarantees.fairness import MetricFair
 from properties.guarantees.indistinguishable import Privacy, Stability
 from properties.guarantees.likely import Likely
-from properties.guarantees.scope import Scope
+from properties.guarantees.non_uniform_cover import NonUniformCover
+from properties.guarantees.partial import Partial
+from properties.guarantees.scope import COMPLETES, Scope
+from properties.guarantees.statistical_queries import StatisticalQueries
 from properties.instance import Instance
 from properties.strategies import hard
 from properties.strategies.alphas import alphas, with_alpha
@@ -20,6 +25,14 @@ from properties.strategies.problems import Setting, instances_of
 from properties.strategies.ranges import Range, grid
 
 ALPHA: Range = (1e-4, 1.0)
+
+_WITHOUT_PRIVACY = {
+    StatisticalQueries: "its subject sees no examples",
+    NonUniformCover: "a cover is built without labeled examples",
+    UniformCover: "a cover is built without labeled examples",
+    FractionalCover: "a cover is built without labeled examples",
+    MetricFair: "there task.alpha is the share of unfair pairs",
+}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -29,7 +42,7 @@ class SemiPrivate(Scope):
     A listed instance that has its own `alpha` keeps it.
     """
 
-    alpha: Range = field(default=ALPHA, metadata=GENERATES)
+    alpha: Range = field(default=ALPHA, metadata=COMPLETES)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -42,13 +55,17 @@ class SemiPrivate(Scope):
             *with_alpha(self.strategies(), self.alpha),
             *with_alpha(self._aimed(self._setting(realizable=False)) if generated else [], least_alpha),
         ]
-        return [self.accuracy(families), self.privacy()]
+        return [self.accuracy(list(map(self._shifted, families))), self.privacy()]
 
     def accuracy(self, instances: Sequence[SearchStrategy[Instance]]) -> Likely:
         return Likely("risk at most OPT + eps", instances, near_optimal, budget=self.budget)
 
     def privacy(self) -> Privacy:
-        return Privacy(with_alpha(self.strategies(), self.alpha, large=True))
+        return Privacy(list(map(self._shifted, with_alpha(self.strategies(), self.alpha, large=True))))
+
+    def _shifted(self, family: SearchStrategy[Instance]) -> SearchStrategy[Instance]:
+        """Adds a public marginal and a learner to suit it, for both promises: a subject may rely on its learner."""
+        return family
 
     def _aimed(self, setting: Setting) -> list[SearchStrategy[Instance]]:
         """Where privacy, not noise, sets the sample size: many candidates, and the largest eps and delta."""
@@ -71,18 +88,26 @@ class Privately:
         alphas(self.alpha)
         if isinstance(self.guarantee, type) or not hasattr(self.guarantee, "promises"):
             raise ValueError(f"Privately takes a guarantee, such as CAgnostic(), not {self.guarantee!r}")
+        for model, reason in _WITHOUT_PRIVACY.items():
+            if isinstance(self.guarantee, model):
+                raise ValueError(f"Privately cannot take {model.__name__}: {reason}")
 
     def promises(self) -> list[Promise]:
         own: Sequence[Any] = self.guarantee.promises()
         accurate = [replace(promise, instances=with_alpha(promise.instances, self.alpha)) for promise in own]
-        return [*accurate, Privacy(with_alpha(own[0].instances, self.alpha, large=True))]
+        probed = with_alpha(own[0].instances, self.alpha, large=True)
+        return [*accurate, Privacy(probed, partial_class=isinstance(self.guarantee, Partial))]
+
+    def rarest(self) -> Self | None:
+        narrowed = self.guarantee.rarest() if hasattr(self.guarantee, "rarest") else None
+        return None if narrowed is None else replace(self, guarantee=narrowed)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Stable(Scope):
     """Agnostic, and replacing any one example moves the chance of any prediction by at most `task.alpha`."""
 
-    alpha: Range = field(default=(1e-3, 0.25), metadata=GENERATES)
+    alpha: Range = field(default=(1e-3, 0.25), metadata=COMPLETES)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -7,7 +7,25 @@ import numpy as np
 import pytest
 
 import impl
-from properties import Agnostic, ClassShift, CovariateShift, Instance, Privately, SemiPrivate, Stable, check, examine
+from impl.realizable.partial import partial_cover
+from properties import (
+    Agnostic,
+    ClassShift,
+    CovariateShift,
+    Instance,
+    MaliciousNoise,
+    MetricFair,
+    NonUniformCover,
+    Partial,
+    Privately,
+    SemiPrivate,
+    Stable,
+    StatisticalQueries,
+    check,
+    examine,
+)
+from properties.engine.search import generate
+from properties.guarantees.neighbours import drawn_ladder
 
 
 def reduction(select, *, draws=1):
@@ -74,6 +92,76 @@ def test_privately_adds_privacy_to_another_guarantee():
     assert examine(impl.agnostic, Privately(Agnostic()), profile="quick", shrink=False).status == "refuted"
 
 
+def test_a_black_box_is_not_called_exactly_private_for_a_large_alpha():
+    verdict = examine(impl.agnostic, PrivacyAlone(alpha=1000), profile="quick")
+    assert (verdict.status, verdict.exact) == ("passed", 0)
+    assert verdict.only_screened
+
+
+def test_a_subclass_that_ignores_its_output_law_is_refuted():
+    class Likeliest(impl.Private):
+        def __call__(self, task, oracle, rng):
+            cover, log_law = self.output_law(task, oracle, rng)
+            return cover[int(log_law.argmax())]
+
+    verdict = examine(Likeliest(impl.semi_private.cover), PrivacyAlone(), profile="quick", shrink=False)
+    assert (verdict.status, verdict.witness.error) == ("refuted", None)
+
+
+def test_every_ladder_on_one_point_has_neighbours():
+    table = impl.Table([[0], [1]])
+    task = impl.Task(0.1, 0.1, table, impl.FirstConsistent(table), model={"alpha": 1})
+    coin, rng = Instance(task, impl.Distribution([0], [1], [1])), np.random.default_rng(0)
+    ladders = [drawn_ladder(impl.semi_private, coin, "labeled", rng) for _ in range(60)]
+    assert any(ladder.what == "random examples" for ladder in ladders)
+    assert min(len(ladder.steps) for ladder in ladders) > 1
+
+
+def test_privately_finds_a_failure_that_is_rare_but_above_delta():
+    def careless(task, oracle, rng):
+        return impl.semi_private(task.replacing(delta=max(task.delta, 1e-3)), oracle, rng)
+
+    class AccuracyAlone(Privately):
+        def promises(self):
+            return super().promises()[:1]
+
+    verdict = examine(careless, AccuracyAlone(Agnostic()), profile="default", shrink=False)
+    assert (verdict.status, verdict.witness.instance.task.delta) == ("refuted", 1e-9)
+
+
+def test_privacy_under_a_partial_class_shows_only_real_labels():
+    def counting(task, cover, sample):
+        assert sample.labels.min() >= 0
+        return impl.semi_private.losses(task, cover, sample)
+
+    assert check(impl.Private(partial_cover, losses=counting), Privately(Partial()), profile="quick").exact
+
+
+@pytest.mark.parametrize(
+    ("guarantee", "as_promised"),
+    [
+        (CovariateShift(), lambda learner: isinstance(learner, impl.ShiftRobust)),
+        (ClassShift(), lambda learner: not isinstance(learner, impl.Lazy | impl.Unreliable)),
+    ],
+)
+def test_under_shift_privacy_is_tested_with_the_promised_kind_of_learner(guarantee, as_promised):
+    instances = [instance for family in guarantee.privacy().instances for instance in generate(family, 5, 0)]
+    assert all(as_promised(instance.task.learner) for instance in instances)
+
+
+def test_listed_instances_take_the_options_that_they_leave_open():
+    table = impl.Table([[0], [1]])
+    listed = [Instance(impl.Task(0.1, 0.2, table, impl.FirstConsistent(table)), impl.Distribution([0], [1], [1]))]
+    for subject, guarantee, name in [
+        (impl.semi_private, SemiPrivate(instances=listed, alpha=0.03), "alpha"),
+        (impl.stable, Stable(instances=listed, alpha=0.03), "alpha"),
+        (impl.malicious, MaliciousNoise(instances=listed, eta=0.03), "eta"),
+    ]:
+        assert check(subject, guarantee, profile="quick").ranges[name] == (0.03, 0.03)
+    for family in ClassShift(instances=listed).promises()[0].instances:
+        assert all(instance.task.hypotheses is table for instance in generate(family, 20, 0))
+
+
 CONSTANTS = impl.Table([[0, 0], [1, 1], [0, 1]])
 
 
@@ -88,6 +176,9 @@ def shifted(learner):
         (lambda: SemiPrivate(alpha=0), "alpha must be a number"),
         (lambda: Stable(alpha=1), r"alpha must be a number in \(0, 1\)"),
         (lambda: Privately(Agnostic), "takes a guarantee"),
+        (lambda: Privately(StatisticalQueries()), "sees no examples"),
+        (lambda: Privately(NonUniformCover()), "without labeled examples"),
+        (lambda: Privately(MetricFair()), "unfair pairs"),
         (lambda: CovariateShift(shifts=[]), "at least one shift"),
         (lambda: impl.DensityRatio(0.5), "at least 1"),
         (lambda: examine(impl.semi_private, ClassShift(loss=impl.MatrixLoss([[0, 4], [4, 0]]))), "needs 0-1 loss"),

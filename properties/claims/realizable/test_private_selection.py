@@ -50,7 +50,9 @@ def test_proof(evidence):
 
 
 def test_the_mechanism_is_accurate_and_private(evidence):
-    evidence.holds(private_finite_class, ANY_LOSS, "the mechanism is accurate, and exactly private, under any loss")
+    evidence.holds(
+        private_finite_class, ANY_LOSS, "under any loss, the mechanism is accurate, and private on the samples tried"
+    )
 
 
 def test_privacy_on_any_neighbours(evidence):

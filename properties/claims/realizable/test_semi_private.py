@@ -71,7 +71,7 @@ def test_the_public_size_is_nearly_tight(evidence):
 
 @theorem
 def test_algorithm_4_on_discretizations(evidence):
-    evidence.holds(c_semi_private, C_PRIVATE, "Algorithm 4 reaches c OPT + eps, and is exactly private")
+    evidence.holds(c_semi_private, C_PRIVATE, "Algorithm 4 reaches c OPT + eps, and is private on the samples tried")
 
 
 @theorem

@@ -10,36 +10,12 @@ import time
 import numpy as np
 
 from impl import Sample
-from impl.juntas import (
-    BruteForce,
-    Juntas,
-    L1Regression,
-    L2Regression,
-    LowDegree,
-    RandomizedRounding,
-    StochasticFourier,
-    SubsetRegression,
-    best_junta,
-    sign,
-)
+from impl.juntas import RandomizedRounding, best_junta
 from impl.juntas.cube import Examples
 from impl.juntas.regression import least_squares
 from properties.claims.juntas import exact
+from properties.claims.juntas.methods import methods
 from properties.claims.juntas.witnesses import SEPARATING
-
-
-def methods(d, k):
-    juntas = Juntas(d, k)
-    return {
-        "Brute-force ERM": BruteForce(juntas),
-        "Algorithm 1, corrected": SubsetRegression(juntas),
-        "Algorithm 1, as printed": SubsetRegression(juntas, select="square"),
-        "Algorithm 2": StochasticFourier(juntas),
-        "L1 regression": L1Regression(k),
-        "L2 regression, sign": L2Regression(k, rounding=sign),
-        "L2 regression, fitted threshold": L2Regression(k),
-        "Low-degree, sign": LowDegree(k),
-    }
 
 
 def row(*cells):
@@ -57,8 +33,8 @@ def risks():
     samples = SEPARATING.values()
     row("OPT", *(f"{float(exact.opt(sample, 1)):.3f}" for sample in samples))
     for name in methods(1, 1):
-        fitted = [(sample, methods(sample.points.shape[1], 1)[name](sample)) for sample in samples]
-        row(name, *(f"{float(exact.risk(sample, exact.pointwise(h))):.3f}" for sample, h in fitted))
+        fitted = [exact.fitted_risk(sample, methods(sample.points.shape[1], 1)[name]) for sample in samples]
+        row(name, *(f"{float(risk):.3f}" for risk in fitted))
     rounded = []
     for data in map(Examples.real, samples):
         chances = RandomizedRounding.chance_of_one(data.y * least_squares(data, 1)(data.x))

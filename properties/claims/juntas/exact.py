@@ -57,6 +57,11 @@ def pointwise(hypothesis: Hypothesis) -> Predictor:
     return lambda x: 1 if hypothesis(np.array([x]))[0] == 1 else -1
 
 
+def fitted_risk(sample: Sample, learner: Callable[[Sample], Hypothesis]) -> Fraction:
+    """Of the learner's output when it is given the distribution itself."""
+    return risk(sample, pointwise(learner(sample)))
+
+
 def least_risk(sample: Sample, features: Sequence[int]) -> Fraction:
     """By trying every truth table on these features."""
     cells = cube(len(features))

@@ -6,37 +6,36 @@ import numpy as np
 import pytest
 
 from impl import Distribution, Sample, Task
-from impl.juntas import (
-    BruteForce,
-    Juntas,
-    L1Regression,
-    L2Regression,
-    LowDegree,
-    RandomizedRounding,
-    StochasticFourier,
-    SubsetRegression,
-    sign,
-)
+from impl.juntas import BruteForce, Juntas, L1Regression, L2Regression, LowDegree, RandomizedRounding, sign
 from impl.juntas.cube import Examples, corners, monomials, subsets_up_to
 from impl.juntas.least_squares import exact_least_squares
 from impl.juntas.regression import least_squares
 from properties import Agnostic, Instance
 from properties.claims.juntas import exact
-from properties.claims.juntas.witnesses import CORRELATED_FEATURES, SEPARATING, UNIFORM_NEAR_XOR
+from properties.claims.juntas.methods import methods, size_for_all_functions
+from properties.claims.juntas.witnesses import CORRELATED_FEATURES, NEAR_TIES, SEPARATING, UNIFORM_NEAR_XOR
 from properties.guarantees.juntas import LearnsJuntas
 from properties.mutants.juntas import ERM_MUTANTS, OnOneSample
 from properties.strategies.juntas import count_tables
 from theory.juntas.comparison import ROUNDED, SQUARE_LOSS, TABLE_1
-from theory.juntas.mmse import EXCESS
-from theory.juntas.regression import DIMENSION
 
 pytestmark = pytest.mark.pac_claim(TABLE_1)
 
+
+def instance(name, sample, eps, delta):
+    juntas = Juntas(sample.points.shape[1], 1)
+    distribution = Distribution(sample.points > 0, sample.labels > 0, sample.counts / sample.size)
+    return Instance(Task(eps, delta, juntas, BruteForce(juntas)), distribution, name)
+
+
 GUARANTEE = LearnsJuntas()
-
-
-def risk(sample, learner):
-    return exact.risk(sample, exact.pointwise(learner(sample)))
+# L1 regression solves a linear program in each trial, which is too slow for the generated families.
+LISTED = Agnostic(
+    instances=[
+        *(instance(name, sample, 0.1, 0.1) for name, sample in NEAR_TIES.items()),
+        *(instance(name, sample, 0.01, 0.2) for name, sample in SEPARATING.items()),
+    ]
+)
 
 
 def projection(sample, k):
@@ -50,7 +49,7 @@ def projection(sample, k):
 def require_l2_entries(sample, k, p):
     opt = exact.opt(sample, k)
     assert exact.expectation(sample, lambda x, y: (y - p[x]) ** 2) <= SQUARE_LOSS.at(OPT=opt)
-    assert exact.risk(sample, lambda x: exact.sign(p[x])) <= 2 * opt <= 8 * opt
+    assert exact.risk(sample, lambda x: exact.sign(p[x])) <= 2 * opt
     rounded = exact.expectation(sample, lambda x, y: 1 - RandomizedRounding.chance_of_one(y * p[x]).item())
     assert rounded <= ROUNDED.at(OPT=opt)
 
@@ -72,24 +71,19 @@ def test_mutant(evidence, name):
 def test_l1_regression_reaches_opt(evidence):
     def reaches(case):
         sample, k = case
-        assert risk(sample, L1Regression(k)) <= exact.opt(sample, k)
+        assert exact.fitted_risk(sample, L1Regression(k)) <= exact.opt(sample, k)
 
     evidence.for_all("L1 regression makes no more mistakes than the best k-junta", count_tables(), reaches)
 
 
 def test_l1_regression_generalises(evidence):
-    # A linear program for each trial is too slow for the generated families, so only the four witnesses are run.
-    def instance(sample):
-        juntas = Juntas(sample.points.shape[1], 1)
-        distribution = Distribution(sample.points > 0, sample.labels > 0, sample.counts / sample.size)
-        return Instance(Task(0.01, 0.2, juntas, BruteForce(juntas)), distribution)
+    l1 = OnOneSample(lambda _, sample: L1Regression(1)(sample), size_for_all_functions)
+    evidence.holds(l1, LISTED, "L1 regression reaches OPT + eps on near ties and on the separating instances")
 
-    guarantee, size = Agnostic(instances=list(map(instance, SEPARATING.values()))), 10**7
-    assert EXCESS.value(m=size, V=DIMENSION(d=3, k=1), delta=0.2) <= 0.01
-    l1 = OnOneSample(lambda _, sample: L1Regression(1)(sample), lambda _: size)
-    evidence.holds(l1, guarantee, "L1 regression reaches OPT + eps on the separating instances")
-    l2 = OnOneSample(lambda _, sample: L2Regression(1, rounding=sign)(sample), lambda _: size)
-    evidence.refutes("the sign of L2 regression in place of L1", l2, guarantee)
+
+def test_mutant_of_l1_regression(evidence):
+    l2 = OnOneSample(lambda _, sample: L2Regression(1, rounding=sign)(sample), size_for_all_functions)
+    evidence.refutes("the sign of L2 regression in place of L1", l2, LISTED)
 
 
 def test_l2_regression(evidence):
@@ -119,12 +113,11 @@ def test_low_degree_is_l2_regression_on_uniform_features(evidence):
 
 
 def test_the_low_degree_algorithm_misses_opt(evidence):
-    assert (risk(UNIFORM_NEAR_XOR, LowDegree(1)), exact.opt(UNIFORM_NEAR_XOR, 1)) == (
-        Fraction(21, 32),
-        Fraction(15, 32),
-    )
+    assert exact.fitted_risk(UNIFORM_NEAR_XOR, LowDegree(1)) == Fraction(21, 32)
+    assert exact.opt(UNIFORM_NEAR_XOR, 1) == Fraction(15, 32)
     evidence.record("exact", "as printed: on uniform X the low-degree algorithm has risk 21/32, where OPT is 15/32")
-    assert (risk(CORRELATED_FEATURES, LowDegree(1)), exact.opt(CORRELATED_FEATURES, 1)) == (Fraction(1, 5), 0)
+    assert exact.fitted_risk(CORRELATED_FEATURES, LowDegree(1)) == Fraction(1, 5)
+    assert exact.opt(CORRELATED_FEATURES, 1) == 0
     evidence.record("exact", "off uniform X it has risk 1/5 where OPT is 0, so no multiple of OPT bounds it")
 
 
@@ -139,14 +132,17 @@ def test_the_low_degree_algorithm_misses_opt(evidence):
 )
 def test_separating_instances(evidence, name, opt, printed, l2_sign, l2_threshold, low_degree):
     sample = SEPARATING[name]
-    juntas = Juntas(sample.points.shape[1], 1)
-    assert exact.opt(sample, 1) == Fraction(opt)
-    assert all(
-        risk(sample, proper(juntas)) == Fraction(opt) for proper in (BruteForce, SubsetRegression, StochasticFourier)
-    )
-    assert risk(sample, L1Regression(1)) <= Fraction(opt)
-    others = [SubsetRegression(juntas, select="square"), L2Regression(1, rounding=sign), L2Regression(1), LowDegree(1)]
-    assert [str(risk(sample, learner)) for learner in others] == [printed, l2_sign, l2_threshold, low_degree]
+    risks = {method: exact.fitted_risk(sample, fit) for method, fit in methods(sample.points.shape[1], 1).items()}
+    assert risks.pop("L1 regression") <= exact.opt(sample, 1) == Fraction(opt)
+    assert {method: str(risk) for method, risk in risks.items()} == {
+        "Brute-force ERM": opt,
+        "Algorithm 1, corrected": opt,
+        "Algorithm 1, as printed": printed,
+        "Algorithm 2": opt,
+        "L2 regression, sign": l2_sign,
+        "L2 regression, fitted threshold": l2_threshold,
+        "Low-degree, sign": low_degree,
+    }
     evidence.record(
         "exact",
         f"{name}: ERM, L1 and Algorithms 1 and 2 reach OPT = {opt}; Algorithm 1 as printed has {printed}, "

@@ -1,6 +1,7 @@
 """Theorem 3."""
 
 from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,9 +9,9 @@ import pytest
 from impl import Sample
 from impl.juntas import MMSE, Juntas, sign_of_mmse
 from impl.juntas.cube import corners
-from impl.juntas.mmse import mmse_size
 from properties import Budget
 from properties.claims.juntas import exact
+from properties.claims.juntas.methods import size_for_all_functions
 from properties.guarantees.juntas import LearnsJuntas
 from properties.mutants.juntas import MMSE_MUTANTS
 from properties.strategies.juntas import cell_values
@@ -18,9 +19,19 @@ from theory.juntas.mmse import EXCESS, THEOREM_3
 
 pytestmark = pytest.mark.pac_claim(THEOREM_3)
 
-ALL_FUNCTIONS = {"shapes": [Juntas(2, 2), Juntas(3, 3)], "eps": (1e-5, 0.2)}
-GUARANTEE = LearnsJuntas(**ALL_FUNCTIONS, budget=Budget(labeled=mmse_size))
+ALL_FUNCTIONS = {"shapes": [Juntas(1, 1), Juntas(2, 2), Juntas(3, 3)], "eps": (1e-5, 0.2)}
+GUARANTEE = LearnsJuntas(**ALL_FUNCTIONS, budget=Budget(labeled=size_for_all_functions))
 ANY_BUDGET = LearnsJuntas(**ALL_FUNCTIONS)
+
+
+def on_fewer_examples(task, oracle, rng):
+    """These classes are finite, so a union bound serves, and the VC bound's far larger sample would hide faults."""
+
+    def labeled(m):
+        assert EXCESS.value(m=m, V=task.hypotheses.vc, delta=task.delta) <= task.eps
+        return oracle.labeled(min(m, size_for_all_functions(task)))
+
+    return sign_of_mmse(task, SimpleNamespace(labeled=labeled), rng)
 
 
 def test_proof(evidence):
@@ -28,7 +39,8 @@ def test_proof(evidence):
 
 
 def test_it_learns_a_class_that_holds_every_output(evidence):
-    evidence.holds(sign_of_mmse, GUARANTEE, "the sign of the estimate reaches OPT + eps among all functions of Z")
+    what = "the sign of the estimate reaches OPT + eps among all functions of Z, on a union bound's smaller sample"
+    evidence.holds(on_fewer_examples, GUARANTEE, what)
 
 
 @pytest.mark.parametrize("name", MMSE_MUTANTS)

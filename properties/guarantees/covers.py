@@ -1,6 +1,5 @@
 """Uniform and fractional covers (Definitions 13.2 and 13.7)."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,7 +14,14 @@ from impl.covers import covers_all
 from impl.task import Task, require_unit
 from properties.engine.promise import Experiment, Subject
 from properties.guarantees.likely import Judge, Likely, risk_at_most
-from properties.guarantees.non_uniform_cover import cover_labelings, require_realizable, unlabeled_oracle
+from properties.guarantees.non_uniform_cover import (
+    Size,
+    cover_labelings,
+    most_members,
+    require_realizable,
+    require_size,
+    unlabeled_oracle,
+)
 from properties.guarantees.zero_one import ZeroOneScope, require_zero_one_instance
 from properties.instance import Instance
 from properties.strategies.coupons import coupons
@@ -27,11 +33,15 @@ from theory.realizable.fractional_cover import CHANCE
 class UniformCover(ZeroOneScope):
     """From unlabeled examples alone, the subject returns hypotheses that come within eps of every member at once.
 
-    It may fail with probability delta. `task.growth(n)` bounds the labelings of n points, and `size(task)` limits how
-    many hypotheses may be returned.
+    It may fail with probability delta. `task.growth(n)` bounds the labelings of n points, and `size`, a number or a
+    function of the task, limits how many hypotheses may be returned.
     """
 
-    size: Callable[[Task], float] | None = None
+    size: Size = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_size(self.size)
 
     def promises(self) -> list[Likely]:
         text, instances = "every member within eps of some hypothesis", self.strategies(realizable=True)
@@ -48,7 +58,7 @@ class UniformCover(ZeroOneScope):
         require_zero_one_instance(instance)
         task, marginal = instance.task, instance.distribution.marginal
         members = labelings_of(task.hypotheses, marginal.points)
-        most = math.inf if self.size is None else self.size(task)
+        most = most_members(self.size, task)
         return lambda output: covers_all(cover_labelings(output, marginal.points, most), members, marginal, task.eps)
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from numbers import Real
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.random import Generator
@@ -17,15 +18,22 @@ from properties.guarantees.likely import ROUNDING, Judge, Likely
 from properties.guarantees.scope import Scope
 from properties.instance import Instance
 
+Size: TypeAlias = float | Callable[[Task], float] | None
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class NonUniformCover(Scope):
     """From unlabeled examples alone, the subject returns hypotheses of which one is within eps of a hidden member.
 
-    The member is the one that labels the instance's distribution. `size(task)` limits how many may be returned.
+    The member is the one that labels the instance's distribution. `size`, a number or a function of the task, limits
+    how many may be returned.
     """
 
-    size: Callable[[Task], float] | None = None
+    size: Size = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_size(self.size)
 
     def promises(self) -> list[Likely]:
         text, instances = "some hypothesis within eps of the target", self.strategies(realizable=True)
@@ -34,13 +42,22 @@ class NonUniformCover(Scope):
     def _judge(self, instance: Instance) -> Judge:
         task, distribution = instance.task, instance.distribution
         require_realizable(instance)
-        radius, most = task.eps + ROUNDING * task.loss.largest, np.inf if self.size is None else self.size(task)
+        radius, most = task.eps + ROUNDING * task.loss.largest, most_members(self.size, task)
 
         def covers(output: Any) -> bool:
             labelings = cover_labelings(output, distribution.marginal.points, most)
             return len(labelings) > 0 and bool(distribution.risks(labelings, task.loss).min() <= radius)
 
         return covers
+
+
+def require_size(size: object) -> None:
+    if not (size is None or callable(size) or (isinstance(size, Real) and float(size) >= 1)):
+        raise ValueError(f"size must be a number, at least 1, or a function of the task; got {size!r}")
+
+
+def most_members(size: Size, task: Task) -> float:
+    return np.inf if size is None else size(task) if callable(size) else size
 
 
 def require_realizable(instance: Instance) -> None:

@@ -12,7 +12,17 @@ import impl
 from impl import AllMarginals, Distribution, FirstConsistent, Sample, Table, Task, Thresholds
 from impl.adversaries import Oblivious
 from impl.losses import ZERO_ONE
-from properties import FractionalCover, Instance, MaliciousNoise, Partial, Robust, UniformCover, check, examine
+from properties import (
+    FractionalCover,
+    Instance,
+    MaliciousNoise,
+    NonUniformCover,
+    Partial,
+    Robust,
+    UniformCover,
+    check,
+    examine,
+)
 
 quickly = partial(check, profile="quick")
 TABLE, COIN = Table([[0, 0], [1, 1]]), Distribution([0, 0], [0, 1], [0.3, 0.7])
@@ -180,3 +190,10 @@ def test_reductions_name_a_broken_condition(reduction, given, message):
 
 def test_an_empty_cover_covers_nothing():
     assert examine(lambda *_: [], UniformCover(instances=[instance()])).status == "refuted"
+
+
+@pytest.mark.parametrize("model", [NonUniformCover, UniformCover])
+def test_a_covers_size_may_be_a_number(model):
+    assert "declared size of 1" in examine(impl.uniform_cover, model(size=1), shrink=False).witness.reason
+    with pytest.raises(ValueError, match="size must be a number"):
+        model(size="5")

@@ -33,11 +33,11 @@ class Measurements:
 
     @contextmanager
     def noting_errors(self, claim: str, what: str) -> Iterator[None]:
-        """A plot that cannot be made must not cost the reader the ledger."""
+        """A plot that cannot be made must not cost the reader the ledger, or change the exit code."""
         try:
             yield
-        except ValueError as error:
-            self.left_out.append((claim, f"{what}: {error}"))
+        except Exception as error:
+            self.left_out.append((claim, f"{what}: {error if isinstance(error, ValueError) else repr(error)}"))
 
 
 def measure(ledger: Ledger, shards: Shards) -> Measurements:

@@ -122,6 +122,13 @@ def test_what_cannot_be_measured_is_listed(monkeypatch):
         assert measure(ledger_of("mine:1"), shards).left_out == [("mine:1", "lower bounds: too large")]
 
 
+def test_a_crash_in_measuring_is_listed_too():
+    found = Measurements("quick")
+    with found.noting_errors("realizable:2.1", "lower bounds"):
+        raise KeyError("size")
+    assert found.left_out == [("realizable:2.1", "lower bounds: KeyError('size')")]
+
+
 def test_a_claims_reduction_gets_its_failure_rates_and_its_scaling_laws(monkeypatch):
     laws = measurements.laws()
     chosen = {name: laws[name] for name in ("labeled-eps", "labeled-delta", "private-eps")}

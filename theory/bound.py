@@ -3,13 +3,16 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import sympy
 from sympy.core.function import AppliedUndef
 
-from theory.symbols import range_of
+from theory.symbols import range_of, require_symbolic
+
+_DOMAIN_ERRORS = ("math domain error", "expected a positive input", "expected a nonnegative input")  # of `math`
+_MOST_FACTORS = 20_000  # of one binomial coefficient
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,9 @@ class Bound:
     requires: tuple[sympy.Basic, ...] = ()
     whole: bool = True
 
+    def __post_init__(self) -> None:
+        require_symbolic(f"the bound {self.name}", self.formula, *self.requires)
+
     def __call__(self, **values: Any) -> int:
         """The value rounded up, as sample sizes are."""
         return math.ceil(self.value(**values))
@@ -33,24 +39,29 @@ class Bound:
     def value(self, **values: Any) -> float:
         """The value, or a `ValueError` naming the precondition that fails."""
         admissible, evaluate = self._compiled
-        try:
-            arguments = [values[name] for name in self.parameters]
-        except KeyError:
-            arguments = []
-        if len(values) != len(arguments) or len(arguments) != len(self.parameters):
-            takes, given = ", ".join(self.parameters), ", ".join(values) or "nothing"
-            raise ValueError(f"{self.name} takes {takes}, but was given {given}")
+        self._require_parameters(values)
+        numbers = [values[symbol.name] for symbol in self._symbols]
+        arguments = [*numbers, *(partial(_size_from, name, values[name]) for name in self.functions)]
+        for symbol, number in zip(self._symbols, numbers, strict=True):
+            if isinstance(number, str) or not hasattr(number, "__float__"):
+                raise ValueError(f"{symbol} must be a number, not {number!r}")
         try:
             if not admissible(*arguments):
-                raise ValueError(self._broken_condition(values))
+                raise ValueError(self._broken_condition(arguments))
+            for symbol, number in zip(self._symbols, numbers, strict=True):
+                if not -math.inf < number < math.inf:
+                    raise ValueError(f"{symbol} must be a finite number, not {number}")
             try:
                 result: float = evaluate(*arguments)
             except OverflowError:  # a cover's size may be beyond floats while its logarithm is not
                 result = self._compile(sympy.expand_log(self.formula))(*arguments)
-            if isinstance(result, int) or math.isfinite(result):
+            if isinstance(result, int) or (not isinstance(result, complex) and math.isfinite(result)):
                 return result
         except (OverflowError, ZeroDivisionError):
             pass
+        except ValueError as error:
+            if not str(error).startswith(_DOMAIN_ERRORS):
+                raise
         raise ValueError(f"{self.name} = {self.formula} is not a finite float at {_shown(values)}")
 
     def at(self, **values: Any) -> sympy.Expr:
@@ -58,6 +69,8 @@ class Bound:
         by_name = {symbol.name: symbol for symbol in self._symbols}
         if unknown := sorted(values.keys() - by_name.keys()):
             raise ValueError(f"{self.name} has no parameter {', '.join(unknown)}")
+        if texts := sorted(name for name, new in values.items() if isinstance(new, str)):
+            raise ValueError(f"{texts[0]} must be a number or an expression; theory.parse reads a formula from text")
         return self.formula.subs({by_name[name]: new for name, new in values.items()}, simultaneous=True)
 
     @cached_property
@@ -80,26 +93,42 @@ class Bound:
 
     @cached_property
     def _compiled(self) -> tuple[Callable[..., bool], Callable[..., float]]:
-        # The ranges are kept apart as a list, since `And` would fold those it can decide from assumptions.
-        holding = self._compile(list(self.conditions[: len(self.conditions) - len(self.requires)]))
+        # The ranges are kept apart as a tuple, since `And` would fold those it can decide from assumptions.
+        holding = self._compile(sympy.Tuple(*self.conditions[: len(self.conditions) - len(self.requires)]))
         required = self._compile(sympy.And(*self.requires))
         return (lambda *values: all(holding(*values)) and required(*values)), self._compile(self.formula)
 
-    def _compile(self, expression: Any) -> Callable[..., Any]:
-        arguments = [*self._symbols, *map(sympy.Symbol, self.functions)]
-        function: Callable[..., Any] = sympy.lambdify(arguments, expression, [_OWN, "math"])
+    def _compile(self, expression: sympy.Basic) -> Callable[..., Any]:
+        # Renamed, or a parameter called e or log would hide that name in the compiled code.
+        renamed = {symbol: sympy.Symbol(f"_{index:03}") for index, symbol in enumerate(self._symbols)}
+        arguments = [*renamed.values(), *map(sympy.Symbol, self.functions)]
+        function: Callable[..., Any] = sympy.lambdify(arguments, expression.xreplace(renamed), [_OWN, "math"])
         return function
 
-    def _broken_condition(self, values: dict[str, Any]) -> str:
-        arguments = [values[name] for name in self.parameters]
+    def _require_parameters(self, values: dict[str, Any]) -> None:
+        if values.keys() != set(self.parameters):
+            takes, given = ", ".join(self.parameters), ", ".join(values) or "nothing"
+            raise ValueError(f"{self.name} takes {takes}, but was given {given}")
+
+    def _broken_condition(self, arguments: list[Any]) -> str:
+        values = dict(zip(self.parameters, arguments, strict=False))
         broken = next(c for c in self.conditions if not self._compile(c)(*arguments))
         involved = {symbol.name: values[symbol.name] for symbol in sorted(broken.free_symbols, key=str)}
         return f"{self.name} needs {broken}, but {_shown(involved)}"
 
 
+def _size_from(name: str, function: Callable[..., float], *arguments: float) -> float:
+    """Checked here, since a maximum would swallow a NaN."""
+    if not (size := function(*arguments)) >= 0:
+        raise ValueError(f"{name}({', '.join(map(str, arguments))}) must be at least 0, not {size}")
+    return size
+
+
 def _choose(total: float, chosen: float) -> int:
     if total != int(total) or chosen != int(chosen):
         raise ValueError(f"binomial({total}, {chosen}) needs whole numbers")
+    if min(chosen, total - chosen) > _MOST_FACTORS:
+        raise ValueError(f"binomial({total}, {chosen}) is too large to compute")
     return math.comb(int(total), int(chosen))
 
 

@@ -40,9 +40,7 @@ class ClosedForm(Bound):
         return Fraction(self._evaluate(self._checked(values), Fraction))
 
     def _checked(self, values: dict[str, Any]) -> dict[str, Fraction]:
-        if sorted(values) != sorted(self.parameters):
-            takes, given = ", ".join(self.parameters), ", ".join(values) or "nothing"
-            raise ValueError(f"{self.name} takes {takes}, but was given {given}")
+        self._require_parameters(values)
         exact = {}
         for name, value in values.items():
             try:

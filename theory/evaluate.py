@@ -33,6 +33,9 @@ def evaluate(statement: Statement, given: Mapping[str, float]) -> list[tuple[Bou
     for name in given.keys() & {"d", "H", "Y", "n"}:
         if not (given[name] >= 1 and float(given[name]).is_integer()):
             raise ValueError(f"{name} must be a whole number, at least 1, not {given[name]}")
+    for bound in statement.bounds:
+        if not given.get(bound.name, 0) >= 0:
+            raise ValueError(f"{bound.name} must be at least 0, not {given[bound.name]:g}")
     values: dict[str, Any] = dict(given)
     functions = {
         "n": partial(_asked_rate, given),

@@ -6,6 +6,7 @@ from typing import Literal
 import sympy
 
 from theory.bound import Bound
+from theory.symbols import require_symbolic
 
 AsPrinted = Literal["stands", "typo", "gap", "needs-assumption", "false", "open"]
 
@@ -17,6 +18,9 @@ class Step:
     text: str
     given: tuple[sympy.Basic, ...]
     claim: sympy.Basic
+
+    def __post_init__(self) -> None:
+        require_symbolic(f"the step {self.text!r}", *self.given, self.claim)
 
 
 @dataclass(frozen=True)

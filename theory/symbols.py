@@ -1,4 +1,6 @@
-"""The symbols that the statements share, and the ranges that hold wherever they appear."""
+"""The symbols that the statements share, the ranges that hold wherever they appear, and what may be a formula."""
+
+from collections import Counter
 
 import sympy
 from sympy import Function, Ge, Gt, Le, Lt, symbols
@@ -34,3 +36,24 @@ def range_of(symbol: sympy.Symbol) -> tuple[sympy.Basic, ...]:
     if symbol in _BELOW_ONE:
         conditions.append(Lt(symbol, 1, evaluate=False))
     return tuple(conditions)
+
+
+def require_symbolic(what: str, *parts: object) -> None:
+    """Refuse text, which sympy would run as Python, and namesakes, which it would silently keep apart."""
+    for part in parts:
+        if not isinstance(part, sympy.Basic):
+            hint = "write Eq(a, b) for a == b" if isinstance(part, bool) else "theory.parse reads a formula from text"
+            raise ValueError(f"{what} must be built from sympy expressions, not {type(part).__name__}; {hint}")
+    names = Counter(str(symbol) for symbol in sympy.Tuple(*parts).free_symbols)
+    if twice := sorted(name for name, count in names.items() if count > 1):
+        raise ValueError(f"{what} has two symbols named {twice[0]}; give both the same assumptions")
+
+
+def with_decimals(formula: sympy.Basic) -> sympy.Basic:
+    """Each float as the decimal that it prints as: 0.3 is 3/10, and not the nearest binary fraction."""
+
+    def decimal(number: sympy.Float) -> sympy.Rational:
+        short = float(number)
+        return sympy.Rational(repr(short) if sympy.Float(short) == number else str(number))
+
+    return formula.xreplace({number: decimal(number) for number in formula.atoms(sympy.Float)})

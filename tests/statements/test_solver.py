@@ -2,7 +2,7 @@ import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sympy import Eq, Max, Ne, Or, Rational, ceiling, exp, log, sqrt
+from sympy import Eq, Le, Max, Ne, Or, Rational, ceiling, exp, log, sqrt
 
 from theory import Step, prove, rates, statements
 from theory.realizable.selection import ERM, ERM_STEP
@@ -103,3 +103,61 @@ def test_what_is_proved_holds_on_a_grid(terms):
 def test_no_step_was_folded_to_true_before_z3_saw_it():
     folded = [(s.id, step.text) for s in statements() for step in s.steps if step.claim in (True, False)]
     assert not folded
+
+
+whole = sympy.Symbol("whole", integer=True)
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "claim"),
+    [
+        ([x**100 >= 1], x > 0),
+        ([x**-101 <= 1], x > 0),
+        ([x ** Rational(1, 100) <= 1], x > 0),
+        ([p <= 1, y >= 1, (1 - p) ** y <= Rational(1, 2)], p < 1),
+        ([x**y >= 4], x >= 0),
+        ([x**whole >= 4], x >= 0),
+        ([x <= 1, y > 0], x**y >= 0),
+        ([x >= 0], x**y >= 0),
+    ],
+)
+def test_a_power_does_not_assume_that_its_base_is_positive(hypotheses, claim):
+    assert status(hypotheses, claim) in ("refuted", "unknown")
+
+
+def test_a_power_of_zero_is_defined():
+    assert status([x >= 0, y > 0], x**y >= 0) == "proved"
+    assert status([m >= log(1 / delta) / eps], (1 - eps) ** m > 0) == "proved"
+
+
+def test_a_float_is_its_decimal():
+    assert status([x >= 0.3], 10 * x >= 3) == "proved"
+    assert status([x >= 0.1], 10 * x > 1) == "refuted"
+
+
+@pytest.mark.parametrize("assumption", ["nonzero", "odd"])
+def test_a_counterexample_keeps_to_the_symbols_assumptions(assumption):
+    z = sympy.Symbol("z", **{assumption: True})
+    assert status([], Ne(z + z**3, 0, evaluate=False)) != "refuted"
+
+
+def test_a_relation_between_numbers_is_decided():
+    assert status([Le(1, 2, evaluate=False)], Le(3, 2, evaluate=False)) == "refuted"
+
+
+def test_a_proof_states_the_ranges_that_it_took_for_granted():
+    assert str(prove(Step("", (), K * eps < K))) == "proved for K >= 1, eps > 0, eps < 1"
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "claim", "cause"),
+    [
+        ([], "len('abc') > 2", "not str"),
+        (["x > 1"], x > 0, "not str"),
+        ([x == 1], x > 0, r"write Eq\(a, b\)"),
+        ([sympy.Symbol("x", positive=True) > 2], x > 1, "two symbols named x"),
+    ],
+)
+def test_a_step_that_cannot_mean_what_it_seems_to_is_refused(hypotheses, claim, cause):
+    with pytest.raises(ValueError, match=cause):
+        Step("", tuple(hypotheses), claim)

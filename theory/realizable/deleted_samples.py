@@ -40,7 +40,9 @@ TAGGED = Bound(
     "examples that reach error p at any d, when none is deleted",
     requires=(tau < 1,),
 )
-TAGGED_MISS = ClosedForm("miss", (1 - tau) ** m + ((1 + tau) / 2) ** m, "chance of an error above p", counts=("m",))
+TAGGED_MISS = ClosedForm(
+    "miss", (1 - tau) ** m + ((1 + tau) / 2) ** m, "chance of an error above p", requires=(tau < 1,), counts=("m",)
+)
 HARD_DIMENSION = ClosedForm(
     "d", 1 + ceiling(ceiling(1 / p) / p**m), "a dimension that defeats m examples", requires=_RANGES[:1], counts=("m",)
 )

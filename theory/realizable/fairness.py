@@ -18,7 +18,7 @@ good, kept, good_reads, kept_reads = symbols("good kept good_reads kept_reads", 
 _SLACKS = (Lt(eps_alpha, 1), Lt(eps_gamma, 1))
 
 UNLABELED = Bound("m_U", n(eps / 2, eps_alpha / 2, eps_gamma, delta / 3), "unlabeled examples, for the cover", _SLACKS)
-COVER_SIZE = Bound("K", Pi(UNLABELED.formula), "hypotheses in the cover, at most")
+COVER_SIZE = Bound("K", Pi(UNLABELED.formula), "hypotheses in the cover, at most", _SLACKS)
 PAIRS = Bound("m_F", 8 * log(3 * K / delta) / eps_alpha**2, "pairs of unlabeled examples, for fairness", _SLACKS[:1])
 LABELED = Bound("m_L", ERM.at(eps=eps / 2, delta=delta / 3, B=1), "labeled examples")
 CUTOFF = Bound("cutoff", alpha + 3 * eps_alpha / 4, "the greatest estimated unfairness that is kept", whole=False)

@@ -15,7 +15,7 @@ near, disagreement = symbols("near disagreement", nonnegative=True)
 
 RADIUS = Bound("radius", eps * A / (2 * B), "accuracy asked of the base learner", requires=(A <= B,), whole=False)
 UNLABELED = Bound("m_U", n(RADIUS.formula, delta / 2), "unlabeled examples", requires=RADIUS.requires)
-COVER_SIZE = Bound("K", Pi(UNLABELED.formula), "hypotheses in the cover, at most")
+COVER_SIZE = Bound("K", Pi(UNLABELED.formula), "hypotheses in the cover, at most", requires=RADIUS.requires)
 LABELED = Bound("m_L", ERM.at(eps=eps / 2, delta=delta / 2), "labeled examples")
 _accuracy, _missed = asked(UNLABELED)
 

@@ -26,7 +26,7 @@ UNLABELED = Bound(
     "unlabeled examples",
     requires=(q < 1,),
 )
-SUBSET = Bound("k", floor((1 - q) * m_U), "examples in each subset")
+SUBSET = Bound("k", floor((1 - q) * m_U), "examples in each subset", requires=(q < 1,))
 SPARE = Bound("r", 4 * eta * k_lean + 12 * log(4 / delta), "unlabeled examples that the lean variant adds to k_lean")
 LABELED = Bound("m_L", ERM.at(eps=3 * Delta / 4, delta=delta / 2, B=1), "labeled examples for a cover of K")
 

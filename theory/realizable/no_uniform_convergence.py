@@ -17,7 +17,7 @@ ONE_SAMPLE = Bound(
     requires=(k <= eps * N, k <= delta * N),
 )
 DEVIATION = Bound(
-    "deviation", 1 - m / N, "least gap between a sample's indicator's errors", requires=(m <= k,), whole=False
+    "deviation", 1 - m / N, "least gap between a sample's indicator's errors", requires=(m <= k, k <= N), whole=False
 )
 
 PROPOSITION_2_1 = Statement(

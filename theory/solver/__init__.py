@@ -16,21 +16,29 @@ __all__ = ["Proof", "prove"]
 class Proof:
     """`vacuous`: nothing satisfies the hypotheses. `point` was re-evaluated outside z3, in exact numbers.
 
-    It satisfies the hypotheses of a proved step, and is the counterexample to a refuted one.
+    It satisfies the hypotheses of a proved step, and is the counterexample to a refuted one. `ranges` are the
+    hypotheses that the symbols brought with them.
     """
 
     status: Literal["proved", "refuted", "vacuous", "unknown"]
     reason: str = ""
     point: Mapping[str, sympy.Rational] = field(default_factory=dict)
+    ranges: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         if self.status == "refuted":
             return "refuted at " + (", ".join(f"{k} = {v}" for k, v in self.point.items()) or "every point")
+        if self.status == "proved" and self.ranges:
+            return f"proved for {', '.join(self.ranges)}"
         return f"{self.status}: {self.reason}" if self.reason else self.status
 
 
 def prove(step: Step, *, seconds: float = 60.0) -> Proof:
-    """Decide a step over the reals, after finding a point that satisfies its hypotheses."""
+    """Decide a step over the reals, after finding a point that satisfies its hypotheses.
+
+    Symbols keep their sympy assumptions. Positive symbols named `d`, `H` or `K` are at least 1, and those named `eps`
+    or `delta` are below 1. A float is read as the decimal that it prints as.
+    """
     from theory.solver.decide import decide  # loads z3
 
     try:

@@ -9,7 +9,7 @@ import z3
 from theory.results import Step
 from theory.solver import Proof
 from theory.solver.translate import Translation, Unsupported
-from theory.symbols import range_of
+from theory.symbols import range_of, with_decimals
 
 Point = dict[sympy.Symbol, sympy.Rational]
 
@@ -22,17 +22,23 @@ class _Unsettled(Exception):
 
 
 def decide(step: Step) -> Proof:
-    symbols = sorted(sympy.Tuple(*step.given, step.claim).free_symbols, key=str)
-    given = [*(condition for symbol in symbols for condition in range_of(symbol)), *step.given]
+    claim, *stated = map(with_decimals, (step.claim, *step.given))
+    symbols = sorted(sympy.Tuple(*stated, claim).free_symbols, key=str)
+    ranges = [condition for symbol in symbols for condition in range_of(symbol)]
+    given = [*ranges, *stated]
     try:
         example = _search(symbols, given, sympy.false)
         if example is None:
             return Proof("vacuous", "no point satisfies the hypotheses")
-        counterexample = _search(symbols, given, step.claim)
+        counterexample = _search(symbols, given, claim)
     except (_Unsettled, Unsupported) as error:
         return Proof("unknown", str(error))
     point = example if counterexample is None else counterexample
-    return Proof("proved" if counterexample is None else "refuted", point={s.name: point[s] for s in symbols})
+    return Proof(
+        "proved" if counterexample is None else "refuted",
+        point={s.name: point[s] for s in symbols},
+        ranges=tuple(map(str, ranges)),
+    )
 
 
 def _search(symbols: list[sympy.Symbol], given: Sequence[sympy.Basic], claim: sympy.Basic) -> Point | None:
@@ -100,6 +106,9 @@ def _with_margin(condition: sympy.Basic) -> sympy.Basic:
 
 
 def _confirms(point: Point, given: Sequence[sympy.Basic], claim: sympy.Basic) -> bool:
+    # z3 is told only a symbol's sign and whether it is whole; sympy also knows odd, prime and more.
+    if any(sympy.check_assumptions(value, symbol) is not True for symbol, value in point.items()):
+        return False
     return all(_truth(condition, point) is True for condition in given) and _truth(claim, point) is False
 
 
@@ -110,6 +119,7 @@ def _truth(condition: sympy.Basic, point: Point) -> bool | None:
             if not term.xreplace(point).is_real:
                 return None
         value = condition.xreplace(point)
+        value = value.replace(lambda part: part.is_Relational, lambda part: part.func(*part.args))  # such as 1 <= 2
     except (TypeError, ValueError):
         return None
     return bool(value) if value in (sympy.true, sympy.false) else None

@@ -58,8 +58,6 @@ class Translation:
     def term(self, term: sympy.Expr) -> Any:
         if term.is_Rational:
             return z3.Q(term.p, term.q)
-        if term.is_Float:
-            return self.term(sympy.Rational(term))
         if term.is_Symbol:
             if term not in self.symbols:
                 self.symbols[term] = z3.ToReal(z3.FreshInt()) if term.is_integer else z3.FreshReal()
@@ -122,7 +120,7 @@ class Translation:
 
     def _power(self, base: sympy.Expr, exponent: sympy.Expr) -> Any:
         if not exponent.is_Rational or max(abs(exponent.p), exponent.q) > _LARGEST_POWER:
-            return self._atom(sympy.exp(exponent * sympy.log(base), evaluate=False))
+            return self._general_power(base, exponent)
         value = self.term(base)
         if exponent.q > 1:
             self.guards.append(value >= 0)
@@ -136,6 +134,23 @@ class Translation:
             return power
         self.guards.append(value != 0)
         return 1 / power
+
+    def _general_power(self, base: sympy.Expr, exponent: sympy.Expr) -> Any:
+        """exp(y log x) only for x > 0. A guard that demanded this would add it to the hypotheses."""
+        x, y = self.term(base), self.term(exponent)
+        start = len(self.guards)
+        through_log = self._atom(sympy.exp(exponent * sympy.log(base), evaluate=False))
+        if base.is_positive:
+            return through_log
+        del self.guards[start:]
+        key = sympy.Pow(base, exponent, evaluate=False)
+        if key not in self._atoms:
+            value = self._atoms[key] = z3.FreshReal()
+            self.facts += [z3.Implies(x > 0, value == through_log), z3.Implies(x == 0, value == z3.If(y == 0, 1, 0))]
+        # Left open unless evident, since integers would take the problem out of z3's complete fragment.
+        whole = z3.FreshBool() if exponent.is_integer is None else z3.BoolVal(bool(exponent.is_integer))
+        self.guards.append(z3.Or(x > 0, z3.And(x == 0, y >= 0), z3.And(x < 0, whole)))
+        return self._atoms[key]
 
     def _atom(self, atom: sympy.Expr) -> Any:
         if atom.is_number and atom.is_real:

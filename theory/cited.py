@@ -3,7 +3,7 @@
 from sympy import E, exp, symbols
 
 from theory.bound import Bound
-from theory.results import Fact
+from theory.results import Cited
 from theory.symbols import d, m
 
 t, width, mean = symbols("t width mean", positive=True)
@@ -14,17 +14,17 @@ HOEFFDING_TAIL = Bound(
     "chance that the average of m independent values, each in a range of this width, falls t below its mean",
     whole=False,
 )
-HOEFFDING = Fact("Hoeffding's inequality", "Hoeffding 1963", HOEFFDING_TAIL)
+HOEFFDING = Cited("Hoeffding's inequality", "Hoeffding 1963", HOEFFDING_TAIL)
 
 CHERNOFF_LOWER_TAIL = Bound(
     "tail", exp(-(t**2) / (2 * mean)), "chance that a binomial falls t below its mean", whole=False
 )
-CHERNOFF_LOWER = Fact("Chernoff's lower tail bound", "Chernoff 1952", CHERNOFF_LOWER_TAIL)
+CHERNOFF_LOWER = Cited("Chernoff's lower tail bound", "Chernoff 1952", CHERNOFF_LOWER_TAIL)
 
 CHERNOFF_UPPER_TAIL = Bound(
     "tail", exp(-(t**2) / (2 * mean + t)), "chance that a binomial rises t above its mean", whole=False
 )
-CHERNOFF_UPPER = Fact("Chernoff's upper tail bound", "Chernoff 1952", CHERNOFF_UPPER_TAIL)
+CHERNOFF_UPPER = Cited("Chernoff's upper tail bound", "Chernoff 1952", CHERNOFF_UPPER_TAIL)
 
 SAUER_GROWTH = Bound("Pi", (E * m / d) ** d, "labelings of m points at VC dimension d", requires=(m >= d,), whole=False)
-SAUER = Fact("Sauer's lemma", "Sauer 1972", SAUER_GROWTH)
+SAUER = Cited("Sauer's lemma", "Sauer 1972", SAUER_GROWTH)

@@ -19,6 +19,8 @@ VC_CLASS = Bound(
     "any consistent proper learner at VC dimension d (Blumer, Ehrenfeucht, Haussler and Warmuth 1989)",
 )
 
+PROPER_LEARNER = "the base learner is proper"  # a statement that assumes this is audited at the rate above
+
 CLOSURE = Bound(
     "n",
     sides * log(sides / delta) / eps,

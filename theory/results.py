@@ -24,7 +24,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Fact:
+class Cited:
     """A result taken from the literature without proof."""
 
     name: str
@@ -34,12 +34,27 @@ class Fact:
 
 @dataclass(frozen=True)
 class Printed:
-    """The paper's own formula for the explicit bound named `of`."""
+    """The paper's own formula for the explicit bound named `of`.
+
+    `when` is for readers. The audit reads the fields after it, which say the same in its terms.
+    """
 
     of: str
     formula: sympy.Expr
     big_o: bool = True
     when: str = ""
+    given: tuple[str, ...] = ()  # conditions, as `compare` takes them
+    lower: bool = False  # a lower bound, which the explicit one must reach
+    binary: bool = False  # for any binary class, so that Pi(m) = 2^m
+    unrounded: bool = False  # for values at which the explicit bound has nothing to round up
+
+
+@dataclass(frozen=True)
+class Omission:
+    """The term that the paper's formula for the bound named `of` lacks, up to a constant."""
+
+    of: str
+    term: sympy.Expr
 
 
 @dataclass(frozen=True)
@@ -49,6 +64,7 @@ class Erratum:
     printed: str
     correct: str
     witness: str
+    omits: tuple[Omission, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -66,7 +82,7 @@ class Statement:
     printed: tuple[Printed, ...] = ()
     bounds: tuple[Bound, ...] = ()
     steps: tuple[Step, ...] = ()
-    cited: tuple[Fact, ...] = ()
+    cited: tuple[Cited, ...] = ()
     argued: tuple[str, ...] = ()
     as_printed: AsPrinted = "stands"
     erratum: Erratum | None = None
@@ -74,5 +90,6 @@ class Statement:
     def __post_init__(self) -> None:
         if self.as_printed != "stands" and self.erratum is None:
             raise ValueError(f"{self.id} is marked {self.as_printed!r}, so it needs an erratum")
-        if strays := {p.of for p in self.printed} - {bound.name for bound in self.bounds}:
+        omissions = self.erratum.omits if self.erratum else ()
+        if strays := ({p.of for p in self.printed} | {o.of for o in omissions}) - {bound.name for bound in self.bounds}:
             raise ValueError(f"{self.id} has no explicit bound named {', '.join(sorted(strays))}")

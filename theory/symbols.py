@@ -16,6 +16,8 @@ OPT = symbols("OPT", nonnegative=True)
 n = Function("n", positive=True)  # n(eps, delta): the base learner's sample size
 Pi = Function("Pi", positive=True)  # the growth function
 
+FIXED_LOSS = ("A, B, c, c1 constant",)  # as conditions for `compare`
+
 _AT_LEAST_ONE = (d, H, K)
 _BELOW_ONE = (eps, delta)
 

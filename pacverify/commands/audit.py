@@ -26,13 +26,14 @@ def command(
     """
     import theory
     from theory.audit.definitions import within
-    from theory.audit.document import load
     from theory.audit.papers import checks_of
 
     with exits.reading_input():
         if file is not None and claims:
             raise ValueError("--claim picks from the two papers, so it does not go with a file")
         if file is not None:
+            from pacverify.audit_files import load
+
             document = load(file, seconds=seconds)
             groups = [(document.title, document.bounds, document.checks)]
         else:
@@ -58,7 +59,9 @@ def command(
             about = {"of": title, "name": finding.name, "outcome": finding.outcome, "verdict": finding.verdict}
             rows.append(about | dataclasses.asdict(finding.answer))
     counts = Counter(row["verdict"] for row in rows)
-    summary = f"\n{len(rows)} checks. " + "; ".join(f"{verdict}: {count}" for verdict, count in counts.items())
+    summary = f"\n{len(rows)} check{'s' * (len(rows) != 1)}. " + "; ".join(
+        f"{verdict}: {count}" for verdict, count in counts.items()
+    )
     typer.echo(json.dumps({"format": 1, "findings": rows}, indent=2) if as_json else summary)
     outcomes = {row["outcome"] for row in rows}
     raise typer.Exit(

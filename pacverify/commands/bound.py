@@ -24,11 +24,12 @@ def command(
     from theory.evaluate import evaluate
     from theory.invert import invert, limits_in
     from theory.parsing.formulas import render_latex
+    from theory.parsing.vocabulary import respelled
 
     with exits.reading_input():
         statement, given = theory.statement(claim), _assignments(values or [])
         if solve is not None:
-            solve, limits = _name(solve), limits_in(statement, given)
+            solve, limits = respelled(solve), limits_in(statement, given)
             within = " and ".join(f"{name} <= {_shown(limit)}" for name, limit in limits.items())
             if (solution := invert(statement, solve, given)) is None:
                 typer.echo(f"no value of {solve} gives {within}")
@@ -61,22 +62,16 @@ def _latex_value(bound: Any, value: float, given: dict[str, float]) -> str:
     return rf" && \text{{{how} }} {digits}"
 
 
-def _name(text: str) -> str:
-    """ε and epsilon are eps."""
-    from theory.parsing.vocabulary import GREEK, greek_name
-
-    return (len(text) == 1 and greek_name(text)) or GREEK.get(text, text)
-
-
 def _assignments(texts: list[str]) -> dict[str, float]:
     from theory import parse
+    from theory.parsing.vocabulary import respelled
 
     given: dict[str, float] = {}
     for text in texts:
         name, equals, number = (part.strip() for part in text.partition("="))
         if not (name and equals):
             raise ValueError(f"expected NAME=VALUE, such as eps=0.1, not {text!r}")
-        if (name := _name(name)) in given:
+        if (name := respelled(name)) in given:
             raise ValueError(f"{name} is given twice")
         try:
             given[name] = float(parse(number))

@@ -18,8 +18,7 @@ def test_bounds(statement, evidence):
         finding = check.run()
         evidence.undecided = finding.outcome == "undecided"
         assert finding.outcome == "passed", str(finding)
-        if (answer := finding.answer).status == "unknown":
-            continue
+        answer = finding.answer
         why = [answer.reason, answer.divergence] if answer.status == "fails" else []
         evidence.record(
             "proved", "; ".join(filter(None, [f"audit, {check.name}: {answer.status}", answer.claim, *why]))

@@ -48,6 +48,9 @@ def test_the_four_orderings():
         ("d exp(sqrt(log(d)))", "Õ(d)", "fails"),
         ("d", r"\tilde\Theta(d log(d))", "holds"),
         ("Õ(d)", "O(d)", "unknown"),
+        ("n log(n)", "n + Õ(d)", "unknown"),
+        ("n + d", "n + Õ(d)", "holds"),
+        ("n log(n)", "Õ(n) + Õ(d)/eps", "holds"),
     ],
 )
 def test_wrappers(f, g, status):
@@ -92,10 +95,31 @@ def test_an_inequality_that_seems_to_widen_a_range_is_pointed_out():
     assert compare("1", "log(1/eps)", given="0 < eps < 1").status == "fails"
 
 
+def test_a_name_that_looks_small_but_is_large_by_default_is_pointed_out():
+    assert "eps_1 is taken to be at least 2" in compare("1/eps_1^2", "1/eps_1").notes[0]
+    assert not compare("1/eps_1", "1/eps_1^2", given="eps_1 in (0, 1)").notes
+
+
 def test_symbols_are_identified_by_name():
     d, n = sympy.Symbol("d", integer=True), sympy.Symbol("n")
     assert compare(d**0.5, "n", given=[d <= n**2]).status == "holds"
     assert compare(d, parse("n"), given=d <= n**2).status == "fails"
+
+
+@pytest.mark.parametrize("name", ["epsilon", "varepsilon", "ε", "ϵ", r"\epsilon"])
+def test_a_symbol_has_the_range_of_its_name_in_any_spelling(name):
+    eps = sympy.Symbol(name)
+    assert compare(1 / eps**2, 1 / eps, seconds=PATIENT).status == "fails"
+    assert compare("d", 1 / eps, given=sympy.Symbol("d") <= 1 / eps, seconds=PATIENT).status == "holds"
+
+
+def test_a_float_beyond_the_machines_is_a_number():
+    assert compare(sympy.Float("1e400") * parse("d"), "d^2", seconds=PATIENT).status != "fails"
+
+
+def test_a_bound_under_a_tilde_is_not_called_tighter_for_its_hidden_logarithms():
+    assert relate("Õ(d)", "d log(d)", seconds=PATIENT).backward.status == "unknown"
+    assert relate("Õ(d)", "d^2", seconds=PATIENT).backward.status == "fails"
 
 
 def test_the_path_parameter_avoids_the_users_names():

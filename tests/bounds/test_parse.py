@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from theory import parse
-from theory.parsing.conditions import read_conditions
+from theory.parsing.conditions import Constant, read_conditions
 from theory.parsing.formulas import read, render
 
 HERE = Path(__file__).parent
@@ -55,6 +55,7 @@ def test_spelling(text, meaning):
         ("\frac{d}{n}", "raw string"),
         ("d/\tau", "raw string"),
         ("d\nε", "lost fraction bar"),
+        ("m = O(d)", "only the side that is the bound"),
         (None, "must be text"),
     ],
     ids=lambda value: ascii(value)[:20],
@@ -81,6 +82,43 @@ def test_conditions():
     assert list(map(str, found)) == [
         *("k <= d", "d < n", "eps in (0, 1]", "delta in (0, 1]", "eta in (0, 1/2)", "m >= 2*k")
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        (r"0 < \epsilon, \delta < 1", "eps in (0, 1); delta in (0, 1)"),
+        (r"0 < eps, delta, eta \le \frac12, k <= d", "eps in (0, 1/2]; delta in (0, 1/2]; eta in (0, 1/2]; k <= d"),
+        ("0 < eps <= delta < 1", "eps in (0, 1); delta in (0, 1); eps <= delta"),
+        ("9 >= d > k >= 1", "d in [1, 9]; k in [1, 9]; k < d"),
+        ("1 <= k <= d", "k >= 1; k <= d"),
+        ("1 <= k, d <= n", "k >= 1; d <= n"),
+        ("1 <= k; d <= 9", "k >= 1; d <= 9"),
+        ("1 < k > 3", "k > 1; k > 3"),
+        ("n, m >= 1", "n >= 1; m >= 1"),
+    ],
+)
+def test_lists_and_chains(text, meaning):
+    assert "; ".join(map(str, read_conditions(text))) == meaning
+
+
+@pytest.mark.parametrize("text", ["k constant", "k is constant", "k fixed", "k, k are constants"])
+def test_ways_to_call_a_variable_constant(text):
+    assert set(read_conditions(text)) == {Constant(parse("k"))}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1 <= k, d <= 9", "ambiguous"),
+        ("d << n", "not exact"),
+        (r"d \lesssim n", "not exact"),
+        ("eps → 0", "not exact"),
+    ],
+)
+def test_a_condition_without_one_exact_meaning_is_refused(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        read_conditions(text)
 
 
 def _extend(parts):

@@ -1,6 +1,6 @@
 """What a comparison returns."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -38,6 +38,11 @@ class Answer:
     def __str__(self) -> str:
         region = [f"for {', '.join(self.region)}"] * bool(self.region)
         return "\n  ".join([f"{self.status}: {self.claim}", *region, *self.details()])
+
+
+def weakest(answers: Iterable[Answer]) -> Answer:
+    """The one that decides whether all of them hold."""
+    return min(answers, key=lambda answer: ("fails", "unknown", "holds").index(answer.status))
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,11 @@ def decide_monotone(formula: Expr, variable: Expr, direction: int, region: Regio
     """
     if not inhabited(region):
         return Answer("unknown", reason="no point of the region was found, so it may be empty")
+    later = sympy.Symbol(f"{variable.name}'", positive=True)
+    pairs = _pairs(region, variable, later)
+    # Under m = d/eps, no two points differ in d alone, and any direction would hold vacuously.
+    if find_point(pairs) is None:
+        return Answer("unknown", reason=f"the conditions may leave {variable} no room to move while the rest is fixed")
     shape = _Shape(formula, variable, region, calls)
     plain = shape.direction(formula) in (0, direction)
     if shape.values and not plain:
@@ -34,19 +39,22 @@ def decide_monotone(formula: Expr, variable: Expr, direction: int, region: Regio
         return Answer("unknown", reason="could not show that the formula is defined on the whole region")
     if plain:
         return Answer("holds", argument=("it is built from monotone parts that all move the same way",))
-    later = sympy.Symbol(f"{variable.name}'", positive=True)
-    moved = [
-        replace(r, left=substitute(r.left, {variable: later}), right=substitute(r.right, {variable: later}))
-        for r in region.relations
-    ]
-    ranges = {**region.ranges, later: replace(region.ranges[variable], variable=later)}
-    pairs = Region(ranges, tuple(dict.fromkeys((*region.relations, *moved, Relation(variable, "<", later)))))
     low, high = (formula, substitute(formula, {variable: later}))[::direction]
     if point := find_point(pairs.where(Relation(high, "<", low))):
         return Answer("fails", reason=f"it moves the other way from {variable} to {later} at {shown(point)}")
     if Prover(pairs, thorough=True).shows(Relation(low, "<=", high)):
         return Answer("holds", argument=("linear facts about the logarithms order its values at any two points",))
     return Answer("unknown", reason="its parts move in opposite directions, and no counterexample was found")
+
+
+def _pairs(region: Region, variable: Expr, later: Expr) -> Region:
+    """Two points of the region that differ in one variable."""
+    moved = [
+        replace(r, left=substitute(r.left, {variable: later}), right=substitute(r.right, {variable: later}))
+        for r in region.relations
+    ]
+    ranges = {**region.ranges, later: replace(region.ranges[variable], variable=later)}
+    return Region(ranges, tuple(dict.fromkeys((*region.relations, *moved, Relation(variable, "<", later)))))
 
 
 class _Shape:

@@ -1,26 +1,20 @@
-"""From what the user typed to a question, and from there to the child process that decides it."""
+"""A question about two bounds, and its way to the child process that decides it."""
 
 import math
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
-import sympy
 from sympy import Expr
 
-from theory.asymptotics.answers import Answer, Ordering
-from theory.asymptotics.precise import require_supported
+from theory.asymptotics.answers import Answer, Ordering, Status, weakest
+from theory.asymptotics.inputs import Formula, Given, conditions_of, reading_of
 from theory.asymptotics.region import Region, region_of
 from theory.deadline import OutOfTime, run_within
-from theory.parsing.conditions import Condition, Constant, Range, Relation, read_conditions, relation
-from theory.parsing.formulas import Reading, read, render
+from theory.parsing.formulas import Reading, render
 
-Formula: TypeAlias = str | Expr | int | float | Reading
-Given: TypeAlias = Iterable[str | sympy.Basic | Condition] | str
 RELATIONS = ("O", "Omega", "Theta", "soft-O", "soft-Omega", "soft-Theta")
 SECONDS = 10.0
-MAX_CONDITIONS = 40
 
 
 def compare(
@@ -60,7 +54,7 @@ class Question:
             parts.append(ordering.forward if ordering else self._direction(self.f, self.g))
         if kind != "O" and not (parts and parts[0].status == "fails"):
             parts.append(ordering.backward if ordering else self._direction(self.g, self.f))
-        answer = min(parts, key=lambda part: ("fails", "unknown", "holds").index(part.status))
+        answer = weakest(parts)
         if kind != "O" and answer.status == "holds":
             lines = (line for p in parts for line in (f"{p.claim}:", *(f"  {d}" for d in p.details())))
             answer = replace(answer, argument=tuple(lines), notes=())
@@ -73,26 +67,30 @@ class Question:
         soft = self.relation.startswith("soft-")
         wording = self.seconds / 2 * self.explained
         answer = _within(self.seconds, _decide, f.expression, g.expression, self.region, soft, wording)
-        if answer.status == "holds" and (wider := self.region.wider) and not self._holds_on(wider, f, g, soft):
+        if answer.status == "holds" and (wider := self.region.wider) and self._status(wider, f, g, soft) != "holds":
             reason = f"it holds on this region, but is not shown for {', '.join(wider.describe())}, which may be meant"
             answer = Answer("unknown", reason=reason)
-        if answer.status == "holds" and not soft and (f.wrapper or "").startswith("soft-"):
+        if answer.status == "holds" and not soft and f.soft:
             answer = Answer("unknown", reason="true of the part shown, but its tilde hides unstated logarithms")
+        elif answer.status == "holds" and answer.hidden and g.soft and g.bare_terms:
+            answer = Answer("unknown", reason="true if the tilde covers the whole bound, but it covers only a part")
+        elif answer.status == "fails" and not soft and g.soft and self._status(self.region, f, g, True) != "fails":
+            answer = Answer("unknown", reason="false of the part shown, but its tilde hides unstated logarithms")
         claim = f"{render(f.expression)} = {'soft-' * soft}O({render(g.expression)})"
         notes = (*self.region.notes, *answer.notes)
         return replace(answer, claim=claim, region=self.region.describe(), notes=notes)
 
-    def _holds_on(self, region: Region, f: Reading, g: Reading, soft: bool) -> bool:
+    def _status(self, region: Region, f: Reading, g: Reading, soft: bool) -> Status:
         try:
-            return _within(self.seconds, _decide, f.expression, g.expression, region, soft, 0.0).status == "holds"
+            return _within(self.seconds, _decide, f.expression, g.expression, region, soft, 0.0).status
         except ValueError:  # a formula is undefined or negative there
-            return False
+            return "unknown"
 
 
 def pose(
     f: Formula, g: Formula, *, given: Given = (), relation: str | None = None, seconds: float = SECONDS
 ) -> Question:
-    first, second = _reading(f), _reading(g)
+    first, second = reading_of(f), reading_of(g)
     if relation is None:
         relation = second.wrapper or "O"
         if first.wrapper:  # two bounds, each pasted with its wrapper, are not a claim of Omega or Theta
@@ -100,11 +98,8 @@ def pose(
     if relation not in RELATIONS:
         raise ValueError(f"unknown relation {relation!r}; choose from {', '.join(RELATIONS)}")
     require_time_limit(seconds)
-    items = [given] if isinstance(given, str | sympy.Basic) else given
-    conditions = [condition for item in items for condition in _conditions(item)]
-    if len(conditions) > MAX_CONDITIONS:
-        raise ValueError(f"there are {len(conditions)} conditions; the limit is {MAX_CONDITIONS}")
-    return Question(first, second, region_of((first.expression, second.expression), conditions), relation, seconds)
+    region = region_of((first.expression, second.expression), conditions_of(given))
+    return Question(first, second, region, relation, seconds)
 
 
 def require_time_limit(seconds: float) -> None:
@@ -146,40 +141,3 @@ def _monotone(formula: Expr, variable: Expr, direction: int, region: Region, cal
     from theory.asymptotics.monotone import decide_monotone
 
     return decide_monotone(formula, variable, direction, region, calls)
-
-
-def _reading(formula: Formula) -> Reading:
-    if isinstance(formula, str):
-        return read(formula)
-    if isinstance(formula, Reading):
-        return Reading(_by_name(formula.expression), formula.wrapper)
-    return Reading(_by_name(formula), None)
-
-
-def _by_name(formula: object) -> Expr:
-    """The formula over positive symbols and exact numbers."""
-    if isinstance(formula, int | float) and not isinstance(formula, bool):
-        formula = sympy.Integer(formula) if isinstance(formula, int) else sympy.Float(formula)
-    if not isinstance(formula, Expr):
-        raise ValueError(f"a bound must be text or a sympy expression, not {type(formula).__name__}")
-    changes = {number: sympy.Rational(repr(float(number))) for number in formula.atoms(sympy.Float)}
-    changes |= {s: new for s in formula.free_symbols if (new := sympy.Symbol(s.name, positive=True)) != s}
-    formula = formula.xreplace(changes)
-    require_supported(formula)
-    return formula
-
-
-def _conditions(item: object) -> list[Condition]:
-    if isinstance(item, str):
-        return read_conditions(item)
-    if isinstance(item, Relation | Range | Constant):
-        return [item]
-    if isinstance(item, sympy.And):
-        return [condition for part in item.args for condition in _conditions(part)]
-    if isinstance(item, sympy.Rel) and item.rel_op != "!=":
-        return [relation(_by_name(item.lhs), item.rel_op, _by_name(item.rhs))]
-    if item is sympy.true:
-        return []
-    if item is sympy.false:
-        raise ValueError("the region is empty: a condition is false")
-    raise ValueError(f"a condition must be text or a sympy inequality, not {type(item).__name__}")

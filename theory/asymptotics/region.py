@@ -1,5 +1,6 @@
 """The points over which a ratio must stay bounded."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
@@ -9,6 +10,7 @@ from sympy import Expr
 from theory.parsing.conditions import Condition, Constant, Range, Relation
 
 SMALL = ("eps", "delta", "alpha", "tau", "eta", "gamma")
+_OFTEN_SMALL = (*SMALL, "beta", "rho", "Delta")  # with or without a subscript
 MAX_VARIABLES = 16
 
 
@@ -44,7 +46,7 @@ def region_of(formulas: Iterable[Expr], conditions: Iterable[Condition]) -> Regi
     constants = frozenset(c.variable for c in conditions if isinstance(c, Constant))
     stated: dict[Expr, Range] = {}
     for span in (c for c in conditions if isinstance(c, Range)):
-        if span.low < 0 or (span.low == 0 and not span.low_open):
+        if not span.positive:
             raise ValueError(f"{span}: variables are positive, so a range can start no lower than (0")
         if stated.setdefault(span.variable, span) is not span:
             relations += span.relations()
@@ -67,6 +69,9 @@ def region_of(formulas: Iterable[Expr], conditions: Iterable[Condition]) -> Regi
             limits = " and ".join(str(r) for r in relations if _bounded_variable(r) == variable)
             hint = "" if variable in stated else f"; to replace the default range, give {variable} in (a, b)"
             raise ValueError(f"the region is empty: no {before[variable]}{' has ' * bool(limits)}{limits}{hint}")
+    for variable in (v for v in ranges if v not in stated and v.name not in SMALL):
+        if re.split(r"[_\d]", variable.name)[0] in _OFTEN_SMALL and ranges[variable] == before[variable]:
+            notes.append(f"{variable} is taken to be at least 2; if it is small, give {variable} in (0, 1/4]")
     widened = dict(ranges)
     for variable, relation in loose:
         widened[variable] = _with_end(widened[variable], relation)

@@ -36,7 +36,7 @@ class Finding:
         if self.outcome == "undecided" or (status, self.outcome) == ("holds", "passed"):
             return status
         if self.outcome == "passed":
-            return "fails, as recorded" if status == "fails" else "not settled"
+            return "fails, as recorded"
         return "fails" if status == "fails" else "holds, but was recorded as failing"
 
     def lines(self) -> list[str]:

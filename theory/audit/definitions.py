@@ -59,8 +59,7 @@ class Definitions:
         span, *others = read_conditions(f"x in {interval}")
         if others or not isinstance(span, Range):
             raise ValueError('expected one range, such as "(0, 1]" or "[1, inf) constant"')
-        positive = span.low > 0 or (span.low == 0 and span.low_open)
-        symbol = self.names[name] = sympy.Symbol(name, **{"positive" if positive else "real": True})
+        symbol = self.names[name] = sympy.Symbol(name, **{"positive" if span.positive else "real": True})
         self.ranges[symbol] = replace(span, variable=symbol)
         self.constants += [Constant(symbol)] * (interval != text.strip())
 

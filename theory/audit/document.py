@@ -1,18 +1,16 @@
-"""A user's own paper, from a TOML file: variables, bounds, claims and steps. docs/bounds.md has the format."""
+"""A user's own paper, from TOML tables: variables, bounds, claims and steps. docs/bounds.md has the format."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import sympy
 from sympy import Expr
 
 from theory.asymptotics.answers import Answer, Status
-from theory.asymptotics.questions import SECONDS, monotone, pose, require_time_limit
+from theory.asymptotics.questions import SECONDS, monotone, pose
 from theory.audit.checks import Check
 from theory.audit.definitions import Definitions, within
 from theory.parsing.conditions import Condition, Constant, Range, Relation
@@ -21,7 +19,6 @@ from theory.parsing.grammar import Grammar
 from theory.results import Step
 from theory.solver import prove
 
-_MAX_BYTES = 200_000
 _MAX_ENTRIES = 200
 _MONOTONE = re.compile(r"(.+) (in|de)creases in (.+)", re.DOTALL)
 _KINDS: dict[type, str] = {str: "text", list: "a list", dict: "a table"}
@@ -34,48 +31,32 @@ class Document:
     checks: tuple[Check, ...]
 
 
-def load(path: Path, *, seconds: float = SECONDS) -> Document:
-    """Reads and validates everything, and decides nothing yet."""
-    require_time_limit(seconds)
-    with within(str(path)):
-        data = _table(_toml(path), title=str, given=list, variables=dict, bounds=dict, claims=list, steps=list)
-        for key in ("variables", "bounds"):
-            _texts(data[key].values(), key)
-        known = Definitions(data["variables"], data["bounds"])
-        with within("given"):
-            shared = known.conditions(_texts(data["given"], "given"))
-        checks: dict[str, Check] = {}
-        for kind, build in (("claims", _claim), ("steps", _step)):
-            for number, raw in enumerate(data[kind], 1):
-                with within(f"{kind[:-1]} {number}"):
-                    entry = _table(raw, name=str, says=str, given=list, expect=str)
-                    if not entry["says"]:
-                        raise ValueError('it needs says = "..."')
-                    name = _one_line(entry["name"] or entry["says"])
-                    if name in checks:
-                        raise ValueError(f"the name {name!r} is used twice")
-                    given = [*shared, *known.conditions(_texts(entry["given"], "given"))]
-                    decide = build(entry["says"], known, given, seconds)
-                    checks[name] = Check(name, decide, (_expected(entry["expect"]),))
-        if not checks:
-            raise ValueError("there is nothing to check; add [[claims]] or [[steps]]")
+def document_from(tables: object, title: str, *, seconds: float = SECONDS) -> Document:
+    """Validates everything, and decides nothing yet. `title` serves if the tables have none."""
+    data = _table(tables, title=str, given=list, variables=dict, bounds=dict, claims=list, steps=list)
+    for key in ("variables", "bounds"):
+        _texts(data[key].values(), key)
+    known = Definitions(data["variables"], data["bounds"])
+    with within("given"):
+        shared = known.conditions(_texts(data["given"], "given"))
+    checks: dict[str, Check] = {}
+    for kind, build in (("claims", _claim), ("steps", _step)):
+        for number, raw in enumerate(data[kind], 1):
+            with within(f"{kind[:-1]} {number}"):
+                entry = _table(raw, name=str, says=str, given=list, expect=str)
+                if not entry["says"]:
+                    raise ValueError('it needs says = "..."')
+                name = _one_line(entry["name"] or entry["says"])
+                if name in checks:
+                    raise ValueError(f"the name {name!r} is used twice")
+                given = [*shared, *known.conditions(_texts(entry["given"], "given"))]
+                decide = build(entry["says"], known, given, seconds)
+                checks[name] = Check(name, decide, (_expected(entry["expect"]),))
+    if not checks:
+        raise ValueError("there is nothing to check; add [[claims]] or [[steps]]")
     bounds = [f"{name} = {render(value)}" for name, value in known.names.items() if value not in known.ranges]
     bounds = [f"{name} = {render(call())}" for name, call in known.functions.items()] + bounds
-    return Document(_one_line(data["title"] or path.name), tuple(bounds), tuple(checks.values()))
-
-
-def _toml(path: Path) -> dict[str, Any]:
-    if not path.is_file():
-        raise ValueError("there is no such file")
-    if path.stat().st_size > _MAX_BYTES:
-        raise ValueError(f"the file is larger than {_MAX_BYTES:,} bytes")
-    try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
-    except RecursionError:
-        raise ValueError("the file is nested too deeply") from None
-    except tomllib.TOMLDecodeError as error:
-        hint = "; put LaTeX in single quotes" if "\\" in str(error) else ""
-        raise ValueError(f"not valid TOML: {error}{hint}") from None
+    return Document(_one_line(data["title"] or title), tuple(bounds), tuple(checks.values()))
 
 
 def _table(raw: object, **kinds: type) -> dict[str, Any]:
@@ -109,8 +90,14 @@ def _expected(text: str) -> Status:
 
 def _bearing_on(formulas: list[Expr], known: Definitions, given: list[Condition]) -> list[Condition]:
     """The conditions, with the range of every variable that they or the formulas mention."""
-    ranges = known.ranges | {c.variable: c for c in given if isinstance(c, Range)}
+    stated: dict[Expr, Range] = {}
     relations = [c for c in given if isinstance(c, Relation)]
+    for span in (c for c in given if isinstance(c, Range)):
+        if span.variable.is_positive and not span.positive:  # sympy has already simplified on that assumption
+            raise ValueError(f"{span} reaches 0, but {span.variable} is declared positive; widen it under [variables]")
+        if stated.setdefault(span.variable, span) is not span:
+            relations += span.relations()
+    ranges = known.ranges | stated
     used = sympy.Tuple(*formulas, *(side for r in relations for side in (r.left, r.right))).free_symbols
     constants = [c for c in (*known.constants, *given) if isinstance(c, Constant) and c.variable in used]
     return [*(span for variable, span in ranges.items() if variable in used), *constants, *relations]
@@ -122,7 +109,8 @@ def _claim(text: str, known: Definitions, given: list[Condition], seconds: float
         if variable not in known.ranges:
             raise ValueError(f"{found[3]!r} is not a variable")
         question = pose(formula, variable, given=_bearing_on([formula, variable], known, given), seconds=seconds)
-        return partial(monotone, formula, variable, 1 if found[2] == "in" else -1, question.region, seconds=seconds)
+        sides = question.f.expression, question.g.expression
+        return partial(monotone, *sides, 1 if found[2] == "in" else -1, question.region, seconds=seconds)
     grammar = Grammar(text, known.names, known.functions)
     left = read_next(grammar)
     if not grammar.take("=", "in", "<=", ">="):
@@ -135,7 +123,8 @@ def _claim(text: str, known: Definitions, given: list[Condition], seconds: float
     if (sign, right.wrapper.removeprefix("soft-")) in ((">=", "O"), ("<=", "Omega")):
         raise grammar.error(f"{sign} does not go with {right.wrapper}(...)", first)
     conditions = _bearing_on([left.expression, right.expression], known, given)
-    return pose(left, right, given=conditions, relation=right.wrapper, seconds=seconds).answer
+    relation = right.wrapper.replace("Theta", {"<=": "O", ">=": "Omega"}.get(sign, "Theta"))
+    return pose(left, right, given=conditions, relation=relation, seconds=seconds).answer
 
 
 def _step(text: str, known: Definitions, given: list[Condition], seconds: float) -> Callable[[], Answer]:

@@ -9,13 +9,11 @@ from sympy.core.function import AppliedUndef
 
 from theory.bound import Bound
 from theory.cited import SAUER_GROWTH
-from theory.rates import HANNEKE, VC_CLASS
+from theory.rates import HANNEKE, PROPER_LEARNER, VC_CLASS
 from theory.results import Statement
 from theory.symbols import eps
 
-FIXED_LOSS = ("A, B, c, c1 constant",)
-# What the circumstances of a printed bound mean as conditions.
-_CIRCUMSTANCES = {"fixed loss": FIXED_LOSS, "takes c1 = 1": ("c1 = 1",), "loss of at most 1": ("B = 1",)}
+SECONDS = 120.0  # far more than is needed, so that a busy machine changes no verdict
 _RANGES = {
     **dict.fromkeys(("eps_alpha", "eps_gamma", "Delta"), "(0, 1/4]"),
     **dict.fromkeys(("d", "k", "B", "c", "c1"), "[1, inf)"),
@@ -59,14 +57,8 @@ OPTIMAL = Setting("with Hanneke's rate and Sauer's bound", HANNEKE, _sauer)
 PROPER = Setting("with a consistent learner's rate and Sauer's bound", VC_CLASS, _sauer)
 
 
-def setting_for(statement: Statement, when: str = "") -> Setting:
-    if "binary class" in when:
-        return BINARY
-    return PROPER if "the base learner is proper" in statement.assumes else OPTIMAL
-
-
-def conditions_for(when: str) -> list[str]:
-    return [condition for phrase, conditions in _CIRCUMSTANCES.items() if phrase in when for condition in conditions]
+def setting_for(statement: Statement) -> Setting:
+    return PROPER if PROPER_LEARNER in statement.assumes else OPTIMAL
 
 
 def written_out(statement: Statement, before: str, *formulas: Expr) -> tuple[list[Expr], list[sympy.Basic]]:

@@ -3,7 +3,7 @@
 from sympy import E, Ge, Rational, log, sqrt, symbols
 
 from theory.bound import Bound
-from theory.results import Fact
+from theory.results import Cited
 from theory.symbols import m
 
 k = symbols("k", nonnegative=True)  # features that a junta reads, or a polynomial's degree
@@ -19,7 +19,7 @@ VC_DEVIATION = Bound(
     requires=(Ge(V, 1), m >= V),
     whole=False,
 )
-VC_THEORY = Fact(
+VC_THEORY = Cited(
     "the VC generalisation bound",
     "Mohri, Rostamizadeh and Talwalkar, Foundations of Machine Learning (2018), Corollary 3.19",
     VC_DEVIATION,

@@ -5,7 +5,7 @@ from sympy import Rational, binomial, sqrt, symbols
 from theory.bound import Bound
 from theory.juntas import cite
 from theory.juntas.notation import VC_DEVIATION, VC_THEORY, k
-from theory.results import Erratum, Fact, Statement, Step
+from theory.results import Cited, Erratum, Statement, Step
 from theory.symbols import OPT, d, eps
 
 training, square, distance = symbols("training square distance", nonnegative=True)
@@ -43,7 +43,7 @@ THEOREM_4 = Statement(
             claim=training <= TRAINING_RISK.formula,
         ),
     ),
-    cited=(VC_THEORY, Fact("signs of a V-dimensional space of functions have VC dimension V", "Dudley 1978")),
+    cited=(VC_THEORY, Cited("signs of a V-dimensional space of functions have VC dimension V", "Dudley 1978")),
     as_printed="false",
     erratum=Erratum(
         printed="With probability over 1 - delta the risk is at most 2 OPT + 3 eps, plus terms that vanish with m.",

@@ -14,6 +14,11 @@ from theory.parsing.vocabulary import GREEK
 class Reading:
     expression: Expr
     wrapper: str | None  # "O", "Omega" or "Theta", or one of them after "soft-"
+    bare_terms: bool = False  # whether some term stands outside the wrapper, as n does in n + O(d)
+
+    @property
+    def soft(self) -> bool:
+        return (self.wrapper or "").startswith("soft-")
 
 
 def parse(text: str) -> Expr:
@@ -29,6 +34,8 @@ def read(text: str, *, names: Names | None = None, functions: Functions | None =
     """As `parse`, keeping the wrapper. With `names`, any other variable is refused."""
     grammar = Grammar(text, names, functions or {})
     reading = read_next(grammar)
+    if grammar.next.kind in ("=", "==", "<", "<=", ">", ">="):
+        raise grammar.error(f"expected one formula, found {grammar.next.kind}; give only the side that is the bound")
     grammar.expect("end")
     return reading
 
@@ -43,7 +50,15 @@ def read_next(grammar: Grammar) -> Reading:
             raise grammar.error(f"one formula cannot mix {' and '.join(sorted(kinds))}", token)
         if not _only_scales(constant, value):
             raise grammar.error(f"the constant hidden by this {kind}(...) matters here; write it out", token)
-    return Reading(value.xreplace(dict.fromkeys(hidden, sympy.S.One)), kinds.pop() if kinds else None)
+    bare_terms = bool(hidden) and not _wrapped(value, set(hidden))
+    return Reading(value.xreplace(dict.fromkeys(hidden, sympy.S.One)), kinds.pop() if kinds else None, bare_terms)
+
+
+def _wrapped(value: Expr, constants: set[Expr]) -> bool:
+    """Does every term carry one of the hidden constants?"""
+    if value.is_Mul or value.is_Pow:
+        return any(_wrapped(part, constants) for part in value.args)
+    return all(_wrapped(part, constants) for part in value.args) if value.args else value in constants
 
 
 def _only_scales(constant: Expr, value: Expr) -> bool:

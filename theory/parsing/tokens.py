@@ -32,6 +32,8 @@ _MODULE = re.compile(r"(?:math|np|numpy|sympy|sp)\.(?=([a-z0-9]+))")
 _SOFT_O = re.compile(r"(?:~ ?O|O~|O-?tilde|[sS]oft-?O|\\(?:tO|tildeO|Otilde|softO))(?=\s*[(\\])")
 _MARK = re.compile(r"'|\^(\{)?(\*|\\star|\\ast|\\prime)(?![A-Za-z*])(?(1)\})")
 _POWER_BEFORE_SUBSCRIPT = re.compile(r"\^(?:[0-9]|\{[^{}]*\})(?=_)")
+_CONSTANT = re.compile(r"(?:(?:is|are) +)?(?:constants?|fixed)\b")
+_ROUGHLY = re.compile(r"<<|>>|->|[≲≳≪≫≍≈∼→]|\\(?:lesssim|gtrsim|ll|gg|asymp|approx|sim|simeq|propto|to)(?![A-Za-z])")
 _OLD_FONT = re.compile(r"\{\s*\\(cal|rm|sf|bf|it)\s+([A-Za-z]+)\s*\}")
 
 _SIGNS = {
@@ -86,6 +88,12 @@ class _Lexer:
         start, character = self.at, self.text[self.at]
         if self.take(_SOFT_O):
             return [Token("name", "O_tilde", start, self.at)]
+        if (words := _CONSTANT.match(self.text, start)) and words[0] not in self.declared:
+            self.at = words.end()
+            return [Token("constant", words[0], start, self.at)]
+        if rough := self.take(_ROUGHLY):
+            problem = f"{rough[0]} is not exact; give a bound alone, or a condition such as n <= c*d, c constant"
+            raise self.source.error(problem, start)
         if old := self.take(_OLD_FONT):
             return [self.styled(old[1], old[2], start)]
         if number := self.take(_NUMBER):

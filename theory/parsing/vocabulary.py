@@ -49,6 +49,12 @@ def greek_name(letter: str) -> str | None:
     return GREEK.get(words[3].title() if words[1] == "CAPITAL" else words[3].lower())
 
 
+def respelled(name: str) -> str:
+    """A whole name as the reader spells it: ε, ϵ, epsilon and \\varepsilon are eps."""
+    letter = unicodedata.normalize("NFKC", name)
+    return (len(letter) == 1 and greek_name(letter)) or GREEK.get(name.removeprefix("\\"), name)
+
+
 def is_known(word: str) -> bool:
     return any(word in words for words in (GREEK, FUNCTIONS, WORDS, INFINITY, KEYWORDS))
 

@@ -3,12 +3,12 @@
 from sympy import And, log, symbols
 
 from theory.bound import Bound
-from theory.cited import HOEFFDING, HOEFFDING_TAIL, SAUER, SAUER_GROWTH
+from theory.cited import HOEFFDING, SAUER, SAUER_GROWTH
 from theory.realizable import cite
 from theory.realizable.non_uniform_cover import HALVED, asked
-from theory.realizable.selection import ERM
+from theory.realizable.selection import ERM, INDEPENDENT_SAMPLES, tie_step
 from theory.results import Printed, Statement, Step
-from theory.symbols import OPT, K, Pi, d, delta, eps, m, n
+from theory.symbols import OPT, K, Pi, d, delta, eps, n
 
 m_U = symbols("m_U", positive=True)
 near, bad, distance = symbols("near bad distance", nonnegative=True)
@@ -29,7 +29,7 @@ THEOREM_2_3 = Statement(
     assumes=("the base learner keeps its promise on this marginal", "0-1 loss"),
     printed=(
         Printed("m_U", n(eps / 2, delta / 2), big_o=False),
-        Printed("m_L", (n(eps / 2, delta / 2) + log(1 / delta)) / eps**2, when="for any binary class"),
+        Printed("m_L", (n(eps / 2, delta / 2) + log(1 / delta)) / eps**2, when="for any binary class", binary=True),
         Printed("m_L", (d * log(1 / eps) + log(1 / delta)) / eps**2, when="at VC dimension d"),
     ),
     bounds=(UNLABELED, COVER_SIZE, LABELED),
@@ -40,11 +40,7 @@ THEOREM_2_3 = Statement(
             given=(distance <= _accuracy, near <= OPT + distance, bad > OPT + eps),
             claim=And(near <= OPT + eps / 2, bad - near > eps / 2),
         ),
-        Step(
-            "with m_L examples, the chance that any of K such hypotheses ties with it is at most delta/2",
-            given=(m >= LABELED.formula,),
-            claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2) <= delta - _missed,
-        ),
+        tie_step(LABELED, eps / 2, delta - _missed, 1),
         Step(
             "a cover of at most 2^m_U hypotheses gives the first printed rate",
             given=(log(K) <= m_U * log(2), m_U >= 1),
@@ -58,7 +54,7 @@ THEOREM_2_3 = Statement(
     ),
     cited=(HOEFFDING, SAUER),
     argued=(
-        "the two samples are independent, so K may be the size of the cover actually built",
+        INDEPENDENT_SAMPLES,
         "the rate d log(1/eps) needs a base learner whose n is near the optimum for VC dimension d",
     ),
 )

@@ -4,12 +4,13 @@ from sympy import exp, log, symbols
 
 from theory.bound import Bound
 from theory.cited import HOEFFDING
+from theory.rates import PROPER_LEARNER
 from theory.realizable import cite, finite_labels
 from theory.realizable.non_uniform_cover import asked
 from theory.realizable.private_selection import MECHANISM, PRIVATE, alpha, selection_step
 from theory.realizable.semi_private import PRIVATE_RATE, SELECTION
-from theory.results import Erratum, Printed, Statement, Step
-from theory.symbols import OPT, Pi, d, delta, eps, m, n
+from theory.results import Erratum, Omission, Printed, Statement, Step
+from theory.symbols import FIXED_LOSS, OPT, K, Pi, d, delta, eps, m, n
 
 public_distance, private_distance, near = symbols("public_distance private_distance near", nonnegative=True)
 
@@ -35,11 +36,11 @@ THEOREM_6_30 = Statement(
     assumes=("n(e, delta) examples give risk at most e on every marginal in C_e", "finitely many labels"),
     printed=(
         Printed("m_U", n(_eta_eps, delta / 2), big_o=False, when="with eta_l = A/(2B)"),
-        Printed("m_pri", log(Pi(n(_eta_eps, delta / 2)) / delta) / eps**2, when="for a fixed loss"),
+        Printed("m_pri", log(Pi(n(_eta_eps, delta / 2)) / delta) / eps**2, when="for a fixed loss", given=FIXED_LOSS),
     ),
     bounds=(finite_labels.RADIUS, finite_labels.UNLABELED, finite_labels.COVER_SIZE, SELECTION),
     steps=(
-        finite_labels.THEOREM_5_4.steps[0],
+        finite_labels.disagreement_step(finite_labels.UNLABELED),
         selection_step(SELECTION, eps / 2, delta - asked(finite_labels.UNLABELED)[1]),
     ),
     cited=(HOEFFDING, MECHANISM),
@@ -60,6 +61,7 @@ THEOREM_6_30 = Statement(
             "shift: five labels with losses 1 and 10, and mass eps moved to fresh points with random labels; "
             "every learner, private or not, fails with chance at least 0.36."
         ),
+        omits=(Omission("m_pri", log(K / delta) / (alpha * eps)),),
     ),
 )
 
@@ -78,7 +80,7 @@ COROLLARY_6_32 = Statement(
         "base learner, Algorithm 4 on m_pub public and m_pri private examples is alpha-private, and with "
         "probability at least 1 - delta is within eps of OPT on the private distribution."
     ),
-    assumes=("the base learner is proper", "0-1 loss"),
+    assumes=(PROPER_LEARNER, "0-1 loss"),
     printed=(
         Printed("m_pub", (d + log(1 / delta)) / eps, when="at VC dimension d"),
         Printed("m_pri", (d * log(1 / eps) + log(1 / delta)) * PRIVATE_RATE, when="at VC dimension d"),
@@ -110,5 +112,6 @@ COROLLARY_6_32 = Statement(
             "others, so the distance is 0. A learner that answers (y, 0, 1) is perfect on the public marginal, yet "
             "each of its outputs has private risk 1/2, while OPT = 0."
         ),
+        omits=(Omission("m_pub", d * log(1 / eps) / eps),),
     ),
 )

@@ -41,7 +41,7 @@ THEOREM_13_4 = Statement(
     ),
     assumes=("the cover is proper", "its size is bounded in advance, by a function of eps"),
     printed=(
-        Printed("m_uniform", log(1 / eps) / eps, big_o=False, when="up to a constant, as a lower bound"),
+        Printed("m_uniform", log(1 / eps) / eps, big_o=False, when="up to a constant, as a lower bound", lower=True),
         Printed("m_U", log(1 / delta) / eps),
     ),
     bounds=(UNIFORM, NON_UNIFORM, LEAST_FAILURE),

@@ -6,7 +6,7 @@ from theory.bound import Bound
 from theory.closed_form import ClosedForm
 from theory.realizable import cite
 from theory.realizable.unseen_points import FOR_EVERY_SIZE, m
-from theory.results import Fact, Statement, Step
+from theory.results import Cited, Statement, Step
 from theory.symbols import d, delta
 
 p, tau, rho = symbols("p tau rho", positive=True)
@@ -79,7 +79,7 @@ PROPOSITION_6_13 = Statement(
             claim=(1 - tau) * (1 - spared) * Rational(1, 2) * Rational(1, 4) >= FLOOR.formula,
         ),
     ),
-    cited=(Fact("a binomial's median is at least its mean rounded down", "Kaas and Buhrman 1980"),),
+    cited=(Cited("a binomial's median is at least its mean rounded down", "Kaas and Buhrman 1980"),),
     argued=(
         "this is a finite analogue, with a fixed accuracy p and a dimension that grows with m; the paper instead "
         "cites a family of Dudley, Kulkarni, Richardson and Zeitouni, which is not checked here",

@@ -3,12 +3,12 @@
 from sympy import Ge, sqrt, symbols
 
 from theory.bound import Bound
-from theory.cited import HOEFFDING, HOEFFDING_TAIL
+from theory.cited import HOEFFDING
 from theory.realizable import cite
 from theory.realizable.non_uniform_cover import asked
-from theory.realizable.selection import ERM
+from theory.realizable.selection import ERM, tie_step
 from theory.results import Erratum, Printed, Statement, Step
-from theory.symbols import OPT, B, K, Pi, delta, eps, m, n
+from theory.symbols import OPT, B, Pi, delta, eps, n
 
 c = symbols("c", positive=True)  # the constant of the loss's triangle inequality
 c1 = symbols("c1", positive=True)  # the learner reaches error c1 e on an e-discretization
@@ -56,11 +56,7 @@ THEOREM_6_6 = Statement(
             ),
             claim=near <= c * OPT + eps / 2,
         ),
-        Step(
-            "with m_L examples, the chance that any of K hypotheses eps/2 worse ties with it is at most delta/2",
-            given=(m >= LABELED.formula,),
-            claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2 * B) <= delta - _missed,
-        ),
+        tie_step(LABELED, eps / 2, delta - _missed),
         Step(
             "the printed radius is fine enough when c1 >= 1", given=(c1 >= 1,), claim=RADIUS.formula >= PRINTED_RADIUS
         ),

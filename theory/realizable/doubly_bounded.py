@@ -1,22 +1,21 @@
 """Theorem 7.2: when every loss between distinct labels lies in [A, B], there is no factor on OPT."""
 
-from sympy import Min, symbols
+from sympy import Min
 
 from theory.bound import Bound
-from theory.cited import HOEFFDING, HOEFFDING_TAIL
+from theory.cited import HOEFFDING
 from theory.realizable import cite
 from theory.realizable.discretization import LABELED, c1
-from theory.realizable.finite_labels import A
+from theory.realizable.finite_labels import A, disagreement_step
 from theory.realizable.non_uniform_cover import asked
+from theory.realizable.selection import INDEPENDENT_SAMPLES, tie_step
 from theory.results import Erratum, Printed, Statement, Step
-from theory.symbols import OPT, B, K, Pi, delta, eps, m, n
-
-near, disagreement = symbols("near disagreement", nonnegative=True)
+from theory.symbols import B, Pi, delta, eps, n
 
 RADIUS = Bound("radius", Min(A * eps / (2 * B * c1), A / 2), "of the discretization", requires=(A <= B,), whole=False)
 UNLABELED = Bound("m_U", n(c1 * RADIUS.formula, delta / 2), "unlabeled examples", requires=RADIUS.requires)
 COVER_SIZE = Bound("K", Pi(UNLABELED.formula), "hypotheses in the cover, at most", requires=RADIUS.requires)
-_accuracy, _missed = asked(UNLABELED)
+_, _missed = asked(UNLABELED)
 
 THEOREM_7_2 = Statement(
     id="realizable:7.2",
@@ -28,7 +27,7 @@ THEOREM_7_2 = Statement(
         "unlabeled and m_L labeled examples, has risk at most OPT + eps with probability at least 1 - delta."
     ),
     assumes=("n(a, delta) examples give error a on the discretization, at a = c1 radius; Pi is its growth function",),
-    printed=(Printed("radius", A * eps / (4 * B), when="in the proof, which takes c1 = 1"),),
+    printed=(Printed("radius", A * eps / (4 * B), when="in the proof, which takes c1 = 1", given=("c1 = 1",)),),
     bounds=(RADIUS, UNLABELED, COVER_SIZE, LABELED),
     steps=(
         Step(
@@ -36,20 +35,12 @@ THEOREM_7_2 = Statement(
             given=RADIUS.requires,
             claim=RADIUS.formula < A,
         ),
-        Step(
-            "a small loss against the best hypothesis means rare disagreement, hence risk at most OPT + eps/2",
-            given=(A * disagreement <= _accuracy, near <= OPT + B * disagreement, *RADIUS.requires),
-            claim=near <= OPT + eps / 2,
-        ),
-        Step(
-            "with m_L examples, the chance that any of K hypotheses eps/2 worse ties with it is at most delta/2",
-            given=(m >= LABELED.formula,),
-            claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2 * B) <= delta - _missed,
-        ),
+        disagreement_step(UNLABELED),
+        tie_step(LABELED, eps / 2, delta - _missed),
     ),
     cited=(HOEFFDING,),
     argued=(
-        "the two samples are independent, so K may be the size of the cover actually built",
+        INDEPENDENT_SAMPLES,
         "a discretization below radius A is the class itself, so if it exists an agnostic learner learns it",
     ),
     as_printed="needs-assumption",

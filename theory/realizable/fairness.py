@@ -6,8 +6,8 @@ from theory.bound import Bound
 from theory.cited import HOEFFDING, HOEFFDING_TAIL
 from theory.realizable import cite
 from theory.realizable.non_uniform_cover import asked
-from theory.realizable.selection import ERM
-from theory.results import Erratum, Fact, Printed, Statement, Step
+from theory.realizable.selection import ERM, tie_step
+from theory.results import Cited, Erratum, Omission, Printed, Statement, Step
 from theory.symbols import K, Pi, delta, eps, m, n
 
 # Here n(eps, eps_alpha, eps_gamma, delta) also takes the two slacks in fairness.
@@ -61,13 +61,9 @@ THEOREM_12_3 = Statement(
             ),
             claim=And(good_reads <= CUTOFF.formula, kept <= alpha + eps_alpha),
         ),
-        Step(
-            "with m_L examples, the chance that any of K hypotheses eps/2 worse ties with it is at most delta/3",
-            given=(m >= LABELED.formula,),
-            claim=K * HOEFFDING_TAIL.at(t=eps - _accuracy, width=2) <= delta - _missed - delta / 3,
-        ),
+        tie_step(LABELED, eps - _accuracy, delta - _missed - delta / 3, 1),
     ),
-    cited=(HOEFFDING, Fact("the same bound for a two-sample U-statistic", "Hoeffding 1963, Section 5b")),
+    cited=(HOEFFDING, Cited("the same bound for a two-sample U-statistic", "Hoeffding 1963, Section 5b")),
     argued=(
         "absolute loss is a metric, so an output within eps/2 of the best fair hypothesis has risk at most OPT + eps/2",
         "the three samples are independent, so K may be the size of the cover actually built",
@@ -86,5 +82,6 @@ THEOREM_12_3 = Statement(
             "two apart with probability 0.9 takes about 1/eps_alpha^2 examples, while n is at most of order "
             "log(1/delta) (1/eps + 1/eps_alpha)."
         ),
+        omits=(Omission("m_F", log(K / delta) / eps_alpha**2),),
     ),
 )

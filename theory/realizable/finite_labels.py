@@ -3,12 +3,12 @@
 from sympy import log, symbols
 
 from theory.bound import Bound
-from theory.cited import HOEFFDING, HOEFFDING_TAIL
+from theory.cited import HOEFFDING
 from theory.realizable import cite
 from theory.realizable.non_uniform_cover import asked
-from theory.realizable.selection import ERM
+from theory.realizable.selection import ERM, tie_step
 from theory.results import Printed, Statement, Step
-from theory.symbols import OPT, B, K, Pi, delta, eps, m, n
+from theory.symbols import FIXED_LOSS, OPT, B, Pi, delta, eps, n
 
 A = symbols("A", positive=True)  # least loss between distinct labels
 near, disagreement = symbols("near disagreement", nonnegative=True)
@@ -17,7 +17,18 @@ RADIUS = Bound("radius", eps * A / (2 * B), "accuracy asked of the base learner"
 UNLABELED = Bound("m_U", n(RADIUS.formula, delta / 2), "unlabeled examples", requires=RADIUS.requires)
 COVER_SIZE = Bound("K", Pi(UNLABELED.formula), "hypotheses in the cover, at most", requires=RADIUS.requires)
 LABELED = Bound("m_L", ERM.at(eps=eps / 2, delta=delta / 2), "labeled examples")
-_accuracy, _missed = asked(UNLABELED)
+_, _missed = asked(UNLABELED)
+
+
+def disagreement_step(size: Bound) -> Step:
+    """That the accuracy which `size` asks of the base learner is enough, when losses lie in [A, B]."""
+    accuracy, _ = asked(size)
+    return Step(
+        "a small loss against the best hypothesis means rare disagreement, hence risk at most OPT + eps/2",
+        given=(A * disagreement <= accuracy, near <= OPT + B * disagreement, *size.requires),
+        claim=near <= OPT + eps / 2,
+    )
+
 
 THEOREM_5_4 = Statement(
     id="realizable:5.4",
@@ -33,20 +44,14 @@ THEOREM_5_4 = Statement(
     ),
     printed=(
         Printed("m_U", n(eps * A / (2 * B), delta / 2), big_o=False, when="with eta_l = A/(2B)"),
-        Printed("m_L", log(Pi(n(eps * A / (2 * B), delta / 2)) / delta) / eps**2, when="for a fixed loss"),
+        Printed(
+            "m_L", log(Pi(n(eps * A / (2 * B), delta / 2)) / delta) / eps**2, when="for a fixed loss", given=FIXED_LOSS
+        ),
     ),
     bounds=(RADIUS, UNLABELED, COVER_SIZE, LABELED),
     steps=(
-        Step(
-            "a small loss against the best hypothesis means rare disagreement, hence risk at most OPT + eps/2",
-            given=(A * disagreement <= _accuracy, near <= OPT + B * disagreement, *RADIUS.requires),
-            claim=near <= OPT + eps / 2,
-        ),
-        Step(
-            "with m_L examples, the chance that any of K hypotheses eps/2 worse ties with it is at most delta/2",
-            given=(m >= LABELED.formula,),
-            claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2 * B) <= delta - _missed,
-        ),
+        disagreement_step(UNLABELED),
+        tie_step(LABELED, eps / 2, delta - _missed),
     ),
     cited=(HOEFFDING,),
     argued=("the printed O() treats the loss as fixed, and so hides a factor B^2",),

@@ -3,11 +3,11 @@
 from sympy import And, E, Eq, Max, floor, log, symbols
 
 from theory.bound import Bound
-from theory.cited import CHERNOFF_UPPER, CHERNOFF_UPPER_TAIL, HOEFFDING, HOEFFDING_TAIL, mean, t
+from theory.cited import CHERNOFF_UPPER, CHERNOFF_UPPER_TAIL, HOEFFDING, mean, t
 from theory.realizable import cite
 from theory.realizable.non_uniform_cover import asked
-from theory.realizable.selection import ERM
-from theory.results import Erratum, Printed, Statement, Step
+from theory.realizable.selection import ERM, tie_step
+from theory.results import Erratum, Omission, Printed, Statement, Step
 from theory.symbols import K, Pi, delta, eps, m, n
 
 eta = symbols("eta", nonnegative=True)  # the chance that the adversary replaces a draw
@@ -101,11 +101,7 @@ THEOREM_6_11 = Statement(
             given=(Eq(Delta, HEADROOM.formula), trail >= eps - _accuracy),
             claim=And((1 - eta) * trail - eta >= 3 * Delta / 4, 2 * eta <= 1),
         ),
-        Step(
-            "with m_L examples, the chance that any of K such hypotheses ties with it is at most delta/2",
-            given=(m >= LABELED.formula,),
-            claim=K * HOEFFDING_TAIL.at(t=3 * Delta / 4, width=2) <= delta - _missed - delta / 4,
-        ),
+        tie_step(LABELED, 3 * Delta / 4, delta - _missed - delta / 4, 1),
         Step(
             "the stated m_L pays for every labeling of every subset",
             given=(log(K) <= _log_cover.subs(Pi(k), labelings), k < m_U),
@@ -136,5 +132,6 @@ THEOREM_6_11 = Statement(
             "examples leaves the best learner failing with chance 0.45. At eps = 0.1 and eta = 0.09 the printed eta' "
             "is 0.0953, above the limit 0.0909."
         ),
+        omits=(Omission("m_U", (eta + Delta) * log(1 / delta) / Delta**2),),
     ),
 )

@@ -1,9 +1,8 @@
 """Theorem 9.5: Algorithm 6 is an agnostic learner for partial classes."""
 
 from theory.realizable import cite, restriction
-from theory.results import Statement
 
-THEOREM_9_5 = Statement(
+THEOREM_9_5 = restriction.theorem(
     id="realizable:9.5",
     title="Partial classes",
     citation=cite("Theorem 9.5 and Algorithm 6"),
@@ -18,9 +17,4 @@ THEOREM_9_5 = Statement(
         restriction.FOOTNOTE,
         "0-1 loss",
     ),
-    printed=restriction.PRINTED,
-    bounds=restriction.BOUNDS,
-    steps=restriction.STEPS,
-    cited=restriction.CITED,
-    argued=restriction.ARGUED,
 )

@@ -7,7 +7,7 @@ from theory.closed_form import ClosedForm
 from theory.realizable import cite
 from theory.realizable.two_hypotheses import PRIVATE_FAILURE, p, ratio
 from theory.realizable.unseen_points import BERNOULLI, FOR_EVERY_SIZE, m, u
-from theory.results import Fact, Printed, Statement, Step
+from theory.results import Cited, Printed, Statement, Step
 from theory.symbols import eps
 
 alpha, N, reach = symbols("alpha N reach", positive=True)
@@ -45,7 +45,7 @@ THEOREM_6_25 = Statement(
         "with chance at least 1/4."
     ),
     assumes=("the learner is proper",),
-    printed=(Printed("n_pub", 1 / eps, big_o=False, when=_AS_OMEGA),),
+    printed=(Printed("n_pub", 1 / eps, big_o=False, when=_AS_OMEGA, lower=True),),
     bounds=(PUBLIC, PUBLIC_FAILURE),
     steps=(
         Step(
@@ -55,7 +55,7 @@ THEOREM_6_25 = Statement(
         ),
     ),
     cited=(
-        Fact("the full theorem, for every class not privately learnable", "Alon, Bassily and Moran 2019"),
+        Cited("the full theorem, for every class not privately learnable", "Alon, Bassily and Moran 2019"),
         BERNOULLI,
     ),
     argued=(
@@ -73,7 +73,7 @@ THEOREM_6_26 = Statement(
         "every alpha-private learner fails with chance above 1/8, on a rare point or else on a noisy one. Public "
         "examples do not help, since the marginal is known."
     ),
-    printed=(Printed("n_pri", Max(1 / eps**2, 1 / (alpha * eps)), big_o=False, when=_AS_OMEGA),),
+    printed=(Printed("n_pri", Max(1 / eps**2, 1 / (alpha * eps)), big_o=False, when=_AS_OMEGA, lower=True),),
     bounds=(PRIVATE, PRIVATE_FAILURE),
     steps=(
         Step(
@@ -87,7 +87,7 @@ THEOREM_6_26 = Statement(
             claim=m * log(1 - 4 * eps**2) > -log(2),
         ),
     ),
-    cited=(Fact("the theorem as the paper quotes it", "Chaudhuri and Hsu 2011"),),
+    cited=(Cited("the theorem as the paper quotes it", "Chaudhuri and Hsu 2011"),),
     argued=(
         "this is a finite version with its own two hypotheses, not the cited proof",
         FOR_EVERY_SIZE + "group privacy, and its two simpler bounds on Jensen's inequality and Le Cam's method",

@@ -5,8 +5,8 @@ from sympy import Abs, And, Expr, Max, exp, log, symbols
 from theory.bound import Bound
 from theory.cited import HOEFFDING, HOEFFDING_TAIL
 from theory.realizable import cite
-from theory.results import Fact, Printed, Statement, Step
-from theory.symbols import B, K, delta, eps, m
+from theory.results import Cited, Printed, Statement, Step
+from theory.symbols import FIXED_LOSS, B, K, delta, eps, m
 
 alpha = symbols("alpha", positive=True)
 chosen, best, chosen_seen, best_seen, score_shift, total_shift = symbols(
@@ -15,10 +15,10 @@ chosen, best, chosen_seen, best_seen, score_shift, total_shift = symbols(
 
 PRIVATE = Bound("m_pri", log(2 * K / delta) * Max(8 * B**2 / eps**2, 4 * B / (alpha * eps)), "private examples")
 
-MECHANISM = Fact("The utility bound of the exponential mechanism", "McSherry and Talwar 2007")
+MECHANISM = Cited("The utility bound of the exponential mechanism", "McSherry and Talwar 2007")
 
 
-def selection_step(size: Bound, accuracy: Expr, confidence: Expr, largest: object = B) -> Step:
+def selection_step(size: Bound, accuracy: Expr, confidence: Expr, largest: Expr | int = B) -> Step:
     """That `size` examples select within `accuracy` of the best candidate, except with chance `confidence`."""
     at = {eps: accuracy, delta: confidence, B: largest}
     strays = (K * HOEFFDING_TAIL.at(t=eps / 4, width=B) <= delta / 2).subs(at, simultaneous=True)
@@ -43,7 +43,9 @@ THEOREM_6_19 = Statement(
         "OPT + eps with probability at least 1 - delta."
     ),
     assumes=("neighbouring samples differ by replacing one example", "real arithmetic: the mechanism is the ideal one"),
-    printed=(Printed("m_pri", log(K / delta) * Max(eps**-2, 1 / (eps * alpha)), when="for a fixed loss"),),
+    printed=(
+        Printed("m_pri", log(K / delta) * Max(eps**-2, 1 / (eps * alpha)), when="for a fixed loss", given=FIXED_LOSS),
+    ),
     bounds=(PRIVATE,),
     steps=(
         Step(

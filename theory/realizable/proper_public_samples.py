@@ -6,7 +6,7 @@ from theory.bound import Bound
 from theory.closed_form import ClosedForm
 from theory.realizable import cite
 from theory.realizable.unseen_points import FOR_EVERY_SIZE, NEGATIVE_ASSOCIATION, k, m
-from theory.results import Erratum, Fact, Statement, Step
+from theory.results import Cited, Erratum, Statement, Step
 from theory.symbols import eps
 
 hole, lightest, holes = symbols("hole lightest holes", nonnegative=True)
@@ -55,7 +55,7 @@ CONJECTURE_6_27 = Statement(
         ),
     ),
     cited=(
-        Fact("thresholds on an infinite line are not privately learnable", "Alon, Livni, Malliaris and Moran 2019"),
+        Cited("thresholds on an infinite line are not privately learnable", "Alon, Livni, Malliaris and Moran 2019"),
         NEGATIVE_ASSOCIATION,
     ),
     argued=(

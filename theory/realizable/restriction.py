@@ -1,16 +1,16 @@
 """What Theorems 8.5 and 9.5 share: the best hypothesis is usable on part of the marginal, and wrong on the rest."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from sympy import And, Eq, Max, log, symbols
 
 from theory.bound import Bound
-from theory.cited import CHERNOFF_LOWER, CHERNOFF_LOWER_TAIL, HOEFFDING, HOEFFDING_TAIL
+from theory.cited import CHERNOFF_LOWER, CHERNOFF_LOWER_TAIL, HOEFFDING
 from theory.realizable.non_uniform_cover import asked
-from theory.realizable.selection import ERM
-from theory.results import Printed, Step
+from theory.realizable.selection import ERM, INDEPENDENT_SAMPLES, tie_step
+from theory.results import Printed, Statement, Step
 from theory.symbols import OPT, K, delta, eps, m, n
 
 p, usable, needed, m_U = symbols("p usable needed m_U", positive=True)
@@ -49,12 +49,12 @@ MOST_LABELED = Bound(
 )
 _accuracy, _missed = asked(UNLABELED)
 
-BOUNDS = (UNLABELED, MOST_LABELED)
-PRINTED = (
+_BOUNDS = (UNLABELED, MOST_LABELED)
+_PRINTED = (
     Printed("m_U", _learner / p, when="at the worst p = 1 - mu in [eps, 1], and for n at least of order log(1/delta)"),
     Printed("m_L", (m_U + log(1 / delta)) / eps**2),
 )
-STEPS = (
+_STEPS = (
     Step(
         "if the best hypothesis is usable on a mass of at most eps, any answer will do",
         given=(usable <= eps, 1 - usable <= OPT, risk <= 1),
@@ -74,11 +74,7 @@ STEPS = (
         ),
         claim=risk <= OPT + eps / 2,
     ),
-    Step(
-        "with m_L examples, the chance that any of K hypotheses eps/2 worse ties with it is at most delta/3",
-        given=(m >= LABELED.formula,),
-        claim=K * HOEFFDING_TAIL.at(t=eps / 2, width=2) <= delta - _missed - delta / 3,
-    ),
+    tie_step(LABELED, eps / 2, delta - _missed - delta / 3, 1),
     Step(
         "all labelings of all subsets are at most 3^m_U, which gives the printed labeled rate",
         given=(log(K) <= m_U * log(3), m_U >= 1),
@@ -87,11 +83,14 @@ STEPS = (
         ),
     ),
 )
-CITED = (HOEFFDING, CHERNOFF_LOWER)
-ARGUED = (
+_CITED = (HOEFFDING, CHERNOFF_LOWER)
+_ARGUED = (
     "the usable draws are independent examples of the restricted marginal, so the learner's promise applies to them",
     "no other subset enters the proof, so one subset for each member of the class is enough, if the learner keeps its "
     "promise on more than n examples too",
-    "the two samples are independent, so K may be the size of the cover actually built",
+    INDEPENDENT_SAMPLES,
 )
 FOOTNOTE = "n(eps, delta) is at least of order log(1/delta), for the printed m_U only (a footnote of the COLT version)"
+
+# The two theorems differ only in what "usable" means.
+theorem = partial(Statement, printed=_PRINTED, bounds=_BOUNDS, steps=_STEPS, cited=_CITED, argued=_ARGUED)

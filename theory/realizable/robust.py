@@ -1,9 +1,9 @@
 """Theorem 8.5: Algorithm 5 is an agnostic learner under robust loss."""
 
 from theory.realizable import cite, restriction
-from theory.results import Erratum, Statement
+from theory.results import Erratum
 
-THEOREM_8_5 = Statement(
+THEOREM_8_5 = restriction.theorem(
     id="realizable:8.5",
     title="Robust learning",
     citation=cite("Theorem 8.5 and Algorithm 5"),
@@ -19,11 +19,6 @@ THEOREM_8_5 = Statement(
         restriction.FOOTNOTE,
         "0-1 loss",
     ),
-    printed=restriction.PRINTED,
-    bounds=restriction.BOUNDS,
-    steps=restriction.STEPS,
-    cited=restriction.CITED,
-    argued=restriction.ARGUED,
     as_printed="needs-assumption",
     erratum=Erratum(
         printed="The perturbation function U is arbitrary.",

@@ -8,7 +8,7 @@ from theory.rates import HANNEKE
 from theory.realizable import cite, discretization
 from theory.realizable.non_uniform_cover import asked
 from theory.realizable.private_selection import MECHANISM, PRIVATE, alpha, selection_step
-from theory.results import Erratum, Fact, Printed, Statement, Step
+from theory.results import Cited, Erratum, Printed, Statement, Step
 from theory.symbols import K, Pi, d, delta, eps, n
 
 m_pub = symbols("m_pub", positive=True)
@@ -85,6 +85,6 @@ COROLLARY_6_23 = Statement(
             claim=m_pub <= 18000 * (d + log(1 / delta)) / eps,
         ),
     ),
-    cited=(HOEFFDING, MECHANISM, SAUER, Fact("The optimal realizable sample size", "Hanneke 2016", HANNEKE)),
+    cited=(HOEFFDING, MECHANISM, SAUER, Cited("The optimal realizable sample size", "Hanneke 2016", HANNEKE)),
     argued=(_POST_PROCESSING,),
 )

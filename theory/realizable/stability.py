@@ -8,7 +8,7 @@ from theory.realizable import cite
 from theory.realizable.non_uniform_cover import asked
 from theory.realizable.private_selection import MECHANISM, alpha, selection_step
 from theory.realizable.semi_private import ZERO_ONE_SELECTION
-from theory.results import Erratum, Printed, Statement, Step
+from theory.results import Erratum, Omission, Printed, Statement, Step
 from theory.symbols import Pi, delta, eps, m, n
 
 kept = symbols("kept", positive=True)
@@ -66,5 +66,6 @@ THEOREM_10_2 = Statement(
             "Pi = 2, so the printed size does not grow as delta falls, and for any constant some delta is below "
             "the failure chance of the best learner."
         ),
+        omits=(Omission("m_L", log(1 / delta) / Min(alpha * eps, eps**2)),),
     ),
 )

@@ -34,8 +34,8 @@ THEOREM_11_2 = Statement(
         "it returns a hypothesis on every sequence of answers, consistent or not",
     ),
     printed=(
-        Printed("queries", (1 / tau) ** q, big_o=False, when="when 1/tau is a whole number"),
-        Printed("excess", eps + tau, big_o=False, when="for a loss of at most 1"),
+        Printed("queries", (1 / tau) ** q, big_o=False, when="when 1/tau is a whole number", unrounded=True),
+        Printed("excess", eps + tau, big_o=False, when="for a loss of at most 1", given=("B = 1",)),
     ),
     bounds=(ACCURACY, ANSWERS, QUERIES, EXCESS),
     steps=(

@@ -73,6 +73,10 @@ def _decoded(data: bytes, errors: str = "strict") -> str:
 def _hint(problem: str, text: str) -> str:
     number = re.search(r"at line (\d+)", problem)
     line = text.split("\n")[int(number[1]) - 1 if number else -1]
+    if line.startswith("```"):
+        return "; remove the Markdown fence"
+    if re.search(r"[^\S \t]", line):
+        return "; the line has a no-break or other special space, where TOML needs an ordinary one"
     if re.search("[“”‘’]", line):
         return "; use straight quotes"
     if "\\" in line:

@@ -143,6 +143,8 @@ def test_entry(tmp_path, text, status):
         ('[[steps]]\nsays = "m <= d"\ngiven = ["m <= 1"]', "the region is empty"),
         ('[[steps]]\nsays = "eps > 0"\ngiven = ["eps in [0, 1]"]', "eps is declared positive"),
         ('[[steps]]\nsays = "m <= \\frac{d}{\\epsilon}"', "LaTeX in single quotes"),
+        ("```", "remove the Markdown fence"),
+        ('[[steps]]\nsays =\u00a0"m <= d"', "no-break"),
         ("[[steps]]\nsays = “m <= d”", "use straight quotes"),
         ('[bounds]\na(m) = "m"', "put names and formulas in quotes"),
         ('[bounds]\na = "b"\nb = "a"', "in a circle"),

@@ -273,3 +273,69 @@ def test_a_value_that_is_not_real_and_finite_is_no_value(text):
 def test_a_range_cannot_break_the_rule_that_variables_are_positive(given):
     with pytest.raises(ValueError, match="variables are positive"):
         region(given)
+
+
+def test_the_default_ranges_are_those_of_the_contract():
+    spans = region(over="eps + delta + alpha + tau + eta + gamma + x").ranges
+    ends = {v.name: (span.low, span.low_open, span.high, span.high_open) for v, span in spans.items()}
+    assert ends.pop("x") == (2, False, sympy.oo, True)
+    assert set(ends.values()) == {(0, True, sympy.Rational(1, 4), False)}
+
+
+@pytest.mark.parametrize(
+    ("given", "wider"),
+    [
+        (["x >= 1"], ["x in [1, inf)"]),
+        (["x > 1"], ["x in (1, inf)"]),
+        (["x >= 0"], ["x in (0, inf)"]),
+        (["x > -1"], ["x in (0, inf)"]),
+        (["eps < 1"], ["eps in (0, 1)", "x in [2, inf)"]),
+        (["eps <= 1"], ["eps in (0, 1]", "x in [2, inf)"]),
+        (["x >= 3"], None),
+        (["x in [2, 5]", "x >= 1"], None),
+    ],
+)
+def test_the_wider_reading_of_a_loose_inequality(given, wider):
+    found = region(*given).wider
+    assert (found and list(found.describe())) == wider
+
+
+def test_a_second_range_narrows_the_first_and_an_equality_of_variables_is_no_range():
+    assert region("x in [1, 5]", "x in (3, 9]").describe() == ("x in (3, 5]",)
+    assert region("x = y").describe() == ("x in [2, inf)", "y in [2, inf)", "x = y")
+    for given in (["x in [3, 3)"], ["x in (3, 3]"], ["x in [4, 3]"]):
+        with pytest.raises(ValueError, match="the region is empty"):
+            region(*given)
+
+
+@pytest.mark.parametrize("thorough", [False, True])
+@pytest.mark.parametrize(
+    ("f", "g", "given", "true"),
+    [
+        ("x", "1", [], False),
+        ("x", "1/x", [], False),
+        ("x^y", "x^(-y)", [], False),
+        ("x^(2y)", "x^y", [], False),
+        ("x", "1", ["x constant"], True),
+        ("x y", "x", ["y constant"], True),
+        ("x y", "y", ["y constant"], False),
+        ("x + y", "y", ["y constant"], False),
+        ("log(x + y)", "1", ["y constant"], False),
+    ],
+)
+def test_the_prover_alone_bounds_only_what_is_bounded(f, g, given, true, thorough):
+    """In `decide` the refuter goes first, and would hide a proof of something false."""
+    prover = Prover(region(*given, over="x + y"), thorough=thorough)
+    assert prover.gap_in(parse(f)) is prover.gap_in(parse(g)) is None
+    assert prover.bounds(parse(f), parse(g), rounds=8) == true
+
+
+@pytest.mark.parametrize(("power", "true"), [(Fraction(1, 2), False), (Fraction(2), True)])
+def test_a_hidden_factor_counts_at_its_own_power(power, true):
+    prover, logarithm = Prover(region()), parse("log(x)")
+    assert prover.gap_in(logarithm) is None
+    assert prover.bounds(logarithm, sympy.S.One, hidden={logarithm: power}) == true
+
+
+def test_a_number_has_its_own_sign():
+    assert [Facts(thorough=False).term(sympy.Rational(n, 3)).sign for n in (-1, 0, 1)] == [-1, 0, 1]

@@ -40,17 +40,16 @@ class Bound:
         """The value, or a `ValueError` naming the precondition that fails."""
         admissible, evaluate = self._compiled
         self._require_parameters(values)
-        numbers = [values[symbol.name] for symbol in self._symbols]
-        arguments = [*numbers, *(partial(_size_from, name, values[name]) for name in self.functions)]
-        for symbol, number in zip(self._symbols, numbers, strict=True):
-            if isinstance(number, str) or not hasattr(number, "__float__"):
-                raise ValueError(f"{symbol} must be a number, not {number!r}")
+        arguments = [values[name] for name in self._numbers]
         try:
-            if not admissible(*arguments):
-                raise ValueError(self._broken_condition(arguments))
-            for symbol, number in zip(self._symbols, numbers, strict=True):
-                if not -math.inf < number < math.inf:
-                    raise ValueError(f"{symbol} must be a finite number, not {number}")
+            finite = math.isfinite(sum(arguments))
+        except (TypeError, OverflowError):  # not a number, or a whole number beyond floats
+            finite = False
+        for name in self.functions:
+            arguments.append(partial(_size_from, name, values[name]))
+        try:
+            if not (finite and admissible(*arguments)):
+                self._require_conditions(arguments)
             try:
                 result: float = evaluate(*arguments)
             except OverflowError:  # a cover's size may be beyond floats while its logarithm is not
@@ -75,12 +74,16 @@ class Bound:
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
-        return tuple(symbol.name for symbol in self._symbols) + self.functions
+        return self._numbers + self.functions
 
     @cached_property
     def conditions(self) -> tuple[sympy.Basic, ...]:
         """The symbols' own ranges, then `requires`."""
         return tuple(c for symbol in self._symbols for c in range_of(symbol)) + self.requires
+
+    @cached_property
+    def _numbers(self) -> tuple[str, ...]:
+        return tuple(symbol.name for symbol in self._symbols)
 
     @cached_property
     def _symbols(self) -> tuple[sympy.Symbol, ...]:
@@ -110,11 +113,18 @@ class Bound:
             takes, given = ", ".join(self.parameters), ", ".join(values) or "nothing"
             raise ValueError(f"{self.name} takes {takes}, but was given {given}")
 
-    def _broken_condition(self, arguments: list[Any]) -> str:
-        values = dict(zip(self.parameters, arguments, strict=False))
-        broken = next(c for c in self.conditions if not self._compile(c)(*arguments))
-        involved = {symbol.name: values[symbol.name] for symbol in sorted(broken.free_symbols, key=str)}
-        return f"{self.name} needs {broken}, but {_shown(involved)}"
+    def _require_conditions(self, arguments: list[Any]) -> None:
+        numbers = dict(zip(self._numbers, arguments, strict=False))
+        for name, number in numbers.items():
+            if isinstance(number, str | complex) or not hasattr(number, "__float__"):
+                raise ValueError(f"{name} must be a number, not {number!r}")
+        if not self._compiled[0](*arguments):
+            broken = next(c for c in self.conditions if not self._compile(c)(*arguments))
+            involved = {symbol.name: numbers[symbol.name] for symbol in sorted(broken.free_symbols, key=str)}
+            raise ValueError(f"{self.name} needs {broken}, but {_shown(involved)}")
+        for name, number in numbers.items():
+            if not -math.inf < number < math.inf:
+                raise ValueError(f"{name} must be a finite number, not {number}")
 
 
 def _size_from(name: str, function: Callable[..., float], *arguments: float) -> float:

@@ -92,7 +92,7 @@ def try_floors(python, scratch):
     programs, tree = scratch / "environment" / "bin", scratch / "tree"
     succeed("git", "clone", "--quiet", ROOT, tree)
     succeed(python, "-m", "venv", programs.parent)
-    succeed(programs / "pip", "install", "--quiet", tree, *floors(tree))
+    succeed(programs / "pip", "install", "--quiet", "--editable", tree, *floors(tree))
     ledger = succeed(programs / "pacverify", "verify", "--profile", "quick", folder=scratch)
     tests = succeed(programs / "pytest", "-q", *TESTS_OF_EXTRAS, folder=tree)
     claims = ledger.splitlines()[-1].removeprefix("Claims: ").partition(".")[0]

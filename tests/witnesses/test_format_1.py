@@ -21,10 +21,16 @@ from properties import Agnostic, Instance, examine, files
 from properties.engine import search
 from properties.engine.records import NotData, from_data, instance_from, to_data
 from properties.engine.stored_types import TYPES
+from properties.guarantees.scope import Scope
 
 STORED = Path(__file__).parent / "format_1"
 TABLE = impl.Table([[0], [1]])
-BUILT_IN = [name for name in properties.__all__ if hasattr(getattr(properties, name), "rarest")]
+BUILT_IN = {
+    name: kind()
+    for name in properties.__all__
+    if isinstance(kind := getattr(properties, name), type) and issubclass(kind, Scope)
+}
+BUILT_IN["Privately"] = properties.Privately(properties.CAgnostic())
 HOLD_CODE = ("FractionalCover", "UniformCover")
 
 
@@ -81,7 +87,7 @@ def test_every_stored_type_opens_with_its_stored_fields():
 @pytest.mark.parametrize("name", [name for name in BUILT_IN if name not in HOLD_CODE])
 def test_what_a_built_in_guarantee_generates_has_stored_names(name):
     """Or its witnesses would be recipes, which an upgrade can spoil."""
-    for family in (family for promise in getattr(properties, name)().promises() for family in promise.instances):
+    for family in (family for promise in BUILT_IN[name].promises() for family in promise.instances):
         for instance in search.generate(family, 3, 0):
             assert instance_from(to_data(instance)).opt == pytest.approx(instance.opt)
 

@@ -82,9 +82,12 @@ def test_a_witness_is_saved_and_replayed_first(guarantee, form, tmp_path):
     assert list(folder.iterdir()) == [file]
 
 
-@pytest.mark.parametrize("name", [name for name in properties.__all__ if hasattr(getattr(properties, name), "rarest")])
+@pytest.mark.parametrize(
+    "name", [name for name in properties.__all__ if hasattr(getattr(properties, name), "promises")]
+)
 def test_every_built_in_guarantee_can_keep_a_witness(name, tmp_path):
-    first, again = (quick(lambda *_: 1 / 0, getattr(properties, name)(), tmp_path, shrink=False) for _ in range(2))
+    guarantee = Privately(Agnostic()) if name == "Privately" else getattr(properties, name)()
+    first, again = (quick(lambda *_: 1 / 0, guarantee, tmp_path, shrink=False) for _ in range(2))
     assert first.notes[-1].startswith("saved the witness")
     assert again.notes[-1].startswith("refuted by the saved witness")
     assert str(again.witness.instance) == str(first.witness.instance)

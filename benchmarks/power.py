@@ -15,7 +15,6 @@ from hypothesis import strategies as st
 from impl import Distribution, FirstConsistent, SampleOracle, Table, Task
 from properties import Agnostic, Instance, NonUniformCover, examine, strategies
 from properties.engine import search
-from properties.engine.examine import Prepared
 from properties.mutants import agnostic, non_uniform_cover
 
 PLAIN_TRIALS = 200
@@ -47,14 +46,9 @@ def mutants(seeds):
     }
     print("| Mutants of | Refuted | Median s | Longest s | Missed |\n|---|---|---|---|---|")
     for title, (variants, guarantee) in groups.items():
-        results = []
-        for seed in range(seeds):
-            start, prepared = time.process_time(), Prepared(guarantee)
-            examine(lambda *_: None, prepared, seed=seed, shrink=False)  # generates the instances, once for all
-            setup = time.process_time() - start
-            for name, mutant in variants.items():
-                status, seconds = timed(mutant, prepared, seed)
-                results.append((name, status, setup + seconds))
+        results = [
+            (name, *timed(mutant, guarantee, seed)) for seed in range(seeds) for name, mutant in variants.items()
+        ]
         seconds = [result[2] for result in results]
         missed = Counter(name for name, status, _ in results if status != "refuted")
         print(

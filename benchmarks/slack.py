@@ -123,8 +123,8 @@ def baselines():
 
 def workers(extent="sweeps"):
     header("Command", "One worker, s", "Two, s", "Speed-up", "Same output")
-    deep = "verify realizable:2.3 realizable:5.4 --profile deep"
-    for command in [deep] if extent == "deep" else ["scaling", "slack realizable:6.23"]:
+    sweeps = ["scaling", "slack realizable:2.3", "slack realizable:2.3 --profile deep"]
+    for command in ["verify --profile deep"] if extent == "deep" else sweeps:
         seconds, outputs = [], []
         for count in "12":
             start = time.perf_counter()

@@ -1,0 +1,167 @@
+"""What may be steered, and the safeguards that keep steered trials from claiming too much."""
+
+from collections import Counter
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from scipy.stats import binom
+
+import impl
+from impl.hypotheses import Constant
+from properties import Agnostic, Instance, check, examine, replay
+from properties.engine import rare
+from properties.engine.attempt import Attempt, Levels, globals_restored
+from properties.engine.enumeration import Enumerator, _Script
+from properties.engine.growth import flat_draws
+from properties.engine.steering import SteeredTrials
+from properties.engine.tilting import tilts
+
+TABLE = impl.Table([[0], [1]])
+
+
+class OwnDraws(impl.Distribution):
+    pass
+
+
+@pytest.fixture(autouse=True)
+def _restore_global_generators():
+    with globals_restored():
+        yield
+
+
+def coin(delta=1e-9, kind=impl.Distribution):
+    return Instance(impl.Task(0.19, delta, TABLE, impl.FirstConsistent(TABLE)), kind([0, 0], [1, 0], [0.6, 0.4]))
+
+
+def promise(instance):
+    return Agnostic(instances=[instance]).promises()[0]
+
+
+def heads(oracle, size):
+    sample = oracle.labeled(size)
+    return int(sample.counts @ sample.labels)
+
+
+def right(task, oracle, rng):
+    oracle.labeled(5)
+    return Constant(1)
+
+
+def attempt_on(instance, subject=right, **changes):
+    attempt = Attempt(subject, promise(instance), instance, 0, Levels())
+    vars(attempt).update(changes)
+    return attempt
+
+
+def test_only_open_attempts_on_plain_distributions_are_steered():
+    def eligible(attempt):
+        return rare.can_tilt(attempt), rare.can_enumerate(attempt)
+
+    unsteerable = replace(attempt_on(coin()).experiment, steerable=False)
+    wide = Instance(coin().task, impl.Distribution([0] * 5, range(5), [0.2] * 5))
+    assert eligible(attempt_on(coin())) == (True, True)
+    assert eligible(attempt_on(coin(0.1))) == eligible(attempt_on(coin(), state="suspicious")) == (False, True)
+    assert eligible(attempt_on(wide)) == (True, False)
+    for attempt in (
+        attempt_on(coin(kind=OwnDraws)),
+        attempt_on(coin(), experiment=unsteerable),
+        attempt_on(coin(), state="refuted"),
+        attempt_on(coin(), state="suspicious", rare=object()),
+    ):
+        assert eligible(attempt) == (False, False)
+
+
+def test_nothing_is_enumerated_unless_the_subject_is_declared_deterministic():
+    guarantee = Agnostic(instances=[coin()])
+    with pytest.raises(AssertionError, match="no instance was certified"):
+        check(right, guarantee, profile="quick")
+    assert replay(right, guarantee, coin(), seed=0).enumerated == 0
+    assert replay(right, guarantee, coin(), seed=0, deterministic=True).enumerated == 1
+
+
+def test_a_rate_between_the_ends_of_an_enumeration_is_not_certified():
+    def subject(task, oracle, rng):
+        return Constant(int(heads(oracle, 100) != 85))
+
+    attempt = attempt_on(coin(binom.pmf(85, 100, 0.6) * (1 + 1e-9)), subject)
+    rare.enumerate_samples(attempt, 1000, 1000)
+    assert attempt.state == "screened"
+    assert 20 < attempt.runs <= 101
+
+
+def test_an_enumeration_does_not_clear_a_suspicion():
+    attempt = attempt_on(coin(), state="suspicious")
+    rare.enumerate_samples(attempt, 1000, 1000)
+    assert attempt.state == "suspicious"
+
+
+def test_an_enumeration_that_runs_out_of_room_gives_nothing():
+    def uneven(task, oracle, rng):
+        return Constant(int(heads(oracle, 1) or heads(oracle, 30) > 0))
+
+    enumerators = [Enumerator(uneven, promise(coin()), coin(), 1e-9) for _ in range(2)]
+    assert enumerators[0].run(20) is None
+    assert enumerators[0].trials.runs <= 20
+    assert enumerators[1].run(40).lower == pytest.approx(0.4**31)
+
+
+def test_a_path_counts_only_if_it_was_followed_exactly():
+    def followed(*requests):
+        script = _Script((("labeled", (2, 1)), ("unlabeled", (4,))))
+        return [script(*request) is not None for request in requests], script.followed
+
+    first, second = ("labeled", 3), ("unlabeled", 4)
+    assert followed(first, second) == ([True, True], True)
+    assert followed(first) == ([True], False)
+    assert followed(first, second, second) == ([True, True, False], False)
+    assert followed(("labeled", 4), first, second) == ([False] * 3, False)
+
+
+def test_tilts_lean_toward_the_best_bad_rival_as_far_as_a_fluctuation_of_chance_delta():
+    table = impl.Table([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]])
+    true = np.array([0.05, 0.2, 0.75])
+    instance = Instance(
+        impl.Task(0.1, 1e-6, table, impl.FirstConsistent(table)), impl.Distribution(range(3), [0] * 3, true)
+    )
+    for tilt in tilts(instance, 1e-6, Counter(labeled=500, unlabeled=500)):
+        (law,) = true * np.exp(tilt.log_ratios)
+        assert law.sum() == pytest.approx(1)
+        assert (law < true).tolist() == [False, True, False]
+        assert 500 * law @ tilt.log_ratios[0] == pytest.approx(4.7534**2 / 2, rel=0.01)
+        assert tilt.log_weight(counts := np.array([30, 60, 410])) == pytest.approx(-counts @ tilt.log_ratios[0])
+        assert ("favour" in tilt.how) == (tilt.kind == "labeled")
+
+
+@pytest.mark.parametrize("draw", [lambda oracle: oracle.unlabeled(5), lambda oracle: oracle.labeled(21)])
+def test_a_failure_on_draws_that_were_not_tilted_has_weight_one(draw):
+    (tilt,) = tilts(coin(), 1e-9, Counter(labeled=10))
+    rng = np.random.default_rng(0)
+    trials = SteeredTrials(lambda task, oracle, rng: (draw(oracle), Constant(0))[1], promise(coin()), coin(), rng)
+    assert (tilt.weight(trials, rng), trials.runs) == (1, 1)
+
+
+def test_a_tilted_refutation_counts_its_failures():
+    def vote(task, oracle, rng):
+        return Constant(int(heads(oracle, 301) > 150))
+
+    witness = examine(vote, Agnostic(instances=[coin()]), profile="quick").witness
+    assert witness.trials / 2 < witness.failures <= witness.trials
+    assert witness.interval[1] == 1
+
+
+def drawing(labelings, drawn, eps=0.1):
+    table = impl.Table(np.eye(labelings, dtype=int))
+    uniform = impl.Distribution(range(labelings), [0] * labelings, [1 / labelings] * labelings)
+    instance = Instance(impl.Task(eps, 0.1, table, impl.FirstConsistent(table)), uniform)
+    return SimpleNamespace(instance=instance, experiment=SimpleNamespace(drawn={"labeled": drawn}))
+
+
+def test_the_note_on_flat_draws_needs_eight_times_the_labelings_at_the_same_parameters():
+    assert "drew 50 with 2 labelings and 50 with 16" in flat_draws([drawing(2, 50), drawing(16, 50)])
+    assert "with 2 labelings and 50 with 32" in flat_draws([drawing(2, 50), drawing(32, 50), drawing(16, 50)])
+    assert flat_draws([drawing(2, 50), drawing(14, 50)]) is None
+    assert flat_draws([drawing(2, 50), drawing(16, 51)]) is None
+    assert flat_draws([drawing(2, 50), drawing(16, 50, eps=0.2)]) is None
+    assert flat_draws([drawing(2, 0), drawing(16, 0)]) is None

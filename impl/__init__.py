@@ -13,8 +13,6 @@ from impl.classes.polylines import Polylines
 from impl.classes.protocol import HypothesisClass
 from impl.classes.rectangles import Rectangles
 from impl.classes.table import Table
-from impl.covers import best_fractional_cover as best_fractional_cover
-from impl.covers import least_cover as least_cover
 from impl.distributions import Distribution, Marginal
 from impl.fairness import FairLearner
 from impl.families import AllMarginals, BoundedDensity
@@ -40,8 +38,6 @@ from impl.realizable.fairness import metric_fair
 from impl.realizable.finite_labels import finite_labels
 from impl.realizable.fractional_cover import fractional_cover
 from impl.realizable.malicious import malicious
-from impl.realizable.no_uniform_convergence import OneSample as OneSample
-from impl.realizable.no_uniform_convergence import SparseOrFull as SparseOrFull
 from impl.realizable.non_uniform_cover import learning_to_cover, non_uniform_cover
 from impl.realizable.partial import partial_class
 from impl.realizable.private_selection import Private

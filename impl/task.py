@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from numpy.random import Generator
 
-from impl.checks import require_unit as require_unit
+from impl.checks import require_unit
 from impl.classes.protocol import HypothesisClass
 from impl.hypotheses import Hypothesis
 from impl.learners.protocol import Learner

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import impl.lower_bounds
-from impl.classes.protocol import require_count
+from impl.checks import require_count
 from impl.lower_bounds.construction import Construction, Exhibit, Player
 from properties.engine.attempt import FALSE_ALARM
 from theory import statements

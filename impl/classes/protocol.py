@@ -22,7 +22,6 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from impl.checks import require_count as require_count
 from impl.hypotheses import Hypothesis
 from impl.points import Array
 

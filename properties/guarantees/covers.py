@@ -8,10 +8,11 @@ from typing import Any
 from hypothesis.strategies import SearchStrategy
 from numpy.random import Generator
 
+from impl.checks import require_unit
 from impl.classes.capacity import growth_bound
 from impl.classes.protocol import labelings_of
 from impl.covers import covers_all
-from impl.task import Task, require_unit
+from impl.task import Task
 from properties.engine.promise import Experiment, Subject
 from properties.guarantees.likely import Judge, Likely, risk_at_most
 from properties.guarantees.non_uniform_cover import (

@@ -8,10 +8,11 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
+from impl.checks import require_count
 from impl.classes.discrete import Conjunctions, Parities, Singletons
 from impl.classes.halfspaces import Halfspaces
 from impl.classes.line import Intervals, Thresholds
-from impl.classes.protocol import SearchableClass, require_count
+from impl.classes.protocol import SearchableClass
 from impl.classes.rectangles import Rectangles
 from impl.classes.table import Table
 from impl.distributions import Distribution, Marginal

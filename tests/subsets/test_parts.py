@@ -17,10 +17,9 @@ from impl import (
     Table,
     Thresholds,
     TooLarge,
-    best_fractional_cover,
-    least_cover,
 )
 from impl.adversaries import Chaser, Contrarian, Oblivious
+from impl.covers import best_fractional_cover, least_cover
 from impl.perturbations import Reach, Shifts
 
 CLEAN = Distribution([1, 2], [1, 0], [0.5, 0.5])

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from impl import Marginal, OneSample, SparseOrFull, Task, agnostic, least_empirical_risk
+from impl import Marginal, Task, agnostic, least_empirical_risk
 from impl.hypotheses import Constant
-from impl.realizable.no_uniform_convergence import Indicator
+from impl.realizable.no_uniform_convergence import Indicator, OneSample, SparseOrFull
 from properties import Agnostic, Instance
 from properties.mutants.no_uniform_convergence import MUTANTS
 from theory.realizable.agnostic import LABELED

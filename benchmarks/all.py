@@ -15,6 +15,7 @@ PAGES = {
         ["claims.py", "all", "--seeds", "10"],
         ["power.py"],
         ["install.py"],
+        ["install.py", "--floors"],
     ],
     "rare-failures.md": [["rare_failures.py", "8"]],
     "juntas.md": [["juntas.py"], ["juntas_table1.py"]],

@@ -1,6 +1,7 @@
 """What runs: samples, distributions, classes, losses, learners, oracles and reductions."""
 
 import importlib
+import pkgutil
 from types import ModuleType
 
 from impl.adversaries import MaliciousOracle
@@ -50,6 +51,9 @@ from impl.samples import Sample
 from impl.selection import least_empirical_risk
 from impl.shifts import DensityRatio, MovedMass, ShiftRobust
 from impl.task import Reduction, Task
+
+# Python prefers this package to a user's folder of the same name that has no __init__.py. Keep its modules in reach.
+__path__ = pkgutil.extend_path(__path__, __name__)
 
 __all__ = [
     "UNDEFINED",

@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from pacverify.files import require_writable
-from properties.engine.examine import name_of
 from properties.engine.profiles import chosen_seed
-from properties.engine.promise import Guarantee, Subject
+from properties.engine.promise import Guarantee, Subject, name_of
 from properties.engine.recipes import described, require_recipe
 from properties.files import laid_out, read_stored, write_atomically
 from properties.measure import baseline

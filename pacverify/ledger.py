@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from decimal import ROUND_CEILING, Context
 from typing import Any, TypeAlias
 
 FORMAT = 1
@@ -36,6 +37,11 @@ def as_json(ledger: Ledger) -> str:
     return json.dumps(ledger, indent=2) + "\n"
 
 
+def false_alarm(ledger: Ledger) -> str:
+    """To two digits, rounded up since it follows "at most"."""
+    return f"{float(Context(prec=2, rounding=ROUND_CEILING).create_decimal(repr(ledger['false_alarm']))):.2g}"
+
+
 def table(ledger: Ledger) -> list[str]:
     """The summary, as lines of plain text."""
     rows = [("claim", "status", "as printed", "mutants", "evidence", "result")]
@@ -52,7 +58,7 @@ def table(ledger: Ledger) -> list[str]:
         *[_CORRECTED] * any(claim["as_printed"] != "stands" for claim in ledger["claims"]),
         f"Claims: {', '.join(f'{statuses[s]} {s}' for s in reversed(_WORST_FIRST) if statuses[s])}. "
         f"Seed {ledger['seed']}, profile {ledger['profile']}. "
-        f"Chance of a false alarm in this run: at most {ledger['false_alarm']:.2g}.",
+        f"Chance of a false alarm in this run: at most {false_alarm(ledger)}.",
     ]
 
 

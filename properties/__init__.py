@@ -1,5 +1,7 @@
 """Implementations held against statements: guarantees, strategies and the verdict engine."""
 
+import pkgutil
+
 from properties import _floors  # noqa: F401  (first, to explain a shadowed package before an import trips on it)
 
 # isort: split
@@ -24,6 +26,9 @@ from properties.instance import Instance
 from properties.measure.scaling_fit import scaling
 from properties.measure.slack_search import slack
 from properties.parametrize import parametrize_with_checks
+
+# Python prefers this package to a user's folder of the same name that has no __init__.py. Keep its modules in reach.
+__path__ = pkgutil.extend_path(__path__, __name__)
 
 __all__ = [
     "Agnostic",

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from properties.engine.examine import Prepared, check, name_of
-from properties.engine.promise import Guarantee, Subject
+from properties.engine.examine import Prepared, check
+from properties.engine.promise import Guarantee, Subject, name_of
 from properties.engine.records import fields_of
 
 _LONGEST_OPTION = 24

@@ -8,7 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = {str(path.relative_to(ROOT)): path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]}
-PUBLIC = ["theory", "impl", "impl.juntas", "properties", "properties.strategies"]
+PUBLIC = ["theory", "properties", "properties.strategies"]  # tests/core/test_surface.py holds impl to its own pages
 
 
 def text(page):

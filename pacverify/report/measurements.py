@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from pacverify.ledger import Ledger
 from pacverify.subjects import BuiltIn, built_in
-from properties.engine.examine import name_of
+from properties.engine.promise import name_of
 from properties.lower_bounds import Curve, curves
 from properties.measure.laws import laws
 from properties.measure.results import Fit, Slack

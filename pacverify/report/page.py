@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import jinja2
 
-from pacverify.ledger import Ledger
+from pacverify.ledger import Ledger, false_alarm
 from pacverify.report import plots
 from pacverify.report.measurements import Measurements
 from pacverify.report.typeset import Typesetter
@@ -28,6 +28,7 @@ def page(ledger: Ledger, measured: Measurements) -> str:
     known, claims = {statement.id: statement for statement in statements()}, ledger["claims"]
     text = template.render(
         ledger=ledger,
+        false_alarm=false_alarm(ledger),
         statuses=Counter(claim["status"] for claim in claims),
         known=known,
         not_run=len(known.keys() - {claim["id"] for claim in claims}),

@@ -3,7 +3,6 @@
 import functools
 import logging
 import os
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,12 +12,11 @@ from hypothesis.strategies import SearchStrategy
 from properties.engine import search
 from properties.engine.attempt import Attempt, Levels, globals_restored
 from properties.engine.examination import Examination, Progress
-from properties.engine.growth import flat_draws
+from properties.engine.findings import verdict_of, witness_of
 from properties.engine.profiles import chosen_profile, chosen_seed
 from properties.engine.promise import Guarantee, Promise, Subject
 from properties.engine.saved import Folder
-from properties.engine.source import replay_snippet
-from properties.engine.verdict import Ranges, Status, Verdict, Witness
+from properties.engine.verdict import Verdict
 from properties.instance import Instance
 
 # The pytest plugin listens here, which spares it importing this package.
@@ -89,8 +87,8 @@ def examine(
     with globals_restored():
         folder = None if witnesses is None else Folder(witnesses, guarantee, examinations)
         found = (folder and folder.replay(seed)) or _search(examinations, shrink, folder)
-        witness = found and _witness(guarantee, found[0], examinations[found[0]], found[1])
-        verdict = _verdict(guarantee, seed, examinations, witness)
+        witness = found and witness_of(guarantee, found[0], examinations[found[0]], found[1])
+        verdict = verdict_of(guarantee, seed, examinations, witness)
     return replace(verdict, notes=(*verdict.notes, *folder.notes)) if folder else verdict
 
 
@@ -139,18 +137,12 @@ def replay(
         if not examination.settle():
             examination.steer()
         shown = attempt.state in ("refuted", "suspicious")
-        verdict = _verdict(
-            guarantee, seed, [examination], _witness(guarantee, promise, examination, attempt) if shown else None
+        verdict = verdict_of(
+            guarantee, seed, [examination], witness_of(guarantee, promise, examination, attempt) if shown else None
         )
     if verdict.witness:
         raise AssertionError(str(verdict)) from verdict.witness.error
     return verdict
-
-
-def name_of(subject: object) -> str:
-    if isinstance(subject, functools.partial):
-        return name_of(subject.func)
-    return str(getattr(subject, "__name__", type(subject).__name__))
 
 
 def _search(examinations: list[Examination], shrink: bool, folder: Folder | None) -> tuple[int, Attempt] | None:
@@ -181,83 +173,6 @@ def _surveyed(examinations: list[Examination]) -> tuple[int, Attempt] | None:
 
 def _deepened(examinations: list[Examination]) -> tuple[int, Attempt] | None:
     return next(((number, found) for number, one in enumerate(examinations) if (found := one.deepen())), None)
-
-
-def _witness(guarantee: Guarantee, number: int, examination: Examination, attempt: Attempt) -> Witness:
-    experiment, tally = attempt.experiment, attempt.rare or attempt.confirmation
-    return Witness(
-        instance=attempt.instance,
-        promise=examination.promise.text,
-        failures=tally.failures,
-        trials=tally.trials,
-        allowed=attempt.allowed,
-        allowed_as=experiment.allowed_as if experiment else "",
-        reason=attempt.reason,
-        replay=replay_snippet(
-            examination.subject, guarantee, attempt.instance, attempt.seed, number, examination.deterministic
-        ),
-        repeatable=attempt.repeats_itself(),
-        error=attempt.error,
-        rare=attempt.rare,
-    )
-
-
-def _verdict(guarantee: Guarantee, seed: int, examinations: list[Examination], witness: Witness | None) -> Verdict:
-    attempts = [attempt for examination in examinations for attempt in examination.attempts]
-    states = Counter(attempt.state for attempt in attempts)
-    status: Status = "refuted" if states["refuted"] else "passed"
-    reason = ""
-    for number, examination in enumerate(examinations):
-        if status == "passed" and (reason := _why_undecided(examination)):
-            status = "undecided"
-            suspect = next((attempt for attempt in examination.attempts if attempt.state == "suspicious"), None)
-            if suspect and not witness:
-                witness = _witness(guarantee, number, examination, suspect)
-    return Verdict(
-        status=status,
-        subject=name_of(examinations[0].subject),
-        guarantee=name_of(guarantee),
-        seed=seed,
-        trials=sum(attempt.runs for attempt in attempts),
-        certified=states["certified"],
-        exact=states["exact"],
-        screened=states["screened"],
-        set_aside=states["set aside"],
-        unsettled=states["suspicious"],
-        ranges=_ranges([attempt for attempt in attempts if attempt.state != "set aside"]),
-        certified_ranges=_ranges([attempt for attempt in attempts if attempt.state == "certified"]),
-        only_screened=tuple(
-            examination.promise.text
-            for examination in examinations
-            if examination.refute_only and any(attempt.state == "screened" for attempt in examination.attempts)
-        ),
-        reason=reason,
-        witness=witness,
-        enumerated=states["enumerated"],
-        notes=tuple({note: None for one in examinations if (note := flat_draws(one.attempts))}),
-    )
-
-
-def _why_undecided(examination: Examination) -> str:
-    states = {attempt.state for attempt in examination.attempts}
-    if "suspicious" in states:
-        return "an instance fails suspiciously often, but the work ran out before it was settled; try profile='deep'"
-    if states == {"set aside"}:
-        return f"every instance was too large to run: {examination.attempts[0].reason}"
-    if not (states & {"certified", "exact", "enumerated"} or examination.refute_only):
-        return (
-            f"no instance was certified for '{examination.promise.text}': that takes at least 7.6/delta trials, and "
-            "many more when the failure rate is near delta; try a larger delta or profile='deep'"
-        )
-    return ""
-
-
-def _ranges(attempts: list[Attempt]) -> Ranges:
-    values: dict[str, list[float]] = {}
-    for attempt in attempts:
-        for name, value in attempt.instance.parameters.items():
-            values.setdefault(name, []).append(value)
-    return {name: (min(seen), max(seen)) for name, seen in values.items()}
 
 
 def _silent(stage: str, fraction: float) -> None:

@@ -5,6 +5,7 @@ Every promise is put in one form: on each instance, a trial fails with probabili
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Protocol, TypeAlias
 
 from hypothesis.strategies import SearchStrategy
@@ -36,8 +37,9 @@ class Experiment:
 
 
 class Promise(Protocol):
-    """Two attributes are optional. `share` (1) scales the number of instances. `refute_only` (False) says that
+    """Three attributes are optional. `share` (1) scales the number of instances. `refute_only` (False) says that
     trials test only a part of the promise, such as one event, so that a certificate would claim too much.
+    `caveat` is a note for every verdict that is not a refutation.
     """
 
     @property
@@ -59,3 +61,9 @@ class Guarantee(Protocol):
     """An optional method `rarest()` gives the same guarantee narrowed to its least delta, or None."""
 
     def promises(self) -> Sequence[Promise]: ...
+
+
+def name_of(subject: object) -> str:
+    if isinstance(subject, partial):
+        return name_of(subject.func)
+    return str(getattr(subject, "__name__", type(subject).__name__))

@@ -7,7 +7,6 @@ A public class goes by its public name, and any other by its role.
 import impl
 from impl import adversaries, fairness, perturbations, queries
 from impl.learners.poisonable import Poisonable
-from impl.realizable.no_uniform_convergence import OneSample, SparseOrFull
 from properties.instance import Instance
 from properties.strategies.coarse import Coarsening, Drifting, Overshooting, Straying
 from properties.strategies.queries import Careless, Needle

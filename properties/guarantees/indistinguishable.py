@@ -42,6 +42,7 @@ class Privacy:
     instances: Sequence[SearchStrategy[Instance]]
     partial_class: bool = field(default=False, kw_only=True)
     text = "alpha-private in the labeled examples"
+    caveat = "privacy was tested on chosen neighbouring samples, and not against floating-point or timing side channels"
     share = 1 / 4
     refute_only = True
 

@@ -14,9 +14,8 @@ import numpy as np
 
 from impl.task import Task
 from properties.engine.examination import Progress
-from properties.engine.examine import name_of
 from properties.engine.profiles import chosen_profile, chosen_seed
-from properties.engine.promise import Guarantee, Subject
+from properties.engine.promise import Guarantee, Subject, name_of
 from properties.guarantees.likely import Likely
 from properties.instance import Instance
 from properties.measure import crossing, pool

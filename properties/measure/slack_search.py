@@ -9,9 +9,8 @@ from statistics import fmean
 from typing import Any
 
 from properties.engine.examination import Progress
-from properties.engine.examine import name_of
 from properties.engine.profiles import chosen_profile, chosen_seed
-from properties.engine.promise import Guarantee, Subject
+from properties.engine.promise import Guarantee, Subject, name_of
 from properties.measure import crossing, pool
 from properties.measure.rationing import JOINT, KINDS, Case
 from properties.measure.results import Margin, Rate, Slack

@@ -6,6 +6,11 @@ import sys
 
 import pytest
 
+from pacverify import plugin
+from pacverify.ledger import false_alarm
+from pacverify.options import ProfileName
+from properties.engine.profiles import PROFILES
+
 CLAIMS = """
 import pytest, sympy
 from hypothesis import strategies as st
@@ -129,3 +134,20 @@ def test_ours():
     result = run_pytest(tmp_path)
     assert "2 passed" in result.stdout
     assert "= pacverify =" not in result.stdout
+
+
+@pytest.mark.parametrize("name", ["impl", "properties", "theory"])
+def test_a_folder_of_the_same_name_without_an_init_file_stays_importable(name, tmp_path):
+    (tmp_path / name).mkdir()
+    (tmp_path / name / "mine.py").write_text("MINE = True")
+    (tmp_path / "test_theirs.py").write_text(f"from {name}.mine import MINE\n\ndef test_it():\n    assert MINE")
+    assert "1 passed" in run_pytest(tmp_path).stdout
+
+
+def test_the_plugin_and_the_commands_offer_the_engines_profiles():
+    assert list(plugin.PROFILES) == list(ProfileName) == list(PROFILES)
+
+
+@pytest.mark.parametrize(("bound", "shown"), [(7.8e-8, "7.8e-08"), (1.04e-7, "1.1e-07"), (0.0, "0")])
+def test_the_bound_on_false_alarms_is_never_rounded_down(bound, shown):
+    assert false_alarm({"false_alarm": bound}) == shown

@@ -29,3 +29,14 @@ def test_shrinking_starts_from_the_example_that_it_is_told_to():
     search.shrink(LISTS, 30, 3, index, lambda xs: offered.append(xs) or sum(xs) >= 100)
     assert [xs for xs in offered if sum(xs) >= 100][-1] == [1, 99]
     assert not any(xs in examples[: index + 1] for xs in offered)
+
+
+def test_falsify_runs_every_example_and_raises_on_a_shrunk_one():
+    def small(xs):
+        assert sum(xs) < 100
+
+    seen = []
+    assert search.falsify(LISTS, seen.append, 30, 3) == len(seen) > 20
+    with pytest.raises(AssertionError) as raised:
+        search.falsify(LISTS, small, 30, 3)
+    assert raised.value.__notes__ == ["Falsified by [1, 99]"]

@@ -65,6 +65,7 @@ def test_a_mechanism_that_attains_its_limit_is_not_refuted():
 
 def test_a_built_in_selector_is_judged_exactly():
     verdict = check(impl.semi_private, PrivacyAlone())
+    assert "not against floating-point" in str(verdict)
     assert (verdict.trials, verdict.only_screened, verdict.exact > 40) == (0, (), True)
     leaky = replace(impl.semi_private, losses=lambda *given: 1.001 * impl.semi_private.losses(*given))
     assert "log-probability moves by" in examine(leaky, PrivacyAlone()).witness.reason

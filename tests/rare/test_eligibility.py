@@ -14,7 +14,9 @@ from properties import Agnostic, Instance, check, examine, replay
 from properties.engine import rare
 from properties.engine.attempt import Attempt, Levels, globals_restored
 from properties.engine.enumeration import Enumerator, _Script
+from properties.engine.examination import Examination
 from properties.engine.growth import flat_draws
+from properties.engine.profiles import PROFILES
 from properties.engine.steering import SteeredTrials
 from properties.engine.tilting import tilts
 
@@ -165,3 +167,21 @@ def test_the_note_on_flat_draws_needs_eight_times_the_labelings_at_the_same_para
     assert flat_draws([drawing(2, 50), drawing(16, 51)]) is None
     assert flat_draws([drawing(2, 50), drawing(16, 50, eps=0.2)]) is None
     assert flat_draws([drawing(2, 0), drawing(16, 0)]) is None
+
+
+@pytest.mark.parametrize(("declared", "state"), [(False, "screened"), (True, "enumerated")])
+def test_a_saved_instance_too_is_enumerated_only_on_declaration(declared, state):
+    parts = PROFILES["quick"], np.random.default_rng(0), Levels(), print
+    assert Examination(right, promise(coin()), *parts, deterministic=declared).revisit(coin(), 0).state == state
+
+
+def test_a_refutation_by_one_tilt_is_not_reopened_by_the_next():
+    table = impl.Table([[0, 0], [1, 0]])
+    task = impl.Task(0.1, 1e-9, table, impl.FirstConsistent(table))
+
+    def hasty(task, oracle, rng):
+        return Constant(int(oracle.labeled(20).points.min() + oracle.unlabeled(20).points.min() > 0))
+
+    attempt = attempt_on(Instance(task, impl.Distribution([0, 1], [0, 0], [0.5, 0.5])), hasty)
+    rare.tilt(attempt, 1000, screen=False)
+    assert (attempt.state, attempt.rare.how.split()[1]) == ("refuted", "labeled")

@@ -13,7 +13,7 @@ from numpy.random import Generator
 from properties.engine import search
 from properties.engine.attempt import FALSE_ALARM
 from properties.engine.examine import Prepared, examine
-from properties.engine.profiles import chosen_profile, chosen_seed
+from properties.engine.profiles import PROFILES, chosen_profile, chosen_seed
 from properties.engine.promise import Guarantee, Subject
 from properties.engine.verdict import Verdict
 from theory import Statement, prove
@@ -60,7 +60,8 @@ class Evidence:
     def holds(self, subject: Subject, guarantee: Guarantee, what: str = "") -> Verdict:
         """The subject must pass."""
         __tracebackhide__ = True
-        verdict = examine(subject, _reusing(guarantee))
+        too_many_to_keep = chosen_profile(None) is PROFILES["deep"]  # they take hundreds of megabytes
+        verdict = examine(subject, guarantee if too_many_to_keep else _reusing(guarantee))
         self.false_alarm += verdict.false_alarm
         self.undecided = verdict.status == "undecided"
         _require(verdict.status == "passed", str(verdict))
@@ -87,7 +88,7 @@ class Evidence:
     ) -> None:
         """`test` asserts something exact about each generated example. `examples` is for the default profile."""
         __tracebackhide__ = True
-        count = max(5, examples * chosen_profile(None).instances // chosen_profile("default").instances)
+        count = max(5, examples * chosen_profile(None).instances // PROFILES["default"].instances)
         ran = search.falsify(strategy, test, count, int(self.rng.integers(2**48)))
         self.record("exact", f"{what}, on {ran} generated case{'s' * (ran != 1)}")
 

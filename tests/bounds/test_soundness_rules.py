@@ -9,6 +9,7 @@ import pytest
 import sympy
 
 from theory import parse
+from theory.asymptotics import decide as deciding
 from theory.asymptotics import rewriting
 from theory.asymptotics.decide import decide
 from theory.asymptotics.facts import Facts
@@ -230,6 +231,12 @@ def test_a_near_miss_does_not_get_the_wrong_answer(f, g, given, soft, wrong):
         ("x/log(x)", "x > 3", 1),
         ("x!", "x > 2", 1),
         ("binomial(x, 2)", "x > 2", 1),
+        ("ceil(x) (2 - x)", "x > 2", -1),
+        ("-y ceil(x)", "y > 2", -1),
+        ("max(2x, 9) - x", "x >= 5", 1),
+        ("max(2x, 9) - x", "x > 2", None),
+        ("(ceil(x) - 5)^2", "x > 2", None),
+        ("1/(x - 4)", "abs(x - 4) >= 1", None),
         ("x!", "x in (0, 4]", None),
         ("x log(x)", "x in (0, 4]", None),
         ("(x - 3)^2", "x > 2", None),
@@ -339,3 +346,56 @@ def test_a_hidden_factor_counts_at_its_own_power(power, true):
 
 def test_a_number_has_its_own_sign():
     assert [Facts(thorough=False).term(sympy.Rational(n, 3)).sign for n in (-1, 0, 1)] == [-1, 0, 1]
+
+
+def status(f, g, given=(), soft=False):
+    return decide(parse(f), parse(g), pose(f, g, given=given).region, soft, explain_until=0).status
+
+
+@pytest.mark.parametrize(
+    ("f", "g", "given", "soft"),
+    [
+        ("x", "y", ["y <= x"], False),
+        ("x", "y", ["y < x"], False),
+        ("x", "1", ["x in [1, inf)"], False),
+        ("x", "1", [], True),
+        ("1/x", "1", ["x in (0, inf)"], True),
+        ("x", "1", ["x in (0, inf)"], True),
+    ],
+)
+def test_nothing_false_holds_when_the_refuter_finds_no_path(monkeypatch, f, g, given, soft):
+    monkeypatch.setattr(deciding, "candidates", lambda *_, wide: [])
+    assert status(f, g, given, soft) == "unknown"
+
+
+def test_a_proposed_path_refutes_nothing_until_it_is_proved(monkeypatch):
+    class Weak(Prover):
+        def bounds(self, *_, **__):
+            return False
+
+    monkeypatch.setattr(deciding, "candidates", lambda *_, wide: [{x: T}])
+    monkeypatch.setattr(deciding, "Prover", Weak)
+    assert status("x", "x + 1") == "unknown"
+    assert status("x log(x)^4", "x", soft=True) == "unknown"
+
+
+def test_nothing_holds_on_a_region_that_may_be_empty(monkeypatch):
+    monkeypatch.setattr(deciding, "find_point", lambda *_, **__: None)
+    assert status("x", "x") == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("f", "span"),
+    [("log(1 + x)", "(0, inf)"), ("log(1 + 1/x)", "(0, inf)"), ("log(1/x)", "(0, 1]"), ("log(x)", "[1, inf)")],
+)
+def test_soft_o_hides_logarithms_at_both_ends_of_a_range(f, span):
+    assert status(f, "1", [f"x in {span}"], soft=True) == "holds"
+
+
+def test_an_unspecified_function_moves_only_as_declared():
+    call = sympy.Function("n", positive=True)(x)
+    found = [
+        [decide_monotone(formula, x, way, region(), {"n": -1}).status for way in (1, -1)]
+        for formula in (call, 1 / call, x * call)
+    ]
+    assert found == [["unknown", "holds"], ["holds", "unknown"], ["unknown", "unknown"]]

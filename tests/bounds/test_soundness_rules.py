@@ -10,7 +10,7 @@ import sympy
 
 from theory import parse
 from theory.asymptotics import decide as deciding
-from theory.asymptotics import rewriting
+from theory.asymptotics import refuter, rewriting
 from theory.asymptotics.decide import decide
 from theory.asymptotics.facts import Facts
 from theory.asymptotics.lemmas import Lemmas
@@ -18,8 +18,8 @@ from theory.asymptotics.monotone import decide_monotone
 from theory.asymptotics.paths import T
 from theory.asymptotics.precise import MP, NoValue, enclose, evaluate, sign_of_difference
 from theory.asymptotics.prover import Prover, requirements
-from theory.asymptotics.questions import pose
-from theory.asymptotics.refuter import diverges, find_point
+from theory.asymptotics.questions import monotone, pose
+from theory.asymptotics.refuter import diverges, find_point, values_along
 from theory.parsing.conditions import Relation
 
 x, y = parse("x"), parse("y")
@@ -399,3 +399,40 @@ def test_an_unspecified_function_moves_only_as_declared():
         for formula in (call, 1 / call, x * call)
     ]
     assert found == [["unknown", "holds"], ["holds", "unknown"], ["unknown", "unknown"]]
+
+
+def test_what_cannot_be_evaluated_is_neither_a_point_nor_a_path(monkeypatch):
+    def no_value(*_):
+        raise NoValue
+
+    monkeypatch.setattr(refuter, "sign_of_difference", no_value)
+    assert find_point(region(), wide=False) is None
+    assert not diverges(parse("x + 1/(x - y)"), sympy.S.One, region(over="x + y"), {x: T, y: T})
+    monkeypatch.setattr(Prover, "bounds", no_value)
+    assert not diverges(x, sympy.S.One, region(), {x: T})
+
+
+def test_the_values_shown_are_those_of_the_ratio_inside_the_region():
+    values = values_along(x**2, x, region("x >= 50"), {x: T})
+    assert [(float(t), float(ratio)) for t, ratio in values] == [(t, t) for t in (1e2, 1e3, 1e6, 1e12)]
+
+
+def test_a_monotone_answer_names_the_direction_that_it_decided():
+    found = [monotone(x, x, way, region(), seconds=120) for way in (1, -1)]
+    assert [(answer.claim, answer.status) for answer in found] == [
+        ("x never decreases as x grows", "holds"),
+        ("x never increases as x grows", "fails"),
+    ]
+
+
+def test_a_logarithm_is_split_only_around_a_positive_term():
+    formula, point = parse("y log(3 - 2x)"), {x: MP.mpf(1), y: MP.mpf(7)}
+    for form in rewriting.of_exponent(formula, thorough=True):
+        assert abs(evaluate(form, point)) < 1e-100, form
+
+
+def test_conditions_that_sympy_has_already_decided():
+    assert region(sympy.true).describe() == region().describe()
+    for condition, cause in [(sympy.false, "region is empty"), (sympy.Ne(x, 3), "inequality"), (x, "inequality")]:
+        with pytest.raises(ValueError, match=cause):
+            region(condition)

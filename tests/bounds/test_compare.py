@@ -34,6 +34,8 @@ def test_harder_question_in_both_directions(f, g, given, labels):
 def test_the_four_orderings():
     verdicts = [relate("d + n", g).verdict for g in ("max(d, n)", "d n", "d", "d^2")]
     assert verdicts == ["equivalent", "tighter", "looser", "incomparable"]
+    assert relate("d log(d)", "d", seconds=PATIENT).verdict == "looser"
+    assert relate("d log(d)", "d", soft=True, seconds=PATIENT).verdict == "equivalent"
 
 
 @pytest.mark.parametrize(

@@ -81,10 +81,7 @@ class Question:
         return replace(answer, claim=claim, region=self.region.describe(), notes=notes)
 
     def _status(self, region: Region, f: Reading, g: Reading, soft: bool) -> Status:
-        try:
-            return _within(self.seconds, _decide, f.expression, g.expression, region, soft, 0.0).status
-        except ValueError:  # a formula is undefined or negative there
-            return "unknown"
+        return _within(self.seconds, _decide, f.expression, g.expression, region, soft, 0.0).status
 
 
 def pose(

@@ -1,10 +1,15 @@
 """What the papers say: statements, bounds and proof steps."""
 
+import pkgutil
+
 from theory.asymptotics import compare, relate
 from theory.bound import Bound
 from theory.catalogue import statement, statements
 from theory.parsing import parse
 from theory.results import Statement, Step
 from theory.solver import Proof, prove
+
+# Python prefers this package to a user's folder of the same name that has no __init__.py. Keep its modules in reach.
+__path__ = pkgutil.extend_path(__path__, __name__)
 
 __all__ = ["Bound", "Proof", "Statement", "Step", "compare", "parse", "prove", "relate", "statement", "statements"]

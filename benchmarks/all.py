@@ -1,4 +1,4 @@
-"""Prints every measured figure in the docs, under the name of its page. Needs two idle cores.
+"""Prints every measured figure in the docs, under the name of its page. Needs two idle cores, and about an hour.
 
 python benchmarks/all.py [PAGE ...]
 """
@@ -10,8 +10,8 @@ from pathlib import Path
 PAGES = {
     "benchmarks.md": [
         ["algorithm_1.py"],
-        ["claims.py", "reductions", "lower bounds", "all"],
-        ["claims.py", "all", "--profile", "quick"],
+        ["claims.py", "reductions", "lower bounds"],
+        ["claims.py", "all", "--profile", "quick", "--seeds", "3"],
         ["claims.py", "all", "--seeds", "10"],
         ["power.py"],
         ["install.py"],
@@ -22,7 +22,7 @@ PAGES = {
     "bounds.md": [["bounds.py"]],
     "slack.md": [["slack.py", *part.split()] for part in ("black-box", "black-box private", "table", "scaling")],
     "baselines.md": [["slack.py", "baselines"]],
-    "scale.md": [["slack.py", "workers", extent] for extent in ("sweeps", "deep")],
+    "scale.md": [["workers.py", "sweeps", "deep"]],
 }
 
 if __name__ == "__main__":

@@ -1,14 +1,12 @@
-"""Regenerates the tables of docs/slack.md, docs/baselines.md and docs/scale.md.
+"""Regenerates the tables of docs/slack.md and docs/baselines.md.
 
 python benchmarks/slack.py black-box [private]  a reduction at half, once and four times its sizes
 python benchmarks/slack.py table [ID ...]       the slack of the built-in reductions; about ten seconds for each row
 python benchmarks/slack.py scaling              the fitted exponents
 python benchmarks/slack.py baselines            what a baseline catches
-python benchmarks/slack.py workers [deep]       one worker against two, on two idle cores; deep takes minutes
 """
 
 import math
-import subprocess
 import sys
 import tempfile
 import time
@@ -121,22 +119,8 @@ def baselines():
             row(change, outcome, f"{time.process_time() - start:.0f}")
 
 
-def workers(extent="sweeps"):
-    header("Command", "One worker, s", "Two, s", "Speed-up", "Same output")
-    sweeps = ["scaling", "slack realizable:2.3", "slack realizable:2.3 --profile deep"]
-    for command in ["verify --profile deep"] if extent == "deep" else sweeps:
-        seconds, outputs = [], []
-        for count in "12":
-            start = time.perf_counter()
-            arguments = [sys.executable, "-m", "pacverify", *command.split(), "-n", count]
-            outputs.append(subprocess.run(arguments, capture_output=True, check=True).stdout)
-            seconds.append(time.perf_counter() - start)
-        same = "yes" if outputs[0] == outputs[1] else "NO"
-        row(f"`{command}`", f"{seconds[0]:.0f}", f"{seconds[1]:.0f}", f"{seconds[0] / seconds[1]:.2f}", same)
-
-
 if __name__ == "__main__":
-    parts = {"black-box": black_box, "table": table, "scaling": scaling, "baselines": baselines, "workers": workers}
+    parts = {"black-box": black_box, "table": table, "scaling": scaling, "baselines": baselines}
     name, *rest = sys.argv[1:] or ["black-box"]
     if name not in parts:
         sys.exit(__doc__)

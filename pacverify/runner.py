@@ -125,14 +125,17 @@ def claim_of(item: pytest.Item) -> str:
 def _grouped(tests: Sequence[Planned], profile: str) -> list[tuple[str, ...]]:
     """The tests of each shard.
 
-    Tests that run together share the instances that they generate, and pytest's start. So a shard is a whole file where
-    there are many short ones, the fullest first, and otherwise one function with all its parameters.
+    Tests that run together share the instances that they generate, and pytest's start. So where there are many short
+    files, each is a shard, the fullest first. Otherwise a shard is one function of one claim, and the claims go one
+    after another, so that a run that is cut short has finished some.
     """
     by_file = profile != "deep" and len({test.file for test in tests}) >= _MANY_FILES
-    groups: dict[str, list[str]] = {}
+    groups: dict[tuple[str, str], list[str]] = {}
     for test in tests:
-        groups.setdefault(test.file if by_file else test.function, []).append(test.nodeid)
-    return sorted(map(tuple, groups.values()), key=lambda nodeids: -len(nodeids) * by_file)
+        groups.setdefault(("", test.file) if by_file else (test.claim, test.function), []).append(test.nodeid)
+    claims = [test.claim for test in tests]
+    order = sorted(groups, key=lambda key: -len(groups[key]) if by_file else claims.index(key[0]))
+    return [tuple(groups[key]) for key in order]
 
 
 def _run_shard(nodeids: Sequence[str], profile: str, seed: int) -> dict[str, Any]:

@@ -40,6 +40,11 @@ def test_parameters_of_one_function_share_a_shard():
     assert _grouped([Planned(nodeid, "") for nodeid in nodeids], "quick") == [(nodeids[0],), tuple(nodeids[1:])]
 
 
+def test_a_claim_is_finished_with_its_audit_before_the_next_begins():
+    one, two = ([Planned(f"{c}.py::test_it", c), Planned(f"audit.py::test_bounds[{c}]", c)] for c in ("one", "two"))
+    assert _grouped([one[0], two[0], one[1], two[1]], "deep") == [(test.nodeid,) for test in one + two]
+
+
 def test_many_short_files_are_a_shard_each_the_fullest_first():
     tests = [Planned(f"{file}.py::test_{number}", "") for file in range(1, 10) for number in range(file)]
     assert list(map(len, _grouped(tests, "default"))) == [9, 8, 7, 6, 5, 4, 3, 2, 1]

@@ -8,8 +8,9 @@ READY := $(VENV)/.installed
 verify: $(READY)
 	$(BIN)/pacverify verify -n auto
 
+# Without cached bytecode, each pytest that a test starts spends seconds rewriting Hypothesis's asserts.
 test: $(READY)
-	$(BIN)/python -m pytest -n auto
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -n auto --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check .

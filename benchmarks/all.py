@@ -1,4 +1,4 @@
-"""Prints every measured figure in the docs, under the name of its page. Needs two idle cores, and about an hour.
+"""Prints every measured figure in the docs, under the name of its page. Needs two idle cores, and one to three hours.
 
 python benchmarks/all.py [PAGE ...]
 """

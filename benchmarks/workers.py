@@ -2,7 +2,7 @@
 
     python benchmarks/workers.py [sweeps] [deep]
 
-The two take turns, since a virtual machine's speed drifts. `deep` takes about twenty minutes.
+The two take turns, since a virtual machine's speed drifts. `deep` takes from twenty minutes to an hour.
 """
 
 import os

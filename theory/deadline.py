@@ -12,7 +12,8 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from typing import IO, Any, TypeVar
+from contextlib import suppress
+from typing import Any, TypeVar
 
 import sympy
 
@@ -72,8 +73,6 @@ class _Worker:
             # A fixed hash seed keeps the order of sympy's sets, and so its answers, the same in every run.
             env={**os.environ, "PYTHONHASHSEED": "0"},
         )
-        self._replies: queue.SimpleQueue[_Reply] = queue.SimpleQueue()
-        threading.Thread(target=self._listen, args=(self._process.stdout,), daemon=True).start()
         atexit.register(self.stop)
 
     def usable(self) -> bool:
@@ -87,27 +86,26 @@ class _Worker:
         return self._reply(seconds) if reply[0] == "started" else reply
 
     def stop(self) -> None:
-        if self._parent == os.getpid() and self._process.stdin is not None:
-            self._process.kill()
-            self._process.wait()
-            self._process.stdin.close()
+        if self._parent == os.getpid():
+            with self._process:  # closes its pipes, and waits for it
+                self._process.kill()
 
     def _reply(self, seconds: float) -> _Reply:
-        try:
-            reply = self._replies.get(timeout=seconds)
-        except queue.Empty:
-            raise OutOfTime(f"no answer within {seconds:g} s") from None
-        if reply[0] == "died":
-            raise OutOfTime("the solver's process ended without an answer")
-        return reply
+        """The listener ends with the reply, since a process with a second thread cannot fork its workers."""
+        replies: list[_Reply] = []
 
-    def _listen(self, stream: IO[bytes]) -> None:
-        with stream:
-            try:
-                while True:
-                    self._replies.put(pickle.load(stream))
-            except Exception:
-                self._replies.put(("died", None))
+        def listen() -> None:
+            assert self._process.stdout is not None
+            with suppress(Exception):
+                replies.append(pickle.load(self._process.stdout))
+
+        (listener := threading.Thread(target=listen, daemon=True)).start()
+        listener.join(seconds)
+        if listener.is_alive():
+            raise OutOfTime(f"no answer within {seconds:g} s")
+        if not replies:
+            raise OutOfTime("the solver's process ended without an answer")
+        return replies[0]
 
 
 _worker: _Worker | None = None

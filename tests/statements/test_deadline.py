@@ -1,4 +1,5 @@
 import os
+import threading
 import time
 
 import pytest
@@ -6,8 +7,9 @@ import pytest
 from theory.deadline import OutOfTime, run_within
 
 
-def test_returns_the_result():
+def test_returns_the_result_and_leaves_no_thread():
     assert run_within(60, pow, 2, 10) == 1024
+    assert not [thread for thread in threading.enumerate() if "listen" in thread.name]
 
 
 def test_raises_what_the_call_raised():

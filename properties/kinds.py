@@ -26,6 +26,7 @@ Outcomes: TypeAlias = Mapping[Any, float] | Iterable[tuple[Any, float]]
 
 _ROUNDING = 1e-9  # as a share of the limit, so that a mean that equals it passes
 _MOST_OUTCOMES = 10**6
+_RUN_AGAIN = 10  # one outcome in so many, to catch a random subject before it is called exact
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,8 @@ class _Kind:
     outcomes    lists an instance's outcomes with their chances. The trial then gets each in place of `rng`, and the
                 promise is decided exactly. The subject must use no randomness of its own.
     cost        the work of one trial, in tenths of a millisecond or so. The search runs fewer costly trials.
-    text        what a verdict calls the promise; by default, the first line of the trial's docstring
+
+    A verdict calls the promise by the first line of the trial's docstring, or else by its name.
     """
 
     trial: Callable[[Subject, Any, Any], Any]
@@ -44,7 +46,6 @@ class _Kind:
     _: KW_ONLY
     outcomes: Callable[[Any], Outcomes] | None = None
     cost: PerInstance = 2.0
-    text: str = ""
 
     limit_name: ClassVar[str] = "delta"
 
@@ -63,7 +64,7 @@ class _Kind:
         listed = [self.instances] if isinstance(self.instances, SearchStrategy) else self.instances
         families = [one if isinstance(one, SearchStrategy) else st.just(one) for one in listed]
         described = (inspect.getdoc(self.trial) or "") if inspect.isfunction(self.trial) else ""
-        return [_BoundedMean(self, self.text or described.partition("\n")[0] or name_of(self.trial), families)]
+        return [_BoundedMean(self, described.partition("\n")[0] or name_of(self.trial), families)]
 
     def limit(self, instance: Any) -> float:
         """The greatest mean allowed, for scores in [0, 1]."""
@@ -116,7 +117,8 @@ class InExpectation(_Kind):
     def scored(self, answer: Any, instance: Any) -> Trial:
         low, high = self._range(instance)
         rounding = _ROUNDING * (high - low)
-        if not (isinstance(answer, Real | np.bool_) and low - rounding <= float(answer) <= high + rounding):
+        answer = answer.item() if isinstance(answer, np.ndarray | np.generic) and answer.size == 1 else answer
+        if not (isinstance(answer, Real) and low - rounding <= float(answer) <= high + rounding):
             raise Misuse(
                 f"the score {answer!r:.80} is outside its range [{low:g}, {high:g}] on the instance {instance!r:.200}; "
                 "a trial must return a number in the range that `within` declares"
@@ -163,14 +165,15 @@ class _BoundedMean(Promise):
     def _exact(
         self, subject: Subject, instance: Any, outcomes: list[tuple[Any, float]], limit: float, cost: float
     ) -> Exact:
-        def run() -> list[Trial | bool]:
-            return [self._trial(subject, instance, outcome, fatal=not limit) for outcome, _ in outcomes]
+        def run(step: int) -> list[Trial | bool]:
+            return [self._trial(subject, instance, outcome, fatal=not limit) for outcome, _ in outcomes[::step]]
 
-        trials = run()
+        trials = run(1)
         mean = math.fsum(chance * _score(trial) for (_, chance), trial in zip(outcomes, trials, strict=True))
+        step = 1 if mean > limit else _RUN_AGAIN
+        if list(map(_score, run(step))) != list(map(_score, trials[::step])):
+            raise Misuse("the same outcomes gave other results, so the subject is random; leave out `outcomes`")
         if mean > limit:
-            if run() != trials:
-                raise Misuse("the same outcomes gave other results, so the subject is random; leave out `outcomes`")
             raise Violation(self.kind.excess(mean, instance))
         margins = (trial.nearness for trial in trials if isinstance(trial, Trial))
         return Exact(mean / limit if limit else max(margins, default=0.0), cost * len(outcomes))

@@ -1,5 +1,6 @@
 """Boosting on a training set, against a weak learner that is as unhelpful as its edge allows."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -70,10 +71,12 @@ class WeakOracle:
 
     def training_error(self, votes: ArrayLike) -> float:
         """Of the vote that gives each hypothesis this weight. A tie is an error."""
-        votes, count = np.asarray(votes), len(self.hypotheses)
-        if votes.shape != (count,) or votes.dtype.kind not in "biuf" or not np.isfinite(votes).all():
-            self.referee.stop(f"it must return a finite vote for each of its {count:,} weak hypotheses, not {votes!r}")
-        return float(np.mean(votes @ np.reshape(self.hypotheses, (count, len(self._labels))) * self._labels <= 0))
+        count, weights = len(self.hypotheses), np.array(np.nan)
+        with suppress(TypeError, ValueError):
+            weights = np.asarray(votes, dtype=np.float64)
+        if weights.shape != (count,) or not np.isfinite(weights).all():
+            self.referee.stop(f"it must return a finite vote for each of its {count:,} hypotheses, not {votes!r:.80}")
+        return float(np.mean(weights @ np.reshape(self.hypotheses, (count, len(self._labels))) * self._labels <= 0))
 
     def _order(self, mass: Array) -> Array:
         match self._learner.victims:

@@ -1,4 +1,4 @@
-"""What the games of rounds share: counting the rounds, and a move that breaks the rules."""
+"""What the games of rounds share: counting the rounds, and checking the moves."""
 
 from dataclasses import dataclass
 from typing import NoReturn
@@ -10,13 +10,9 @@ from impl.points import Array
 _ROUNDING = 1e-5  # in a sum of float32 weights
 
 
-class Foul(ValueError):
-    """The subject broke the rules of the game."""
-
-
 @dataclass
 class Referee:
-    """Remembers the first foul, since a subject may catch the exception and play on."""
+    """Remembers the first foul, a move that breaks the rules, since a subject may catch the exception and play on."""
 
     rounds: int
     played: int = 0
@@ -24,7 +20,7 @@ class Referee:
 
     def stop(self, foul: str) -> NoReturn:
         self.foul = self.foul or foul
-        raise Foul(foul)
+        raise ValueError(foul)
 
     def next_round(self) -> None:
         if self.played == self.rounds:

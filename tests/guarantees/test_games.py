@@ -11,6 +11,7 @@ from impl.models.mistakes import MistakeOracle
 from properties import Boosting, MistakeBound, Regret, check, examine
 from properties.models.experts.guarantee import in_short
 from properties.search.examples import generate
+from theory import Bound
 
 TIGHT = "sqrt(T ln(N) / 2)"
 
@@ -81,6 +82,7 @@ def catches_the_foul(task, oracle, rng):
         (lambda task, oracle, rng: [oracle.predict(-1) for _ in oracle], MistakeBound, "labels are 0 and 1"),
         (lambda task, oracle, rng: None, MistakeBound, "too few rounds"),
         (lambda task, oracle, rng: task.labels, Boosting, "a finite vote for each"),
+        (lambda task, oracle, rng: [(1.0, oracle.weak(uniform(len(task.labels))))], Boosting, "a finite vote for each"),
         (lambda task, oracle, rng: oracle.weak(task.labels), Boosting, "not a probability distribution"),
     ],
 )
@@ -89,10 +91,16 @@ def test_a_foul_is_a_refutation_that_names_it(subject, bound, cause):
         check(subject, bound("T"))
 
 
-@pytest.mark.parametrize("bound", ["T", sympy.Symbol("T"), lambda T, N: T, lambda T: T, 5, "T + 1/ln(T)"])
+@pytest.mark.parametrize("bound", ["T", sympy.Symbol("T"), lambda T, N: T, lambda T, c=1: c * T, 5, "T + 1/ln(T)"])
 def test_each_way_to_write_a_bound(bound):
     verdict = check(playing(uniform), Regret(bound, rounds=(1, 5), experts=3), profile="quick")
     assert verdict.ranges == {"T": (2 if bound == "T + 1/ln(T)" else 1, 5), "N": (3, 3)}
+
+
+def test_games_outside_the_bounds_range_are_left_out():
+    T, N = sympy.symbols("T N", positive=True)
+    assert min(game.task.experts for game in examples(Regret(Bound("regret", T, requires=(N > 4,))))) == 5
+    assert max(game.task.rounds for game in examples(Regret(lambda T: math.exp(120 * T)))) == 5
 
 
 @pytest.mark.parametrize(
@@ -101,6 +109,7 @@ def test_each_way_to_write_a_bound(bound):
         (lambda: Regret("sqrt(T K)"), "uses K"),
         (lambda: Regret("O(sqrt(T))"), "needs its constants"),
         (lambda: Regret(None), "formula in T, N"),
+        (lambda: Regret("sqrt(T - 1000)"), "undefined on the games tried"),
         (lambda: Regret("T", rounds=0), "rounds must be"),
         (lambda: Regret("T", experts=(5, 2)), "experts must be"),
         (lambda: MistakeBound("H/gamma"), "not both"),

@@ -78,7 +78,7 @@ def test_an_expectation_that_is_at_most_a_quarter_over_n(factor, status):
 @pytest.mark.parametrize(("limit", "status"), [(-2, "passed"), (-4, "refuted"), (10, "passed"), (-10, "refuted")])
 def test_a_score_may_have_any_range(limit, status):
     guarantee = InExpectation(lambda draw, _, rng: draw(rng), [None], at_most=limit, within=(-10, 4))
-    assert examine(lambda rng: rng.uniform(-10, 4), guarantee).status == status
+    assert examine(lambda rng: rng.uniform(-10, 4, size=1), guarantee).status == status
 
 
 def chance_of_crossing(rivals, scores, chances, level, trials):
@@ -142,6 +142,7 @@ def noisy(heads, n):
         (lambda: examine(share, InExpectation(squared_error, COINS, at_most=lambda coin: -1)), "at_most must be"),
         (lambda: examine(wald, Always(holds_p, COINS, outcomes=lambda coin: {0: 0.7})), "sum to 0.7"),
         (lambda: examine(noisy, Probably(holds_p, [Coin(200, 0.5)], delta=1e-9, outcomes=every_count)), "is random"),
+        (lambda: examine(noisy, Probably(holds_p, [Coin(999, 0.5)], delta=0.9, outcomes=every_count)), "is random"),
     ],
 )
 def test_bad_input_names_the_cause(call, cause):

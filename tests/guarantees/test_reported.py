@@ -3,7 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from properties import Coverage, RiskBound, check, examine
+from properties import Coverage, RiskBound, check, examine, strategies
+from properties.models.reported.intervals import ends
 
 
 def conformal(scores, alpha):
@@ -38,6 +39,11 @@ def test_what_is_no_interval_is_named(output):
     assert "a number or a pair" in examine(lambda scores, alpha: output, Coverage(), shrink=False).witness.reason
 
 
+def test_numpys_forms_of_a_number_are_read():
+    for output in (np.array([2.0]), np.array(2), (np.array(-math.inf), np.float32(2)), np.array([[-math.inf, 2]])):
+        assert ends(output) == (-math.inf, 2)
+
+
 def held_out(radius):
     def subject(task, oracle, rng):
         hypothesis, sample = task.learner(oracle.labeled(1)), oracle.labeled(200)
@@ -54,6 +60,11 @@ def held_out(radius):
 )
 def test_both_ends_of_a_reported_interval_count(radius, status):
     assert examine(held_out(radius), RiskBound(delta=0.1), profile="quick", shrink=False).status == status
+
+
+def test_a_noisy_instance_is_not_held_against_a_bound_for_realizable_ones():
+    with pytest.raises(ValueError, match="labelled by a member"):
+        examine(held_out(lambda r: (r, r)), RiskBound(realizable=True, instances=strategies.instances()))
 
 
 def test_a_hypothesis_alone_is_no_report():

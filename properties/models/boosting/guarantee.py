@@ -34,7 +34,8 @@ class Boosting:
         self.promises()
 
     def promises(self) -> list[Game]:
-        limit, learners = Limit(self.bound, ("T", "gamma", "m")), _families(Span.of("rounds", self.rounds, most=10**5))
+        limit = Limit(self.bound, ("T", "gamma", "m"))
+        learners = limit.where_defined(_families(Span.of("rounds", self.rounds, most=10**5)))
         return [Game("training error", limit, learners, WeakOracle, WeakOracle.training_error, lambda _: "", _cost)]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -20,24 +20,41 @@ from properties.pac.instance import Instance
 from properties.pac.likely import ROUNDING, Judge, Likely
 from properties.pac.scope import Scope
 
-Size: TypeAlias = float | Callable[[Task], float] | None
-
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class NonUniformCover(Scope):
-    """From unlabeled examples alone, the subject returns hypotheses of which one is within eps of a hidden member.
+class CoverScope(Scope):
+    """For a subject that returns a list of hypotheses. `size`, a number or a function of the task, limits them."""
 
-    The member is the one that labels the instance's distribution. `size`, a number or a function of the task, limits
-    how many may be returned.
-    """
-
-    size: Size = None
+    size: float | Callable[[Task], float] | None = None
 
     why_not_private = "a cover is built without labeled examples"
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require_size(self.size)
+        if not (self.size is None or callable(self.size) or (isinstance(self.size, Real) and float(self.size) >= 1)):
+            raise ValueError(f"size must be a number, at least 1, or a function of the task; got {self.size!r}")
+
+    def _reader(self, instance: Instance) -> Callable[[Any], Array]:
+        """From a subject's output, checked to be a cover within the size, to its labelings of the support."""
+        points = instance.distribution.marginal.points
+        most = self.size(instance.task) if callable(self.size) else self.size or np.inf
+
+        def labelings(output: Any) -> Array:
+            if not isinstance(output, Iterable):
+                raise ValueError(f"a cover must be a list of hypotheses, but this is a {type(output).__name__}")
+            if len(cover := Cover.of(output)) > most:
+                raise Violation(f"it returned {len(cover):,} hypotheses, over the declared size of {most:,.0f}")
+            return np.array([predictions(member, points) for member in cover]).reshape(len(cover), len(points))
+
+        return labelings
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class NonUniformCover(CoverScope):
+    """From unlabeled examples alone, the subject returns hypotheses of which one is within eps of a hidden member.
+
+    The member is the one that labels the instance's distribution. `size` limits how many may be returned.
+    """
 
     def promises(self) -> list[Likely]:
         text, instances = "some hypothesis within eps of the target", self.strategies(realizable=True)
@@ -46,32 +63,13 @@ class NonUniformCover(Scope):
     def _judge(self, instance: Instance) -> Judge:
         task, distribution = instance.task, instance.distribution
         require_realizable(instance)
-        radius, most = task.eps + ROUNDING * task.loss.largest, most_members(self.size, task)
+        radius, read = task.eps + ROUNDING * task.loss.largest, self._reader(instance)
 
         def covers(output: Any) -> bool | Margin:
-            labelings = cover_labelings(output, distribution.marginal.points, most)
+            labelings = read(output)
             return len(labelings) > 0 and at_most(distribution.risks(labelings, task.loss).min(), radius)
 
         return covers
-
-
-def require_size(size: object) -> None:
-    if not (size is None or callable(size) or (isinstance(size, Real) and float(size) >= 1)):
-        raise ValueError(f"size must be a number, at least 1, or a function of the task; got {size!r}")
-
-
-def most_members(size: Size, task: Task) -> float:
-    return np.inf if size is None else size(task) if callable(size) else size
-
-
-def cover_labelings(output: Any, points: Array, most: float) -> Array:
-    """A subject's cover on these points, checked to be one, of at most this size."""
-    if not isinstance(output, Iterable):
-        raise ValueError(f"a cover must be a list of hypotheses, but this is a {type(output).__name__}")
-    cover = Cover.of(output)
-    if len(cover) > most:
-        raise Violation(f"it returned {len(cover):,} hypotheses, over the declared size of {most:,.0f}")
-    return np.array([predictions(member, points) for member in cover]).reshape(len(cover), len(points))
 
 
 class _UnlabeledOracle(SampleOracle):

@@ -16,13 +16,7 @@ from impl.task import Task
 from properties.engine.promise import Experiment, Subject
 from properties.models.agnostic.guarantee import accurate
 from properties.models.covers.instances import coupons
-from properties.models.covers.non_uniform import (
-    Size,
-    cover_labelings,
-    most_members,
-    require_size,
-    unlabeled_oracle,
-)
+from properties.models.covers.non_uniform import CoverScope, unlabeled_oracle
 from properties.pac.instance import Instance
 from properties.pac.likely import Judge, Likely
 from properties.pac.zero_one import ZeroOneScope, require_zero_one_instance
@@ -32,20 +26,12 @@ from theory.realizable.fractional_cover import CHANCE
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class UniformCover(ZeroOneScope):
+class UniformCover(CoverScope, ZeroOneScope):
     """From unlabeled examples alone, the subject returns hypotheses that come within eps of every member at once.
 
-    It may fail with probability delta. `task.growth(n)` bounds the labelings of n points, and `size`, a number or a
-    function of the task, limits how many hypotheses may be returned.
+    It may fail with probability delta. `task.growth(n)` bounds the labelings of n points, and `size` limits how
+    many hypotheses may be returned.
     """
-
-    size: Size = None
-
-    why_not_private = "a cover is built without labeled examples"
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        require_size(self.size)
 
     def promises(self) -> list[Likely]:
         text, instances = "every member within eps of some hypothesis", self.strategies(realizable=True)
@@ -64,9 +50,8 @@ class UniformCover(ZeroOneScope):
     def _judge(self, instance: Instance) -> Judge:
         require_zero_one_instance(instance)
         task, marginal = instance.task, instance.distribution.marginal
-        members = labelings_of(task.hypotheses, marginal.points)
-        most = most_members(self.size, task)
-        return lambda output: covers_all(cover_labelings(output, marginal.points, most), members, marginal, task.eps)
+        members, read = labelings_of(task.hypotheses, marginal.points), self._reader(instance)
+        return lambda output: covers_all(read(output), members, marginal, task.eps)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -79,7 +64,7 @@ class FractionalCover(ZeroOneScope):
 
     p: float | Callable[[Task], float] | None = None
 
-    why_not_private = "a cover is built without labeled examples"
+    why_not_private = CoverScope.why_not_private
 
     def __post_init__(self) -> None:
         super().__post_init__()

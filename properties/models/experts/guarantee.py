@@ -29,8 +29,9 @@ class Regret:
         self.promises()
 
     def promises(self) -> list[Game]:
+        limit = Limit(self.bound, ("T", "N"))
         contests = families(Span.of("rounds", self.rounds, most=10**6), Span.of("experts", self.experts, most=10**6))
-        return [Game("regret", Limit(self.bound, ("T", "N")), contests, ExpertsOracle, _regret, _story, _cost)]
+        return [Game("regret", limit, limit.where_defined(contests), ExpertsOracle, _regret, _story, _cost)]
 
 
 def _regret(oracle: ExpertsOracle, output: object) -> float:

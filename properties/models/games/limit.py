@@ -4,18 +4,23 @@ import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
-from typing import TypeAlias
+from random import Random
+from typing import Any, TypeAlias
 
 import sympy
+from hypothesis.strategies import SearchStrategy
 
+from properties.search.examples import drawn
 from theory.bound import Bound
 from theory.parsing.formulas import read, render
 
 Formula: TypeAlias = str | float | sympy.Expr | Bound | Callable[..., float]
 
+_TRIES = 40  # to draw a game of a family on which the bound is defined
+
 
 class Limit:
-    """`variables` are those that the bound uses. A function's are the names of its parameters."""
+    """`variables` are those that the bound uses. A function's are its parameters; others may keep their defaults."""
 
     def __init__(self, formula: Formula, allowed: Sequence[str]) -> None:
         if isinstance(formula, str):
@@ -30,19 +35,31 @@ class Limit:
             self.text = f"{getattr(formula, '__name__', 'the bound')}{inspect.signature(formula)}"
         else:
             raise ValueError(f"the bound must be a formula in {', '.join(allowed)}, not {formula!r}")
-        self._value = formula.value if isinstance(formula, Bound) else formula
-        self.variables = (
-            *(formula.parameters if isinstance(formula, Bound) else inspect.signature(formula).parameters),
-        )
+        if isinstance(formula, Bound):
+            self._value, self.variables = formula.value, formula.parameters
+        else:
+            parameters = inspect.signature(formula).parameters.values()
+            self._value = formula
+            self.variables = tuple(one.name for one in parameters if one.name in allowed or one.default is one.empty)
         if strays := [name for name in self.variables if name not in allowed]:
             raise ValueError(f"the bound may use {', '.join(allowed)}, but {self.text} uses {', '.join(strays)}")
 
     def at(self, parameters: Mapping[str, float]) -> float:
         return float(self._value(**{name: parameters[name] for name in self.variables}))
 
-    def is_defined_at(self, parameters: Mapping[str, float]) -> bool:
-        """Where it is not, or a precondition fails, the bound promises nothing."""
+    def where_defined(self, families: Sequence[SearchStrategy[Any]]) -> list[SearchStrategy[Any]]:
+        """The bound promises nothing where it is undefined, or a precondition fails. The first family is the widest."""
+
+        def has_games(family: SearchStrategy[Any]) -> bool:
+            return any(drawn(family, Random(seed)) for seed in range(_TRIES))
+
+        first, *others = (family.filter(self._is_defined_on) for family in families)
+        if not has_games(first):
+            raise ValueError(f"{self.text} is undefined on the games tried; if it needs larger ones, give their sizes")
+        return [first, *filter(has_games, others)]
+
+    def _is_defined_on(self, game: Any) -> bool:
         try:
-            return math.isfinite(self.at(parameters))
-        except (ValueError, ZeroDivisionError):
+            return math.isfinite(self.at(game.parameters))
+        except (ValueError, ArithmeticError):
             return False

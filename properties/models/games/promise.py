@@ -1,14 +1,13 @@
 """A promise about every game that an adversary can play. One game that breaks it refutes."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 from numpy.random import Generator
 
-from impl.models.games import Foul
-from properties.engine.calling import called
+from properties.engine.calling import called, guarded
 from properties.engine.promise import Experiment, Promise, Subject, Trial, Violation
 from properties.models.games.limit import Limit
 
@@ -22,18 +21,16 @@ class Game(Promise):
 
     quantity: str
     limit: Limit
-    families: Sequence[SearchStrategy[Any]]
+    instances: Sequence[SearchStrategy[Any]]
     oracle: Callable[[Any], Any]
     result: Callable[[Any, Any], float]
     story: Callable[[Any], str]
     cost: Callable[[Any], float]
     share: float = 0.5
-    text: str = field(init=False)
-    instances: Sequence[SearchStrategy[Any]] = field(init=False)
 
-    def __post_init__(self) -> None:
-        defined = [family.filter(lambda game: self.limit.is_defined_at(game.parameters)) for family in self.families]
-        vars(self).update(text=f"{self.quantity} at most {self.limit.text}", instances=defined)
+    @property
+    def text(self) -> str:  # type: ignore[override]
+        return f"{self.quantity} at most {self.limit.text}"
 
     def experiment(self, subject: Subject, instance: Any, rng: Generator) -> Experiment:
         def games(rng: Generator) -> Iterator[Trial]:
@@ -47,14 +44,14 @@ class Game(Promise):
         oracle, limit = self.oracle(instance), self.limit.at(instance.parameters)
         untouched = rng.bit_generator.state
         try:
-            result = self.result(oracle, called(subject, oracle.task, oracle, rng))
-        except (Violation, Foul) as error:
+            result = guarded(self.result, oracle, called(subject, oracle.task, oracle, rng))
+        except Violation as error:
             raise Violation(oracle.referee.foul or str(error)) from error.__cause__
         if oracle.referee.foul:
             raise Violation(oracle.referee.foul)
         if result > limit + _ROUNDING * oracle.task.rounds:
-            random = "; the adversary sees each move, so a random draw hides nothing" * (
-                rng.bit_generator.state != untouched
-            )
-            raise Violation(f"{self.quantity} {result:.6g}, over the bound of {limit:.6g}{self.story(oracle)}{random}")
+            story = self.story(oracle)
+            if rng.bit_generator.state != untouched:
+                story += "; the adversary sees each move, so a random draw hides nothing"
+            raise Violation(f"{self.quantity} {result:.6g}, over the bound of {limit:.6g}{story}")
         return Trial(0, result / limit if limit > 0 else 0.0)

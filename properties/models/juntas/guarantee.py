@@ -8,7 +8,8 @@ from numpy.random import Generator
 
 from impl.juntas.hypotheses import Juntas
 from impl.oracles import SampleOracle
-from properties.engine.promise import Experiment, Subject, Violation
+from properties.engine.calling import guarded
+from properties.engine.promise import Experiment, Subject
 from properties.models.agnostic.guarantee import near_optimal
 from properties.models.juntas.instances import EPS, SHAPES, junta_families, real_instances
 from properties.pac.budget import Budget
@@ -53,10 +54,6 @@ class TwiceOptOnAverage:
             oracle_rng, subject_rng = rng.spawn(2)
             while True:
                 output = run(subject, task, SampleOracle(distribution, oracle_rng), subject_rng, {"labeled": task.m})
-                try:
-                    risk = distribution.risk(output)
-                except Exception as error:
-                    raise Violation(f"its output is not valid: {error}") from error
-                yield bool(rng.random() < risk)
+                yield bool(rng.random() < guarded(distribution.risk, output))
 
         return Experiment(bound, outcomes, cost=12, allowed_as="the bound on the expected risk")

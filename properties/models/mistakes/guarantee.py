@@ -40,7 +40,7 @@ class MistakeBound:
                 "a mistake bound is in H for finite classes, or in R, gamma and d for halfspaces; not both"
             )
         quizzes = margin_families(rounds) if margins else finite_families(rounds)
-        return [Game("mistakes", limit, quizzes, MistakeOracle, _mistakes, _story, _cost)]
+        return [Game("mistakes", limit, limit.where_defined(quizzes), MistakeOracle, _mistakes, _story, _cost)]
 
 
 def _mistakes(oracle: MistakeOracle, output: object) -> float:

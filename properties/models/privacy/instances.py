@@ -78,7 +78,8 @@ def with_beta(families: Sequence[SearchStrategy[Instance]], beta: float) -> list
 def _given_alpha(
     draw: DrawFn, family: SearchStrategy[Instance], values: SearchStrategy[float], *, repeated: bool
 ) -> Instance:
-    instance = draw(family)
+    if not isinstance(instance := draw(family), Instance):
+        raise ValueError("privacy needs a guarantee about learning from examples, on properties.Instance objects")
     if repeated:  # a choice that changes nothing, so that equal instances are not merged
         draw(SEEDS)
     return instance if "alpha" in instance.task.model else instance.replacing(alpha=draw(values))

@@ -46,9 +46,8 @@ def _fault(one: _Law, other: _Law, alpha: float, beta: float) -> str:
         gap = max(gaps.values())
         return f"an output's log-probability moves by {gap:.4g} > alpha = {alpha:.4g}" * (gap > alpha)
     excess = sum(math.exp(one[output]) * -math.expm1(alpha - gap) for output, gap in gaps.items() if gap > alpha)
-    return f"an event's chance exceeds e^alpha times its neighbour's by {excess:.4g} > beta = {beta:.4g}" * (
-        excess > beta
-    )
+    fault = f"an event's chance exceeds e^alpha times its neighbour's by {excess:.4g} > beta = {beta:.4g}"
+    return fault if excess > beta else ""
 
 
 def _law(subject: Private, task: Task, ladder: Ladder, step: int, seed: int) -> tuple[_Law, bool, int]:

@@ -17,8 +17,8 @@ from impl.oracles import count_request
 from impl.points import Array
 from impl.samples import Sample, seen, unchecked_sample
 from impl.task import Task
-from properties.engine.calling import called
-from properties.engine.promise import Subject, Violation
+from properties.engine.calling import called, guarded
+from properties.engine.promise import Subject
 from properties.pac.instance import Instance
 
 _MOST_WATCHED_POINTS = 16
@@ -114,12 +114,7 @@ class Runner:
     def __call__(self, step: int) -> tuple[float, ...]:
         self.runs += 1
         output = called(self.subject, self.task, self.ladder.oracle(step), self.rng)
-        try:
-            return tuple(predictions(output, self.ladder.watched).tolist())
-        except MemoryError:
-            raise
-        except Exception as error:
-            raise Violation(f"its output is not valid: {error}") from error
+        return tuple(guarded(predictions, output, self.ladder.watched).tolist())
 
     def for_each_draw(self) -> list[Ladder]:
         """A subject may draw several times, and must protect the examples of every draw."""

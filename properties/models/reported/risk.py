@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from properties.engine.calling import Margin, at_most
+from properties.models.agnostic.guarantee import require_realizable
 from properties.models.reported.intervals import ends
 from properties.pac.instance import Instance
 from properties.pac.likely import ROUNDING, Judge, Likely
@@ -20,9 +21,16 @@ class RiskBound(Scope):
 
     realizable: bool = False
 
+    why_not_private = "privacy is tested on a hypothesis alone, and its subject also returns a bound"
+
     def promises(self) -> list[Likely]:
         instances = self.strategies(realizable=self.realizable)
-        return [Likely("risk within the reported bound", instances, _within_report, budget=self.budget)]
+        return [Likely("risk within the reported bound", instances, self._judge, budget=self.budget)]
+
+    def _judge(self, instance: Instance) -> Judge:
+        if self.realizable:
+            require_realizable(instance)
+        return _within_report(instance)
 
 
 def _within_report(instance: Instance) -> Judge:

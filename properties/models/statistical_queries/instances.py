@@ -79,9 +79,8 @@ class Careless:
 
 def query_families(setting: Setting, tau: Range) -> list[SearchStrategy[Instance]]:
     # Some whose reciprocal is not whole, where a grid's ends are easily mislaid.
-    taus = sorted({value * share for value in grid(tau) for share in (1, 0.875) if value * share >= grid(tau)[-1]})[
-        ::-1
-    ]
+    usual = grid(tau)
+    taus = sorted({*usual, *(0.875 * value for value in usual if 0.875 * value >= usual[-1])}, reverse=True)
     own_loss = setting.loss is not PSEUDOMETRICS
     binary = setting if own_loss else replace(setting, loss=ZERO_ONE)
     if setting.classes is not None:

@@ -42,6 +42,7 @@ def record(statement: Any, test: str, status: str, message: str, found: Any = No
         "id": statement.id,
         "title": statement.title,
         "as_printed": statement.as_printed,
+        "grade": statement.grade,
         "scope": statement.scope and {"kind": statement.scope.kind, "what": statement.scope.what},
         "test": test,
         "decisive": decisive,
@@ -113,6 +114,10 @@ def counts(claim: Mapping[str, Any]) -> list[str]:
     return [f"{kinds[kind]} {kind}" for kind in KINDS if kinds[kind]]
 
 
+def grade(claim: Mapping[str, Any]) -> str:
+    return str(claim.get("grade", claim["as_printed"]))  # release 0.1.0 wrote only the latter
+
+
 def kind_of(entry: Mapping[str, str]) -> str:
     return "audited" if entry["kind"] == "proved" and entry["what"].startswith("audit, ") else entry["kind"]
 
@@ -137,7 +142,7 @@ def table(ledger: Ledger) -> list[str]:
     for claim in ledger["claims"]:
         evidence, mutants = ", ".join(counts(claim)) or "none", claim["mutants"]
         caught = f"{mutants['caught']}/{mutants['total']}" if mutants["total"] else "-"
-        rows.append((claim["id"], claim["status"], claim["as_printed"], caught, evidence, claim["title"]))
+        rows.append((claim["id"], claim["status"], grade(claim), caught, evidence, claim["title"]))
     scopes = [claim["scope"]["kind"] if claim.get("scope") else "" for claim in ledger["claims"]]
     scoped = [(*row[:2], scope, *row[2:]) for row, scope in zip(rows, ["scope", *scopes], strict=True)]
     shown: Sequence[Sequence[str]] = scoped if any(scopes) else rows
@@ -166,6 +171,7 @@ def _claim(tests: list[Record]) -> dict[str, Any]:
         "title": first["title"],
         "status": next(status for status in _WORST_FIRST if status in statuses),
         "as_printed": first["as_printed"],
+        "grade": grade(first),
         "scope": first.get("scope"),
         "evidence": [entry for test in tests if test["status"] == "passed" for entry in test["evidence"]],
         "mutants": {

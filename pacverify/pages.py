@@ -26,6 +26,7 @@ _CLASSES = {
     "needs-assumption": "True under a condition that the wording omits",
     "false": "Fails on an ordinary instance, whatever the hidden constant",
     "open": "A conjecture; the evidence is listed and no result is announced",
+    "ungraded": "The statement does not say how the paper's wording stands",
 }
 
 _RULE = """\
@@ -41,10 +42,10 @@ def claims_page(found: Sequence[Statement], described: Mapping[str, Paper]) -> s
         "Each claim is checked in its correct form. The column *As printed* says how the paper's wording stands, and "
         "links to the [errata](errata.md). `pacverify show ID` prints a statement, and `pacverify verify ID` runs it "
         "and lists its evidence.",
-        "*Derived* marks the claims with a formal goal that [follows from named axioms](proofs.md). "
-        "The last three columns count the steps given to z3, the results taken from the literature, and the points "
-        "that rest on prose alone.",
-        _classes(found, _CLASSES),
+        "*Derivation* marks the claims that come with a formal goal and its [proof from named axioms](proofs.md). The "
+        "last three columns count the steps given to z3, the results taken from the literature, and the points that "
+        "rest on prose alone. This page lists what the statements hold; only a run shows that they pass.",
+        _classes(found),
         "The column *Scope* is filled where the checks concern something other than the result itself. "
         "[The last section](#scopes) says what, for each such claim.",
         _table(("Scope", "Meaning"), [(f"`{kind}`", meaning) for kind, meaning in SCOPES.items()]),
@@ -64,7 +65,7 @@ def claims_page(found: Sequence[Statement], described: Mapping[str, Paper]) -> s
             )
             for s in _of(paper, found)
         ]
-        header = ("Id", "Result", "In the paper", "As printed", "Scope", "Derived", "z3 steps", "Cited", "Argued")
+        header = ("Id", "Result", "In the paper", "As printed", "Scope", "Derivation", "z3 steps", "Cited", "Argued")
         blocks += [f"## {_text(paper)}", name, _table(header, rows)]
     scopes = [(f"`{s.id}`", s.scope.kind, _text(s.scope.what)) for s in found if s.scope]
     return _page("Claims", [*blocks, "## Scopes", _table(("Id", "Scope", "What is checked"), scopes)])
@@ -82,7 +83,7 @@ def errata_page(found: Sequence[Statement], described: Mapping[str, Paper]) -> s
         "prose."
         if all(statement in statements() for statement in found)
         else "",
-        _classes(listed, (name for name in _CLASSES if name != "stands")),
+        _classes(listed),
         "Each entry has the mildest class that is true. These questions are asked in order, up to the first yes.",
         _RULE,
     ]
@@ -152,16 +153,17 @@ def _label(statement: Statement, title: str) -> str:
 
 def _link(statement: Statement) -> str:
     anchor = re.sub(r"[^\w-]", "", statement.id)
-    return "stands" if statement.as_printed == "stands" else f"[{statement.as_printed}](errata.md#{anchor})"
+    return statement.grade if statement.as_printed == "stands" else f"[{statement.grade}](errata.md#{anchor})"
 
 
 def _scope(statement: Statement) -> str:
     return statement.scope.kind if statement.scope else ""
 
 
-def _classes(found: Sequence[Statement], names: Iterable[str]) -> str:
-    counts = Counter[str](s.as_printed for s in found)
-    return _table(("Class", "Meaning", "Claims"), [(f"`{name}`", _CLASSES[name], counts[name]) for name in names])
+def _classes(found: Sequence[Statement]) -> str:
+    counts = Counter(s.grade for s in found)
+    rows = [(f"`{name}`", meaning, counts[name]) for name, meaning in _CLASSES.items() if counts[name]]
+    return _table(("Class", "Meaning", "Claims"), rows)
 
 
 def _text(text: str) -> str:

@@ -29,12 +29,12 @@ def statement_card(statement: "Statement") -> str:
         equation = _typeset(sympy.Eq(sympy.Symbol(bound.name), bound.formula, evaluate=False))
         needs = "".join(f"; needs {_typeset(condition)}" for condition in bound.requires)
         items.append(f"{equation} {escape(bound.meaning)}{needs}")
-    items.append(f"As printed: {escape(statement.as_printed)}")
+    items.append(f"As printed: {escape(statement.grade)}")
     if erratum:
         items += [f"Printed: {escape(erratum.printed)}", f"Correct: {escape(erratum.correct)}"]
     listed = "".join(f"<li>{item}</li>" for item in items)
     body = f"<p><i>{escape(statement.citation)}</i></p><p>{escape(statement.says)}</p><ul>{listed}</ul>"
-    return _frame(statement.as_printed, f"{statement.id}: {statement.title}", body)
+    return _frame(statement.grade, f"{statement.id}: {statement.title}", body)
 
 
 def _typeset(formula: sympy.Basic) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import sympy
 
@@ -12,6 +12,13 @@ from theory.notebook import statement_card
 from theory.symbols import require_symbolic
 
 AsPrinted = Literal["stands", "typo", "gap", "needs-assumption", "false", "open"]
+
+
+class _Ungraded(str):
+    """The default of `as_printed`. Programs and stored ledgers read it as "stands", but nobody has said so."""
+
+
+_UNGRADED = cast(AsPrinted, _Ungraded("stands"))
 
 
 @dataclass(frozen=True)
@@ -100,7 +107,7 @@ class Statement:
     steps: tuple[Step, ...] = ()
     cited: tuple[Cited, ...] = ()
     argued: tuple[str, ...] = ()
-    as_printed: AsPrinted = "stands"
+    as_printed: AsPrinted = _UNGRADED
     erratum: Erratum | None = None
     scope: Scope | None = None
     slips: tuple[str, ...] = ()
@@ -113,6 +120,11 @@ class Statement:
         omissions = self.erratum.omits if self.erratum else ()
         if strays := ({p.of for p in self.printed} | {o.of for o in omissions}) - {bound.name for bound in self.bounds}:
             raise ValueError(f"{self.id} has no explicit bound named {', '.join(sorted(strays))}")
+
+    @property
+    def grade(self) -> str:
+        """How the paper's wording stands: `as_printed` if that was given, and otherwise "ungraded"."""
+        return "ungraded" if isinstance(self.as_printed, _Ungraded) else self.as_printed
 
     def _repr_html_(self) -> str:
         return statement_card(self)

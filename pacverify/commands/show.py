@@ -22,7 +22,7 @@ def command(
         width = max(map(len, known.statements))
         for statement in known.statements.values():
             scope = f" ({statement.scope.kind})" if statement.scope else ""
-            typer.echo(f"{statement.id:{width}}  {statement.as_printed:16}  {statement.title}{scope}")
+            typer.echo(f"{statement.id:{width}}  {statement.grade:16}  {statement.title}{scope}")
         raise typer.Exit(exits.BAD_INPUT if paper and known.errors else exits.PASSED)
     with exits.reading_input():
         statement = known.statement(claim)
@@ -51,7 +51,7 @@ def _sections(statement: "Statement") -> dict[str, list[str]]:
         "Steps that `pacverify verify` gives to z3": [step.text for step in statement.steps],
         "Cited": [f"{fact.name} ({fact.source})" for fact in statement.cited],
         "Argued in prose only": list(statement.argued),
-        f"As printed: {statement.as_printed}": (
+        f"As printed: {statement.grade}": (
             [f"Printed: {erratum.printed}", f"Correct: {erratum.correct}", f"Witness: {erratum.witness}"]
             if erratum
             else ["No erratum is recorded with this statement."]

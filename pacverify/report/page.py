@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import jinja2
 
-from pacverify.ledger import KINDS, Ledger, counts, false_alarm, kind_of, shortfalls
+from pacverify.ledger import KINDS, Ledger, counts, false_alarm, grade, kind_of, shortfalls
 from pacverify.report import plots
 from pacverify.report.measurements import Measurements
 from pacverify.report.typeset import Typesetter
@@ -30,6 +30,7 @@ def page(ledger: Ledger, measured: Measurements, known: Mapping[str, Statement])
         shortfalls=shortfalls(ledger),
         kinds=KINDS,
         counts=counts,
+        grade=grade,
         kind_of=kind_of,
         measured=measured,
         plots=plots,

@@ -109,7 +109,7 @@ def test_every_command_takes_a_paper(write, tmp_path, text, given):
     assert (ledger.counts(claim), claim["mutants"]["caught"]) == (["1 exact", "1 sampled", "1 argued"], 1)
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert ("It is seen." in page, "Failure rate of learn" in page, "realizable:" in page) == (True, True, False)
-    assert run(f"show --paper {given}").output.split()[:2] == ["mine:seen", "stands"]
+    assert run(f"show --paper {given}").output.split()[:2] == ["mine:seen", "ungraded"]
     assert "by hand" in run(f"show mine:seen --paper {given}").output
     assert "m = 17 " in run(f"bound mine:seen eps=0.1 delta=0.2 --paper {given}").output
     assert "slack" in run(f"slack mine:seen --paper {given} --profile quick").output

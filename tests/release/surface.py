@@ -27,7 +27,7 @@ def parameters(function):
     def default(value):
         if value is inspect.Parameter.empty:
             return None
-        return repr(value) if value is None or type(value) in (bool, int, float, str) else "..."
+        return repr(value) if value is None or isinstance(value, str) or type(value) in (bool, int, float) else "..."
 
     try:
         return [[p.name, p.kind.name, default(p.default)] for p in inspect.signature(function).parameters.values()]

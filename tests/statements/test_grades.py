@@ -1,5 +1,6 @@
 """How each result stands as printed, as read from the published papers, and that every output says what was checked."""
 
+import dataclasses
 import json
 import re
 import subprocess
@@ -12,7 +13,7 @@ from pacverify import ledger, pages
 from pacverify.cli import app
 from pacverify.report.measurements import Measurements
 from pacverify.report.page import page
-from theory import statement, statements
+from theory import Statement, statement, statements
 
 GRADES = {
     "stands": "2.1 2.3 2.4 5.2 5.4 5.6 6.1 6.8 6.13 6.19 6.23 6.25 6.26 9.5 13.8 13.10 "
@@ -40,8 +41,20 @@ def label(found):
 
 
 def test_the_grades():
-    assert {label(s): s.as_printed for s in statements()} == by_label(GRADES)
+    assert {label(s): s.grade for s in statements()} == by_label(GRADES)
     assert all((s.erratum is None) == (s.as_printed == "stands") for s in statements())
+
+
+@pytest.mark.parametrize(("given", "grade"), [({}, "ungraded"), ({"as_printed": "stands"}, "stands")])
+def test_only_a_statement_that_says_so_is_shown_to_stand(given, grade):
+    own = dataclasses.replace(Statement("mine:1", "", "", "", **given), title="Mine")
+    record = {**ledger.record(own, "proof", "passed", ""), "position": 0, "of": 1}
+    stored = json.loads(json.dumps(ledger.build([record], seed=0, profile="default")))
+    assert own.as_printed == stored["claims"][0]["as_printed"] == "stands"  # as released programs read them
+    assert ledger.table(stored)[1].split()[:3] == ["mine:1", "passed", grade]
+    assert re.search(rf'class="whole">\s*{grade}', page(stored, Measurements("quick"), {own.id: own}))
+    assert f"| `mine:1` | Mine |  | {grade} |" in pages.claims_page([own], {})
+    assert f"As printed: {grade}" in own._repr_html_()
 
 
 def test_the_scopes():
@@ -102,7 +115,7 @@ def test_every_output_shows_a_scope(tmp_path):
     ):
         assert scope.what in " ".join(text.split())
 
-    for claim in stored["claims"]:  # as in a ledger that was stored without the field
-        del claim["scope"]
+    for claim in stored["claims"]:  # as in a ledger that was stored without these fields
+        del claim["scope"], claim["grade"]
     assert "analogue" not in "".join(ledger.table(stored))
     assert "Scope:" not in page(stored, Measurements("quick"), known)

@@ -53,6 +53,7 @@ THEOREM_2 = Statement(
         "the derivation counts the juntas by subset and truth table, for k >= 1, in place of using Lemma 1",
         "the running time is not checked",
     ),
+    as_printed="stands",
     slips=(
         'The proof says that "there are at most 2^k Boolean functions" on k coordinates (page 8), where there are '
         "2^(2^k). The larger count still fits in the theorem's error term.",

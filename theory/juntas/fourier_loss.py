@@ -14,4 +14,5 @@ LEMMA_4 = Statement(
     argued=(
         "the identity is computed on generated distributions; for all of them it follows by expanding g in equation 3",
     ),
+    as_printed="stands",
 )

@@ -61,4 +61,5 @@ THEOREM_3 = Statement(
         "a union bound adds up the two chances of failure",
         "the runs use finite classes, on the smaller sample that a union bound asks for",
     ),
+    as_printed="stands",
 )

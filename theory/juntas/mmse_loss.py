@@ -50,4 +50,5 @@ LEMMA_2 = Statement(
         "sign(mu) attains it."
     ),
     derivation=_lemma_2,
+    as_printed="stands",
 )

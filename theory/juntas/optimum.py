@@ -26,4 +26,5 @@ COROLLARY_1 = Statement(
         "every function of k Boolean features is a polynomial of degree k, so the projection is the conditional mean",
         "the step concerns one cell; summing over the cells and taking the best J gives the identity",
     ),
+    as_printed="stands",
 )

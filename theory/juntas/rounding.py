@@ -34,4 +34,5 @@ LEMMA_6 = Statement(
         "the chance that the threshold lies above p is the integral of its density",
         "the steps concern one example; averaging over the sample gives the lemma",
     ),
+    as_printed="stands",
 )

@@ -32,6 +32,7 @@ VC_DIMENSION = Statement(
         "for all d and k, the 2^k cells of k features are shattered, and there are at most d^k 2^(2^k) juntas; both "
         "are computed on small sizes",
     ),
+    as_printed="stands",
 )
 
 

@@ -69,4 +69,5 @@ THEOREM_2_3 = Statement(
     ),
     cited=(SAUER,),
     argued=("the rate d log(1/eps) needs a base learner whose n is near the optimum for VC dimension d",),
+    as_printed="stands",
 )

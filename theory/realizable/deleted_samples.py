@@ -82,6 +82,7 @@ PROPOSITION_6_13 = Statement(
     ),
     cited=(Cited("a binomial's median is at least its mean rounded down", "Kaas and Buhrman 1980"),),
     argued=(FOR_EVERY_SIZE + "the posterior being uniform on the coordinates that fit",),
+    as_printed="stands",
     scope=Scope(
         "analogue",
         "The accuracy p is fixed, and the dimension grows with the number of examples. The paper instead cites one "

@@ -53,6 +53,7 @@ PROPOSITION_6_1 = Statement(
         FOR_EVERY_SIZE + "an unseen point's label being independent of the sample",
         "absolute and square loss are computed; any other continuous loss rests on the paper's argument",
     ),
+    as_printed="stands",
     scope=Scope(
         "analogue",
         "The class is on k points, with k growing with the number of examples. The paper's is the union of these over "

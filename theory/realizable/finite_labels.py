@@ -78,4 +78,5 @@ THEOREM_5_4 = Statement(
     bounds=(RADIUS, UNLABELED, COVER_SIZE, LABELED),
     derivation=_theorem_5_4,
     argued=("the printed O() treats the loss as fixed, and so hides a factor B^2",),
+    as_printed="stands",
 )

@@ -59,6 +59,7 @@ PROPOSITION_13_8 = Statement(
     ),
     bounds=(DRAWS, CHANCE),
     derivation=_proposition_13_8,
+    as_printed="stands",
 )
 
 LEMMA_13_10 = Statement(
@@ -82,5 +83,6 @@ LEMMA_13_10 = Statement(
         ),
     ),
     argued=("a maximal set of members more than 2 eps apart covers H at radius 2 eps, or one more could join it",),
+    as_printed="stands",
     slips=("The proof ends with the size ceil(1/p) + 1, where its argument gives the stated 1/p.",),
 )

@@ -52,6 +52,7 @@ PROPOSITION_2_1 = Statement(
     argued=(
         "for every N and k, the two steps' counts of points are the learner's chance of failure and the two errors",
     ),
+    as_printed="stands",
     scope=Scope(
         "analogue",
         "N points stand for the paper's interval [0, 1], which is the limit of large k and small k/N. On N points "

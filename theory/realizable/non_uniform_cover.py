@@ -56,6 +56,7 @@ LEMMA_2_4 = Statement(
     printed=(Printed("m_U", n(eps / 2, delta / 2), big_o=False),),
     bounds=(HALVED,),
     derivation=_lemma_2_4,
+    as_printed="stands",
 )
 
 LEMMA_5_2 = Statement(
@@ -70,4 +71,5 @@ LEMMA_5_2 = Statement(
     printed=(Printed("m_U", n(eps, delta), big_o=False), Printed("K", Pi(n(eps, delta)), big_o=False)),
     bounds=(UNLABELED, COVER_SIZE),
     derivation=_lemma_5_2,
+    as_printed="stands",
 )

@@ -67,6 +67,7 @@ PROPOSITION_5_6 = Statement(
     ),
     cited=(BERNOULLI,),
     argued=(_UNSEEN_LABELS,),
+    as_printed="stands",
     scope=_FINITE,
 )
 
@@ -99,5 +100,6 @@ PROPOSITION_6_8 = Statement(
     ),
     cited=(BERNOULLI,),
     argued=(_UNSEEN_LABELS,),
+    as_printed="stands",
     scope=_FINITE,
 )

@@ -17,4 +17,5 @@ THEOREM_9_5 = restriction.theorem(
         restriction.FOOTNOTE,
         "0-1 loss",
     ),
+    as_printed="stands",
 )

@@ -68,6 +68,7 @@ THEOREM_6_25 = Statement(
         BERNOULLI,
     ),
     argued=("the closed form follows from group privacy; it is the optimum for m <= 1, and otherwise a lower bound",),
+    as_printed="stands",
     scope=Scope(
         "analogue",
         "The paper cites this theorem, for every class that is not privately learnable. Checked here are proper "
@@ -101,6 +102,7 @@ THEOREM_6_26 = Statement(
     ),
     cited=(Cited("the theorem as the paper quotes it", "Chaudhuri and Hsu 2011"),),
     argued=(FOR_EVERY_SIZE + "group privacy, and its two simpler bounds on Jensen's inequality and Le Cam's method",),
+    as_printed="stands",
     scope=Scope(
         "analogue",
         "The paper cites this theorem. Checked here is a finite version on two hypotheses, not the cited construction "

@@ -38,4 +38,5 @@ THEOREM_6_19 = Statement(
     remarks=(PRIVATE_FLOOR,),
     bounds=(PRIVATE,),
     derivation=_theorem_6_19,
+    as_printed="stands",
 )

@@ -125,4 +125,5 @@ COROLLARY_6_23 = Statement(
         ),
     ),
     cited=(SAUER, Cited("The optimal realizable sample size", "Hanneke 2016", HANNEKE)),
+    as_printed="stands",
 )

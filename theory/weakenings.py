@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -97,12 +97,13 @@ def _dropped(part: sympy.Expr) -> Iterator[tuple[str, sympy.Expr]]:
             yield f"without the term {sympy.log(factor, evaluate=False)}", sympy.log(part.args[0] / factor)
     for index, inner in enumerate(part.args):
         for change, new in _dropped(inner):
-            yield change, part.func(*part.args[:index], new, *part.args[index + 1 :])
+            with suppress(ValueError):  # a maximum refuses a part that is no longer a real number
+                yield change, part.func(*part.args[:index], new, *part.args[index + 1 :])
 
 
 def _bolder(bound: Bound, candidates: list[sympy.Expr]) -> list[sympy.Expr]:
     """Those that claim more somewhere, on values that meet the bound's conditions and are the same in every run."""
-    conditions = sympy.Tuple(*bound.conditions)
+    conditions = Bound(bound.name, sympy.Tuple(*bound.conditions)).quoted
     symbols = sorted(bound.quoted.free_symbols | conditions.free_symbols, key=str)
     allowed = _compiled(symbols, conditions)
     rng = random.Random(0)
@@ -129,7 +130,7 @@ def _compiled(symbols: list[sympy.Symbol], formula: sympy.Basic) -> Callable[[li
     def evaluate(point: list[float]) -> Any:
         try:
             return function(*map(float, point))
-        except (ArithmeticError, TypeError, ValueError):
+        except (ArithmeticError, NameError, TypeError, ValueError):  # a NameError is a function that `math` lacks
             return None
 
     return evaluate

@@ -9,7 +9,7 @@ from typing import Any
 from sympy import Expr, Implies, Ne
 
 from theory.kernel import Fact, Rules, Setting, indicator
-from theory.kernel.setting import Distribution, Mechanism, Sample, Set
+from theory.kernel.declared import Distribution, Mechanism, Sample, Set
 from theory.kernel.terms import Name
 from theory.symbols import B
 
@@ -36,12 +36,10 @@ class Problem:
     @classmethod
     def zero_one(cls, let: Setting, *, size: Any = None) -> "Problem":
         z, g = let.variables("z g")
-        law, labels, hypotheses = (
-            let.distribution("D", z),
-            let.fixed("y", means="y(z) is the label of z"),
-            let.set("H", size=size),
-        )
-        return cls(z, g, law, labels, hypotheses, let.fixed("h", within=hypotheses))
+        law, labels = let.distribution("D", z), let.fixed("y", means="y(z) is the label of the example z")
+        hypotheses = let.set("H", size=size)
+        h = let.fixed("h", within=hypotheses, means="a hypothesis, which predicts h(z)")
+        return cls(z, g, law, labels, hypotheses, h)
 
     @classmethod
     def bounded(cls, let: Setting, *, size: Any = None, largest: Any = B) -> "Problem":
@@ -95,8 +93,9 @@ class Selection:
         return cls(problem, candidates, sample, mechanism.output, mechanism)
 
     def privacy(self, by: Rules) -> list[Fact]:
-        private = isinstance(self.rule, Mechanism) and self.rule
-        return [by.privacy(private, *self.problem.ranges(self.problem.g))] if private else []
+        if isinstance(self.rule, Mechanism):
+            return [by.privacy(self.rule, *self.problem.ranges(self.problem.g))]
+        return []
 
     def rivals(self, by: Rules, rival: Expr, gap: Expr, chance: Expr) -> Fact:
         """Except with this chance, the output is within `gap` of a candidate that the sample had no part in."""

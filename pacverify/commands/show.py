@@ -1,4 +1,5 @@
 import textwrap
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -27,45 +28,49 @@ def command(
     with exits.reading_input():
         statement = known.statement(claim)
     typer.echo(f"{statement.id}: {statement.title}\n{statement.citation}\n\n{textwrap.fill(statement.says, 100)}")
-    for heading, entries in _sections(statement).items():
-        if entries:
-            typer.echo(f"\n{heading}")
-            for entry in entries:
-                typer.echo(textwrap.fill(entry, 100, initial_indent="  ", subsequent_indent="      "))
+    typer.echo("\n" + "\n\n".join(filter(None, _sections(statement))))
 
 
-def _sections(statement: "Statement") -> dict[str, list[str]]:
+def _sections(statement: "Statement") -> list[str]:
     erratum, scope = statement.erratum, statement.scope
-    return {
-        **({f"Scope: {scope.kind}": [scope.what]} if scope else {}),
-        "Assumes": list(statement.assumes),
-        "Bounds as printed": [
-            f"{p.of} = {f'O({p.formula})' if p.big_o else p.formula}{f', {p.when}' if p.when else ''}"
-            for p in statement.printed
-        ],
-        "Bounds with explicit constants": [
-            f"{b.name} = {b.formula}: {b.meaning}" + "".join(f"; needs {condition}" for condition in b.requires)
-            for b in statement.bounds
-        ],
-        **_derivation(statement),
-        "Steps that `pacverify verify` gives to z3": [step.text for step in statement.steps],
-        "Cited": [f"{fact.name} ({fact.source})" for fact in statement.cited],
-        "Argued in prose only": list(statement.argued),
-        f"As printed: {statement.grade}": (
-            [f"Printed: {erratum.printed}", f"Correct: {erratum.correct}", f"Witness: {erratum.witness}"]
-            if erratum
-            else ["No erratum is recorded with this statement."]
-        ),
-        "The authors' own correction": [erratum.credit] if erratum and erratum.credit else [],
-        "Harmless slips": list(statement.slips),
-    }
+    printed = [
+        f"{p.of} = {f'O({p.formula})' if p.big_o else p.formula}{f', {p.when}' if p.when else ''}"
+        for p in statement.printed
+    ]
+    explicit = [
+        f"{b.name} = {b.formula}: {b.meaning}" + "".join(f"; needs {condition}" for condition in b.requires)
+        for b in statement.bounds
+    ]
+    wording = (
+        [f"Printed: {erratum.printed}", f"Correct: {erratum.correct}", f"Witness: {erratum.witness}"]
+        if erratum
+        else ["No erratum is recorded with this statement."]
+    )
+    return [
+        _section(f"Scope: {scope.kind}", [scope.what]) if scope else "",
+        _section("Assumes", statement.assumes),
+        _section("Bounds as printed", printed),
+        _section("Bounds with explicit constants", explicit),
+        _derivation(statement),
+        _section("Steps that `pacverify verify` gives to z3", [step.text for step in statement.steps]),
+        _section("Cited", [f"{fact.name} ({fact.source})" for fact in statement.cited]),
+        _section("Argued in prose only", statement.argued),
+        _section(f"As printed: {statement.grade}", wording),
+        _section("The authors' own correction", [erratum.credit] if erratum and erratum.credit else []),
+        _section("Harmless slips", statement.slips),
+    ]
 
 
-def _derivation(statement: "Statement") -> dict[str, list[str]]:
+def _section(heading: str, entries: Sequence[str]) -> str:
+    lines = [textwrap.fill(entry, 100, initial_indent="  ", subsequent_indent="      ") for entry in entries]
+    return "\n".join([heading, *lines]) if lines else ""
+
+
+def _derivation(statement: "Statement") -> str:
     """It is checked here, so that one which the kernel refuses is never printed as a proof."""
     from theory import Refused, derive
 
     try:
-        return derive(statement.derivation).sections() if statement.derivation else {}
+        return str(derive(statement.derivation)) if statement.derivation else ""
     except Refused as refusal:
-        return {"Not derived": [str(refusal)]}
+        return _section("Not derived", [str(refusal)])

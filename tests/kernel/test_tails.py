@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 from scipy.stats import binom
-from sympy import Rational
+from sympy import Implies, Rational
 
 from theory import Refused
 
@@ -44,7 +44,10 @@ def test_hoeffding(derive):
 @pytest.mark.parametrize(("seen", "size"), [(Rational(1, 20), 240), (Rational(1, 5), 90)])
 def test_chernoff(derive, seen, size):
     def rule(by, s, sample):
-        return by.chernoff(sample, s.errs(s.h), rate=Rational(1, 10), seen=seen, chance=CHANCE)
+        fact = by.chernoff(sample, s.errs(s.h), rate=(rate := Rational(1, 10)), seen=seen, chance=CHANCE)
+        risk, share = s.risk(s.h), sample.chance(s.errs(s.h))
+        by.arithmetic(Implies(risk >= rate, share > seen) if seen < rate else Implies(risk <= rate, share < seen), fact)
+        return fact
 
     require_least(derive, size, rule)
     count = int(size * seen)

@@ -1,7 +1,7 @@
 """Generating weakenings, and holding them against proofs and runs."""
 
 import pytest
-from sympy import Max, Ne, exp, log
+from sympy import Max, Ne, exp, log, sqrt
 
 import theory
 from impl import Distribution, FirstConsistent, Table, Task
@@ -61,6 +61,16 @@ def test_only_what_is_bolder_is_kept():
         Bound("m", eps, sense="upper")
 
 
+def test_a_variant_that_is_no_number_is_left_out():
+    root = sqrt(1 - eps) / eps  # without its 1 it is imaginary, and a maximum refuses it
+    assert formulas(Max(d, root)) == {Max(d, root) / 4, d, root}
+
+
+def test_a_condition_may_call_an_unspecified_function():
+    size = n(eps, delta)
+    assert formulas(size / (1 + d), requires=(size >= 2,)) == {size / (1 + d) / 4}
+
+
 def test_a_weakening_is_in_place_only_for_a_while():
     bound = Bound("m", d + 1 / eps)
     assert bound(d=3, eps=0.5) == 5
@@ -94,7 +104,7 @@ def test_the_deep_profile_reports_a_better_bound(monkeypatch):
     (proof,) = claim.checks()
     proof.run(plain := Evidence(claim.statement, "proof"))
     assert [entry["kind"] for entry in plain.entries] == ["derived"]
-    assert "Draw S from D, of size d + log(1/delta)/eps" in plain.entries[0]["derivation"]
+    assert "Draw a fresh sample S from D, of size d + log(1/delta)/eps" in plain.entries[0]["derivation"]
     monkeypatch.setenv("PACVERIFY_PROFILE", "deep")
     proof.run(deep := Evidence(claim.statement, "proof"))
     assert deep.entries[1]["what"] == "a better bound: the derivation also goes through with m = log(1/delta)/eps"

@@ -6,7 +6,7 @@ from theory.juntas import cite
 from theory.juntas.mmse_loss import conditional_mean, risk_by_correlation
 from theory.juntas.notation import U, is_sign_of, t
 from theory.kernel import Fact, Rules, Setting
-from theory.kernel.setting import Distribution
+from theory.kernel.declared import Distribution
 from theory.results import Erratum, Statement
 
 

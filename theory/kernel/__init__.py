@@ -1,36 +1,19 @@
 """A small kernel for theorems of the form "this fails with probability at most beta". See docs/proofs.md."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import sympy
 
 from theory.inert import substitute
 from theory.kernel.context import Context, Fact, Refused
+from theory.kernel.printing import Derivation, how_surely, shown
 from theory.kernel.rules import Rules
 from theory.kernel.setting import Setting
-from theory.kernel.terms import at_most, indicator, shown
+from theory.kernel.terms import at_most, indicator
 from theory.symbols import range_of
 
 __all__ = ["Derivation", "Fact", "Refused", "Rules", "Setting", "derive", "indicator"]
-
-
-@dataclass(frozen=True)
-class Derivation:
-    """A checked theorem, as text: under `setting` the `goals` hold, by `steps` that rest on `axioms`."""
-
-    setting: tuple[str, ...]
-    goals: tuple[str, ...]
-    steps: tuple[str, ...]
-    axioms: tuple[str, ...]
-
-    def sections(self) -> dict[str, list[str]]:
-        parts = {"Setting": self.setting, "Goal": self.goals, "Derivation": self.steps, "Axioms": self.axioms}
-        return {heading: list(lines) for heading, lines in parts.items()}
-
-    def __str__(self) -> str:
-        return "\n".join("\n  ".join([heading, *lines]) for heading, lines in self.sections().items())
 
 
 def derive(theorem: Callable[[Setting, Rules], Fact | Sequence[Fact]], *, seconds: float = 60.0) -> Derivation:
@@ -56,16 +39,14 @@ def derive(theorem: Callable[[Setting, Rules], Fact | Sequence[Fact]], *, second
 
 
 def _conclude(context: Context, fact: Fact, claim: Any, chance: sympy.Expr) -> str:
-    if each := context.variables_in(*(argument for event in fact.events for argument in event.arguments)):
+    if each := fact.separately:
         raise Refused(f"a union bound is missing: {fact.label} holds for each {each[0]}, not for all at once")
     if claim != fact.claim:
         context.require(claim, f"{fact.label} does not give the claim that {shown(claim)}", [fact])
     context.require(
         at_most(fact.chance, chance), f"the chances of failure add up to {shown(fact.chance)}, not {shown(chance)}"
     )
-    variables = ", ".join(map(str, context.variables_in(claim)))
-    start = f"Except with chance {shown(chance)}" if chance != 0 else "Always"
-    return f"{start}{f', for all {variables}' * bool(variables)}: {shown(claim)}."
+    return f"{how_surely(chance, context.variables_in(claim))}: {shown(claim)}."
 
 
 def _require_consistent(context: Context) -> None:
@@ -95,12 +76,11 @@ def _require_content(context: Context, fact: Fact, claim: Any, chance: sympy.Exp
 
 def _parameters(context: Context) -> list[str]:
     """The ranges that the symbols brought with them are hypotheses too."""
-    parts = []
+    numbers, functions = [], []
     for name, parameter in sorted(context.parameters.items()):
         if isinstance(parameter, sympy.Symbol):
-            parts.append(
-                f"{'whole ' * bool(parameter.is_integer)}{' and '.join(map(shown, range_of(parameter))) or name}"
-            )
+            ranges = " and ".join(map(shown, range_of(parameter))).replace(f"> 0 and {name} < 1", "in (0, 1)")
+            numbers.append(f"{'whole ' * bool(parameter.is_integer)}{ranges or f'number {name}'}")
         else:
-            parts.append(f"{'positive ' * bool(parameter(0).is_positive)}function {name}")
-    return [f"Fix any {'; '.join(parts)}."] if parts else []
+            functions.append(f"{'positive ' * bool(parameter(0).is_positive)}function {name}")
+    return [f"Fix any {', any '.join(numbers + functions)}."] if context.parameters else []

@@ -11,7 +11,8 @@ from sympy.core.function import AppliedUndef
 
 from theory import exact
 from theory.inert import built, sealed
-from theory.kernel.terms import Apply, Indicator, Mean, Member, Name, Point, Private, below, shown
+from theory.kernel.printing import shown
+from theory.kernel.terms import Apply, Indicator, Mean, Member, Name, Point, Private, below
 from theory.results import Step
 from theory.solver import Proof, prove
 

@@ -14,19 +14,8 @@ from sympy.core.function import AppliedUndef
 
 from theory.inert import substitute, trusted
 from theory.kernel.arithmetic import Arithmetic
-from theory.kernel.terms import (
-    Apply,
-    Indicator,
-    Mean,
-    Member,
-    Name,
-    Point,
-    Private,
-    at_most,
-    below,
-    is_condition,
-    shown,
-)
+from theory.kernel.printing import shown
+from theory.kernel.terms import Apply, Indicator, Mean, Member, Name, Point, Private, at_most, below, is_condition
 from theory.symbols import with_decimals
 
 T = TypeVar("T")
@@ -81,11 +70,16 @@ class Fact:
         """The union bound on the chance that the claim fails."""
         return sympy.Add(*(event.chance for event in self.events))
 
+    @property
+    def separately(self) -> list[Name]:
+        """The variables that still need a union bound: the chance is for each of their values, not for all at once."""
+        return self._context.variables_in(*(argument for event in self.events for argument in event.arguments))
+
     def at(self, **terms: Any) -> "Fact":
         """This fact with terms in place of its variables. A term may not depend on a sample that tests it."""
         context = self._context
         context.own(self, Fact)
-        known = {v.name: v for v in context.variables_in(self.claim, *(a for e in self.events for a in e.arguments))}
+        known = {v.name: v for v in context.variables_in(self.claim, *self.separately)}
         if unknown := sorted(terms.keys() - known.keys()):
             raise Refused(f"{self.label} has no variable {unknown[0]}; it has {', '.join(known) or 'none'}")
         chosen = {known[name]: context.term(term) for name, term in terms.items()}

@@ -8,8 +8,9 @@ from sympy import And, Implies, log
 
 from theory.inert import built, substitute
 from theory.kernel.context import Context, Event, Fact, Refused
-from theory.kernel.setting import Cover, Distribution, Mechanism, Parts, Sample, Set
-from theory.kernel.terms import Name, above, at_most, below, shown
+from theory.kernel.declared import Cover, Distribution, Mechanism, Parts, Sample, Set
+from theory.kernel.printing import how_surely, shown
+from theory.kernel.terms import Name, above, at_most, below
 
 UNION = "the union bound"
 MONOTONE = "expectation is linear and monotone"
@@ -43,7 +44,7 @@ class Rules:
         if not isinstance(pointwise, sympy.Le | sympy.Ge | sympy.Eq) or given.has(point):
             raise Refused(f"only <=, >= or an equation can be averaged, under a condition that is free of {point}")
         for fact in cited:
-            if any(point in context.variables_in(*event.arguments) for event in context.own(fact, Fact).events):
+            if point in context.own(fact, Fact).separately:
                 raise Refused(f"a union bound is missing: {fact.label} holds for each {point}, not for all at once")
         inside = [over.has(point)] if isinstance(over, Sample) else []
         context.require(
@@ -98,17 +99,16 @@ class Rules:
         context = self._context
         condition, rate, seen = context.condition(condition), context.term(rate), context.term(seen)
         event = self._tail(sample, chance, condition, rate, seen)
-        context.require(
-            below(0, rate) & built(sympy.Ne, rate, seen),
-            "Chernoff's bounds need a positive rate, and another share",
-        )
-        spread = rate + built(sympy.Max, rate, seen)
+        lower = context.follows(below(seen, rate), [], context.standing).status != "refuted"
+        apart = below(seen, rate) if lower else below(rate, seen)
+        context.require(below(0, rate) & apart, "Chernoff's bounds need a positive rate, and a share on one side of it")
+        spread = 2 * rate if lower else rate + seen
         self._require_size(sample, spread * log(1 / event.chance) / (rate - seen) ** 2, "Chernoff's bound")
         true, share = sample.law.chance(condition), sample.chance(condition)
-        claim = And(
-            Implies(below(seen, rate) & at_most(rate, true), above(share, seen)),
-            Implies(below(rate, seen) & at_most(true, rate), below(share, seen)),
-        )
+        if lower:
+            claim = Implies(at_most(rate, true), above(share, seen))
+        else:
+            claim = Implies(at_most(true, rate), below(share, seen))
         return self._step(f"Chernoff's bound on {sample.name}", claim, (), CHERNOFF, [event])
 
     def hitting(self, sample: Sample, condition: Any, *, rate: Any, chance: Any, besides: Any = 0) -> Fact:
@@ -122,7 +122,8 @@ class Rules:
         try:
             self._require_size(sample, besides + log(1 / event.chance) / rate, what)
         except Refused:  # 1 - p <= exp(-p) gave away too much
-            context.require(below(rate, 1), f"{sample.name} is too small for {what}")
+            if context.follows(below(rate, 1), [], context.standing).status != "proved":
+                raise
             self._require_size(sample, besides + log(event.chance) / built(log, 1 - rate), what)
         claim = Implies(at_most(rate, sample.law.chance(condition)), above(sample.chance(condition), 0))
         return self._step(f"independence of the draws in {sample.name}", claim, (), INDEPENDENCE, [event])
@@ -208,9 +209,7 @@ class Rules:
     def _step(self, why: str, claim: Any, cited: Sequence[Fact], axiom: str = "", events: Any = None) -> Fact:
         context = self._context
         fact = context.fact(context.condition(claim), cited, axiom=axiom, events=events)
-        each = ", ".join(map(str, context.variables_in(*(a for event in fact.events for a in event.arguments))))
-        chance = f" For each {each}, this" if each else " This"
         cites = f", from {'; '.join(other.label for other in cited)}" * bool(cited)
-        fails = f"{chance} fails with chance at most {shown(fact.chance)}." * bool(fact.events)
-        context.steps.append(f"{fact.label} By {' '.join(why.split())}{cites}: {shown(fact.claim)}.{fails}")
+        surely = how_surely(fact.chance, context.variables_in(fact.claim), fact.separately)
+        context.steps.append(f"{fact.label} By {' '.join(why.split())}{cites}. {surely}:\n{shown(fact.claim)}.")
         return fact

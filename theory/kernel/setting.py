@@ -5,116 +5,17 @@ Each method prints what it declares, and those lines are the whole of the theore
 
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import sympy
-from sympy.core.function import UndefinedFunction
+from sympy.core.function import AppliedUndef, UndefinedFunction
 
 from theory.inert import built, substitute
 from theory.kernel.context import Context, Fact, Refused
-from theory.kernel.terms import (
-    Apply,
-    Mean,
-    Member,
-    Name,
-    Point,
-    Private,
-    at_most,
-    below,
-    indicator,
-    is_condition,
-    shown,
-)
+from theory.kernel.declared import Cover, Distribution, Learner, Mechanism, Parts, Sample, Set
+from theory.kernel.printing import listed, shown
+from theory.kernel.terms import Mean, Name, Private, at_most, below, is_condition
 from theory.symbols import with_decimals
-
-
-@dataclass(frozen=True, eq=False)
-class Distribution:
-    """A law for the variable `point`."""
-
-    name: Name
-    point: Name
-
-    def mean(self, value: Any) -> sympy.Expr:
-        """The expectation of a term in the point; for a sample, its average."""
-        point = Point(self.point.name, real=True)
-        return Mean(self.name, point, substitute(sympy.sympify(value, strict=True), {self.point: point}))
-
-    def chance(self, condition: Any) -> sympy.Expr:
-        return self.mean(indicator(condition))
-
-
-@dataclass(frozen=True, eq=False)
-class Set:
-    """A set that is not empty. It has at most `size` members, or any number if that is None."""
-
-    name: Name
-    size: sympy.Expr | None
-
-    def has(self, member: Any) -> Any:
-        return Member(member, self.name)
-
-
-@dataclass(frozen=True, eq=False)
-class Sample(Set):
-    """Independent draws. Their number is `size`, which is `asked` rounded up."""
-
-    law: Distribution
-    asked: sympy.Expr
-
-    def mean(self, value: Any) -> sympy.Expr:
-        return Distribution(self.name, self.law.point).mean(value)
-
-    def chance(self, condition: Any) -> sympy.Expr:
-        return self.mean(indicator(condition))
-
-
-@dataclass(frozen=True, eq=False)
-class Parts(Set):
-    sample: Sample
-    kept: sympy.Expr
-
-
-@dataclass(frozen=True, eq=False)
-class Learner:
-    """Its formulas are written in `slots`: the output, the target, the accuracies and the chance of failure."""
-
-    name: Name
-    law: Distribution
-    targets: Set
-    slots: tuple[Name, ...]
-    needs: sympy.Expr
-    promise: Any
-    usable: Any
-
-
-@dataclass(frozen=True, eq=False)
-class Cover(Set):
-    learner: Learner
-    sample: Sample
-    runs: Name
-    most: sympy.Expr | None
-
-    def run(self, target: Any) -> sympy.Expr:
-        """The learner's output when the target labels the sample."""
-        return Apply(self.runs, target)
-
-
-@dataclass(frozen=True, eq=False)
-class Mechanism:
-    output: Name
-    variable: Name
-    candidates: Set
-    sample: Sample
-    loss: sympy.Expr
-    largest: sympy.Expr
-    alpha: sympy.Expr
-
-    @property
-    def private(self) -> Any:
-        """The condition that the output is alpha-private in the sample."""
-        return Private(self.output, self.sample.name, self.alpha)
 
 
 class Setting:
@@ -136,8 +37,7 @@ class Setting:
             raise Refused(f"{within.name} depends on a sample, so none of its members is fixed in advance")
         made = self._name(name)
         member, reading = "" if within is None else f" in {within.name}", " ".join(means.split())
-        fix = "Fix, independently of every draw," if any(context.names.values()) else "Fix"
-        context.setting.append(f"{fix} any {name}{member}{f' ({reading})' * bool(reading)}.")
+        self._fix(f"{name}{member}{f' ({reading})' * bool(reading)}")
         context.standing += [] if within is None else [within.has(made)]
         return made
 
@@ -147,7 +47,7 @@ class Setting:
         size = None if size is None else self._not_random(context.term(size, variables=()))
         made = context.keep(Set(self._name(name), size))
         members = "" if size is None else f" of size at most {shown(size)}"
-        context.setting.append(f"Fix any non-empty set {name}{members}.")
+        self._fix(f"non-empty set {name}{members}")
         context.standing += [] if size is None else [at_most(1, size)]
         return made
 
@@ -156,7 +56,7 @@ class Setting:
         context = self._open()
         made = context.keep(Distribution(self._name(name), self._variable(point)))
         context.points[made.name] = point
-        context.setting.append(f"Fix any distribution {name} of {point}.")
+        self._fix(f"distribution {name}, and write {point} for a draw from it")
         return made
 
     def assume(self, text: str, *conditions: Any) -> Fact:
@@ -174,9 +74,8 @@ class Setting:
         context.require(below(0, size), f"{name} may be empty: nothing established that {shown(size)} > 0")
         made = context.keep(Sample(self._name(name, size, random=True), built(sympy.ceiling, size), law, size))
         context.points[made.name] = law.point
-        context.setting.append(
-            f"Draw {name} from {law.name}, of size {shown(size)}{', rounded up' * (not size.is_integer)}."
-        )
+        rounded = "" if size.is_integer else ", rounded up"
+        context.setting.append(f"Draw a fresh sample {name} from {law.name}, of size {shown(size)}{rounded}.")
         return made
 
     def parts(self, name: str, sample: Sample, kept: Any) -> Parts:
@@ -205,7 +104,7 @@ class Setting:
         context = self._open()
         law, targets = context.own(law, Distribution), context.own(targets, Set)
         made, count = self._name(name), len(inspect.signature(promise).parameters) - 2
-        letters = ("output", "target", *("a" + "'" * index for index in range(count)), "b")
+        letters = ("f", "target", *("a" + "'" * index for index in range(count)), "b")
         output, target, *accuracies, chance = slots = [Name(f"<{letter}>", real=True) for letter in letters]
         size = sympy.sympify(needs(*accuracies, chance), strict=True)
         promised, shown_only = promise(output, target, *accuracies), usable(target)
@@ -216,19 +115,14 @@ class Setting:
         for formula, free in ((size, slots[2:]), (promised, slots[:-1]), (shown_only, [target, law.point])):
             for other in sympy.Tuple(targets.name, formula).atoms(Name) - set(free):
                 self._not_random(context.term(other, variables=()))
-        for what, formula, given in (("sample size", size, slots[2:]), ("promise", promised, slots[:-1])):
-            if ignored := [slot for slot in given if not formula.has(slot)]:
-                raise Refused(
-                    f"the {what} of {name} ignores {ignored[0]}, so it assumes that {shown(formula)} will do for every "
-                    f"{ignored[0]}; write it in its own arguments"
-                )
-        condition = "" if shown_only is sympy.true else f" given {shown(shown_only)}"
-        context.setting.append(
-            f"Assume a learner {name}. For each <target> in {targets.name}, and {', '.join(map(str, slots[2:]))} in "
-            f"(0, 1): on at least {shown(size)} draws from {law.name}{condition}, labelled by the <target>, "
-            f"{shown(promised)}, except with chance <b>."
-        )
-        return context.keep(Learner(made, law, targets, tuple(slots), size, promised, shown_only))
+        if not (all(map(size.has, slots[2:])) and all(map(promised.has, slots[:-1]))):
+            raise Refused(
+                f"`needs` or `promise` of {name} ignores one of its arguments, so it assumes that {shown(size)} draws "
+                f"give {shown(promised)} whatever that argument is; write each in its own arguments"
+            )
+        learner = Learner(made, law, targets, tuple(slots), size, promised, shown_only)
+        context.setting.append(_promise_in_words(learner))
+        return context.keep(learner)
 
     def cover(self, name: str, learner: Learner, sample: Sample, *, growth: Any = None) -> Cover:
         """The learner's outputs on every labeling that its targets give the sample. Its size is a random number.
@@ -244,16 +138,15 @@ class Setting:
         most = None if growth is None else context.term(growth(sample.asked))
         made = self._name(name, sample.name)
         size = context.declare(f"|{name}|", context.sources(made), positive=True)
-        runs = context.declare(f"{learner.name}[{sample.name}]", context.sources(made))
         context.standing.append(size >= 1)
-        seen = sample.name if learner.usable is sympy.true else f"those draws of {sample.name} that meet its condition,"
+        seen = sample.name if learner.usable is sympy.true else f"those draws of {sample.name} that it is shown,"
+        counted = f" Assume, for every m > 0, that ceiling(m) points have at most {growth}(m) such labelings."
         context.setting.append(
-            f"Let {name} list {runs}(<target>), the output of {learner.name} on {seen} labelled by the <target>, "
-            f"for each of the finitely many labelings by {learner.targets.name}."
-            + f" Assume that any <m> points, rounded up, have at most {growth}(<m>) such labelings."
-            * (growth is not None)
+            f"For every target in {learner.targets.name}, write {learner.name}({sample.name}, target) for what "
+            f"{learner.name} returns on {seen} labelled by the target. Let {name} list these outputs, one for each of "
+            f"the finitely many labelings, and let |{name}| be their number.{'' if growth is None else counted}"
         )
-        return context.keep(Cover(made, size, learner, sample, runs, most))
+        return context.keep(Cover(made, size, learner, sample, most))
 
     def least(
         self, name: str, variable: Name, within: Set, score: Any, *, where: Any = sympy.true
@@ -267,8 +160,8 @@ class Setting:
         fact = context.fact(sympy.Implies(within.has(variable) & where, best), ())
         among = "" if where is sympy.true else f", among those with {shown(where)} if there are any"
         context.setting.append(
-            f"{fact.label} Let {name} be a {variable} in {within.name} of least {shown(score)}{among}, "
-            "with ties broken by nothing else that is drawn."
+            f"{fact.label} Let {name} be a {variable} in {within.name} with the least {shown(score)}{among}. "
+            "Ties are broken without looking at any other sample or choice."
         )
         return made, fact
 
@@ -287,9 +180,10 @@ class Setting:
         made = self._name(name, self._finite(within).name, sample.name, loss, random=True)
         context.standing.append(within.has(made))
         context.private.add((made, sample.name))
+        total = f"the sum over {sample.law.point} in {sample.name} of {shown(loss)}"
         context.setting.append(
             f"Pick {name} from the {variable} in {within.name} with chance proportional to "
-            f"exp(-({shown(alpha / (2 * largest))}) * the sum over {sample.name} of {shown(loss)})."
+            f"exp(-({shown(alpha / (2 * largest))}) * {total})."
         )
         return context.keep(Mechanism(made, variable, within, sample, loss, largest, alpha))
 
@@ -310,7 +204,7 @@ class Setting:
             raise Refused(f"the condition on {name} speaks of a distribution, so it must be derived and not assumed")
         if not all(part.has(made) for part in sympy.And.make_args(condition)):
             raise Refused(f"each part of the condition on {name} must speak of {name}")
-        inputs = ", ".join(map(str, read)) or "coins alone"
+        inputs = listed(read) or "coins alone"
         start = f"Assume that, whatever is drawn, {name} is computed from {inputs} so that {text}"
         return made, self._hypothesis(start, condition)
 
@@ -319,9 +213,13 @@ class Setting:
         context = self._context
         context.goals.append((context.claim(condition), self._not_random(context.term(chance, variables=()))))
 
+    def _fix(self, what: str) -> None:
+        drawn = any(self._context.names.values())
+        self._context.setting.append(f"Fix{', independently of every draw,' * drawn} any {what}.")
+
     def _hypothesis(self, start: str, condition: Any) -> Fact:
         context = self._context
-        fact, variables = context.fact(condition, ()), ", ".join(map(str, context.variables_in(condition)))
+        fact, variables = context.fact(condition, ()), listed(context.variables_in(condition))
         context.assumed.append(condition)
         start = " ".join(start.split())
         context.setting.append(f"{fact.label} {start}: {f'for all {variables}, ' * bool(variables)}{shown(condition)}.")
@@ -354,3 +252,24 @@ class Setting:
                 "assumed in advance"
             )
         return formula
+
+
+def _promise_in_words(learner: Learner) -> str:
+    """Each slot gets its letter, primed until nothing else in the sentence has that name."""
+    formulas = sympy.Tuple(learner.needs, learner.promise, learner.usable)
+    others = (*formulas.atoms(sympy.Symbol, AppliedUndef), learner.name, learner.law.name, learner.targets.name)
+    taken, letters = {other.name for other in others}, {}
+    for slot in learner.slots:
+        letter = slot.name.strip("<>")
+        while letter in taken:
+            letter += "'"
+        taken.add(letter)
+        letters[slot] = Name(letter, real=True)
+    output, target, *numbers = letters.values()
+    needs, promise, usable = (shown(substitute(formula, letters)) for formula in formulas)
+    given = "" if learner.usable is sympy.true else f", conditioned on {usable}"
+    return (
+        f"Assume a learner {learner.name} with this promise, for every {target} in {learner.targets.name} and all "
+        f"{listed(numbers)} in (0, 1). Shown at least {needs} draws from {learner.law.name}{given}, labelled by "
+        f"{target}, it returns an {output} such that, except with chance {numbers[-1]}:\n{promise}."
+    )

@@ -64,9 +64,9 @@ class Mean(_Opaque):
         return sympy.Mul(*constants) * Mean(over, point, sympy.Mul(*(f for f in value.args if f not in constants)))
 
     def _sympystr(self, printer: Any) -> str:
-        over, _, value = self.args
-        letter, inside = ("P", value.args[0]) if isinstance(value, Indicator) else ("E", value)
-        return f"{letter}_{over}[{printer.doprint(inside)}]"
+        over, point, value = self.args
+        operator, inside = ("Pr", value.args[0]) if isinstance(value, Indicator) else ("E", value)
+        return f"{operator}_{{{point}~{over}}}[{printer.doprint(inside)}]"
 
 
 def _free(point: Point, part: Any) -> bool:
@@ -121,36 +121,3 @@ def above(left: Any, right: Any) -> Any:
 
 def is_condition(formula: Any) -> bool:
     return isinstance(formula, Boolean) and not isinstance(formula, sympy.Expr)  # sympy counts a symbol as both
-
-
-class _Printer(sympy.StrPrinter):  # type: ignore[misc]
-    def _print_Relational(self, relation: Any) -> str:
-        sign = "=" if relation.rel_op == "==" else relation.rel_op
-        return f"{self.doprint(relation.lhs)} {sign} {self.doprint(relation.rhs)}"
-
-    def _print_And(self, both: Any) -> str:
-        return " and ".join(map(self._part, both.args))
-
-    def _print_Or(self, either: Any) -> str:
-        return " or ".join(map(self._part, either.args))
-
-    def _print_Not(self, negation: Any) -> str:
-        return f"not ({self.doprint(negation.args[0])})"
-
-    def _print_Implies(self, implication: Any) -> str:
-        guard, claim = implication.args
-        guard = self._part(guard) if isinstance(guard, sympy.Implies) else self.doprint(guard)
-        return f"if {guard}, then {self.doprint(claim)}"
-
-    def parenthesize(self, item: Any, level: int, strict: bool = False) -> str:
-        starred = isinstance(item, Name | Point) and item.name.endswith("*")  # a* times b is no power
-        return f"({item})" if starred else str(super().parenthesize(item, level, strict))
-
-    def _part(self, part: Any) -> str:
-        return (
-            f"({self.doprint(part)})" if isinstance(part, sympy.And | sympy.Or | sympy.Implies) else self._print(part)
-        )
-
-
-def shown(formula: Any) -> str:
-    return str(_Printer().doprint(formula))

@@ -2,11 +2,7 @@
 
 from dataclasses import replace
 
-from sympy import (
-    Implies,
-    exp,
-    log,
-)
+from sympy import Implies, exp, log
 
 from theory.bound import Bound
 from theory.kernel import Fact, Rules, Setting
@@ -35,7 +31,7 @@ def _theorem_6_30(let: Setting, by: Rules) -> list[Fact]:
     public, levels = let.distribution("D_pub", problem.z), let.set("Levels")
     shifted = let.assume("a small shift, Levels being the e for which D lies in C_e(D_pub)", levels.has(radius))
     learner = let.learner(
-        "L", public, problem.H, needs=n, promise=lambda g, h, a: Implies(levels.has(a), problem.distance(g, h) <= a)
+        "Learn", public, problem.H, needs=n, promise=lambda g, h, a: Implies(levels.has(a), problem.distance(g, h) <= a)
     )
     cover = let.cover("C", learner, let.draw("S_U", public, finite_labels.UNLABELED.formula), growth=Pi)
     choice = Selection.of(let, problem, cover, SELECTION.at(K=cover.size), alpha)
@@ -112,7 +108,7 @@ def _corollary_6_32(let: Setting, by: Rules) -> list[Fact]:
     public = replace(problem, D=let.distribution("D_pub", problem.z))
     moved = problem.distance(g, h) <= public.distance(g, h) + TOLERATED.formula
     shifted = let.assume("a small shift over H delta H", Implies(H.has(g), moved))
-    proper = let.learner("L", public.D, H, needs=n, promise=lambda g, h, a: H.has(g) & (public.distance(g, h) <= a))
+    proper = let.learner("Learn", public.D, H, needs=n, promise=lambda g, h, a: H.has(g) & (public.distance(g, h) <= a))
     cover = let.cover("C", proper, let.draw("S_U", public.D, PROPER_PUBLIC.formula), growth=Pi)
     choice = Selection.of(let, problem, cover, PROPER_SELECTION.at(K=cover.size), alpha)
     let.claim(goal := problem.risk(choice.output) <= problem.risk(h) + eps, chance=delta)

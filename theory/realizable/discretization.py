@@ -3,16 +3,11 @@
 from functools import partial
 from typing import Any
 
-from sympy import (
-    Expr,
-    Ge,
-    sqrt,
-    symbols,
-)
+from sympy import Expr, Ge, sqrt, symbols
 
 from theory.bound import Bound
 from theory.kernel import Fact, Rules, Setting
-from theory.kernel.setting import Cover
+from theory.kernel.declared import Cover
 from theory.learning import Problem, Selection
 from theory.realizable import cite
 from theory.realizable.non_uniform_cover import cover_of
@@ -40,6 +35,12 @@ SQUARE_RADIUS = Bound(
     "of the discretization, for square loss",
     whole=False,
     sense="at least",
+)
+
+NO_DISCRETIZATION = (
+    "Take all constant functions with natural-number labels, under 0-1 loss. The most frequent label learns them "
+    "agnostically. But below radius 1 a pointwise cover must hold the whole class, which has infinitely many labels at "
+    "every point, so no discretization exists."
 )
 
 
@@ -129,10 +130,6 @@ THEOREM_6_6 = Statement(
             "suggests. The proof's radius eps/(4 c^2 c1) needs c1 >= 1. The remark on square loss stands, with a "
             "finer discretization."
         ),
-        witness=(
-            "Take all constant functions with natural-number labels, under 0-1 loss. The most frequent label learns "
-            "them agnostically. But below radius 1 a pointwise cover must hold the whole class, which has infinitely "
-            "many labels at every point, so no discretization exists."
-        ),
+        witness=NO_DISCRETIZATION,
     ),
 )

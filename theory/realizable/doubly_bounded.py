@@ -6,7 +6,7 @@ from theory.bound import Bound
 from theory.kernel import Fact, Rules, Setting
 from theory.learning import Problem, Selection
 from theory.realizable import cite
-from theory.realizable.discretization import LABELED, c1, discretized_cover
+from theory.realizable.discretization import LABELED, NO_DISCRETIZATION, c1, discretized_cover
 from theory.realizable.finite_labels import A, rarely_disagrees, separated
 from theory.results import Erratum, Printed, Statement
 from theory.symbols import B, Pi, delta, eps, n
@@ -64,10 +64,6 @@ THEOREM_7_2 = Statement(
             "The first implies the second. As in Theorem 6.6, the converse holds if discretizations exist. The "
             "proof's radius a eps/(4b) should be divided by the c1 of Definition 6.4."
         ),
-        witness=(
-            "Take all constant functions with natural-number labels, under 0-1 loss. The most frequent label learns "
-            "them agnostically. But below radius 1 a pointwise cover must hold the whole class, which has infinitely "
-            "many labels at every point, so no discretization exists."
-        ),
+        witness=NO_DISCRETIZATION,
     ),
 )

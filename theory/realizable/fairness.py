@@ -34,10 +34,8 @@ def _theorem_12_3(let: Setting, by: Rules) -> list[Fact]:
     problem = Problem.bounded(let, largest=1)
     (p, q, r), loss, g, h = problem.labels, problem.loss, problem.g, problem.h
     triangle = let.assume("the triangle inequality", loss(p, r) <= loss(p, q) + loss(q, r))
-    (w,), gap = (
-        let.variables("w"),
-        let.fixed("gap", means="gap(g, w) is how far g's values on the pair w differ beyond its distance"),
-    )
+    (w,) = let.variables("w")
+    gap = let.fixed("gap", means="gap(g, w) is how far g's values on the pair w differ beyond its distance")
     pairs = let.distribution("Pairs", w)
 
     def violates(hypothesis: Expr, slack: Any = eps_gamma) -> Any:
@@ -50,7 +48,7 @@ def _theorem_12_3(let: Setting, by: Rules) -> list[Fact]:
         return Implies(fair(target, 0, 0), (problem.distance(output, target) <= accuracy) & fair(output, extra, slack))
 
     best_is_fair = let.assume("that h is fair", *_SLACKS, fair(h, 0, 0))
-    learner = let.learner("L", problem.D, problem.H, needs=n, promise=promise)
+    learner = let.learner("Learn", problem.D, problem.H, needs=n, promise=promise)
     cover = let.cover("C", learner, let.draw("S_U", problem.D, UNLABELED.formula), growth=Pi)
     audit = let.draw("S_F", pairs, PAIRS.at(K=cover.size))
     sample, kept = let.draw("S_L", problem.D, LABELED.at(K=cover.size)), audit.chance(violates(g)) <= CUTOFF.formula

@@ -28,11 +28,8 @@ def _proposition_13_8(let: Setting, by: Rules) -> list[Fact]:
     fractional, close = let.distribution("F", g), distance(g, h) <= eps
     likely = let.assume("a fractional cover", *DRAWS.requires, fractional.chance(close) >= p)
     draws = let.draw("S", fractional, DRAWS.formula)
-    covers, size, hits = (
-        let.distribution("N", c),
-        Function("size", positive=True)(c),
-        let.fixed("hits", means="of the size(c) members of a cover c, hits(c) are within eps of h")(c),
-    )
+    covers, size = let.distribution("N", c), Function("size", positive=True)(c)
+    hits = let.fixed("hits", means="of the size(c) members of a cover c, hits(c) are within eps of h")(c)
     small = let.assume("that covers are small", size <= K, hits >= 0)
     half = let.assume("a non-uniform cover", covers.chance(hits >= 1) >= Rational(1, 2))
     let.claim(some := draws.chance(close) > 0, chance=delta)

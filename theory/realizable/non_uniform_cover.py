@@ -6,7 +6,7 @@ from sympy import Expr
 
 from theory.bound import Bound
 from theory.kernel import Fact, Rules, Setting
-from theory.kernel.setting import Cover, Set
+from theory.kernel.declared import Cover, Set
 from theory.learning import Problem
 from theory.realizable import cite
 from theory.results import Printed, Statement
@@ -20,7 +20,7 @@ HALVED = Bound("m_U", UNLABELED.at(eps=eps / 2, delta=delta / 2), "unlabeled exa
 def cover_of(let: Setting, problem: Problem, size: Bound, targets: Set | None = None) -> Cover:
     """LearningToCover, with a learner of H or of these targets."""
     learner = let.learner(
-        "L", problem.D, targets or problem.H, needs=n, promise=lambda g, h, a: problem.distance(g, h) <= a
+        "Learn", problem.D, targets or problem.H, needs=n, promise=lambda g, h, a: problem.distance(g, h) <= a
     )
     return let.cover("C", learner, let.draw("S_U", problem.D, size.formula), growth=Pi)
 

@@ -71,7 +71,7 @@ def _derivation(let: Setting, by: Rules) -> list[Fact]:
         Implies(mass > eps, (mass <= p) & (p <= 2 * mass)),
     )
     let.assume("enough draws for that halving", m_U >= UNLABELED.formula)
-    learner = let.learner("L", law, problem.H, needs=n, promise=promise, usable=usable)
+    learner = let.learner("Learn", law, problem.H, needs=n, promise=promise, usable=usable)
     cover = let.cover("C", learner, sample := let.draw("S_U", law, m_U))
     choice = Selection.of(let, problem, cover, LABELED.at(K=cover.size))
     let.claim(goal := problem.risk(choice.output) <= problem.risk(h) + eps, chance=delta)

@@ -2,13 +2,7 @@
 
 from functools import partial
 
-from sympy import (
-    Lt,
-    Min,
-    exp,
-    log,
-    symbols,
-)
+from sympy import Lt, Min, exp, log, symbols
 
 from theory.bound import Bound
 from theory.cited import AGNOSTIC_VC_FLOOR

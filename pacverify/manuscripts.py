@@ -54,24 +54,17 @@ def audit(manuscript: "Manuscript", seconds: float, show: Callable[[str], None],
         show(checks[-1].text(verbose=verbose))
     bounds = [] if manuscript.marks else manuscript.bounds()
     for bound in bounds:
-        reading = f"read as {bound.read}" if bound.read else f"not read: {bound.problem}"
-        show(
-            "".join(
-                c if c.isprintable() else " " for c in f"{bound.file}:{bound.line}: bound: {bound.latex}, {reading}"
-            )
-        )
+        show(str(bound))
     for link in [] if manuscript.marks else manuscript.suggestions():
         suggestions.append(found := manuscript.check(link, seconds, explained=verbose))
         hint = "\n    a hypothesis that is stated in prose may be missing" * (found.answer.status == "fails")
-        show(found.text(verbose=verbose).replace(f"{found.place}:", f"{found.place}: suggestion:", 1) + hint)
+        show(found.text(verbose=verbose, label="suggestion: ") + hint)
     return Audit(manuscript.path, checks, bounds, suggestions, manuscript.problems)
 
 
 def _row(finding: "Finding") -> dict[str, Any]:
-    place = {"file": str(finding.link.file), "line": finding.link.line}
-    return (
-        place | {"status": finding.answer.status, "written": finding.link.written} | dataclasses.asdict(finding.answer)
-    )
+    link = finding.link
+    return {"file": str(link.file), "line": link.line, "written": link.written} | dataclasses.asdict(finding.answer)
 
 
 def _counted(count: int, noun: str) -> str:

@@ -49,13 +49,13 @@ def truth(condition: sympy.Basic, point: Point | None = None) -> bool | None:
     return _with_enough_digits(lambda at: at.truth(condition), point)
 
 
-def rational(constant: sympy.Expr) -> Fraction | None:
+def rational(constant: sympy.Expr, point: Point | None = None) -> Fraction | None:
     """The value, if exact arithmetic reaches it."""
-    value = _with_enough_digits(lambda at: at.value(constant), None)
+    value = _with_enough_digits(lambda at: at.value(constant), point)
     return Fraction(int(value.p), int(value.q)) if isinstance(value, fmpq) else None
 
 
-def enclosure(constant: sympy.Expr, bits: int) -> tuple[Fraction, Fraction] | None:
+def enclosure(constant: sympy.Expr, bits: int, point: Point | None = None) -> tuple[Fraction, Fraction] | None:
     """Fractions of about that many bits, strictly on either side of a constant that is neither extreme nor zero."""
 
     def ends(at: _Evaluation) -> tuple[Fraction, Fraction] | None:
@@ -64,7 +64,7 @@ def enclosure(constant: sympy.Expr, bits: int) -> tuple[Fraction, Fraction] | No
             raise _Unsure
         return around(ball, bits) if 1e-300 < abs(ball) < 1e300 else None
 
-    return _with_enough_digits(ends, None)
+    return _with_enough_digits(ends, point)
 
 
 def around(ball: arb, bits: int) -> tuple[Fraction, Fraction]:

@@ -35,11 +35,33 @@ def test_a_failure_is_told_in_the_authors_notation(written):
     assert set(exact.answer.point) == set(order.answer.path) == {r"\size", r"\acc"}
 
 
+def test_a_size_keeps_its_bars_and_a_norm_its_macro(written):
+    text = r"\def\cH{\mathcal{H}}\def\w{\mathbf{w}}\newcommand{\norm}[1]{\left\|#1\right\|}\def\card#1{\lvert#1\rvert}"
+    display = r"\[ \card{F} \norm{\w}_2^2 |\cH| \le \norm{\w}_2, \quad |\cH|^2 = O(|\cH|) \]"
+    exact, order = findings(written(f"{text}\n% pacverify: check\n{display}"))
+    assert set(exact.answer.point) == {r"\card{F}", r"\norm{\w}_2", r"|\cH|"}
+    assert (order.answer.path, order.answer.region) == ({r"|\cH|": "t"}, (r"|\cH| in [2, inf)",))
+
+
+@pytest.mark.parametrize(
+    ("display", "left", "right"),
+    [
+        (r"1/n \ge n^2", "1/3", "9"),
+        (r"\ln n \le 1.0986", "about 1.09861", "5493/5000"),
+        (r"\sum_{i=1}^n 1/i < 0", "11/6", "0"),
+        (r"2^{50} \le 10^9", "about 1.126e+15", "1000000000"),
+    ],
+)
+def test_a_counterexample_gives_the_values_of_both_sides(written, display, left, right):
+    (finding,) = findings(written(f"% pacverify: given n = 3\n% pacverify: check\n\\[ {display} \\]"))
+    assert finding.details()[-2:] == [f"  the left side is {left}", f"  the right side is {right}"]
+
+
 @pytest.mark.parametrize(
     ("given", "display", "otherwise"),
     [
         (r"n \ge 2", r"1 + \log n \le 2\log n", "holds for base 2"),
-        (r"0 < \delta < 1", r"\log(2/\delta) = O(\log(1/\delta))", "holds for delta up to 1/4"),
+        (r"0 < \delta < 1", r"\log(2/\delta) = O(\log(1/\delta))", r"holds for \delta up to 1/4"),
     ],
 )
 def test_a_failure_that_another_convention_would_mend_says_so_first(written, given, display, otherwise):

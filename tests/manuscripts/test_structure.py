@@ -203,6 +203,11 @@ def test_a_mark_without_a_display_is_an_error(written):
     assert "no display follows" in written(f"{CHECK}$a \\le b$").problems[0].message
 
 
+def test_a_mark_that_the_next_mark_overtakes_is_reported(written):
+    (problem,) = written(f"{CHECK}$a \\le b$\n{CHECK}\\[ c \\le d \\]").problems
+    assert (problem.line, "another check" in problem.message) == (1, True)
+
+
 LAUGHS = r"\def\a{x}" + "".join(
     rf"\def\{b}{{{f'{chr(92)}{a}' * 9}}}" for a, b in zip("abcdefgh", "bcdefghi", strict=True)
 )

@@ -11,7 +11,10 @@ Status = Literal["holds", "fails", "unknown"]
 
 @dataclass(frozen=True)
 class Answer:
-    """`holds` has an `argument`, `fails` a `path` with `values` of the ratio along it, `unknown` a `reason`."""
+    """`holds` has an `argument`, and `unknown` a `reason`.
+
+    `fails` has a `path` with `values` of the ratio along it, or a `point` with the `values` of the two sides there.
+    """
 
     status: Status
     claim: str = ""
@@ -43,6 +46,8 @@ class Answer:
         if self.path:
             lines.append(self.divergence)
             lines += [f"  {self.parameter} = {at}: {ratio}" for at, ratio in self.values]
+        else:
+            lines += [f"  the {side} side is {value}" for side, value in self.values]
         return lines + [f"note: {note}" for note in self.notes]
 
     def __str__(self) -> str:

@@ -16,7 +16,7 @@ from theory.asymptotics.answers import Answer
 from theory.asymptotics.precise import substitute
 from theory.asymptotics.region import Region
 from theory.parsing import arithmetic
-from theory.parsing.conditions import Range
+from theory.parsing.conditions import Range, sides_of
 from theory.parsing.formulas import render
 from theory.parsing.hidden import hidden_terms, is_hidden
 
@@ -128,8 +128,9 @@ class _Contest:
 
     def large(self) -> Expr:
         """A multiplier that outweighs the numbers in the question."""
-        sides = [side for relation in self.region.relations for side in (relation.left, relation.right)]
-        numbers = sympy.Tuple(self.ours.formula, self.theirs.formula, *sides).atoms(sympy.Rational)
+        numbers = sympy.Tuple(self.ours.formula, self.theirs.formula, *sides_of(self.region.relations)).atoms(
+            sympy.Rational
+        )
         heights = {2, *(max(abs(number.p), number.q) for number in numbers)}
         return sympy.Integer(min(2 * math.prod(heights), max(200, 2 * max(heights)), 5000))
 

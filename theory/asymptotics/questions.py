@@ -16,7 +16,7 @@ from theory.asymptotics.precise import substitute
 from theory.asymptotics.region import Region, region_of
 from theory.asymptotics.unknowns import Unknowns, tied
 from theory.deadline import OutOfTime, run_within
-from theory.parsing.conditions import Relation
+from theory.parsing.conditions import Relation, sides_of
 from theory.parsing.formulas import Reading, render
 from theory.parsing.hidden import hidden_terms
 
@@ -143,8 +143,7 @@ def _deciding_unknowns(f: Expr, g: Expr, region: Region) -> str:
     """Those to which a diverging path may have given impossible values. A common factor does no harm."""
     if not (candidates := tied(set(region.ranges))):
         return ""
-    sides = (side for relation in region.relations for side in (relation.left, relation.right))
-    mattering = sympy.Tuple(sympy.factor_terms(f) / sympy.factor_terms(g), *sides).free_symbols
+    mattering = sympy.Tuple(sympy.factor_terms(f) / sympy.factor_terms(g), *sides_of(region.relations)).free_symbols
     return " and ".join(symbol.name for symbol in candidates if symbol in mattering)
 
 

@@ -12,7 +12,7 @@ from sympy.core.function import AppliedUndef
 
 from theory.asymptotics import sums
 from theory.asymptotics.precise import substitute
-from theory.parsing.conditions import Condition, Monotone, Relation
+from theory.parsing.conditions import Condition, Monotone, Relation, sides_of
 from theory.parsing.formulas import render
 from theory.parsing.hidden import hidden_terms, is_hidden, scaled_parts
 from theory.parsing.quantities import is_norm, is_opaque, names_within
@@ -23,8 +23,7 @@ _MOST_VALUES = 12
 
 class Unknowns:
     def __init__(self, formulas: Iterable[Expr], conditions: Sequence[Condition], *, signed: bool = False) -> None:
-        sides = [side for c in conditions if isinstance(c, Relation) for side in (c.left, c.right)]
-        parts = dict.fromkeys(sympy.postorder_traversal(sympy.Tuple(*formulas, *sides)))
+        parts = dict.fromkeys(sympy.postorder_traversal(sympy.Tuple(*formulas, *sides_of(conditions))))
         values = [part for part in parts if is_opaque(part) and not part.is_Symbol and not is_hidden(part)]
         if len(values) > _MOST_VALUES:
             raise ValueError(f"there are {len(values)} sums and values of functions; the limit is {_MOST_VALUES}")
@@ -52,8 +51,7 @@ class Unknowns:
     def orders(self, formulas: Iterable[Expr], shows: Shows) -> dict[Expr, Expr]:
         """Likewise for sums that are known up to a constant factor, where such a factor does not matter."""
         found = {self.symbols[total]: sums.order(total) for total in self._totals(shows, 0)}
-        sides = [side for c in self.conditions if isinstance(c, Relation) for side in (c.left, c.right)]
-        usable = (s for s in found if all(_scales(s, f) for f in formulas) and not sympy.Tuple(*sides).has(s))
+        usable = (s for s in found if all(_scales(s, f) for f in formulas) and not sides_of(self.conditions).has(s))
         return {symbol: order for symbol in usable if (order := found[symbol]) is not None}
 
     def facts(self, shows: Shows) -> list[Relation]:

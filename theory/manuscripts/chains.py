@@ -1,8 +1,9 @@
 """Divides a formula into links. In a <= b = O(c), they are a <= b and b = O(c)."""
 
 import functools
+import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,7 +33,7 @@ class Link:
     conditions: tuple[tuple[str, str], ...] = ()  # each with the place where it is stated
     doubt: str = ""  # why a counterexample may be none
     problem: str = ""  # why it cannot be read
-    macros: tuple[tuple[str, str], ...] = ()  # what each macro without arguments stands for, with its name
+    macros: tuple[tuple[str, str], ...] = ()  # what each call of a macro became, with the call
 
     @property
     def kind(self) -> str:
@@ -82,8 +83,8 @@ def _links(chain: Segment, layout: Layout, formula: Formula, display: Display) -
             signs.append(piece)
             sides.append([])
     latex = tuple(map(joined, sides))
-    macros = _macros(layout)
-    beside = dict.fromkeys(display.conditions, "the condition in the display")
+    macros, (asides, doubt) = _macros(layout.tokens), display.beside(chain)
+    beside = dict.fromkeys(asides, "the condition in the display")
     for place, sign in enumerate(signs):
         if SIGNS.get(sign.text) == "defines":
             continue
@@ -93,7 +94,7 @@ def _links(chain: Segment, layout: Layout, formula: Formula, display: Display) -
         )
         conditions = tuple((dict(map(_condition, earlier)) | beside).items())
         parts = _side(sides[place], layout, sign), _side([sign], layout, None), _side(sides[place + 1], layout, sign)
-        yield Link(token.file.path, token.line, *parts, latex, conditions, display.doubt, macros=macros)
+        yield Link(token.file.path, token.line, *parts, latex, conditions, doubt, macros=macros)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -119,11 +120,12 @@ def _side(pieces: list[Piece], layout: Layout, sign: Piece | None) -> Side:
     return Side(latex, written if written.count("{") == written.count("}") else latex)
 
 
-def _macros(layout: Layout) -> tuple[tuple[str, str], ...]:
-    bodies: dict[tuple[int, int], tuple[str, list[str]]] = {}
-    for token in layout.tokens:
-        if token.depth and re.fullmatch(r"\\[A-Za-z]+", name := token.file.text[token.start : token.end][:40]):
-            bodies.setdefault((token.start, token.end), (name, []))[1].append(token.text)
-    return tuple(
-        dict.fromkeys((re.sub(r"\\xspace|[\s{}]", "", "".join(parts)), name) for name, parts in bodies.values())
-    )
+def _macros(tokens: Sequence[Token]) -> tuple[tuple[str, str], ...]:
+    """A call begins with an empty token that spans it."""
+    calls: dict[str, str] = {}
+    for place, call in enumerate(tokens):
+        if not call.text and (written := " ".join(call.file.text[call.start : call.end].split())) not in calls:
+            rest = (tokens[later] for later in range(place, len(tokens)))
+            inside = itertools.takewhile(lambda t: t.file is call.file and call.start <= t.start < call.end, rest)  # noqa: B023
+            calls[written] = Layout(list(inside)).text
+    return tuple((text, written) for written, text in calls.items())

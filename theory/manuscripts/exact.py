@@ -5,18 +5,20 @@ narrow range that they usually have. Between the two, the author is asked for th
 """
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import sympy
 from sympy import Expr
 
+from theory import exact
 from theory.asymptotics.answers import Answer
+from theory.asymptotics.region import is_count
 from theory.asymptotics.unknowns import Unknowns, tied
 from theory.inert import substitute
 from theory.manuscripts.ranges import Stated, relations_of, stated_of
 from theory.manuscripts.reading import Claim
-from theory.parsing.conditions import Monotone, Range, Relation, relation
+from theory.parsing.conditions import Monotone, Relation, Whole, relation, sides_of
 from theory.parsing.formulas import render
 from theory.results import Step
 from theory.solver import Proof, prove
@@ -57,10 +59,11 @@ class _Setting:
 
 
 def decide_exactly(claim: Claim, sign: str, seconds: float) -> Answer:
-    claim = _with_sizes(claim)
-    unknowns = Unknowns(claim.sides, claim.conditions, signed=True)
+    conditions = list(dict.fromkeys([*claim.conditions, *_whole_lengths(claim)]))
+    unknowns = Unknowns(claim.sides, conditions, signed=True)
     goal = relation(unknowns.named(claim.left), sign, unknowns.named(claim.right))
-    stated = stated_of((goal.left, goal.right, *unknowns.arguments(), *unknowns.symbols.values()), unknowns.conditions)
+    formulas = (goal.left, goal.right, *unknowns.arguments(), *unknowns.symbols.values())
+    stated = stated_of(formulas, unknowns.conditions, claim.sizes)
     assumed = [end for entry in stated.values() for end in entry.assumed()]
     setting = _Setting(stated, (*relations_of(unknowns.conditions), *assumed), seconds)
     region = (*map(str, unknowns.conditions), *(f"{end} (assumed)" for end in assumed))
@@ -68,15 +71,13 @@ def decide_exactly(claim: Claim, sign: str, seconds: float) -> Answer:
 
     shows = functools.cache(lambda need, facts: setting.where(facts).prove(need).status == "proved")
     forms, facts = unknowns.closed_forms(shows), unknowns.facts(shows)
-    goal = Relation(substitute(goal.left, forms), goal.sign, substitute(goal.right, forms))
+    goal = _with(goal, forms)
     proof = setting.where(facts).prove(goal)
-    loose = tied(_symbols_in([goal, *relations_of(unknowns.conditions)]))
+    loose = tied(sides_of([goal, *relations_of(unknowns.conditions)]).free_symbols)
     totals = {symbol: value for value, symbol in unknowns.symbols.items() if isinstance(value, sympy.Sum)}
-    if proof.status in ("refuted", "unknown") and totals and {*loose} <= totals.keys():
-        lengths = set().union(*(total.limits[0][2].free_symbols for total in totals.values()))
-        whole = {v: replace(entry, whole=entry.whole or v in lengths) for v, entry in stated.items() if v not in totals}
+    if proof.status in ("refuted", "unknown") and loose and {*loose} <= totals.keys():  # the prover knows sums too
         goal, *given = (_with(r, totals) for r in (goal, *setting.given))
-        setting, loose = _Setting(whole, tuple(given), seconds), []
+        setting, loose = _Setting({v: stated[v] for v in stated if v not in totals}, tuple(given), seconds), []
         proof = setting.prove(goal)
     if proof.status == "proved":
         return replace(answer, status="holds", argument=(proof.reason,))
@@ -86,7 +87,32 @@ def decide_exactly(claim: Claim, sign: str, seconds: float) -> Answer:
     if found.status != "refuted":
         return replace(answer, reason=found.reason)
     point = {name: render(value) for name, value in found.point.items()}
-    return replace(answer, status="fails", point=point, reason="" if point else "it is false as it stands")
+    left, right = (goal.right, goal.left) if sign.startswith(">") else (goal.left, goal.right)
+    reason = "" if point else "it is false as it stands"
+    return replace(answer, status="fails", point=point, values=_values(left, right, found.point), reason=reason)
+
+
+def _whole_lengths(claim: Claim) -> list[Whole]:
+    """The n of a sum that runs up to n or 2n - 1 is whole. The x of one that runs up to ceil(x) or x n need not be."""
+    ends = [total.limits[0][2] for total in sympy.ordered(claim.sides.atoms(sympy.Sum))]
+    variables = ((v, end) for end in ends if end.is_polynomial() for v in sympy.ordered(end.free_symbols))
+    return [Whole(v) for v, end in variables if end.free_symbols == {v} or is_count(v)]
+
+
+def _values(left: Expr, right: Expr, point: Mapping[str, Expr]) -> tuple[tuple[str, str], ...]:
+    """Each side as a short fraction, or else to enough digits to tell the two apart. Empty if that cannot be done."""
+    at = {symbol: point[symbol.name] for symbol in left.free_symbols | right.free_symbols if symbol.name in point}
+    fractions = [exact.rational(side, at) for side in (left, right)]
+    ends = [
+        (x,) if x is not None else exact.enclosure(s, 140, at) for x, s in zip(fractions, (left, right), strict=True)
+    ]
+    numbers = [sympy.Rational(end[0]) for end in ends if end]
+    if len(numbers) < 2:
+        return ()
+    digits = next((n for n in range(4, 40) if len({str(x.evalf(n)) for x in numbers}) == 2), 4)
+    short = [x is not None and abs(x.numerator) * x.denominator < 10**12 for x in fractions]
+    shown = (str(x) if exactly else f"about {x.evalf(digits)!s}" for x, exactly in zip(numbers, short, strict=True))
+    return tuple(zip(("left", "right"), shown, strict=True))
 
 
 def _refutation(goal: Relation, setting: _Setting, wide: Proof) -> Proof:
@@ -112,7 +138,7 @@ def _despite(
 ) -> Proof:
     """A link that compares unknown values fails if, at some point, the reverse holds whatever they are."""
     monotone = any(isinstance(condition, Monotone) for condition in claim.conditions)
-    ordered = _symbols_in(facts) if monotone else set()
+    ordered = sides_of(facts).free_symbols if monotone else set()
     if all(symbol in ordered or (goal.left.has(symbol) and goal.right.has(symbol)) for symbol in loose):
         setting = setting.where(facts)
         free = _refutation(goal, setting, wide)
@@ -125,22 +151,8 @@ def _despite(
     return Proof("unknown", f"it depends on {' and '.join(map(str, loose))}, of which too little is stated")
 
 
-def _with_sizes(claim: Claim) -> Claim:
-    """A capital that stands nowhere but between bars is a set, and |H| is the variable H."""
-    sides = [side for relation in relations_of(claim.conditions) for side in (relation.left, relation.right)]
-    everything = sympy.Tuple(*claim.sides, *sides, *(c.variable for c in claim.conditions if isinstance(c, Range)))
-    bars = [bar for bar in everything.atoms(sympy.Abs) if bar.args[0].is_Symbol and bar.args[0].name[0].isupper()]
-    sizes = {bar: bar.args[0] for bar in bars if not substitute(everything, {bar: sympy.Dummy()}).has(bar.args[0])}
-    conditions = [_with(c, sizes) if isinstance(c, Relation) else c for c in claim.conditions]
-    return Claim(substitute(claim.left, sizes), substitute(claim.right, sizes), conditions)
-
-
 def _with(part: Relation, values: dict[Expr, Expr]) -> Relation:
     return Relation(substitute(part.left, values), part.sign, substitute(part.right, values))
-
-
-def _symbols_in(relations: Iterable[Relation]) -> set[Expr]:
-    return {symbol for part in relations for side in (part.left, part.right) for symbol in side.free_symbols}
 
 
 def _at(proof: Proof) -> str:

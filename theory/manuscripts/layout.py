@@ -70,7 +70,7 @@ SIGNS = {
     **{rf"\{name}": "other" for name in "prec succ preceq succeq nleq ngeq lessapprox gtrapprox subset".split()},  # noqa: SIM905
 }
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
-_CHARACTERS = re.compile(r":=|=:|<=|>=|[A-Za-z]+|[0-9]+(?:\.[0-9]+)?|\s+|.")
+_CHARACTERS = re.compile(r":=|=:|<=|>=|[A-Za-z]+|[0-9]*\.?[0-9]+|\.{2,}|\s+|.")
 _ROW_SPACING = re.compile(r"\*?\s*\[\s*-?[0-9.]*\s*(?:pt|mm|cm|em|ex|in|\\[a-z]+)\s*\]|\*")
 _NAME = re.compile(
     rf"\s*(?:[A-Za-z]|\\(?:{'|'.join(GREEK)})|\\(?:{'|'.join(_STYLES)})\s*\{{[^{{}}]*(?:\{{[^{{}}]*\}})?\}})\s*"
@@ -173,7 +173,8 @@ def _characters(node: Any, previous: str) -> Iterator[Piece]:
     pattern = _ROW_SPACING if previous == "\\\\" else _NO_DELIMITER if previous.endswith(("left", "right")) else None
     layout = pattern and pattern.match(node.chars)
     for match in _CHARACTERS.finditer(node.chars, layout.end() if layout else 0):
-        yield Piece(match[0].replace("~", " "), node.pos + match.start(), node.pos + match.end())
+        text = r"\dots" if match[0].startswith("..") else match[0].replace("~", " ")
+        yield Piece(text, node.pos + match.start(), node.pos + match.end())
 
 
 def _command(node: Any) -> Iterator[Piece]:

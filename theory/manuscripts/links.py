@@ -4,17 +4,16 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-import sympy
-
 from theory.asymptotics.answers import Answer
 from theory.manuscripts.chains import Link
 from theory.manuscripts.exact import decide_exactly
 from theory.manuscripts.orders import decide_order
 from theory.manuscripts.ranges import relations_of, stated_of
 from theory.manuscripts.reading import Claim, claim_of, is_constant, spellings_in
-from theory.parsing.conditions import Constant
+from theory.parsing.conditions import Constant, sides_of
 from theory.parsing.hidden import hidden_terms, is_hidden
 from theory.parsing.quantities import is_opaque
+from theory.parsing.source import printable
 from theory.parsing.vocabulary import GREEK, WORDS
 
 _ORDERS = ("O", "Omega", "Theta")
@@ -35,9 +34,9 @@ class Finding:
         lines += [f"for {', '.join(answer.region)}"] * bool(answer.region)
         return [*lines, *(line for detail in answer.details() for line in detail.splitlines())]
 
-    def text(self, *, verbose: bool = False) -> str:
-        lines = [f"{self.place}: {self.answer.status}: {self.link.written}", *self.details(verbose=verbose)]
-        return "\n    ".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+    def text(self, *, verbose: bool = False, label: str = "") -> str:
+        lines = [f"{self.place}: {label}{self.answer.status}: {self.link.written}", *self.details(verbose=verbose)]
+        return "\n    ".join(map(printable, lines))
 
 
 def check(link: Link, parameters: frozenset[str], seconds: float, *, explained: bool) -> Finding:
@@ -72,11 +71,11 @@ def _answer(link: Link, parameters: frozenset[str], seconds: float, explained: b
         raise ValueError(f"{link.sign.latex} is not a sign that can be checked; use =, an inequality, or \\lesssim")
     claim, signed = claim_of(link, signed=False), claim_of(link, signed=True)
     if link.kind in _ORDERS or hidden_terms(claim.sides):
-        stated = stated_of((), signed.conditions).values()
-        if negative := [s.variable for s in stated if s.signed and not (s.counts or s.variable.name[0].isupper())]:
-            raise ValueError(
-                f"{negative[0]} may be negative, and orders of growth are compared for positive values only"
-            )
+        stated = stated_of((), signed.conditions, signed.sizes).values()
+        if negative := [s.variable for s in stated if s.signed and (s.ranged or not s.counts)]:
+            raise ValueError(f"{negative[0]} may be negative, but orders of growth are compared for positive values")
+        if link.left.latex != link.chain[0] and link.kind not in _ORDERS and not hidden_terms(claim.right):
+            raise ValueError("the link before has fixed the constant on the left, so no plain formula can follow")
         answer = decide_order(claim, link.kind, link.sign.latex.partition("_")[2], seconds, explained=explained)
     elif link.kind == "in":
         raise ValueError("membership is checked only in O(...), Omega(...) and Theta(...)")
@@ -90,8 +89,8 @@ def _answer(link: Link, parameters: frozenset[str], seconds: float, explained: b
 def stands_for_more(link: Link, claim: Claim, parameters: frozenset[str]) -> str:
     """Why some name is probably not a free variable, so that a value chosen for it refutes nothing."""
     relations = relations_of(claim.conditions)
-    bounded = sympy.Tuple(*(side for r in relations for side in (r.left, r.right))).free_symbols
-    defined = {side for r in relations if r.sign == "=" for side in (r.left, r.right)}
+    bounded = sides_of(relations).free_symbols
+    defined = sides_of(r for r in relations if r.sign == "=")
     bare_right = claim.right.replace(is_hidden, lambda term: term.args[0])
     names, plain = {symbol.name for symbol in claim.sides.free_symbols}, not hidden_terms(claim.sides)
     for variable in sorted(claim.left.free_symbols ^ claim.right.free_symbols, key=str):
@@ -99,7 +98,7 @@ def stands_for_more(link: Link, claim: Claim, parameters: frozenset[str]) -> str
         if link.kind == "=" and plain and variable in claim.sides and variable not in defined:
             return f"this reads as the definition of {name}; write := for it, or state it in a given"
         fixed = Constant(variable) in claim.conditions and (not plain or link.kind in _ORDERS)
-        if is_constant(name) and "b" not in names and variable not in bounded and not fixed:
+        if is_constant(name) and "b" not in names and not (variable in bounded or fixed or name in claim.sizes):
             return f"{name} may stand for some constant; give '{name} constant' for an O, or its value or range"
         if name in parameters or is_opaque(variable):
             continue
@@ -113,7 +112,9 @@ def stands_for_more(link: Link, claim: Claim, parameters: frozenset[str]) -> str
 
 def _in_own_notation(answer: Answer, spellings: dict[str, str]) -> Answer:
     def spelled(text: str) -> str:
-        return re.sub(r"(?<![\w\\])[A-Za-z]\w*", lambda name: spellings.get(name[0], name[0]), text)
+        return re.sub(rf"(?<![\w\\])(?!a [a-z]{{3}})(?:{names})(?!\w)", lambda name: spellings.get(name[0], ""), text)
 
+    names = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))  # the word "a" in a sentence is none
     path, point = ({spelled(name): spelled(value) for name, value in m.items()} for m in (answer.path, answer.point))
-    return replace(answer, path=path, point=point, region=tuple(map(spelled, answer.region)))
+    region, reason, caveat = tuple(map(spelled, answer.region)), spelled(answer.reason), spelled(answer.caveat)
+    return replace(answer, path=path, point=point, region=region, reason=reason, caveat=caveat)

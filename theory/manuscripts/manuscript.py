@@ -19,6 +19,7 @@ from theory.manuscripts.scanner import Formula, scan
 from theory.parsing.formulas import read, render
 from theory.parsing.hidden import is_hidden
 from theory.parsing.quantities import bracket_end, is_opaque
+from theory.parsing.source import printable
 
 MAX_SUGGESTIONS = 100
 _LETTER = r"(?:O|\\Omega|\\Theta|[ΩΘÕ])"
@@ -38,6 +39,10 @@ class Bound:
     latex: str
     read: str  # empty if it was refused
     problem: str
+
+    def __str__(self) -> str:
+        reading = f"read as {self.read}" if self.read else f"not read: {self.problem}"
+        return printable(f"{self.file}:{self.line}: bound: {self.latex}, {reading}")
 
 
 class Manuscript:
@@ -74,11 +79,8 @@ class Manuscript:
             claim = claim_of(link, signed=False)
         except ValueError:
             return False
-        plain = [
-            part
-            for part in sympy.preorder_traversal(claim.sides)
-            if not (is_hidden(part) or isinstance(part, sympy.Sum))
-        ]
+        parts = sympy.preorder_traversal(claim.sides)
+        plain = (part for part in parts if not (is_hidden(part) or isinstance(part, sympy.Sum)))
         return not any(map(is_opaque, plain)) and not stands_for_more(link, claim, self._parameters)
 
 

@@ -3,21 +3,23 @@
 Terms outside the O keep their constants, so f <= g + O(h) is asked as max(f - g, 0) = O(h).
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import sympy
 from sympy import Expr
 
+from theory import exact
 from theory.asymptotics import quantifiers
 from theory.asymptotics.answers import Answer
+from theory.asymptotics.precise import substitute
 from theory.asymptotics.questions import Question, pose
 from theory.asymptotics.region import bounded_variable
 from theory.manuscripts.ranges import Stated, relations_of, small_range, stated_of
 from theory.manuscripts.reading import Claim, names_in
-from theory.parsing.conditions import Condition, Range, Relation
-from theory.parsing.formulas import Reading, reading_from, render
+from theory.parsing.conditions import Condition, Range, Relation, sides_of
+from theory.parsing.formulas import Reading, parse, reading_from, render
 from theory.parsing.hidden import hidden_terms, is_hidden
 
 _WAYS = {"<=": 1, "<": 1, ">=": -1, ">": -1, "=": 0, "in": 0}
@@ -28,10 +30,10 @@ Asker = Callable[[Expr | Reading, Expr | Reading, str], Question]
 def decide_order(claim: Claim, kind: str, subscript: str, seconds: float, *, explained: bool) -> Answer:
     """`kind` is a value of `layout.SIGNS`. Raises `ValueError` for a link that has no one meaning."""
     left, right = claim.left, claim.right
-    stated = stated_of(claim.sides, claim.conditions)
+    stated = stated_of(claim.sides, claim.conditions, claim.sizes)
 
-    def question(f: Expr | Reading, g: Expr | Reading, relation: str, more: tuple[Range, ...] = ()) -> Question:
-        replaced = {span.variable for span in more}
+    def question(f: Expr | Reading, g: Expr | Reading, relation: str, more: tuple[Condition, ...] = ()) -> Question:
+        replaced = {span.variable for span in more if isinstance(span, Range)}
         given = [*more, *_conditions(claim.conditions, {v: s for v, s in stated.items() if v not in replaced})]
         return replace(pose(f, g, given=given, relation=relation, seconds=seconds), explained=explained)
 
@@ -53,29 +55,31 @@ def decide_order(claim: Claim, kind: str, subscript: str, seconds: float, *, exp
     relation = "soft-" * g.soft + relation
     silent = [variable for variable, entry in stated.items() if entry.silent]
 
-    def ask(*more: Range) -> Answer:
+    def ask(*more: Condition) -> Answer:
         answer = question(f, g, relation, more).answer()
-        if (
-            answer.status == "unknown"
-            and _WAYS.get(kind)
-            and relation.endswith("O")
-            and not f.expression.is_nonnegative
-        ):
+        one_sided = _WAYS.get(kind) and relation.endswith("O")
+        if answer.status == "unknown" and one_sided and not f.expression.is_nonnegative:
             clamped = replace(f, expression=sympy.Max(f.expression, 0, evaluate=False))  # what is negative is below g
             return question(clamped, g, relation, more).answer()
         return answer
 
-    def status_on(spans: list[Range]) -> str | None:
-        with suppress(ValueError):  # the conditions rule those ranges out
-            return ask(*spans).status if spans else None
+    def status_on(more: Sequence[Condition]) -> str | None:
+        with suppress(ValueError):  # the conditions rule that out
+            return ask(*more).status if more else None
         return None
 
     try:
         answer = ask()
     except ValueError:  # a condition such as Delta <= eps may leave no room in the default range
-        related = {side for r in relations_of(claim.conditions) for side in (r.left, r.right)}
+        related = sides_of(relations_of(claim.conditions))
         free = [variable for variable in silent if variable in related and _may_be_anything(stated[variable])]
         answer = ask(*(Range(variable, sympy.S.Zero, sympy.oo, True, True) for variable in free))
+    if apart := _kept_apart(answer, claim.conditions, stated):
+        with suppress(ValueError):
+            answer = again if (again := ask(*apart)).status == "fails" else answer
+        if _kept_apart(answer, claim.conditions, stated):
+            advice = ", ".join(map(str, apart))
+            doubts["fails"] = f"it was refuted only with counts that are not whole; if it is meant, give {advice}"
     others = [span for variable, entry in stated.items() if claim.sides.has(variable) and (span := entry.also_meant())]
     if answer.status != "unknown" and status_on(others) not in (None, answer.status):
         spans = ", ".join(map(str, others))
@@ -86,6 +90,19 @@ def decide_order(claim: Claim, kind: str, subscript: str, seconds: float, *, exp
     if answer.status == "fails" and status_on(list(map(small_range, near_one))) == "holds":
         return replace(answer, caveat=f"only near 1: it holds for {' and '.join(map(str, near_one))} up to 1/4")
     return answer
+
+
+def _kept_apart(answer: Answer, conditions: list[Condition], stated: dict[Expr, Stated]) -> list[Relation]:
+    """k + 1 <= n for each k < n or k <= n on counts whose gap, on the answer's path, ends up between 0 and 1."""
+    whole = {variable: sympy.Dummy(integer=True) for variable, entry in stated.items() if entry.counts}
+    late, apart = {sympy.Symbol(answer.parameter, positive=True): 100}, []
+    for relation in relations_of(conditions) if answer.path else ():
+        gap = relation.right - relation.left
+        if relation.sign != "=" and gap.xreplace(whole).is_integer:
+            gap = substitute(gap, {v: parse(answer.path[v.name]) for v in gap.free_symbols})
+            if gap != 0 and exact.order(gap, sympy.S.One, late) not in (0, 1):
+                apart.append(Relation(relation.left + 1, "<=", relation.right))
+    return apart
 
 
 def _may_be_anything(entry: Stated) -> bool:
@@ -168,7 +185,7 @@ def _meant(g: Reading, question: Asker) -> str:
     ways = {m.trend and m.trend * (-1 if m.kind == "Omega" else 1) for m in multipliers if m.kind != "Theta"}
     if None in ways or len(ways) > 1:
         raise ValueError("it is not clear whether the right side is an upper or a lower bound")
-    return {1: "O", -1: "Omega", 0: "Theta"}[ways.pop() or 0 if ways else 0]
+    return "O" if 1 in ways else "Omega" if -1 in ways else "Theta"
 
 
 def _absorbs(value: Expr, question: Asker) -> bool:

@@ -9,7 +9,7 @@ from sympy import Expr
 
 from theory.asymptotics.plausible import is_often_small
 from theory.asymptotics.region import SMALL, bounded_variable, default_range, is_count
-from theory.parsing.conditions import Condition, Range, Relation, Whole
+from theory.parsing.conditions import Condition, Range, Relation, Whole, sides_of
 from theory.parsing.quantities import is_norm, is_opaque
 
 _ZERO, _ONE = sympy.S.Zero, sympy.S.One
@@ -26,7 +26,9 @@ class Stated:
     highs: list[Relation] = field(default_factory=list)
     defined: bool = False  # by an equality
     signed: bool = False  # whether anything suggests that it may be negative
+    ranged: bool = False  # by an interval that reaches below 0, such as the whole line
     whole: bool = False
+    size: bool = False  # of a set
 
     @property
     def silent(self) -> bool:
@@ -38,13 +40,13 @@ class Stated:
         fractional = any(not low.left.is_Integer or (low.sign == "<" and low.left < 1) for low in self.lows)
         fractional |= any(high.right <= 1 for high in self.highs)
         from_one = not self.highs and any(low.left >= 1 for low in self.lows)
-        counted = is_count(self.variable) or bool(from_one and _MAY_COUNT.match(self.variable.name))
+        counted = self.size or is_count(self.variable) or bool(from_one and _MAY_COUNT.match(self.variable.name))
         return self.whole or (counted and not (fractional or self.defined or is_opaque(self.variable)))
 
     def assumed(self) -> list[Relation]:
         """The widest range that the name allows, where the conditions give it no end."""
         variable = self.variable
-        if self.defined:
+        if self.defined or self.ranged:
             return []
         below_one = [Relation(variable, "<", _ONE)] * (self.silent and variable.name in ("eps", "delta"))
         if _PROBABILITY.match(variable.name):
@@ -99,10 +101,10 @@ def relations_of(conditions: Iterable[Condition]) -> list[Relation]:
     return [r for c in conditions for r in (c.relations() if isinstance(c, Range) else [c]) if isinstance(r, Relation)]
 
 
-def stated_of(formulas: Iterable[Expr], conditions: list[Condition]) -> dict[Expr, Stated]:
+def stated_of(formulas: Iterable[Expr], conditions: list[Condition], sizes: frozenset[str]) -> dict[Expr, Stated]:
     relations = relations_of(conditions)
-    everything = sympy.Tuple(*formulas, *(side for relation in relations for side in (relation.left, relation.right)))
-    stated = {variable: Stated(variable) for variable in sorted(everything.free_symbols, key=str)}
+    everything = sympy.Tuple(*formulas, *sides_of(relations))
+    stated = {v: Stated(v, size=v.name in sizes) for v in sorted(everything.free_symbols, key=str)}
     positive = {variable: sympy.Dummy(positive=True) for variable in stated}
     for variable in set().union(*(bars.free_symbols for bars in everything.atoms(sympy.Abs))):
         stated[variable].signed = variable.name not in SMALL
@@ -115,11 +117,12 @@ def stated_of(formulas: Iterable[Expr], conditions: list[Condition]) -> dict[Exp
         elif (variable := bounded_variable(relation)) is not None:
             (stated[variable].highs if variable == left else stated[variable].lows).append(relation)
         elif right.is_Symbol and not left.xreplace(positive).is_nonnegative:
-            stated[right].signed = True
+            stated[right].signed = not stated[right].size
     for condition in conditions:
-        if isinstance(condition, Whole | Range) and condition.variable in stated:
-            stated[condition.variable].whole |= isinstance(condition, Whole)
-            stated[condition.variable].signed |= isinstance(condition, Range) and bool(condition.low < 0)
+        if isinstance(condition, Whole) and condition.variable in stated:
+            stated[condition.variable].whole = True
+        elif isinstance(condition, Range) and condition.variable in stated and condition.low < 0:
+            stated[condition.variable].signed = stated[condition.variable].ranged = True
     for entry in stated.values():
         if entry.lows:
             entry.signed = bool(max(low.left for low in entry.lows) < 0)

@@ -1,7 +1,7 @@
 """The sides of a link and its conditions, read in one notation."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -17,6 +17,7 @@ from theory.parsing import applications
 from theory.parsing.conditions import Condition, Monotone, Relation, read_conditions
 from theory.parsing.grammar import Grammar, Notation
 from theory.parsing.hidden import is_hidden
+from theory.parsing.quantities import spelled
 from theory.parsing.source import Source
 from theory.parsing.tokens import Token, tokenize
 
@@ -28,6 +29,7 @@ class Claim:
     left: Expr
     right: Expr
     conditions: list[Condition]  # those that bear on it
+    sizes: frozenset[str]  # the names that stand for the size of a set
 
     @property
     def sides(self) -> sympy.Tuple:
@@ -53,19 +55,34 @@ def claim_of(link: Link, *, signed: bool) -> Claim:
     for text, place in link.conditions:
         with within(place):
             conditions += read_conditions(text, notation=notation)
-    return Claim(sides[0], sides[1], _bearing_on(sympy.Tuple(*sides), conditions))
+    conditions, names = _bearing_on(sympy.Tuple(*sides), conditions)
+    for token, _ in _occurrences(text for text, _ in link.conditions):
+        if token.text in names - notation.sizes and fonts.setdefault(token.text, token.font) != token.font:
+            raise ValueError(
+                f"{token.text} appears in two fonts here and in the conditions; use two letters, or one font"
+            )
+    return Claim(sides[0], sides[1], conditions, notation.sizes)
 
 
 def spellings_in(link: Link) -> dict[str, str]:
-    """How the author writes each name: as a macro, if one stands for it."""
-    macros = dict(link.macros)
-    spellings: dict[str, str] = {}
-    for text in reversed(_texts(link)):
-        with suppress(ValueError):
+    """How the author writes each variable: a size with its bars, and with the macro that stands for it, if any."""
+
+    def plain(latex: str) -> str:
+        return re.sub(r"\\xspace|\\operatorname|[\s{}]", "", spelled(latex))
+
+    def with_macro(latex: str) -> str:
+        ends = reversed([script.start() for script in re.finditer(r"[_^'\[]|$", latex)])
+        return next((calls[plain(latex[:end])] + latex[end:] for end in ends if plain(latex[:end]) in calls), latex)
+
+    calls = {plain(latex): call for latex, call in link.macros if plain(latex)}
+    sizes, spellings = _sizes(_texts(link)), dict[str, str]()
+    for text in _texts(link):
+        for token, (start, end) in _occurrences([text]):
             source = Source(text)
-            names = (token for token in tokenize(source, ()) if token.kind == "name")
-            spellings |= {token.text: source.quote(token.start, token.end) for token in names}
-    return {name: macros.get(re.sub(r"[\s{}]", "", text), text) for name, text in spellings.items()}
+            name = re.sub(r"(?<![A-Za-z]) | (?![A-Za-z])|\$", "", source.quote(token.start, token.end))
+            size = calls.get(plain(source.quote(start, end)), f"|{with_macro(name)}|")
+            spellings.setdefault(token.text, size if token.text in sizes else with_macro(name))
+    return spellings
 
 
 def names_in(texts: Iterable[str]) -> frozenset[str]:
@@ -89,6 +106,24 @@ def _tokens(texts: Iterable[str]) -> list[list[Token]]:
     return found
 
 
+def _occurrences(texts: Iterable[str]) -> Iterator[tuple[Token, tuple[int, int]]]:
+    r"""Each variable's token, and its span with the bars if it stands alone between two. \mathbb{R} is no variable."""
+    for tokens in _tokens(texts):
+        in_bars = False
+        for before, token, after in zip([tokens[-1], *tokens], tokens, tokens[1:], strict=False):
+            in_bars ^= token.kind == "|"
+            if token.kind in ("name", "word", "quantity") and before.kind != "in":
+                barred = in_bars and before.kind == after.kind == "|"
+                yield token, (before.start, after.end) if barred else (token.start, token.end)
+
+
+def _sizes(texts: Iterable[str]) -> frozenset[str]:
+    """A capital that stands nowhere but between bars is a set."""
+    found = [(token, start < token.start) for token, (start, _) in _occurrences(texts)]
+    capitals = {token.text for token, _ in found if token.kind == "name" and token.text[0].isupper()}
+    return frozenset(capitals - {token.text for token, barred in found if not barred})
+
+
 def _notation(link: Link, signed: bool) -> Notation:
     """A name that never stands without a bracket after it is a function, which is the safer of its two readings."""
     texts = _texts(link)
@@ -97,10 +132,12 @@ def _notation(link: Link, signed: bool) -> Notation:
     for text, _ in link.conditions:
         with suppress(ValueError):
             functions |= {c.function for c in read_conditions(text) if isinstance(c, Monotone)}
-    return Notation(frozenset(functions), frozenset(variables - functions), signed)
+    return Notation(frozenset(functions), frozenset(variables - functions), signed, _sizes(texts))
 
 
-def _bearing_on(sides: sympy.Tuple, conditions: list[Condition]) -> list[Condition]:
+def _bearing_on(sides: sympy.Tuple, conditions: list[Condition]) -> tuple[list[Condition], set[str]]:
+    """The conditions that a chain of shared names ties to the sides, and those names."""
+
     def names(part: sympy.Basic | Condition) -> set[str]:
         if isinstance(part, Monotone):
             return {part.function}
@@ -111,4 +148,6 @@ def _bearing_on(sides: sympy.Tuple, conditions: list[Condition]) -> list[Conditi
     reached, mentions = names(sides), list(map(names, conditions))
     while further := set().union(*(mentioned for mentioned in mentions if mentioned & reached)) - reached:
         reached |= further
-    return [c for c, mentioned in zip(conditions, mentions, strict=True) if mentioned & reached or not mentioned]
+    return [
+        c for c, mentioned in zip(conditions, mentions, strict=True) if mentioned & reached or not mentioned
+    ], reached

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from theory.manuscripts.layout import SIGNS, Piece, joined
 from theory.parsing.conditions import read_conditions
@@ -16,14 +16,14 @@ _CLOSERS = {")", "]", r"\}", r"\rbrace", r"\rangle", r"\rceil", r"\rfloor"}
 _OPERATORS = {"+", "-", "−", "/", "*", r"\cdot", r"\times", r"\pm"}
 _GAPS = (r"\quad", r"\qquad", r"\hfill", r"\eqno")
 _ARROWS = (r"\implies", r"\iff", r"\Rightarrow", r"\Longrightarrow", r"\Leftrightarrow", r"\Longleftrightarrow")
+_COLONS = (":", r"\colon", r"\vcentcolon")
 _STOPS = (",", ";", ".", ":", r"\forall", *_ARROWS)
 
 _CONDITIONAL = r"for|if|when|whenever|where|provided|assuming|given|with|as long as|subject to|such that|s\.t"
-_RESTRICTS = re.compile(
-    rf"[\s(,]*(?:(?:{_CONDITIONAL}|unless|otherwise|w\.p|w\.h\.p|as(?=\s*\$?\S+\s*\\to))\b|\\forall)", re.I
-)
+_VAGUE = r"unless|otherwise|eventually|large|sufficiently|w\.p|w\.h\.p|as(?=\s*\$?\S+\s*\\to)"
+_RESTRICTS = re.compile(rf"[\s(,]*(?:(?:{_CONDITIONAL}|{_VAGUE})\b|\\forall)", re.I)
 _JUSTIFIES = re.compile(r"[\s(,]*(?:by|since|because|as|using|from)\b", re.I)
-_JOINS = re.compile(r"\s*(?:[(\[]|(?:and|or|so|hence|thus|then|i\.e|a\.s)\b)", re.I)
+_JOINS = re.compile(r"\s*(?:and|or|so|hence|thus|then|i\.e|a\.s)\b", re.I)
 _FILLER = re.compile(rf"\b(?:{_CONDITIONAL}|all|any|every|each|that)\b|\\forall|\$", re.I)
 _LABEL = re.compile(
     r"\(\s*(?:\\text.*|[0-9.]*|[a-z*]|i+|\\star|\\ast)\s*\)|\\(?:black)?square|\\Box|\(?\\(?:text|[A-Za-z]*ref).*"
@@ -31,7 +31,7 @@ _LABEL = re.compile(
 _NUMBER, _NAME = r"(?:[-0-9./]+|\\t?frac\{[0-9]+\}\{[0-9]+\})", r"(?:\\[A-Za-z]+|[A-Za-z])"
 _SIGN = r"\s*(?:[<>]|\\[lg]eq?(?![A-Za-z]))\s*"
 _RANGE = re.compile(rf"\(?\s*(?:{_NUMBER}{_SIGN})?({_NAME})(?:(?:{_SIGN}{_NUMBER})?\s*\)?|\s*\\in(?![A-Za-z]).*)")
-_TWO_NAMES = re.compile(rf"\(?\s*{_NAME}{_SIGN}{_NAME}\s*\)?")
+_MAY_RESTRICT = re.compile(rf"\(?\s*{_NAME}(?:{_SIGN}{_NAME}|\s*=\s*{_NUMBER})\s*\)?")
 
 
 @dataclass
@@ -42,6 +42,7 @@ class Segment:
     pieces: list[Piece] = field(default_factory=list)
     signs: list[Piece] = field(default_factory=list)
     in_brackets: bool = False
+    conditions: list[str] = field(default_factory=list)  # those written beside it, if it is a chain
 
     def led_by(self, *texts: str) -> bool:
         return any(piece.text in texts for piece in self.lead)
@@ -52,31 +53,52 @@ class Segment:
         row = itertools.takewhile(lambda piece: piece.text != _NEW_ROW, reversed(self.lead))
         return " ".join(p.words or p.text for p in reversed(list(row)) if p.words or p.text == r"\forall")
 
+    @property
+    def restrictions(self) -> list[str]:
+        return [piece.words for piece in self.lead if piece.words and _RESTRICTS.match(piece.words)]
+
 
 @dataclass
 class Display:
     chains: list[Segment] = field(default_factory=list)
-    conditions: list[str] = field(default_factory=list)  # those written beside the chains
     doubt: str = ""  # why a counterexample to one of its links may be none
+
+    def add_conditions(self, asides: list[str]) -> None:
+        """Move them to the latest chain, if there is one yet."""
+        while asides and self.chains:
+            aside = asides.pop(0)
+            text = _FILLER.sub(" ", aside).strip(" ,.")
+            text = text.removeprefix("(").removesuffix(")") if text.startswith("(") else text
+            try:
+                read_conditions(text)
+                self.chains[-1].conditions.append(text)
+            except ValueError:
+                self.doubt = f"the display has a condition that could not be read: {' '.join(aside.split())}"
+
+    def beside(self, chain: Segment) -> tuple[list[str], str]:
+        """Its conditions and its doubt. Beside an 'or' or an 'otherwise', no condition can be relied on."""
+        if not chain.conditions and any(other.conditions for other in self.chains):
+            return [], "a condition stands beside another chain of the display; if it is meant here too, use a given"
+        return [] if self.doubt else chain.conditions, self.doubt
 
 
 def arranged(pieces: Sequence[Piece], *, one_chain: bool) -> Display:
     display, role = Display(), "chain"
-    asides: list[str] = []
-    for segment in _segments(pieces):
-        before = display.chains[-1] if display.chains else None
-        if segment.led_by(*_ARROWS) or re.search(r"\\exists|\bor\b", segment.prose + joined(segment.pieces)):
+    asides: list[str] = []  # the conditions of this row that have no chain yet
+    for segment in _segments(list(_whole_signs(pieces))):
+        before, text = display.chains[-1] if display.chains else None, joined(segment.pieces)
+        if segment.led_by(*_ARROWS) or re.search(r"\\exists|\b(?:or|only if)\b", segment.prose + text):
             display.doubt = "the display has an implication, an 'or' or an 'exists', so a link may not be claimed alone"
-        if segment.led_by(_NEW_ROW, *_ARROWS) or (not before and segment.led_by(":", *_GAPS)):
+        if segment.led_by(_NEW_ROW, *_ARROWS) or (not before and segment.led_by(*_GAPS)):
             role = "chain"
-        role = _role(segment, before) or role
-        restrictions = [piece.words for piece in segment.lead if piece.words and _RESTRICTS.match(piece.words)]
-        text = joined(segment.pieces)
+            display.add_conditions(asides)
+        role = "chain" if segment.led_by(":") else _role(segment, before) or role
         if role == "condition" and text:
             listed = bool(asides) and not segment.prose and not re.search(r"[<>=]|\\(?:[lg]e|in)", asides[-1])
-            asides.append(f"{asides.pop()}, {text}" if listed else f"{segment.prose} {text}")
+            prose = "" if segment.prose.strip() == "and" and not segment.led_by(*_GAPS) else segment.prose
+            asides.append(f"{asides.pop()}, {text}" if listed else f"{prose} {text}")
             continue
-        asides += restrictions
+        asides += segment.restrictions
         if role == "note" or not text:
             continue
         if before and (between := _continuation(before, segment, one_chain=one_chain)) is not None:
@@ -84,62 +106,63 @@ def arranged(pieces: Sequence[Piece], *, one_chain: bool) -> Display:
             before.signs += segment.signs
         else:
             display.chains.append(segment)
-            if before and not segment.led_by(_NEW_ROW) and not segment.prose and _TWO_NAMES.fullmatch(text):
+            if before and not segment.led_by(_NEW_ROW) and not segment.prose and _MAY_RESTRICT.fullmatch(text):
                 display.doubt = f"{text} may be a condition of the display; if it is, write 'for' before it"
+    display.add_conditions(asides)
     for before, chain in itertools.pairwise(display.chains):
         if not chain.signs and not chain.led_by(*_STOPS) and not chain.prose:
             before.pieces.append(_SPOILER)  # what follows may be the rest of its last side
-    for aside in asides:
-        _add_condition(display, aside)
     return display
-
-
-def _add_condition(display: Display, aside: str) -> None:
-    text = _FILLER.sub(" ", aside).strip(" ,.")
-    text = text.removeprefix("(").removesuffix(")") if text.startswith("(") else text
-    try:
-        read_conditions(text)
-        display.conditions.append(text)
-    except ValueError:
-        display.doubt = f"the display has a condition that could not be read: {' '.join(aside.split())}"
 
 
 def _segments(pieces: Sequence[Piece]) -> list[Segment]:
     segments, depth = [Segment()], 0
-    for piece in _with_subscripts(pieces):
+    for place, piece in enumerate(pieces):
         text, last = piece.text, segments[-1]
         if text in SIGNS and not last.pieces and last.led_by("&"):
             depth = 0  # an aligned sign is a link even after a bracket that was left open
-        if text in ("&", _NEW_ROW) or (depth == 0 and (text in (*_GAPS, *_STOPS) or _is_prose(piece, last))):
-            if last.pieces:
+        if text in ("&", _NEW_ROW) or (depth == 0 and (text in (*_GAPS, *_STOPS) or _is_prose(pieces, place, last))):
+            if last.pieces or (text == _NEW_ROW and last.restrictions):
                 segments.append(last := Segment(in_brackets=depth > 0))
             last.lead.append(piece)
         elif text not in _GAPS and (last.pieces or text.strip()):
-            if depth == 0 and text.partition("_")[0] in SIGNS:
+            if depth == 0 and _is_sign(text):
                 last.signs.append(piece)
             last.pieces.append(piece)
             depth = max(depth + (text in _OPENERS) - (text in _CLOSERS), 0)
     return segments
 
 
-def _with_subscripts(pieces: Sequence[Piece]) -> Iterator[Piece]:
-    r"""\lesssim_d is one sign."""
+def _is_sign(text: str) -> bool:
+    return text.partition("_")[0] in SIGNS
+
+
+def _whole_signs(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    r"""\lesssim_d is one sign, and so is \vcentcolon=."""
     place = 0
     while place < len(pieces):
-        piece, script = pieces[place], pieces[place + 1 : place + 3]
-        whole = SIGNS.get(piece.text) in ("O", "Omega", "Theta") and len(script) == 2 and script[0].text == "_"
-        yield Piece(f"{piece.text}_{script[1].text}", piece.start, script[1].end) if whole else piece
-        place += 3 if whole else 1
+        piece, after = pieces[place], pieces[place + 1 : place + 4]
+        texts = [other.text.strip() for other in after]
+        if SIGNS.get(piece.text) in ("O", "Omega", "Theta") and len(after) > 1 and texts[0] == "_":
+            piece, place = Piece(f"{piece.text}_{texts[1]}", piece.start, after[1].end), place + 2
+        elif piece.text in _COLONS and next(filter(None, texts), "") == "=":
+            piece, place = replace(piece, text=":="), place + 1 + texts.index("=")
+        yield piece
+        place += 1
 
 
-def _is_prose(piece: Piece, segment: Segment) -> bool:
-    r"""A \text may also be a name, such as OPT."""
-    words = piece.words
+def _is_prose(pieces: Sequence[Piece], place: int, segment: Segment) -> bool:
+    r"""A \text may also be a name, such as OPT, or stand for a term, as (I) does in (I) + (II) <= n."""
+    words = pieces[place].words
     if words is None:
         return False
     if not words.strip(" .,;") or any(pattern.match(words) for pattern in (_RESTRICTS, _JUSTIFIES, _JOINS)):
         return True
-    return (not segment.pieces and " " in words and not segment.led_by(_NEW_ROW)) or "$" in words
+    after = next((p.text for p in itertools.islice(pieces, place + 1, None) if p.text.strip() not in ("", "&")), "")
+    if _is_sign(after) or after in (*_OPERATORS, "^", "_") or (segment.pieces and _ends_open(segment)):
+        return False
+    phrase = not segment.pieces and " " in words and not segment.led_by(_NEW_ROW)
+    return phrase or "$" in words or words.lstrip().startswith(("(", "["))
 
 
 def _role(segment: Segment, before: Segment | None) -> str:
@@ -174,7 +197,7 @@ def _continuation(before: Segment, segment: Segment, *, one_chain: bool) -> list
         return blank
     if segment.led_by(*_STOPS) or segment.prose:
         thousands = re.search(r"[0-9]$", joined(before.pieces)) and re.fullmatch("[0-9]{3}", first.text)
-        return None if before.signs and not thousands else [_SPOILER]
+        return None if before.signs and not thousands and first.text != "+" else [_SPOILER]
     new_row = segment.led_by(_NEW_ROW)
     starts_row = new_row and segment.lead[-1].text == _NEW_ROW
     flush_left = bool(segment.signs) and before.led_by("&") and not segment.led_by(*_GAPS)  # every row begins with &

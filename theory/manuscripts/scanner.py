@@ -97,6 +97,8 @@ class _Scanner:
         elif self.formula and self.formula.is_display:
             self.inner_mark = token
         else:
+            if self.mark:
+                self.report(self.mark, "another check comes before any display; only displays are checked", error=False)
             self.mark = token
 
     def open(self, token: Token, kind: str) -> None:
@@ -136,5 +138,5 @@ class _Scanner:
             place = len(names) - 1 - names[::-1].index(name)
             self.scopes, self.in_force = self.scopes[:place], self.scopes[place][1]
 
-    def report(self, token: Token, message: str) -> None:
-        self.expander.problems.append(Problem(token.file.path, token.line, message))
+    def report(self, token: Token, message: str, *, error: bool = True) -> None:
+        self.expander.problems.append(Problem(token.file.path, token.line, message, error))

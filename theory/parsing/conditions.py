@@ -1,6 +1,7 @@
 """Reading side conditions: `k <= d <= n`, `eps in (0, 1)`, `k constant`, `n decreasing`, joined by commas."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import sympy
@@ -80,6 +81,7 @@ class Monotone:
 
 Condition = Relation | Range | Constant | Whole | Monotone
 _SIGNS = ("<", "<=", ">", ">=", "=", "==")
+_PROPERTIES: dict[str, type[Constant | Whole]] = {"constant": Constant, "whole": Whole}
 _NUMBER_SET = re.compile(r"([NZR])(_0|_\{(?:\+|>0|\\geq?0)\})?")
 
 
@@ -101,8 +103,8 @@ def _condition(grammar: Grammar) -> list[Condition]:
     listed = _listed(grammar)
     if listed or grammar.ahead(1).kind in ("in", "constant", "whole", "rises", "falls"):  # eps, delta in (0, 1)
         variables = _variables(grammar)
-        if word := grammar.take("constant", "whole"):
-            return [(Constant if word.kind == "constant" else Whole)(variable) for variable in variables]
+        if word := grammar.take(*_PROPERTIES):
+            return [_PROPERTIES[word.kind](variable) for variable in variables]
         if grammar.next.kind in ("rises", "falls"):
             return _monotone(grammar, variables)
         if sign := grammar.take(*_SIGNS):  # n, m >= 1
@@ -116,6 +118,8 @@ def _condition(grammar: Grammar) -> list[Condition]:
     sides, signs = [_side(grammar)], []
     if grammar.next.kind in ("rises", "falls") and isinstance(sides[0], AppliedUndef):
         return _monotone(grammar, sides)
+    if sides[0].is_Symbol and (word := grammar.take(*_PROPERTIES)):  # |H| constant
+        return [_PROPERTIES[word.kind](sides[0])]
     if grammar.sees("in"):
         return _ranges(grammar, sides)
     while sign := grammar.take(*_SIGNS):
@@ -188,6 +192,11 @@ def relation(left: Expr, sign: str, right: Expr) -> Relation:
     if sign.startswith(">"):
         return Relation(right, sign.replace(">", "<"), left)
     return Relation(left, "=" if sign == "==" else sign, right)
+
+
+def sides_of(conditions: Iterable[Condition]) -> sympy.Tuple:
+    """Both sides of each that is a relation."""
+    return sympy.Tuple(*(side for c in conditions if isinstance(c, Relation) for side in (c.left, c.right)))
 
 
 def _side(grammar: Grammar) -> Expr:

@@ -36,6 +36,7 @@ class Notation:
     functions: frozenset[str] = frozenset()
     variables: frozenset[str] = frozenset()
     signed: bool = False  # whether values may be zero or negative
+    sizes: frozenset[str] = frozenset()  # the sets whose sizes are variables, as H is in |H|
 
 
 class Grammar(Cursor):
@@ -219,6 +220,8 @@ class Grammar(Cursor):
                 raise self.error(f"put round brackets after {name}, or * if it is a variable")
         if self.fonts.setdefault(name, token.font) != token.font:
             raise self.error(f"{name} appears in two fonts; give the two variables different letters", token)
+        if self.notation.signed and name in self.notation.sizes:
+            return sympy.Symbol(name, nonnegative=True)
         return sympy.Symbol(name, **self._sign) if self.names is None else self.names[name]
 
     def applied_name(self, token: Token) -> Expr:

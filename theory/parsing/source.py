@@ -41,19 +41,19 @@ class Source:
 
     def quote(self, start: int, end: int) -> str:
         """What the user wrote between two positions of the respelled text."""
-        return _printable(self.original[self._origins[start] : self._origins[end]]).strip()
+        return printable(self.original[self._origins[start] : self._origins[end]]).strip()
 
     def error(self, problem: str, position: int) -> ValueError:
         column = self._origins[min(position, len(self.text))]
         first = max(0, column - 60)
-        excerpt = _printable(self.original[first : column + 40])
+        excerpt = printable(self.original[first : column + 40])
         return ValueError(f"{problem} (at position {column + 1})\n  {excerpt}\n  {' ' * (column - first)}^")
 
     def ambiguity(self, one: str, other: str, position: int) -> ValueError:
         return self.error(f"ambiguous: write either {one} or {other}", position)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 

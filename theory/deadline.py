@@ -100,7 +100,7 @@ class _Worker:
                 replies.append(pickle.load(self._process.stdout))
 
         (listener := threading.Thread(target=listen, daemon=True)).start()
-        listener.join(seconds)
+        listener.join(min(seconds, threading.TIMEOUT_MAX))
         if listener.is_alive():
             raise OutOfTime(f"no answer within {seconds:g} s")
         if not replies:

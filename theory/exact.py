@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import sympy
 from flint import arb, ctx, fmpq, fmpz
 
-from theory.algebra.reading import decimal, vanishes
+from theory.algebra.reading import as_a_sum, decimal, vanishes
 from theory.algebra.terms import Undefined
 
 T = TypeVar("T")
@@ -109,8 +109,12 @@ class _Evaluation:
         if node is sympy.true or node is sympy.false:
             return bool(node)
         if node.is_Relational:
-            infinite = any(side is sympy.oo or side is -sympy.oo for side in node.args)
-            return (order(*node.args) if infinite else self.sign(_difference(*node.args))) in _SIGNS[node.rel_op]
+            finite = [side for side in node.args if side is not sympy.oo and side is not -sympy.oo]
+            if len(finite) == 2:
+                return self.sign(_difference(*finite)) in _SIGNS[node.rel_op]
+            for side in finite:  # it may be undefined, or a sum that diverges
+                self.value(side)
+            return order(*node.args) in _SIGNS[node.rel_op]
         if isinstance(node, sympy.And | sympy.Or):
             deciding, trouble = isinstance(node, sympy.Or), None
             for part in node.args:
@@ -155,6 +159,8 @@ class _Evaluation:
     def _applied(self, node: Any) -> Number:
         if isinstance(node, sympy.Sum | sympy.Product):
             return self._series(node, node.limits)
+        if isinstance(node, sympy.harmonic):
+            return self.value(as_a_sum(node))
         if isinstance(node, sympy.Piecewise):
             for piece, condition in node.args:
                 if self.truth(condition):

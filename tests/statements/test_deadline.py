@@ -8,7 +8,7 @@ from theory.deadline import OutOfTime, run_within
 
 
 def test_returns_the_result_and_leaves_no_thread():
-    assert run_within(60, pow, 2, 10) == 1024
+    assert run_within(60, pow, 2, 10) == run_within(float("inf"), pow, 2, 10) == 1024
     assert not [thread for thread in threading.enumerate() if "listen" in thread.name]
 
 

@@ -72,6 +72,13 @@ def test_constants_are_equal_only_by_algebra():
     assert exact.order(exp(TINY**20), sympy.S.One) is None
 
 
+def test_only_what_has_a_value_is_below_infinity():
+    assert exact.truth(Lt(1 / x, oo, evaluate=False), {x: 2})
+    assert exact.truth(Lt(Sum(x**i, (i, 0, oo)), oo, evaluate=False), {x: 2}) is None
+    with pytest.raises(ArithmeticError):
+        exact.truth(Lt(1 / x, oo, evaluate=False), {x: 0})
+
+
 def test_substitution_rounds_rigorously():
     assert Bound("m", floor(x)).at(x=BELOW_ONE) == 0
     assert Bound("m", ceiling(100 * x)).at(x=0.07) == 7

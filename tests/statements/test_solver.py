@@ -2,7 +2,7 @@ import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sympy import Eq, Le, Max, Ne, Or, Rational, ceiling, exp, log, sqrt
+from sympy import Eq, Le, Max, Ne, Or, Product, Rational, Sum, ceiling, exp, harmonic, log, sqrt
 
 from theory import Step, prove, rates, statements
 from theory.realizable.selection import ERM, ERM_STEP
@@ -128,6 +128,29 @@ def test_a_power_does_not_assume_that_its_base_is_positive(hypotheses, claim):
 def test_a_power_of_zero_is_defined():
     assert status([x >= 0, y > 0], x**y >= 0) == "proved"
     assert status([m >= log(1 / delta) / eps], (1 - eps) ** m > 0) == "proved"
+
+
+i = sympy.Symbol("i", integer=True)
+count = sympy.Symbol("count", integer=True, nonnegative=True)
+
+
+@pytest.mark.parametrize(
+    ("term", "least"),
+    [(Sum(1 / count, (i, 1, count)), 1), (Product(2 ** (1 / count), (i, 1, count)), 2)],
+    ids=["sum", "product"],
+)
+def test_an_empty_sum_does_not_cancel_against_its_terms(term, least):
+    enough = Le(term, x, evaluate=False)
+    assert status([enough], x >= least) == "refuted"
+    assert status([enough, count >= 1], x >= least) == "proved"
+
+
+def test_a_sum_that_may_be_empty_is_still_added_up():
+    assert status([], Le(Sum(log(p), (i, 1, count)), count * p, evaluate=False)) == "proved"
+
+
+def test_a_hypothesis_may_hold_a_harmonic_number():
+    assert status([Le(2, harmonic(count), evaluate=False)], count >= 5) == "refuted"
 
 
 def test_a_float_is_its_decimal():

@@ -148,12 +148,14 @@ def series(summand: Term, index: Atom, first: Term, last: Term | None, known: Kn
     """For last >= first - 1. Without `last` it is infinite."""
     if not (first.is_whole and (last is None or last.is_whole)):
         raise Unsupported("the limits of a sum are not known to be whole numbers")
-    if last is not None and index not in summand.variables:
-        return summand * (last - first + 1)
     if last is not None and (span := (last - first).number) is not None and span < _MOST_WRITTEN_OUT:
         return total(rebuilt(summand, {index: first + i}, known) for i in range(int(span) + 1))
+    # An empty sum is defined even where its summand is not: n times 1/n is not the sum of n terms 1/n at n = 0.
+    is_summand_defined = last is None or summand.is_polynomial or known(last - first, False)
+    if is_summand_defined and last is not None and index not in summand.variables:
+        return summand * (last - first + 1)
     inside, outside = summand, ONE
-    if last is None or known(last - first, False):  # an empty sum is defined even where its summand is not
+    if is_summand_defined:
         weight, factors = factored(summand)
         inside = multiplied(1, [power for power in factors if index in power[0].variables])
         outside = multiplied(weight, [power for power in factors if index not in power[0].variables])
@@ -170,7 +172,12 @@ def rebuilt(term: Term, values: Mapping[Atom, Term], known: Known = by_shape) ->
         if atom.kind == "sum":  # what is known outside the sum says nothing of its index
             (index,) = atom.args[1].variables
             free = {old: new for old, new in values.items() if index not in old.variables}
-            summand = rebuilt(atom.args[0], free, lambda x, s: (by_shape if index in x.variables else known)(x, s))
+            if any(index in new.variables for new in free.values()):
+                raise Unsupported("two sums share an index")
+            try:
+                summand = rebuilt(atom.args[0], free, lambda x, s: (by_shape if index in x.variables else known)(x, s))
+            except Undefined:
+                raise Unsupported("a sum is empty or undefined") from None
             first, *last = map(walk, atom.args[2:])
             return series(summand, index, first, last[0] if last else None, known)
         x, *others = map(walk, atom.args)

@@ -39,6 +39,11 @@ def decimal(number: sympy.Float) -> sympy.Rational:
     return sympy.Rational(repr(short) if sympy.Float(short) == number else str(number))
 
 
+def as_a_sum(harmonic: sympy.harmonic) -> sympy.Sum:
+    i, order = sympy.Dummy("i"), harmonic.args[1] if harmonic.args[1:] else 1
+    return sympy.Sum(i**-order, (i, 1, harmonic.args[0]))
+
+
 def variable(symbol: sympy.Symbol) -> Atom:
     return Atom("whole" if symbol.is_integer else "variable", name=str(symbol))
 
@@ -78,8 +83,7 @@ class Reader:
         if isinstance(node, sympy.Sum | sympy.Product):
             return self._series(node, node.limits)
         if isinstance(node, sympy.harmonic):
-            i, order = sympy.Dummy("i"), node.args[1] if node.args[1:] else 1
-            return self.term(sympy.Sum(i**-order, (i, 1, node.args[0])))
+            return self.term(as_a_sum(node))
         if not (node.args and all(isinstance(part, sympy.Expr) for part in node.args)):
             raise Unsupported(f"there is no rule for {node}")
         return self._applied(node, *map(self.term, node.args))

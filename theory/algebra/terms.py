@@ -98,6 +98,10 @@ class Term:
         return self.parts.get((), 0)
 
     @property
+    def is_polynomial(self) -> bool:
+        return all(not atom.args and e > 0 and e.denominator == 1 for monomial in self.parts for atom, e in monomial)
+
+    @property
     def is_whole(self) -> bool:
         """By its shape alone."""
         return all(

@@ -134,7 +134,7 @@ class _Decision:
             if allowance == _ALLOWANCES[1]:
                 self._look(clause, thorough=True)
                 self._look_at_sums(clause)
-        return [] if deepest == _ALLOWANCES[-1] and self._by_z3(clause, effort=40) else None
+        return by_z3 if deepest == _ALLOWANCES[-1] and self._by_z3(clause, effort=40) else None
 
     def _attempt(self, clause: list[Comparison], allowance: int) -> Derivation | None:
         with contextlib.suppress(ArithmeticError):

@@ -4,6 +4,7 @@ Calls run in one long-lived child process, which is killed when a call overruns.
 """
 
 import atexit
+import gc
 import io
 import os
 import pickle
@@ -115,6 +116,8 @@ _lock = threading.Lock()
 def _serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not corrupt the replies
+    gc.freeze()  # or each full collection would walk through all of sympy
+    gc.set_threshold(20_000)
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def listen() -> None:

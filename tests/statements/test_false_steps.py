@@ -116,10 +116,10 @@ def test_the_algebra_keeps_values_and_derivatives(seed):
     def is_near(found, wanted, digits):
         return exact.truth(Le(Abs(found - wanted, evaluate=False), Rational(1, 10**digits), evaluate=False), named)
 
-    assert is_near(f.xreplace(dict(zip(point, named, strict=True))), v, 80) is not False
-    assert is_near(written(term), v, 80) is not False
+    assert is_near(f.xreplace(dict(zip(point, named, strict=True))), v, 80)
+    assert is_near(written(term), v, 80)
     step = Rational(1, 10**40)
     below, above = (value(f, point | {x: point[x] + side * step}) for side in (-1, 1))
     inside = all(hypothesis.subs(point | {x: point[x] + side * step}) for hypothesis in given for side in (-1, 1))
     if inside and None not in (below, above) and is_smooth(term, variable(x)) and abs(above + below - 2 * v) < 1e-60:
-        assert is_near(written(derivative(term, variable(x))), (above - below) / (2 * step), 15) is not False
+        assert is_near(written(derivative(term, variable(x))), (above - below) / (2 * step), 15)

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from theory.algebra.terms import ONE, Atom, Monomial, Rational, Term, constant, product, raised, total
+from theory.algebra.terms import ONE, Atom, Rational, Term, constant, product, raised, total
 
 Factors = tuple[tuple[Term, Rational], ...]
 _HIGHEST_DEGREE = 40
@@ -38,11 +38,8 @@ def multiplied(weight: Rational, factors: Factors | list[tuple[Term, Rational]])
 
 def cancelled(term: Term) -> Term:
     """With the coefficient of each logarithm in lowest terms."""
-    groups: dict[Monomial, list[Term]] = {}
-    for monomial, weight in term.parts.items():
-        logs = tuple(part for part in monomial if part[0].kind in ("log", "gamma") and part[0].variables)
-        groups.setdefault(logs, []).append(Term({tuple(part for part in monomial if part not in logs): weight}))
-    return total(Term({logs: 1}) * multiplied(*factored(total(parts))) for logs, parts in groups.items())
+    groups = term.collected(lambda atom, _: atom.kind in ("log", "gamma") and atom.variables)
+    return total(Term({logs: 1}) * multiplied(*factored(coefficient)) for logs, coefficient in groups.items())
 
 
 def is_zero(term: Term) -> bool:

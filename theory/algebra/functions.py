@@ -164,6 +164,8 @@ def series(summand: Term, index: Atom, first: Term, last: Term | None, known: Kn
 
 def rebuilt(term: Term, values: Mapping[Atom, Term], known: Known = by_shape) -> Term:
     """With atoms replaced by values, and every function simplified anew."""
+    if not any(atom.args or atom in values for atom in term.atoms):
+        return term
 
     @functools.cache
     def anew(atom: Atom) -> Term:

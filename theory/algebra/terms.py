@@ -1,7 +1,7 @@
 """A term is a sum of rational multiples of monomials, and a monomial is a product of rational powers of atoms."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal, TypeAlias
@@ -97,6 +97,14 @@ class Term:
     def offset(self) -> Rational:
         return self.parts.get((), 0)
 
+    @cached_property
+    def line(self) -> tuple[Atom, Rational] | None:
+        """The atom and the a of a * atom + b, if a and b are numbers."""
+        match [(monomial, weight) for monomial, weight in self.parts.items() if monomial]:
+            case [(((atom, 1),), weight)]:
+                return atom, weight
+        return None
+
     @property
     def is_polynomial(self) -> bool:
         return all(not atom.args and e > 0 and e.denominator == 1 for monomial in self.parts for atom, e in monomial)
@@ -115,10 +123,18 @@ class Term:
     def summands(self) -> Iterator["Term"]:
         return (Term({monomial: weight}) for monomial, weight in self.parts.items())
 
+    def collected(self, is_chosen: Callable[[Atom, Rational], object]) -> dict[Monomial, "Term"]:
+        """The coefficient of each product of the chosen powers."""
+        groups: dict[Monomial, dict[Monomial, Rational]] = {}
+        for monomial, weight in self.parts.items():
+            chosen = tuple(power for power in monomial if is_chosen(*power))
+            groups.setdefault(chosen, {})[tuple(power for power in monomial if power not in chosen)] = weight
+        return {chosen: Term(parts) for chosen, parts in groups.items()}
+
     def linear_in(self, atom: Atom) -> tuple["Term", "Term"] | None:
         """The a and b of a * atom + b, if the atom occurs in neither."""
-        slope = Term({tuple(x for x in m if x[0] != atom): w for m, w in self.parts.items() if (atom, 1) in m})
-        rest = Term({m: w for m, w in self.parts.items() if (atom, 1) not in m})
+        groups = self.collected(lambda other, exponent: exponent == 1 and other == atom)
+        slope, rest = groups.get(((atom, 1),), ZERO), groups.get((), ZERO)
         return (slope, rest) if slope and atom not in slope.all_atoms and atom not in rest.all_atoms else None
 
     def __hash__(self) -> int:

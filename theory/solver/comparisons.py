@@ -1,5 +1,6 @@
 """A step's hypotheses and claim as facts about terms."""
 
+import functools
 import itertools
 from dataclasses import dataclass
 from typing import Any
@@ -38,17 +39,15 @@ def _groups(node: Any, conjunctive: bool, affirmed: bool) -> list[list[Compariso
     if node is sympy.true or node is sympy.false:
         return [] if (bool(node) == affirmed) == conjunctive else [[]]
     if node.is_Relational:
-        return _comparison(node, node.rel_op if affirmed else _OPPOSITE[node.rel_op])
+        return [[_comparison(node, node.rel_op if affirmed else _OPPOSITE[node.rel_op])]]
     if isinstance(node, sympy.Not):
         return _groups(node.args[0], conjunctive, not affirmed)
     if isinstance(node, sympy.Implies):
         parts = [_groups(node.args[0], conjunctive, not affirmed), _groups(node.args[1], conjunctive, affirmed)]
     elif isinstance(node, sympy.And | sympy.Or):
         parts = [_groups(part, conjunctive, affirmed) for part in node.args]
-    elif isinstance(
-        node, sympy.Equivalent | sympy.Xor | sympy.ITE
-    ):  # rewritten on letters, to keep sympy off the sides
-        letters = {sympy.Dummy(): part for part in node.args}
+    elif isinstance(node, sympy.Equivalent | sympy.Xor | sympy.ITE):
+        letters = {sympy.Dummy(): part for part in node.args}  # which keep sympy off the sides
         return _groups(substitute(node.func(*letters).to_nnf(False), letters), conjunctive, affirmed)
     else:
         raise Unsupported(f"{node} is not an inequality")
@@ -57,14 +56,15 @@ def _groups(node: Any, conjunctive: bool, affirmed: bool) -> list[list[Compariso
     return [[comparison for group in chosen for comparison in group] for chosen in _product(parts)]
 
 
-def _comparison(node: Any, sign: str) -> list[list[Comparison]]:
+@functools.lru_cache(maxsize=1024)  # the steps of one proof share most of their hypotheses
+def _comparison(node: Any, sign: str) -> Comparison:
     sides = node.args[::-1] if sign[0] == "<" else node.args
     if sign[0] in "<>" and sides[0] is sympy.oo and not sides[1].has(sympy.oo):  # x < oo says only that x is defined
         sides = sympy.Add(sides[1], 1, evaluate=False), sides[1]
     reader = Reader()
     larger, smaller = map(reader.term, sides)
     fact = Fact(larger - smaller, {"<": ">", "<=": ">=", "==": "="}.get(sign, sign))  # type: ignore[arg-type]
-    return [[Comparison(larger, smaller, fact, tuple(reader.needs), tuple(reader.infinite))]]
+    return Comparison(larger, smaller, fact, tuple(reader.needs), tuple(reader.infinite))
 
 
 def _product(parts: list[Any]) -> list[tuple[Any, ...]]:

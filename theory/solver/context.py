@@ -145,9 +145,9 @@ class Context:
             return True
         if not term.variables or self.evident(-term, not strict) or any(x.of(term) < 0 for x in self.points[:12]):
             return False
-        denial = positive(cleared(term, self.evident), strict).negated()
+        opposite = positive(cleared(term, self.evident), strict).negated()
         relevant = self.about(term.variables)
-        return Problem((*relevant.facts, denial), relevant.choices).is_impossible(brief=True)
+        return Problem((*relevant.facts, opposite), relevant.choices).is_impossible(brief=True)
 
     def evident(self, term: Term, strict: bool) -> bool:
         """As `known`, without z3: by the signs of its parts, after taking away a fact or two."""
@@ -204,8 +204,8 @@ class Context:
     def _stated_sides(self) -> dict[tuple[Atom, bool], int]:
         sides = {}
         for term, sign in self.facts:
-            line = term.linear_in(term.atoms[0]) if sign in (">", ">=") and len(term.atoms) == 1 else None
-            if line and line[1].offset <= 0:
-                for strict in {False, sign == ">" or line[1].offset < 0}:
-                    sides[term.atoms[0], strict] = 1 if line[0].offset > 0 else -1
+            if term.line and sign in (">", ">=") and term.offset <= 0:
+                atom, slope = term.line
+                for strict in {False, sign == ">" or term.offset < 0}:
+                    sides[atom, strict] = 1 if slope > 0 else -1
         return sides

@@ -16,7 +16,7 @@ from theory.results import Step
 from theory.solver import refute
 from theory.solver.comparisons import Comparison, groups
 from theory.solver.context import Context
-from theory.solver.facts import Choice, Fact
+from theory.solver.facts import Fact, denial
 from theory.solver.goals import Goal, Plan
 from theory.solver.obligations import context_of, converges, derived, keeps_sign, meets
 from theory.solver.proof import BY_ARITHMETIC, Proof
@@ -158,7 +158,7 @@ class _Decision:
         """The whole clause at once, with z3 told more wherever it proposes a point that is no counterexample."""
         if any(c.infinite or any(need.within for need in c.needs) for c in clause):
             return False
-        denials = [_denial(way) for comparison in clause for way in comparison.ways(assumed=False)]
+        denials = [denial(way) for comparison in clause for way in comparison.ways(assumed=False)]
         problem = Problem(self.context.facts, (*self.context.choices, *denials))
         if self._is_refined_away(problem, effort, rounds, testing=True):
             return True
@@ -244,7 +244,3 @@ class _Decision:
             "no proof and no counterexample was found; split the step at an intermediate bound, "
             "or name a repeated part as a variable"
         )
-
-
-def _denial(facts: Sequence[Fact]) -> Choice:
-    return tuple((fact.negated(),) for fact in facts)

@@ -1,7 +1,7 @@
 """Statements about the sign of a term, and the simplest ways to say them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -26,6 +26,11 @@ FALSE = Fact(-ONE, ">=")
 
 def positive(term: Term, strict: bool) -> Fact:
     return Fact(term, ">" if strict else ">=")
+
+
+def denial(facts: Iterable[Fact]) -> Choice:
+    """That not all of the facts hold."""
+    return tuple((fact.negated(),) for fact in facts)
 
 
 def defining(*terms: Term) -> list[Fact]:

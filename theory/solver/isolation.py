@@ -13,9 +13,6 @@ class End(NamedTuple):
     side: int  # 1 if the variable is at least the value, -1 if at most, 0 if equal
     strict: bool
 
-    def fact(self, variable: Atom) -> Fact:
-        return Fact((variable.term - self.value) * (self.side or 1), ">" if self.strict else ">=" if self.side else "=")
-
 
 def solved(fact: Fact, variable: Atom, known: Known) -> End | None:
     """What the fact implies of the variable, if the variable occurs in one place."""
@@ -60,9 +57,4 @@ def _undone(term: Term, limit: Term, direction: int, strict: bool, variable: Ato
 
 def grouped(term: Term, variable: Atom) -> dict[Monomial, Term]:
     """The coefficient of each product of the atoms that depend on the variable."""
-    groups: dict[Monomial, Term] = {}
-    for monomial, weight in term.parts.items():
-        core = tuple(part for part in monomial if variable in part[0].variables)
-        rest = Term({tuple(part for part in monomial if part not in core): weight})
-        groups[core] = groups.get(core, ZERO) + rest
-    return groups
+    return term.collected(lambda atom, _: variable in atom.variables)

@@ -9,7 +9,7 @@ from theory.algebra.reading import Need
 from theory.algebra.terms import ONE, Atom, fresh
 from theory.solver.comparisons import Comparison, groups
 from theory.solver.context import Context
-from theory.solver.facts import Choice, Fact
+from theory.solver.facts import Choice, Fact, denial
 from theory.solver.goals import Goal
 from theory.solver.methods.telescoping import estimates
 from theory.solver.search import Derivation, Search
@@ -58,8 +58,7 @@ def meets(context: Context, need: Need, search: Search, allowance: int) -> bool:
     ways = [[Fact(*sign) for sign in way] for way in need.ways]
     if len(ways) == 1:
         return all(inside.shows(x) or derived(inside, [x], search, allowance) is not None for x in ways[0])
-    denials = [tuple((fact.negated(),) for fact in way) for way in ways]
-    return Problem(inside.facts, (*inside.choices, *denials)).is_impossible()
+    return Problem(inside.facts, (*inside.choices, *map(denial, ways))).is_impossible()
 
 
 def converges(context: Context, atom: Atom, allowance: int) -> bool:

@@ -100,20 +100,13 @@ class Problem:
 
     def _order(self, facts: list[Fact]) -> None:
         """log and exp increase. That compares each with the others, and with the numbers that bound its argument."""
+        ends = [(term.line[0], -Fraction(term.offset) / term.line[1]) for term, _ in facts if term.line]
         for table, function in ((self._logs, log), (self._exps, exp)):
             pairs = list(itertools.combinations(list(table.values())[:_MOST_PAIRED], 2))
             for argument, pair in list(table.items()):
-                for term, _ in facts:
-                    if (
-                        (
-                            len(term.atoms) == 1
-                            and (line := term.linear_in(term.atoms[0]))
-                            and argument == term.atoms[0].term
-                        )
-                        and (end := -Fraction(line[1].offset) / line[0].offset) > 0
-                        and end != (table is self._logs)
-                    ):
-                        pairs.append((pair, (_number(end), self._term(function(constant(end))))))
+                for atom, end in ends:
+                    if argument == atom.term and end > 0 and (image := function(constant(end))):
+                        pairs.append((pair, (_number(end), self._term(image))))
             for (x, y), (u, v) in pairs:
                 defined = f"(and (> {x} 0) (> {u} 0))" if table is self._logs else "true"
                 self._state(f"(=> {defined} (and (= (< {x} {u}) (< {y} {v})) (= (= {x} {u}) (= {y} {v}))))")

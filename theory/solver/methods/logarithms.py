@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from theory.algebra.factoring import cancelled, factored, multiplied
 from theory.algebra.functions import inverse, log, side
-from theory.algebra.terms import ZERO, Monomial, Term
+from theory.algebra.terms import Monomial, Term
 from theory.solver.facts import Fact
 from theory.solver.goals import Goal, Plan
 
@@ -32,11 +32,9 @@ def take(goal: Goal) -> Iterator[Plan]:
 
 
 def _by_exponential(term: Term) -> dict[Monomial, Term]:
-    groups: dict[Monomial, Term] = {}
-    for monomial, weight in term.parts.items():
-        growing = tuple((a, e) for a, e in monomial if a.variables and (a.kind == "exp" or not -8 <= e <= 8))
-        groups[growing] = groups.get(growing, ZERO) + Term({monomial: weight})
-    return groups
+    """The parts of the term that hold each exponential or high power."""
+    groups = term.collected(lambda atom, exponent: atom.variables and (atom.kind == "exp" or not -8 <= exponent <= 8))
+    return {growing: Term({growing: 1}) * coefficient for growing, coefficient in groups.items()}
 
 
 def _logarithms(goal: Goal, larger: Term, smaller: Term) -> Plan:

@@ -23,6 +23,7 @@ from properties.engine.promise import Exact, Experiment, Promise, Subject, Trial
 
 PerInstance: TypeAlias = float | Callable[[Any], float]
 Outcomes: TypeAlias = Mapping[Any, float] | Iterable[tuple[Any, float]]
+_Scorer: TypeAlias = Callable[[Any], Trial | bool]
 
 _ROUNDING = 1e-9  # as a share of the limit, so that a mean that equals it passes
 _MOST_OUTCOMES = 10**6
@@ -70,9 +71,9 @@ class _Kind:
         """The greatest mean allowed, for scores in [0, 1]."""
         return 0.0
 
-    def scored(self, answer: Any, instance: Any) -> Trial | bool:
-        outcome = outcome_of(answer)
-        return outcome if isinstance(outcome, Trial) else bool(outcome)
+    def scorer(self, instance: Any) -> _Scorer:
+        """Reads what a trial on this instance returns."""
+        return lambda answer: outcome_of(answer) or False
 
     def excess(self, mean: float, instance: Any) -> str:
         return f"it fails with probability exactly {mean:.6g}, against {self.limit(instance):.6g} allowed"
@@ -114,16 +115,21 @@ class InExpectation(_Kind):
         low, high = self._range(instance)
         return (_number("at_most", self.at_most, instance, low, math.inf) - low) / (high - low)
 
-    def scored(self, answer: Any, instance: Any) -> Trial:
-        low, high = self._range(instance)
+    def scorer(self, instance: Any) -> _Scorer:
+        (low, high), limit = self._range(instance), self.limit(instance)
         rounding = _ROUNDING * (high - low)
-        answer = answer.item() if isinstance(answer, np.ndarray | np.generic) and answer.size == 1 else answer
-        if not (isinstance(answer, Real) and low - rounding <= float(answer) <= high + rounding):
-            raise Misuse(
-                f"the score {answer!r:.80} is outside its range [{low:g}, {high:g}] on the instance {instance!r:.200}; "
-                "a trial must return a number in the range that `within` declares"
-            )
-        return Trial(min(max((float(answer) - low) / (high - low), 0.0), 1.0), 0.0)
+
+        def scored(answer: Any) -> Trial:
+            answer = answer.item() if isinstance(answer, np.ndarray | np.generic) and answer.size == 1 else answer
+            if not (isinstance(answer, Real) and low - rounding <= float(answer) <= high + rounding):
+                raise Misuse(
+                    f"the score {answer!r:.80} is outside its range [{low:g}, {high:g}] on the instance "
+                    f"{instance!r:.200}; a trial must return a number in the range that `within` declares"
+                )
+            score = min(max((float(answer) - low) / (high - low), 0.0), 1.0)
+            return Trial(score, score / limit if limit else 0.0)
+
+        return scored
 
     def excess(self, mean: float, instance: Any) -> str:
         low, high = self._range(instance)
@@ -147,38 +153,33 @@ class _BoundedMean(Promise):
     def experiment(self, subject: Subject, instance: Any, rng: Generator) -> Experiment | Exact:
         kind = self.kind
         limit, cost = kind.limit(instance) * (1 + _ROUNDING), max(_number("cost", kind.cost, instance, 0, math.inf), 1)
+        run = partial(self._trial, subject, instance, kind.scorer(instance), fatal=not limit)
         if kind.outcomes:
-            return self._exact(subject, instance, _listed(kind.outcomes(instance)), limit, cost)
+            outcomes = _listed(kind.outcomes(instance))
+            return Exact(self._decided(run, instance, outcomes, limit), cost * len(outcomes))
 
         def trials(rng: Generator) -> Iterator[Trial | bool]:
             while True:
-                trial = self._trial(subject, instance, rng, fatal=not limit)
-                if limit >= 1:  # nothing can break such a bound, but the subject must still run
-                    yield False
-                elif limit and isinstance(kind, InExpectation):
-                    yield Trial(_score(trial), _score(trial) / limit)
-                else:
-                    yield trial
+                trial = run(rng)
+                yield trial if limit < 1 else False  # nothing can break a greater bound, but the subject must still run
 
         return Experiment(limit if limit < 1 else 0.0, trials, cost, kind.limit_name)
 
-    def _exact(
-        self, subject: Subject, instance: Any, outcomes: list[tuple[Any, float]], limit: float, cost: float
-    ) -> Exact:
-        def run(step: int) -> list[Trial | bool]:
-            return [self._trial(subject, instance, outcome, fatal=not limit) for outcome, _ in outcomes[::step]]
-
-        trials = run(1)
+    def _decided(
+        self, run: Callable[[Any], Trial | bool], instance: Any, outcomes: list[tuple[Any, float]], limit: float
+    ) -> float:
+        """How near the exact mean comes to its limit."""
+        trials = [run(outcome) for outcome, _ in outcomes]
         mean = math.fsum(chance * _score(trial) for (_, chance), trial in zip(outcomes, trials, strict=True))
         step = 1 if mean > limit else _RUN_AGAIN
-        if list(map(_score, run(step))) != list(map(_score, trials[::step])):
+        if [_score(run(outcome)) for outcome, _ in outcomes[::step]] != list(map(_score, trials[::step])):
             raise Misuse("the same outcomes gave other results, so the subject is random; leave out `outcomes`")
         if mean > limit:
             raise Violation(self.kind.excess(mean, instance))
         margins = (trial.nearness for trial in trials if isinstance(trial, Trial))
-        return Exact(mean / limit if limit else max(margins, default=0.0), cost * len(outcomes))
+        return mean / limit if limit else max(margins, default=0.0)
 
-    def _trial(self, subject: Subject, instance: Any, source: Any, *, fatal: bool) -> Trial | bool:
+    def _trial(self, subject: Subject, instance: Any, scored: _Scorer, source: Any, *, fatal: bool) -> Trial | bool:
         """An error before the subject is called is the trial's own. A later one is put down to the subject."""
         calls: list[tuple[tuple[Any, ...], Any]] = []
 
@@ -189,7 +190,7 @@ class _BoundedMean(Promise):
             return output
 
         try:
-            trial = self.kind.scored(guarded(self.kind.trial, watched, instance, source), instance)
+            trial = scored(guarded(self.kind.trial, watched, instance, source))
         except Violation as error:
             if calls or not error.__cause__:
                 raise

@@ -36,6 +36,10 @@ class Case(NamedTuple):
     outside: int
 
     @property
+    def points(self):
+        return self.inside + 2 * self.outside
+
+    @property
     def labels(self):
         return np.repeat([0, 1, 0], [self.outside, self.inside, self.outside])
 
@@ -49,18 +53,17 @@ def risk_from(learner, case, points):
     """the risk of the interval"""
     labels = case.labels
     low, high = learner(points, labels[points])
-    line = np.arange(len(labels))
-    return np.mean(((low <= line) & (line <= high)) != labels)
+    line = np.arange(case.points)
+    return np.count_nonzero(((low <= line) & (line <= high)) != labels) / case.points
 
 
 def risk(learner, case, rng):
     """the risk of the interval"""
-    return risk_from(learner, case, rng.integers(len(case.labels), size=case.m))
+    return risk_from(learner, case, rng.integers(case.points, size=case.m))
 
 
 def every_sample(case):
-    count = len(case.labels)
-    return [(np.array(points), count**-case.m) for points in product(range(count), repeat=case.m)]
+    return [(np.array(points), case.points**-case.m) for points in product(range(case.points), repeat=case.m)]
 
 
 def bound(case):

@@ -57,7 +57,7 @@ def mmse_size(task: Task) -> int:
     """Enough examples, to within a tenth, for Theorem 3's excess to be at most eps."""
     dimension = vc_dimension(task.hypotheses)
     size = math.ceil(max(dimension, 1) / task.eps**2)
-    while EXCESS.value(m=size, V=max(dimension, 1), delta=task.delta) > task.eps:
+    while EXCESS(m=size, V=max(dimension, 1), delta=task.delta) > task.eps:
         size += size // 10 + 1
     return size
 

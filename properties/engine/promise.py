@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 from hypothesis.strategies import SearchStrategy
 from numpy.random import Generator
 
-from properties.engine.weighted import Steering
+from properties.engine.steering import Steering
 
 Subject: TypeAlias = Callable[..., Any]
 

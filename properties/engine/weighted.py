@@ -5,55 +5,18 @@ then at most the failure probability p, whatever the trials were steered to. Whi
 1 + bet (weight/allowed - 1) is a nonnegative supermartingale, so Ville's inequality applies to their average.
 
 The mean can be far below p, when steering misses the failures. So this test can refute, and can never certify.
+A weight may exceed 1, which the tests in `sequential` do not allow of a score.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
 
 import numpy as np
-from numpy.random import Generator
 
 from properties.engine.sequential import Floats
 
 _BETS = np.array([0.95, 0.5, 0.2, 0.05, 0.01])
-
-
-class Proposal(Protocol):
-    """A way to choose what a trial draws."""
-
-    @property
-    def how(self) -> str: ...
-
-    def weight(self, trials: Any, rng: Generator, /) -> float:
-        """Run one of `Steering.trials`. The mean of the result must be at most the true failure probability."""
-
-
-class Enumerated(Proposal, Protocol):
-    """If the subject is deterministic, its failure probability lies between `lower` and `upper`."""
-
-    @property
-    def lower(self) -> float: ...
-
-    @property
-    def upper(self) -> float: ...
-
-
-class Steering(Protocol):
-    """What an experiment offers if its draws can be chosen for it."""
-
-    @property
-    def size(self) -> tuple[int, float]:
-        """How many values one draw can take, and then anything else that makes enumeration cheaper when small."""
-
-    def trials(self, rng: Generator, /) -> Any: ...
-
-    def tilts(self, allowed: float, rng: Generator, /) -> Iterable[Proposal]:
-        """Found by one pilot trial."""
-
-    def enumerated(self, allowed: float, most: int, /) -> tuple[Enumerated | None, int]:
-        """Over all that can be drawn, unless that takes over `most` runs; and the runs that it took."""
 
 
 class WeightedTest:

@@ -9,7 +9,8 @@ from numpy.random import Generator
 
 from impl.limits import TooLarge
 from properties.engine.attempt import CLEARED, DOUBT, FLAG, Attempt, seed_globals
-from properties.engine.weighted import Proposal, RareFailures, Steering, WeightedTest, at_least
+from properties.engine.steering import Proposal, Steering
+from properties.engine.weighted import RareFailures, WeightedTest, at_least
 
 RARE = 0.01  # at a greater allowed rate, plain trials do as well
 

@@ -28,7 +28,7 @@ def on_fewer_examples(task, oracle, rng):
     """These classes are finite, so a union bound serves, and the VC bound's far larger sample would hide faults."""
 
     def labeled(m):
-        assert EXCESS.value(m=m, V=task.hypotheses.vc, delta=task.delta) <= task.eps
+        assert EXCESS(m=m, V=task.hypotheses.vc, delta=task.delta) <= task.eps
         return oracle.labeled(min(m, size_for_all_functions(task)))
 
     return sign_of_mmse(task, SimpleNamespace(labeled=labeled), rng)

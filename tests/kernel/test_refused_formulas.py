@@ -3,7 +3,7 @@
 import sympy
 from sympy import Eq, Implies, Rational, Symbol, log, sqrt
 
-from tests.kernel.attacking import ONE_TEST, caught, k, padding, refused, x
+from tests.kernel.attacking import ONE_TEST, caught, k, m, padding, refused, x
 from theory import indicator
 from theory.symbols import delta, eps
 
@@ -113,3 +113,13 @@ def test_a_membership_dropped_by_pythons_and(let, by, s):
     fact = padding(let, by, s)
     let.claim(s.H.has(s.y) and fact.claim, chance=delta)
     return fact
+
+
+@refused("need another variable")
+def test_the_candidates_are_named_like_the_draws(let, by, s):
+    let.mechanism("pick", s.z, s.H, let.draw("S", s.D, m), loss=s.loss(s.h), largest=1, alpha=1)
+
+
+@refused("h is not a variable")
+def test_a_fixed_thing_is_minimised_over(let, by, s):
+    let.least("least", s.h, s.H, s.risk(s.h))

@@ -7,7 +7,7 @@ import dataclasses
 import pytest
 from sympy import Eq, Implies, Ne, Rational, log, true
 
-from tests.kernel.attacking import (
+from tests.kernel.attacking import (, m
     ONE,
     caught,
     erm,
@@ -184,3 +184,15 @@ def test_a_fact_of_another_derivation_is_refused(derive):
         derive(first)
     with pytest.raises(Refused, match="nothing established"):
         derive(lambda let, by, s: by.arithmetic(s.risk(s.h) <= 0, *kept))
+
+
+@refused("must speak of output")
+def test_a_lucky_sample_is_assumed_beside_the_output(let, by, s):
+    S = let.draw("S", s.D, m)
+    let.computed("output", "it is a member", [S], lambda h: s.H.has(h) & Eq(S.chance(s.errs(s.h)), 0))
+
+
+@refused("may not add to the theorem's hypotheses")
+def test_the_proof_draws_another_sample(let, by, s):
+    let.claim(s.risk(s.h) <= eps, chance=delta)
+    let.draw("S", s.D, m)

@@ -159,3 +159,20 @@ def test_privacy_of_a_loss_that_reads_the_sample(let, by, s):
     S = let.draw("S", s.D, m)
     loss = indicator(Ne(s.g(s.z), best(let, s, S)(s.z)))
     by.privacy(let.mechanism("pick", s.g, s.H, S, loss=loss, largest=1, alpha=1))
+
+
+@refused("very sample")
+def test_chernoffs_bound_on_the_sample_that_chose(let, by, s):
+    S = let.draw("S", s.D, 8 * ONE_TEST)
+    by.chernoff(S, s.errs(best(let, s, S)), rate=eps, seen=eps / 2, chance=delta)
+
+
+@refused("which is random")
+def test_a_fixed_set_whose_size_is_read_off_the_sample(let, by, s):
+    let.set("few", size=1 + let.draw("S", s.D, m).chance(s.errs(s.h)))
+
+
+@refused("which is random")
+def test_a_level_of_privacy_read_off_the_sample(let, by, s):
+    S = let.draw("S", s.D, m)
+    let.mechanism("pick", s.g, s.H, S, loss=s.loss(s.g), largest=1, alpha=1 + S.chance(s.errs(s.h)))

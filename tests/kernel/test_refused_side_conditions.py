@@ -202,3 +202,24 @@ def test_a_size_that_the_prover_cannot_judge_is_not_called_too_small(derive, mon
     with pytest.raises(Refused) as refusal:
         derive(lambda let, by, s: by.hitting(let.draw("S", s.D, m), s.errs(s.h), rate=rate, chance=delta))
     assert refusal.value.undecided
+
+
+@refused("must be positive")
+def test_negative_kept_draws_pay_for_the_tests(let, by, s):
+    caught(by, s, let.draw("S", s.D, 1), s.h, besides=-ONE_TEST)
+
+
+@refused("must be positive")
+def test_the_mechanism_beats_every_candidate(let, by, s):
+    pick = let.mechanism("pick", s.g, s.H, let.draw("S", s.D, m), loss=s.loss(s.g), largest=1, alpha=1)
+    by.utility(pick, by=-eps, chance=delta)
+
+
+@refused("positive alpha")
+def test_the_mechanism_prefers_the_worst(let, by, s):
+    let.mechanism("pick", s.g, s.H, let.draw("S", s.D, m), loss=s.loss(s.g), largest=1, alpha=-1)
+
+
+@refused("whole samples only")
+def test_the_growth_function_counts_the_subsets_too(let, by, s):
+    cover_of(let, s, m, Pi, usable=lambda target: target(s.z) > 0)

@@ -117,7 +117,9 @@ class Rules:
         condition, rate = context.condition(condition), context.term(rate)
         besides = context.term(besides, variables=())
         event = self._tail(sample, chance, condition, rate, besides, spare=besides)
-        context.require(below(0, rate) & at_most(0, besides), f"the rate {shown(rate)} must be positive")
+        context.require(
+            below(0, rate) & at_most(0, besides), f"the rate {shown(rate)} must be positive, and `besides` at least 0"
+        )
         what = f"seeing an event of chance {shown(rate)}"
         try:
             self._require_size(sample, besides + log(1 / event.chance) / rate, what)

@@ -7,7 +7,7 @@ import dataclasses
 import pytest
 from sympy import Eq, Implies, Ne, Rational, log, true
 
-from tests.kernel.attacking import (, m
+from tests.kernel.attacking import (
     ONE,
     caught,
     erm,
@@ -15,6 +15,7 @@ from tests.kernel.attacking import (, m
     j,
     k,
     learner,
+    m,
     padding,
     refused,
     tail,

@@ -1,6 +1,5 @@
 """Ordinary code as a subject: an estimator, or a function `fit(X, y)`."""
 
-import inspect
 import math
 import traceback
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from impl.checks import takes
 from impl.classes.halfspaces import Halfspaces
 from impl.classes.line import Intervals, Thresholds
 from impl.classes.rectangles import Rectangles
@@ -47,11 +47,11 @@ class OnArrays:
     size: float | Callable[[Task], float]
 
     def __post_init__(self) -> None:
-        if not (is_estimator(self.learner) or _takes(self.learner, "X", "y")):
+        if not (is_estimator(self.learner) or takes(self.learner, "X", "y")):
             raise ValueError(f"the learner must have fit and predict, or be a function fit(X, y); got {self.learner!r}")
         if not callable(self.size):
             _rounded_up(self.size)
-        elif not _takes(self.size, "task"):
+        elif not takes(self.size, "task"):
             raise ValueError("size must take one argument, the task, as in lambda task: 10 / task.eps")
 
     @property
@@ -96,16 +96,6 @@ def _rounded_up(size: object) -> int:
     if not (isinstance(size, Real) and 0 <= float(size) < math.inf):
         raise ValueError(f"size must be a number, not negative, or a function of the task that gives one; got {size!r}")
     return math.ceil(float(size))
-
-
-def _takes(function: Any, *arguments: str) -> bool:
-    try:
-        inspect.signature(function).bind(*arguments)
-    except TypeError:
-        return False
-    except ValueError:  # a built-in function need not have a signature
-        pass
-    return True
 
 
 def _came_from_sklearn(error: Exception) -> bool:

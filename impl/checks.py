@@ -1,7 +1,9 @@
-"""Checks of single parameters. Each raises a `ValueError` that names the parameter."""
+"""Checks of single parameters. A failed requirement is a `ValueError` that names the parameter."""
 
+import inspect
 import math
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
@@ -34,3 +36,14 @@ def require_factor(name: str, value: object) -> None:
 def require_interval(low: float, high: float) -> None:
     if not -math.inf < low < high < math.inf:
         raise ValueError(f"labels need a finite range with low < high, not [{low}, {high}]")
+
+
+def takes(function: Any, *arguments: object) -> bool:
+    """Whether it can be called with this many arguments."""
+    try:
+        inspect.signature(function).bind(*arguments)
+    except TypeError:
+        return False
+    except ValueError:  # written in C, with no signature to check
+        pass
+    return True

@@ -1,6 +1,5 @@
 """Runs a subject and judges its output, telling the subject's faults from a misuse of the library."""
 
-import inspect
 import sysconfig
 import traceback
 from collections.abc import Callable
@@ -11,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from impl.checks import takes
 from impl.limits import TooLarge
 from properties.engine.promise import Outcome, Subject, Trial, Violation, name_of
 from properties.engine.watchdog import begin_run
@@ -54,7 +54,7 @@ def called(subject: Subject, *arguments: Any, expected: str = "(task, oracle, rn
     except (Violation, Misuse, TooLarge, MemoryError):
         raise
     except (Exception, SystemExit) as error:
-        if isinstance(error, TypeError) and not _takes(subject, arguments):
+        if isinstance(error, TypeError) and not takes(subject, *arguments):
             hint = "; for fit(X, y) or an estimator, use impl.on_arrays" * ("oracle" in expected)
             raise Misuse(f"the subject {name_of(subject)} must take {expected}, but: {error}{hint}") from None
         raise Violation(f"it raised {type(error).__name__}: {error}{_place(error)}") from error
@@ -90,16 +90,6 @@ def _is_no_answer(answer: object) -> bool:
     if isinstance(answer, np.ndarray):
         return answer.size != 1 or answer.dtype != bool
     return answer is None or callable(answer) or isinstance(answer, Number | tuple | list | str)
-
-
-def _takes(subject: Subject, arguments: tuple[Any, ...]) -> bool:
-    try:
-        inspect.signature(subject).bind(*arguments)
-    except TypeError:
-        return False
-    except ValueError:  # written in C, with no signature to check
-        pass
-    return True
 
 
 def _place(error: BaseException) -> str:

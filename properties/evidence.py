@@ -23,6 +23,7 @@ from theory.catalogue import papers
 T = TypeVar("T")
 Kind = Literal["derived", "proved", "exact", "sampled", "argued", "cited"]
 
+_BUILT_IN_CLIMB = 1 / 8  # of the usual work, since the built-in papers have dozens of subjects
 _prepared = lru_cache(maxsize=2)(Prepared)
 
 
@@ -88,9 +89,9 @@ class Evidence:
         if (profile := chosen_profile(None)) is PROFILES["deep"]:
             verdict = examine(subject, guarantee)  # its instances are too many to keep
         else:
-            share = next((paper.climb for paper in papers() if self.statement.id.startswith(f"{paper.name}:")), 1)
-            shortened = replace(profile, climb_work=share * profile.climb_work)
-            verdict = examine(subject, _reusing(guarantee), profile=shortened)
+            if self.statement.id.startswith(tuple(f"{paper.name}:" for paper in papers())):
+                profile = replace(profile, climb_work=_BUILT_IN_CLIMB * profile.climb_work)
+            verdict = examine(subject, _reusing(guarantee), profile=profile)
         self.false_alarm += verdict.false_alarm
         self.undecided = verdict.status == "undecided"
         _require(verdict.status == "passed", str(verdict))

@@ -14,17 +14,13 @@ from theory.results import Statement
 
 @dataclass(frozen=True)
 class Paper:
-    """Heads the statements whose ids start with `name` and a colon. `versions` says, in Markdown, which were read.
-
-    A built-in paper shortens the climb for each subject to the share `climb`, in all profiles but the deep one.
-    """
+    """Heads the statements whose ids start with `name` and a colon. `versions` says, in Markdown, which were read."""
 
     name: str
     authors: str
     title: str
     year: int
     versions: str = ""
-    climb: float = 1.0
 
 
 @cache

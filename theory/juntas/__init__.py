@@ -11,7 +11,6 @@ PAPER = Paper(
     authors="Heidari and Szpankowski",
     title="Agnostic PAC Learning of k-juntas Using L2-Polynomial Regression",
     year=2023,
-    climb=1 / 8,
     versions=(
         "Quotations and page numbers are those of "
         "[AISTATS 2023](https://proceedings.mlr.press/v206/heidari23b.html) (PMLR 206), whose PDF has pages 1 to 17. "

@@ -7,7 +7,6 @@ PAPER = Paper(
     authors="Hopkins, Kane, Lovett and Mahajan",
     title="Realizable Learning is All You Need",
     year=2022,
-    climb=1 / 8,
     versions=(
         "Two versions were read. Quotations and page numbers are those of "
         "[COLT 2022](https://proceedings.mlr.press/v178/hopkins22a.html) (PMLR 178), whose PDF has pages 1 to 55. "

@@ -153,7 +153,7 @@ def replay(
     snippet = _snippet(subject, guarantee, deterministic)
     with globals_restored(), watched():
         attempt = stages.settle(ground, instance, seed)
-        ending = (0, attempt) if stages.ends_search(attempt) else None
+        ending = (0, attempt) if attempt.ends_search else None
         verdict = verdict_of(guarantee, seed, [ground], ending, lambda _, shown: snippet(promise, shown))
     if verdict.witness:
         raise AssertionError(str(verdict)) from verdict.witness.error
@@ -180,7 +180,7 @@ def _surveyed(grounds: list[Ground]) -> tuple[int, Attempt] | None:
         number = min(spent, key=spent.__getitem__)
         if (attempt := next(surveys[number], None)) is None:
             del spent[number]
-        elif stages.ends_search(attempt):
+        elif attempt.ends_search:
             return number, attempt
         else:
             spent[number] += attempt.work

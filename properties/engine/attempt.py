@@ -96,6 +96,10 @@ class Attempt:
         return outline_of(self.instance)
 
     @property
+    def ends_search(self) -> bool:
+        return self.state in ("refuted", "stopped")
+
+    @property
     def runs(self) -> int:
         return self.screen.runs + self.confirmation.runs + self.steered_runs + self._pilot_runs
 

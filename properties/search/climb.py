@@ -60,9 +60,8 @@ def climb(ground: Ground, work: float) -> Iterator[Attempt]:
         misses = 0
         attempt = ground.enter(Origin(family, None, example), trials=0)
         spent += _SETUP_WORK / 2
-        if attempt.cost > most_cost:
+        if ground.declines(attempt, most_cost):
             spent += 0 if attempt.experiment and attempt.experiment.rationed else attempt.cost
-            ground.forget(attempt)
             continue
         attempt.look(ground.profile.screen_work, 1)
         if attempt.nearness > (parent.nearness if parent else 0):

@@ -100,10 +100,13 @@ class Ground:
             attempt.look(self.profile.screen_work, trials)
         return attempt
 
-    def forget(self, attempt: Attempt) -> None:
-        """For one that is not going to be run."""
+    def declines(self, attempt: Attempt, most_cost: float) -> bool:
+        """Takes one that is too costly to run off the record, unless setting it up has already ended the search."""
+        if attempt.cost <= most_cost or attempt.ends_search:
+            return False
         self.attempts.remove(attempt)
         del self.origins[attempt]
+        return True
 
     def seed(self) -> int:
         return int(self.rng.integers(2**48))

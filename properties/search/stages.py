@@ -61,17 +61,13 @@ def revisit(ground: Ground, instance: Any, seed: int) -> Attempt:
     return attempt
 
 
-def ends_search(attempt: Attempt) -> bool:
-    return attempt.state in ("refuted", "stopped")
-
-
 def enumerate_samples(ground: Ground, attempt: Attempt) -> None:
     if ground.deterministic and not ground.promise.refute_only:
         rare.enumerate_samples(attempt, ground.profile.enumerate_work / 3, ground.profile.screen_work)
 
 
 def _first_ending(ground: Ground, attempts: Iterable[Attempt]) -> Attempt | None:
-    return next((attempt for attempt in attempts if ends_search(_confirmed(ground, attempt))), None)
+    return next((attempt for attempt in attempts if _confirmed(ground, attempt).ends_search), None)
 
 
 def _confirmed(ground: Ground, attempt: Attempt) -> Attempt:
@@ -86,8 +82,7 @@ def _extremes(ground: Ground, most_cost: float, *, opening: bool = False) -> Ite
     done = {origin.example for origin in ground.origins.values()}
     for origin in ground.extremes():
         if origin.example not in done:
-            if (attempt := ground.enter(origin, trials=0)).cost > most_cost:
-                ground.forget(attempt)
+            if ground.declines(attempt := ground.enter(origin, trials=0), most_cost):
                 if opening:
                     return
                 continue
@@ -141,7 +136,7 @@ def _finish(ground: Ground) -> Attempt | None:
         if attempt.work_to_certify <= (work := _long_work(ground, attempt)):
             ground.progress("certifying", 0)
             attempt.certify(work)
-            return attempt if ends_search(attempt) else _pursue(ground)
+            return attempt if attempt.ends_search else _pursue(ground)
     return None
 
 
@@ -159,7 +154,7 @@ def _pursue(ground: Ground) -> Attempt | None:
         while attempt.nearly_refuted and tally.above() > evidence and attempt.work < _LONGEST_PURSUIT * work:
             evidence = tally.above()
             attempt.confirm(tally.runs * attempt.cost)
-        if ends_search(attempt):
+        if attempt.ends_search:
             return attempt
     return None
 
@@ -168,7 +163,7 @@ def _steer(ground: Ground) -> Attempt | None:
     """Look for failures too rare for plain trials, and enumerate if the subject is declared deterministic."""
     suspects = 0
     for attempt in chain(_tilted(ground), _enumerated(ground)):
-        if ends_search(attempt):
+        if attempt.ends_search:
             return attempt
         if (suspects := suspects + bool(attempt.rare)) == _MOST_PURSUED:
             break

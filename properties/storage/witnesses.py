@@ -15,7 +15,7 @@ import numpy as np
 
 from properties.engine.attempt import Attempt
 from properties.search.ground import Ground
-from properties.search.stages import ends_search, revisit
+from properties.search.stages import revisit
 from properties.storage.files import laid_out, read_stored, write_atomically
 from properties.storage.recipes import described, rebuilt, recipe_of, require_recipe
 from properties.storage.records import digest, instance_from, to_data
@@ -46,7 +46,7 @@ class Folder:
         """On fresh randomness: the draws that once refuted were picked for doing so, and would bias a test."""
         for file, (number, instance) in self._saved.items():
             fresh = np.random.default_rng([seed, int(digest(file.name), 16)]).integers(2**48)
-            if ends_search(attempt := revisit(self._grounds[number], instance, int(fresh))):
+            if (attempt := revisit(self._grounds[number], instance, int(fresh))).ends_search:
                 self.notes.append(f"{attempt.state} by the saved witness {file}")
                 return number, attempt
         if self._saved:

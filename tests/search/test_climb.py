@@ -73,6 +73,16 @@ def test_a_climbed_refutation_shrinks_replays_and_is_stored(tmp_path):
     assert "saved witness" in again.notes[0]
 
 
+def test_a_refutation_is_kept_however_cheap_the_other_instances_are():
+    class Cheap(Below):
+        def experiment(self, subject, instance, rng):
+            if (value := subject(instance)) > 1:
+                raise Violation(f"it is {value}")
+            return Exact(value, cost=0.01)
+
+    assert examine(peak, Cheap([POINTS]), shrink=False).status == "refuted"
+
+
 def test_the_verdict_names_the_closest_call():
     closest = examine(lambda x: x / 20, Below([st.integers(0, 9)]), profile="quick").closest
     assert (closest.instance, closest.nearness) == (9, pytest.approx(0.45))

@@ -1,5 +1,6 @@
 """Any finite class, as a table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -60,6 +61,11 @@ class Table:
     def member(self, row: int) -> Hypothesis:
         return Lookup(self.rows[row], self._domain)
 
+    def members(self, rows: Sequence[int]) -> Cover:
+        chosen = self.rows.take(rows, 0)
+        chosen.setflags(write=False)
+        return self._cover(chosen)
+
     def predict(self, points: Array) -> Array:
         """Every row's labels on these points, repeats kept."""
         if self.domain is None:
@@ -73,16 +79,21 @@ class Table:
         """The rows that have these labels, in order."""
         return self._restriction(points).groups.get(_keys(labels).tobytes(), [])
 
+    def matching_all(self, points: Array, labelings: Array) -> list[list[int]]:
+        own, groups, _ = self._restriction(points)
+        if _identical(labelings, own):
+            return list(groups.values())
+        return [groups.get(row.tobytes(), []) for row in _keys(labelings)]
+
     def consistent(self, points: Array, labels: Array) -> Hypothesis:
         rows = self.matching(points, labels)
         return self.member(rows[0] if rows else 0)
 
     def consistent_all(self, points: Array, labelings: Array) -> Cover:
-        own, groups, chosen = self._restriction(points)
-        if not _identical(np.asarray(labelings), own):
-            chosen = self.rows[[groups.get(row.tobytes(), [0])[0] for row in _keys(labelings)]]
-            chosen.flags.writeable = False
-        return self._cover(chosen)
+        own, _, firsts = self._restriction(points)
+        if _identical(labelings := np.asarray(labelings), own):
+            return self._cover(firsts)
+        return self.members([rows[0] if rows else 0 for rows in self.matching_all(points, labelings)])
 
     def consistent_cover(self, points: Array) -> Cover:
         return self._cover(self._restriction(points).firsts)

@@ -90,8 +90,12 @@ class RandomConsistent:
         require_table(self.hypotheses)
 
     def __call__(self, sample: Sample) -> Hypothesis:
-        rows = self.hypotheses.matching(*labeled_rows(sample)) or [0]
-        return self.hypotheses.member(rows[self.rng.integers(len(rows)) if len(rows) > 1 else 0])
+        return self.hypotheses.member(self._any_of(self.hypotheses.matching(*labeled_rows(sample))))
+
+    def fit_all(self, sample: Sample, labelings: Array) -> Cover:
+        seen = sample.counts > 0
+        groups = self.hypotheses.matching_all(sample.points[seen], np.asarray(labelings)[:, seen])
+        return self.hypotheses.members([self._any_of(rows) for rows in groups])
 
     def with_rng(self, rng: Generator) -> "RandomConsistent":
         return replace(self, rng=rng)
@@ -99,13 +103,16 @@ class RandomConsistent:
     def sample_size(self, eps: float, delta: float) -> int:
         return _consistent_size(self.hypotheses, eps, delta, self.largest_loss)
 
+    def _any_of(self, rows: list[int]) -> int:
+        return rows[self.rng.integers(len(rows))] if len(rows) > 1 else rows[0] if rows else 0
+
 
 def worst_consistent(
     hypotheses: Table, distribution: Distribution, *, loss: Loss = ZERO_ONE, largest_loss: float | None = None
 ) -> FirstConsistent:
     """The learner that returns the consistent row of greatest risk under `distribution`."""
     require_table(hypotheses)
-    members = Cover.of(map(hypotheses.member, range(hypotheses.size)))
+    members = hypotheses.members(range(hypotheses.size))
     risks = weighted_losses(members, distribution.points, distribution.labels, distribution.probabilities, loss)
     worst_first = Table(hypotheses.rows[np.argsort(-risks, kind="stable")], hypotheses.domain)
     return FirstConsistent(worst_first, largest_loss=loss.largest if largest_loss is None else largest_loss)

@@ -16,17 +16,17 @@ _last: list[Any] = [(None, None, None, None)]  # the learner, the class, the poi
 
 def fit_every_labeling(learner: Learner, hypotheses: HypothesisClass, sample: Sample) -> Cover:
     points = sample.points
-    if not _is_plain(learner, hypotheses) or np.count_nonzero(sample.counts) < len(points):
+    last_learner, last_class, last_key, last_cover = _last[0]
+    known = last_learner is learner and last_class is hypotheses
+    if not (known or _is_plain(learner, hypotheses)) or np.count_nonzero(sample.counts) < len(points):
         return fit_all(learner, sample, labelings_of(hypotheses, points))
     key = points.shape, points.dtype, points.tobytes()
-    last_learner, last_class, last_key, last_cover = _last[0]
     cover: Cover = last_cover
-    if last_learner is learner and last_class is hypotheses and last_key == key:
-        if type(cover) is not SharedCover:
-            _last[0] = learner, hypotheses, key, (cover := SharedCover(cover.size, cover.member, cover.predict))
-    else:
+    if not (known and last_key == key):
         cover = _built(learner, hypotheses, sample)
-        _last[0] = learner, hypotheses, key, cover
+    elif type(cover) is not SharedCover:
+        cover = SharedCover(cover.size, cover.member, cover.predict)
+    _last[0] = learner, hypotheses, key, cover
     return cover
 
 

@@ -82,14 +82,22 @@ class Unreliable:
 
     def __call__(self, sample: Sample) -> Hypothesis:
         honest = self.learner(sample)
-        gives_up = self.rng.random() * sample.size < (1 - _HONEST_DELTA) * self.toll
-        return Spoiled(honest, np.inf, self.labels) if gives_up else honest
+        return Spoiled(honest, np.inf, self.labels) if self._gives_up(sample, 1)[0] else honest
+
+    def fit_all(self, sample: Sample, labelings: Array) -> Cover:
+        honest = fit_all(self.learner, sample, labelings)
+        if not (gives_up := self._gives_up(sample, len(honest))).any():
+            return honest
+        return Cover.of(Spoiled(h, np.inf, self.labels) if up else h for h, up in zip(honest, gives_up, strict=True))
 
     def with_rng(self, rng: Generator) -> "Unreliable":
         return replace(self, learner=with_rng(self.learner, rng), rng=rng)
 
     def sample_size(self, eps: float, delta: float) -> int:
         return max(UNRELIABLE(delta=delta, toll=self.toll), self.learner.sample_size(eps, _HONEST_DELTA * delta))
+
+    def _gives_up(self, sample: Sample, runs: int) -> Array:
+        return self.rng.random(runs) * sample.size < (1 - _HONEST_DELTA) * self.toll
 
 
 @lru_cache(maxsize=64)  # trial after trial asks for the same one

@@ -8,6 +8,8 @@ These members are optional:
     fixed_order                  True if it returns the first consistent member in some fixed order of the class
 """
 
+from functools import lru_cache
+from itertools import takewhile
 from typing import Protocol
 
 from numpy.random import Generator
@@ -26,7 +28,7 @@ class Learner(Protocol):
 
 def fit_all(learner: Learner, sample: Sample, labelings: Array) -> Cover:
     """The learner's output on each labeling of the sample, by its batched path if it has one."""
-    if hasattr(learner, "fit_all"):
+    if hasattr(learner, "fit_all") and not _overrides_call(type(learner)):
         return Cover.of(learner.fit_all(sample, labelings))
     return fit_each(learner, sample, labelings)
 
@@ -37,3 +39,10 @@ def fit_each(learner: Learner, sample: Sample, labelings: Array) -> Cover:
 
 def with_rng(learner: Learner, rng: Generator) -> Learner:
     return learner.with_rng(rng) if hasattr(learner, "with_rng") else learner
+
+
+@lru_cache(maxsize=64)
+def _overrides_call(kind: type) -> bool:
+    """A subclass that changes only `__call__` inherits a batched path which would bypass the change."""
+    mine = takewhile(lambda base: "fit_all" not in vars(base), kind.__mro__)
+    return any("__call__" in vars(base) for base in mine)

@@ -8,7 +8,7 @@ import pytest
 import sympy
 
 import impl
-from impl.learners.protocol import fit_each
+from impl.learners.protocol import fit_all, fit_each
 from impl.selection import summed_losses
 from theory import Bound
 from theory.symbols import eps
@@ -77,3 +77,27 @@ def test_a_huge_table_is_refused_before_it_is_copied():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 10**6
+
+
+@pytest.mark.parametrize("base", [impl.FirstConsistent, impl.RandomConsistent])
+def test_a_learner_that_extends_a_built_in_one_is_the_one_that_runs(base):
+    class Contrary(base):
+        def __call__(self, sample):
+            return lambda points: np.full(len(points), 7)
+
+    options = {"rng": np.random.default_rng(0)} if base is impl.RandomConsistent else {}
+    learner, sample = Contrary(impl.Table(ROWS), **options), impl.Sample([1, 2], None, [1, 1])
+    assert (impl.learning_to_cover(learner.hypotheses, learner, sample).predict(sample.points) == 7).all()
+
+
+def test_batched_random_learners_toss_the_same_coins_as_plain_ones():
+    table, sample = impl.Table(ROWS), impl.Sample([0, 3, 4], None, [2, 0, 1])
+    for labelings in (table.labelings(sample.points), 2 * ROWS[:, :3]):
+        for learner in (
+            impl.RandomConsistent(table, rng=None),
+            impl.Unreliable(impl.FirstConsistent(table), 2, rng=None),
+        ):
+            batched, plain = (
+                fit(learner.with_rng(np.random.default_rng(1)), sample, labelings) for fit in (fit_all, fit_each)
+            )
+            assert batched.predict(table.points).tolist() == plain.predict(table.points).tolist()

@@ -19,7 +19,7 @@ class SharedCover(Cover):
         key = points.shape, points.dtype, points.tobytes(), labels.dtype, labels.tobytes()
         last: tuple[object, Loss, Array] | None = self.__dict__.get("_last")
         if last is None or last[1] is not loss or last[0] != key:
-            last = self.__dict__["_last"] = key, loss, _losses(self, points, labels, loss)
+            last = self.__dict__["_last"] = key, loss, np.asarray(_losses(self, points, labels, loss), np.float64)
         return last[2]
 
 
@@ -62,4 +62,4 @@ def _losses(cover: Cover, points: Array, labels: Array, loss: Loss) -> Array:
         raise ValueError(
             f"a hypothesis must give one label per point, not shape {predicted.shape[1:]} for {len(points)}"
         )
-    return loss(predicted, labels)
+    return predicted != labels if loss is ZERO_ONE else loss(predicted, labels)

@@ -13,6 +13,8 @@ from impl.hypotheses import Cover, Hypothesis
 from impl.limits import require_listable
 from impl.points import Array, distinct, increasing
 
+_NEVER = np.array([np.inf])  # the start of the threshold that is 0 everywhere
+
 
 @dataclass(frozen=True)
 class Threshold:
@@ -58,16 +60,11 @@ class Thresholds:
     def _starts(self, points: Array) -> Array:
         values = points if increasing(points) else distinct(points)[0]
         require_listable(len(values) + 1, len(points))
-        starts = np.empty(len(values) + 1)
-        starts[:-1], starts[-1] = values, np.inf
-        return starts
+        return np.concatenate((values, _NEVER))
 
 
 def _thresholds(starts: Array) -> Cover:
-    def predict(points: Array) -> Array:
-        return (starts[:, None] <= np.asarray(points, dtype=np.float64)).astype(np.int64)
-
-    return Cover(len(starts), lambda i: Threshold(starts.item(i)), predict)
+    return Cover(len(starts), lambda i: Threshold(starts.item(i)), lambda x: (starts[:, None] <= x).astype(np.int64))
 
 
 @dataclass(frozen=True, eq=False)

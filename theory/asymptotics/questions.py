@@ -22,6 +22,7 @@ from theory.parsing.hidden import hidden_terms
 
 RELATIONS = ("O", "Omega", "Theta", "soft-O", "soft-Omega", "soft-Theta")
 SECONDS = 10.0
+_OF_THE_PART_SHOWN = "of the part shown, but its tilde hides unstated logarithms"
 
 
 def compare(
@@ -98,34 +99,35 @@ class Question:
         def ask(region: Region, soft: bool = soft, wording: float = 0.0) -> Answer:
             if not hidden_terms(sympy.Tuple(f.expression, g.expression)):
                 return _within(self.seconds, _decide, f.expression, g.expression, region, soft, wording)
-            answer = quantifiers.decide(
-                f.expression, g.expression, chosen if step > 0 else 1 - chosen, region, self.solver
-            )
+            side = chosen if step > 0 else 1 - chosen
+            answer = quantifiers.decide(f.expression, g.expression, side, region, self.solver)
             if soft and answer.status == "fails":
-                return Answer("unknown", reason="false of the part shown, but its tilde hides unstated logarithms")
+                return Answer("unknown", reason=f"false {_OF_THE_PART_SHOWN}")
             return answer
 
+        def doubt(answer: Answer) -> str:
+            fixed = ours.depends_throughout | {constant.name for constant in region.constants}
+            if answer.status == "holds":
+                if (wider := region.wider) and ask(wider).status != "holds":
+                    return f"it holds here, but is not shown for {', '.join(wider.describe())}, which may be meant"
+                if f.soft and not soft:
+                    return f"true {_OF_THE_PART_SHOWN}"
+                if answer.hidden and g.soft and g.bare_terms:
+                    return "true if the tilde covers the whole bound, but it covers only a part"
+                if moving := sorted(theirs.depends - fixed):
+                    return f"true of the part shown, but a hidden constant depends on {moving[0]}"
+            elif answer.status == "fails":
+                if g.soft and not soft and ask(region, soft=True).status != "fails":
+                    return f"false {_OF_THE_PART_SHOWN}"
+                if ours.depends - fixed and ask(_holding(region, ours.depends)).status != "fails":
+                    return "a hidden constant depends on a variable, but in only a part of the bound"
+                if unknown := _deciding_unknowns(f.expression, g.expression, region):
+                    return f"it depends on {unknown}, of which too little is stated"
+            return ""
+
         answer = ask(region, wording=self.seconds / 2 * self.explained)
-        if answer.status == "holds" and (wider := region.wider) and ask(wider).status != "holds":
-            reason = f"it holds on this region, but is not shown for {', '.join(wider.describe())}, which may be meant"
+        if reason := doubt(answer):
             answer = Answer("unknown", reason=reason)
-        fixed = ours.depends_throughout | {constant.name for constant in region.constants}
-        if answer.status == "holds" and not soft and f.soft:
-            answer = Answer("unknown", reason="true of the part shown, but its tilde hides unstated logarithms")
-        elif answer.status == "holds" and answer.hidden and g.soft and g.bare_terms:
-            answer = Answer("unknown", reason="true if the tilde covers the whole bound, but it covers only a part")
-        elif answer.status == "holds" and (moving := sorted(theirs.depends - fixed)):
-            answer = Answer("unknown", reason=f"true of the part shown, but a hidden constant depends on {moving[0]}")
-        elif answer.status == "fails" and not soft and g.soft and ask(region, soft=True).status != "fails":
-            answer = Answer("unknown", reason="false of the part shown, but its tilde hides unstated logarithms")
-        elif (
-            answer.status == "fails" and ours.depends - fixed and ask(_holding(region, ours.depends)).status != "fails"
-        ):
-            answer = Answer(
-                "unknown", reason="a hidden constant depends on a variable, but in only a part of the bound"
-            )
-        elif answer.status == "fails" and (unknown := _deciding_unknowns(f.expression, g.expression, region)):
-            answer = Answer("unknown", reason=f"it depends on {unknown}, of which too little is stated")
         formulas = sympy.Tuple(f.expression, g.expression)
         caveat = plausible.caveat(answer.status, formulas, region, lambda other: ask(other).status)
         claim = f"{self.sides[::step][0]} = {'soft-' * soft}O({self.sides[::step][1]})"

@@ -6,9 +6,8 @@ from sympy import Expr
 
 def has_whole_limit(total: sympy.Sum) -> bool:
     high = total.limits[0][2]
-    return len(total.limits) == 1 and bool(
-        high.xreplace({s: sympy.Dummy(integer=True) for s in high.free_symbols}).is_integer
-    )
+    whole = high.xreplace({symbol: sympy.Dummy(integer=True) for symbol in high.free_symbols})
+    return len(total.limits) == 1 and bool(whole.is_integer)
 
 
 def enclosure(total: sympy.Sum) -> tuple[Expr, Expr] | None:
@@ -20,9 +19,8 @@ def enclosure(total: sympy.Sum) -> tuple[Expr, Expr] | None:
         if base == index and power.is_Integer and 0 <= power <= 12:
             ends = [sympy.factor(sympy.summation(part, (index, low, high)))] * 2
         elif base == index and power.is_Rational and (low > 0 or power > 0) and factor.is_positive:
-            ends = [_integral(power, low, high + 1), low**power + _integral(power, low, high)][
-                :: -1 if power > 0 else 1
-            ]
+            ends = [_integral(power, low, high + 1), low**power + _integral(power, low, high)]
+            ends = ends[::-1] if power > 0 else ends
         elif part == sympy.log(index) and low in (1, 2):
             ends = [sympy.log(sympy.factorial(high))] * 2
         elif not base.has(index) and (power / index).is_Rational:

@@ -17,9 +17,10 @@ from theory.parsing import applications
 from theory.parsing.conditions import Condition, Monotone, Relation, read_conditions
 from theory.parsing.grammar import Grammar, Notation
 from theory.parsing.hidden import is_hidden
+from theory.parsing.names import Token
 from theory.parsing.quantities import spelled
 from theory.parsing.source import Source
-from theory.parsing.tokens import Token, tokenize
+from theory.parsing.tokens import tokenize
 
 _CONSTANT = re.compile(r"[Cc](?:$|[_\d])")
 

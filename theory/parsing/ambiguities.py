@@ -6,7 +6,10 @@ from sympy import Expr
 
 from theory.parsing import applications
 from theory.parsing.cursor import BRACKETS, Cursor
-from theory.parsing.tokens import Token
+from theory.parsing.names import Token
+
+_VALUES = ("number", "name", "quantity")
+_BINDS_TO_THE_LEFT = ("^", "*", "/", "!", *_VALUES, "function", "frac", "sqrt", *BRACKETS)
 
 
 def require_plain_product(cursor: Cursor) -> None:
@@ -49,21 +52,9 @@ def require_visible(cursor: Cursor, opener: int, value: Expr) -> None:
     for place, token in enumerate(inside):
         depth += (token.kind in BRACKETS) - (token.kind in BRACKETS.values())
         is_sum |= token.kind in ("+", "-") and depth == 0 and place > 0
-    operand = opener > 0 and cursor.tokens[opener - 1].kind in ("-", "*", "/", "number", "name", "quantity", ")", "}")
-    operand |= cursor.next.kind in (
-        "^",
-        "*",
-        "/",
-        "!",
-        "number",
-        "name",
-        "quantity",
-        "function",
-        "frac",
-        "sqrt",
-        *BRACKETS,
-    )
-    after_factor = opener > 0 and cursor.tokens[opener - 1].kind in ("number", "name", "quantity", ")", "}")
+    before = cursor.tokens[opener - 1].kind  # the end, if nothing is
+    after_factor = before in (*_VALUES, ")", "}")
+    operand = after_factor or before in ("-", "*", "/") or cursor.next.kind in _BINDS_TO_THE_LEFT
     signed = after_factor and inside[0].kind in ("+", "-")  # a{+b}
     raised_product = value.is_Mul and inside[0].kind in ("number", "name") and cursor.sees("^")
     if cursor.source.is_latex and ((value.is_Add and is_sum and operand) or raised_product or signed):

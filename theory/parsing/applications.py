@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from theory.parsing.cursor import BRACKETS
-from theory.parsing.tokens import Token
+from theory.parsing.names import Token
 from theory.parsing.vocabulary import GREEK, LOGARITHMS
 
 Role = Literal["function", "factor", "either"]

@@ -7,8 +7,9 @@ from dataclasses import replace
 from sympy import Expr
 
 from theory.parsing import arithmetic
+from theory.parsing.names import Token
 from theory.parsing.source import Source
-from theory.parsing.tokens import Token, tokenize
+from theory.parsing.tokens import tokenize
 
 MAX_DEPTH = 16
 BRACKETS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}"}

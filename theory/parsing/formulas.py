@@ -88,7 +88,7 @@ def render_latex(formula: Expr | str) -> str:
 def _latex_name(name: str) -> str:
     def word(part: str) -> str:
         if part in GREEK:
-            return r"\varepsilon" if GREEK[part] == "eps" else f"\\{part}"
+            return r"\varepsilon" if GREEK[part] == "eps" else f"\\{GREEK[part]}"
         return part if len(part) == 1 or part.isdigit() else rf"\mathrm{{{part}}}"
 
     if not name.isidentifier():

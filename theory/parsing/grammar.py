@@ -18,8 +18,8 @@ from sympy import Expr
 from theory.parsing import ambiguities, applications, arithmetic
 from theory.parsing.cursor import BRACKETS, Cursor
 from theory.parsing.hidden import WRAPPERS, hidden_term, wrapper_named
+from theory.parsing.names import Token
 from theory.parsing.sums import explicit_sum
-from theory.parsing.tokens import Token
 from theory.parsing.vocabulary import DIMENSIONS, LOGARITHMS
 
 Functions = Mapping[str, Callable[..., Expr]]

@@ -31,9 +31,8 @@ def wrapper_named(name: str) -> tuple[str, tuple[str, ...]] | None:
     stem, *subscripts = name.split("_")
     if subscripts[:1] == ["tilde"]:
         stem, subscripts = f"{stem}_tilde", subscripts[1:]
-    return (
-        (stem, tuple(subscripts)) if stem in WRAPPERS and not {"hat", "bar", "prime", "star"} & {*subscripts} else None
-    )
+    decorated = {"hat", "bar", "prime", "star"} & {*subscripts}
+    return (stem, tuple(subscripts)) if stem in WRAPPERS and not decorated else None
 
 
 def scaling(value: Expr) -> list[Expr]:

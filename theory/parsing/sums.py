@@ -8,8 +8,8 @@ from sympy import Expr
 
 from theory.parsing import arithmetic
 from theory.parsing.cursor import Cursor
+from theory.parsing.names import Token
 from theory.parsing.quantities import is_opaque
-from theory.parsing.tokens import Token
 
 _MOST_TERMS = 100  # of a sum that is written out
 

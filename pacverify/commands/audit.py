@@ -77,10 +77,7 @@ def command(
         f"{verdict}: {count}" for verdict, count in counts.items()
     )
     typer.echo(json.dumps({"format": 1, "findings": rows}, indent=2) if as_json else summary)
-    outcomes = {row["outcome"] for row in rows}
-    raise typer.Exit(
-        exits.REFUTED if "refuted" in outcomes else exits.UNDECIDED if "undecided" in outcomes else exits.PASSED
-    )
+    raise typer.Exit(_exit_code({row["outcome"] for row in rows}))
 
 
 def _audit_manuscript(file: Path, seconds: float, html: Path | None, *, verbose: bool, as_json: bool) -> int:
@@ -101,11 +98,16 @@ def _audit_manuscript(file: Path, seconds: float, html: Path | None, *, verbose:
     for problem in audit.problems:
         typer.echo(f"{'error' if problem.error else 'warning'}: {problem}", err=True)
     if html is not None:
-        from pacverify.report.manuscript import page
+        from pacverify.report.templates import filled
 
         with exits.reading_input():
-            files.write_atomically(html, page(audit))
-    statuses = {finding.answer.status for finding in audit.checks}
+            files.write_atomically(html, filled("manuscript.html", f"Audit of {file.name}", audit=audit))
     if any(problem.error for problem in audit.problems):
         return exits.BAD_INPUT
-    return exits.REFUTED if "fails" in statuses else exits.UNDECIDED if "unknown" in statuses else exits.PASSED
+    return _exit_code({finding.answer.status for finding in audit.checks})
+
+
+def _exit_code(words: set[str]) -> int:
+    if words & {"refuted", "fails"}:
+        return exits.REFUTED
+    return exits.UNDECIDED if words & {"undecided", "unknown"} else exits.PASSED

@@ -1,25 +1,20 @@
-"""Fills the template. Everything is escaped, except the formulas that `Typesetter` has drawn."""
+"""The report of `verify`."""
 
 from collections import Counter
 from collections.abc import Mapping
-from importlib.resources import files
-
-import jinja2
 
 from pacverify.ledger import KINDS, Ledger, counts, false_alarm, grade, kind_of, shortfalls
 from pacverify.report import plots
 from pacverify.report.measurements import Measurements
-from pacverify.report.typeset import Typesetter
+from pacverify.report.templates import filled
 from theory import Statement, statements
 
 
 def page(ledger: Ledger, measured: Measurements, known: Mapping[str, Statement]) -> str:
-    environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    template = environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
     claims = ledger["claims"]
-    text = template.render(
+    return filled(
+        "page.html",
+        "pacverify report",
         ledger=ledger,
         false_alarm=false_alarm(ledger),
         statuses=Counter(claim["status"] for claim in claims),
@@ -34,6 +29,4 @@ def page(ledger: Ledger, measured: Measurements, known: Mapping[str, Statement])
         kind_of=kind_of,
         measured=measured,
         plots=plots,
-        math=Typesetter(),
     )
-    return text.encode(errors="backslashreplace").decode()  # a message may hold lone surrogates

@@ -33,9 +33,9 @@ _STYLE = {
 
 def failure_rates(margin: Crossing) -> str:
     """Failure rate against the examples given, with the theorem's size and delta marked."""
-    size = sum(margin.asked.values()) if margin.kind not in margin.asked else margin.asked[margin.kind]
+    size = margin.asked.get(margin.kind, sum(margin.asked.values()))
     rates = [rate for rate in margin.curve if rate.trials]
-    with _axes(f"{margin.kind if margin.kind in margin.asked else 'all'} examples given", "failure rate") as axes:
+    with _axes(f"{margin.kind} " * (margin.kind in margin.asked) + "examples given", "failure rate") as axes:
         x = [size * rate.fraction for rate in rates]
         _points(axes, x, [rate.rate for rate in rates], [rate.interval for rate in rates], "observed", joined=True)
         axes.axhline(margin.allowed, color=_INK, linestyle=":", label=f"δ = {margin.allowed:.3g}")

@@ -9,8 +9,13 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import TextToPath
 
+from theory.parsing.formulas import render_latex
+
 _EM = 100  # the size at which TextToPath lays out
 _COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
+_LONGEST = 600  # characters of an author's formula that is drawn
+_RESPELLED = {"le": "leq", "ge": "geq", "tfrac": "frac", "lvert": "vert", "rvert": "vert", "lVert": "Vert"}
+_RESPELLED |= {"rVert": "Vert", "eps": "varepsilon", "bm": "mathbf", "text": "mathrm", "textsf": "mathsf"}
 
 
 class Typesetter:
@@ -21,19 +26,25 @@ class Typesetter:
         self._outlines: dict[str, tuple[int, Any, Any]] = {}
 
     def __call__(self, formula: sympy.Basic) -> Markup:
-        return self.drawn(_latex(formula), str(formula))
+        return self._drawn(_latex(formula), str(formula))
 
     def equation(self, name: str, formula: sympy.Basic, *, big_o: bool = False) -> Markup:
         latex, plain = _latex(formula), str(formula)
         if big_o:
             latex, plain = rf"O\left({latex}\right)", f"O({plain})"
-        return self.drawn(f"{_name(name)} = {latex}", f"{name} = {plain}")
+        return self._drawn(f"{render_latex(name)} = {latex}", f"{name} = {plain}")
+
+    def quoted(self, latex: str, *, readable: bool) -> Markup:
+        """An author's LaTeX is drawn only if the reader accepted it, whose limits on nesting protect matplotlib too."""
+        if not readable or len(latex) > _LONGEST or "$" in latex:
+            return Markup("<code>{}</code>").format(latex)
+        return self._drawn(re.sub(r"(?<=\\)[A-Za-z]+", lambda name: _RESPELLED.get(name[0], name[0]), latex), latex)
 
     def glyphs(self) -> Markup:
         paths = "".join(f'<path id="g{n}" d="{_outline(*shape)}"/>' for n, *shape in self._outlines.values())
         return Markup(f'<svg width="0" height="0" aria-hidden="true"><defs>{paths}</defs></svg>')
 
-    def drawn(self, latex: str, plain: str) -> Markup:
+    def _drawn(self, latex: str, plain: str) -> Markup:
         """Plain text, where matplotlib lacks some piece of notation."""
         try:
             return self._svg(f"${latex}$", plain)
@@ -59,19 +70,9 @@ class Typesetter:
 
 
 def _latex(formula: sympy.Basic) -> str:
-    names = {symbol: _name(symbol.name) for symbol in formula.atoms(sympy.Symbol)}
-    latex: str = sympy.latex(formula, symbol_names=names)
+    latex = render_latex(formula)
     latex = re.sub(r"(?<=[\w})]) (?=\\(log|max|min))", r"\\,", latex)  # matplotlib leaves no space before an operator
     return latex.replace(r"\frac", r"\dfrac").replace(r"\middle", "")
-
-
-def _name(name: str) -> str:
-    """Words stand upright, so that they do not read as products."""
-    parts = []
-    for part in name.split("_"):
-        greek = r"\varepsilon" if part == "eps" else sympy.latex(sympy.Symbol(part))
-        parts.append(rf"\mathrm{{{part}}}" if re.fullmatch("[A-Za-z]{2,}", greek) else greek)
-    return f"{{{parts[0]}}}" + f"_{{{','.join(parts[1:])}}}" * (len(parts) > 1)
 
 
 def _outline(vertices: Any, codes: Any) -> str:

@@ -1,5 +1,6 @@
 """Reading a whole formula, and printing one so that it reads back the same."""
 
+import re
 from dataclasses import dataclass
 
 import sympy
@@ -93,7 +94,7 @@ def _latex_name(name: str) -> str:
 
     if not name.isidentifier():
         return name
-    stem, *subscripts = map(word, name.split("_"))
+    stem, *subscripts = map(word, re.split(r"_|(?<=[A-Za-z])(?=[0-9])", name))
     return f"{stem}_{{{','.join(subscripts)}}}" if subscripts else stem
 
 

@@ -1,6 +1,6 @@
 """CPU time and memory of this checkout over another's. The two run side by side, so they share the machine's drift.
 
-python benchmarks/against.py CHECKOUT [check] [verify]
+python benchmarks/against.py CHECKOUT [check] [verify] [test]
 
 Needs Linux.
 """
@@ -19,6 +19,7 @@ JOBS = {
         f"{EXAMPLE}\nimport time\nt = time.process_time()\ntest_my_reduction()\nprint(time.process_time() - t)",
     ],
     "verify": ["-m", "pacverify", "verify"],
+    "test": ["-m", "pytest", "-q", "-n", "auto", "--dist", "worksteal"],  # as `make test` runs it
 }
 
 
@@ -38,7 +39,8 @@ sys.exit(code)
 
 
 def start(root, job):
-    command, environment = [sys.executable, "-c", ACCOUNTANT, *JOBS[job]], {**os.environ, "PYTHONPATH": str(root)}
+    command = [sys.executable, "-c", ACCOUNTANT, *JOBS[job]]
+    environment = {**os.environ, "PYTHONPATH": str(root), "PYTHONDONTWRITEBYTECODE": ""}
     return subprocess.Popen(command, cwd=root, env=environment, stdout=subprocess.PIPE, text=True)
 
 

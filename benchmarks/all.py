@@ -1,6 +1,8 @@
-"""Prints every measured figure in the docs, under the name of its page. Needs two idle cores, and one to three hours.
+"""Runs the benchmarks behind each page of the docs. Needs two idle cores, and one to three hours.
 
 python benchmarks/all.py [PAGE ...]
+
+`against.py` and `algorithm_1.py` compare with another checkout, so run those by hand.
 """
 
 import subprocess
@@ -22,7 +24,7 @@ PAGES = {
     ],
     "privacy.md": [["privacy.py"]],
     "classics.md": [["classics.py"]],
-    "juntas.md": [["juntas.py"], ["juntas_table1.py"]],
+    "juntas.md": [["juntas.py"], ["juntas_reading.py"], ["juntas_table1.py"]],
     "proofs.md": [["derivations.py"]],
     "bounds.md": [["bounds.py"]],
     "manuscripts.md": [["manuscripts.py", "speed"]],

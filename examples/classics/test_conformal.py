@@ -54,7 +54,7 @@ CLAIM = Claim(
             "the rank is clipped to n": swapped(threshold, kth_smallest=clipped),
         },
     ),
-    Holds(both_sides, Coverage(n=19, alpha=0.1), "so is an interval with alpha/2 on each side left"),
+    Holds(both_sides, Coverage(n=19, alpha=0.1), "leaving alpha/2 on each side gives an interval that covers"),
     Refutes(
         Coverage(n=18, alpha=0.1), {"clipped, it misses 2/19 of the time": swapped(both_sides, kth_smallest=clipped)}
     ),

@@ -84,7 +84,7 @@ CLAIM = Claim(
     Holds(
         tightest,
         InExpectation(risk_from, TINY, at_most=bound, outcomes=every_sample),
-        "so it has when every sample is listed",
+        "the same holds exactly, summed over every sample of a tiny case",
         mutants={"only the first example": lambda points, labels: tightest(points[:1], labels[:1])},
     ),
     Refutes(InExpectation(risk, CASES, at_most=lambda case: RISK.value(k=1, m=case.m)), {"k = 1": tightest}),

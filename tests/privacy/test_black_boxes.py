@@ -28,6 +28,7 @@ from properties import (
     check,
     examine,
 )
+from properties.engine.profiles import PROFILES
 from properties.models.privacy.neighbours import Ladders, Runner
 from properties.search.examples import generate
 
@@ -63,7 +64,9 @@ class PrivacyAlone(SemiPrivate):
 
 
 def test_a_correct_gumbel_max_passes_and_the_verdict_does_not_call_it_certified_private():
-    verdict = check(reduction(gumbel_max), SemiPrivate())
+    # The claims climb on this guarantee's accuracy, and privacy has no climb.
+    verdict = examine(reduction(gumbel_max), SemiPrivate(), profile=replace(PROFILES["default"], climb_work=0))
+    assert verdict.status == "passed"
     assert "not certified: alpha-private" in str(verdict)
 
 
@@ -106,7 +109,6 @@ def test_approximate_privacy_of_a_built_in_selector_is_judged_exactly():
     leaky = replace(impl.semi_private, losses=lambda *given: 1.1 * impl.semi_private.losses(*given))
     assert check(leaky, PrivacyAlone(beta=0.05), profile="quick").exact
     assert "> beta = 1e-06" in examine(leaky, PrivacyAlone(beta=1e-6), shrink=False).witness.reason
-    assert check(impl.semi_private, Privately(Agnostic(), beta=0.05), profile="quick").ranges["beta"] == (0.05, 0.05)
 
 
 def test_a_built_in_selector_is_judged_exactly():
@@ -144,7 +146,8 @@ def test_semi_privacy_is_not_stability():
 
 
 def test_privately_adds_privacy_to_another_guarantee():
-    assert examine(impl.semi_private, Privately(Agnostic()), profile="quick").exact
+    verdict = check(impl.semi_private, Privately(Agnostic(), beta=0.05), profile="quick")
+    assert (verdict.exact > 0, verdict.ranges["beta"]) == (True, (0.05, 0.05))
     assert examine(impl.agnostic, Privately(Agnostic()), profile="quick", shrink=False).status == "refuted"
 
 

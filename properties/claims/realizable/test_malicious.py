@@ -34,7 +34,7 @@ EXAMPLE = {
 
 def budget(lean):
     def labeled(task):
-        # A generated instance shows at most five points: 2^5 sets of them, each with at most 2^5 labelings.
+        # A generated instance shows 2^5 sets of points with 2^5 labelings each, or at an extreme more sets with fewer.
         return LABELED(Delta=headroom(task), delta=task.delta, K=4**5)
 
     return Budget(unlabeled=lambda task: subset_sizes(task, lean=lean)[0], labeled=labeled)

@@ -17,7 +17,7 @@ class Agnostic(Scope):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Realizable(Scope):
-    """On examples labelled by a member, the subject returns a hypothesis of risk at most eps, but for chance delta."""
+    """Where a member of the class gives the labels, the risk is at most eps with probability at least 1 - delta."""
 
     def promises(self) -> list[Likely]:
         return [Likely("risk at most eps", self.strategies(realizable=True), accurate, budget=self.budget)]

@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 from numpy.random import Generator
 
+from impl.checks import takes
 from properties.engine.calling import Misuse, called, guarded, outcome_of
 from properties.engine.promise import Exact, Experiment, Promise, Subject, Trial, Violation, name_of
 
@@ -51,10 +52,8 @@ class _Kind:
     limit_name: ClassVar[str] = "delta"
 
     def __post_init__(self) -> None:
-        try:
-            inspect.signature(self.trial).bind("subject", "instance", "rng")
-        except TypeError:
-            raise ValueError(f"the trial must be a function (subject, instance, rng), not {self.trial!r}") from None
+        if not takes(self.trial, "subject", "instance", "rng"):
+            raise ValueError(f"the trial must be a function (subject, instance, rng), not {self.trial!r}")
         listed = isinstance(self.instances, Sequence) and not isinstance(self.instances, str) and self.instances
         if not (listed or isinstance(self.instances, SearchStrategy)):
             raise ValueError(f"instances must be a Hypothesis strategy or a list, not {self.instances!r:.80}")

@@ -1,4 +1,10 @@
+import multiprocessing
+import os
+import runpy
 import signal
+import subprocess
+import sys
+import tempfile
 import threading
 
 import pytest
@@ -15,3 +21,42 @@ def pytest_configure():
     """A shell's background job ignores Ctrl-C, and so would the processes that the tests of Ctrl-C start."""
     if signal.getsignal(signal.SIGINT) is signal.SIG_IGN and threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session")
+def python():
+    """Runs `python -m MODULE ...` or `python -c CODE ...` in a folder, and gives what `subprocess.run` would.
+
+    On Linux the process is a fork of this one, which spares it seconds of imports. A test of what a fresh interpreter
+    imports must start its own.
+    """
+    return _forked if sys.platform == "linux" else _started
+
+
+def _started(folder, *arguments):
+    return subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True)
+
+
+def _forked(folder, *arguments):
+    def become_python():
+        os.chdir(folder)
+        sys.path.insert(0, str(folder))
+        sys.meta_path[:] = [finder for finder in sys.meta_path if not hasattr(finder, "mark_rewrite")]  # pytest's own
+        os.dup2(printed.fileno(), 1)
+        os.dup2(telling, 2)
+        os.close(telling)
+        sys.stdout, sys.stderr = (os.fdopen(number, "w", buffering=1, closefd=False) for number in (1, 2))
+        flag, program, *sys.argv[1:] = arguments
+        if flag == "-m":
+            runpy.run_module(program, run_name="__main__", alter_sys=True)
+        else:
+            exec(program, {"__name__": "__main__"})
+
+    listening, telling = os.pipe()  # it stays open until the process's own children have had their say
+    with tempfile.TemporaryFile("w+") as printed, open(listening) as said:
+        (process := multiprocessing.get_context("fork").Process(target=become_python)).start()
+        os.close(telling)
+        stderr = said.read()
+        process.join()
+        printed.seek(0)
+        return subprocess.CompletedProcess(arguments, process.exitcode, printed.read(), stderr)

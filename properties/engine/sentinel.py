@@ -48,8 +48,8 @@ class Page:
             f"{_SMALLER} where it cannot keep up"
         )
 
-    def interrupted(self) -> str:
-        return f"Interrupted while the subject ran{self.drawn}\n  instance: {self.instance}"
+    def interrupted(self, instance: str) -> str:
+        return f"Interrupted while the subject ran{self.drawn}\n  instance: {instance}"
 
 
 class Stopwatch:
@@ -76,7 +76,7 @@ def _stand_guard(page: Page, parent: int) -> None:
         seconds, limit = stopwatch.tick(), page.numbers[TIME_LIMIT]
         unheeded = unheeded + 1 if page.instance and interrupts[-1:] == [stopwatch.beats] else 0
         if unheeded == 5:
-            _say(f"{page.interrupted()}\n  It does not heed Ctrl-C, and is ended at its time limit.")
+            _say(f"{page.interrupted(page.instance)}\n  It does not heed Ctrl-C, and is ended at its time limit.")
         if seconds > limit + min(max(limit / 3, 3), 20):  # the parent has had its chance to stop the run
             _say(f"undecided: {page.hung()}\n  instance: {page.instance}\n  It cannot be stopped, so Python is ended.")
             for ending in (signal.SIGVTALRM, signal.SIGKILL):  # by the first, a pool knows not to try again
@@ -84,7 +84,7 @@ def _stand_guard(page: Page, parent: int) -> None:
                     os.kill(parent, ending)
             return
     if page.instance and interrupts:
-        _say(page.interrupted())
+        _say(page.interrupted(page.instance))
     elif page.instance and not page.numbers[EXCUSED]:
         _say(
             f"undecided: Python ended while the subject ran{page.drawn}\n  instance: {page.instance}\n"

@@ -110,7 +110,7 @@ def running(instance: str) -> Iterator[None]:
         finally:
             page.instance, (trouble, watch.trouble) = outer, (watch.trouble, "")
     except KeyboardInterrupt as interrupt:
-        interrupt.add_note(f"Interrupted while the subject ran{page.drawn}\n  instance: {instance}")
+        interrupt.add_note(page.interrupted(instance))
         raise
     except MemoryError as error:
         traceback.clear_frames(error.__traceback__)  # they hold what the subject took

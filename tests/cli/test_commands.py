@@ -35,12 +35,6 @@ def run(*arguments):
     return CliRunner().invoke(app, list(arguments))
 
 
-def run_apart(folder, *arguments):
-    return subprocess.run(
-        [sys.executable, "-P", "-m", "pacverify", *arguments], cwd=folder, capture_output=True, text=True
-    )
-
-
 def test_help_loads_nothing_heavy():
     code = "import sys, pacverify.cli; print({'numpy', 'sympy', 'pytest', 'hypothesis', 'impl'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
@@ -171,11 +165,11 @@ def test_verify_writes_one_ledger_with_or_without_workers_from_any_folder(tmp_pa
     (tmp_path / "impl").mkdir()
     for name in ("impl/__init__.py", "conftest.py"):
         (tmp_path / name).write_text("raise RuntimeError('the surroundings were read')")
-    for workers in "12":
-        result = run_apart(
-            tmp_path, "verify", "realizable:2.1", "--seed", "3", "--json", f"{workers}.json", "-n", workers
-        )
-        assert result.returncode == 0, result.stdout + result.stderr
+    verify = ["verify", "realizable:2.1", "--seed", "3", "--json"]
+    afresh = [sys.executable, "-P", "-m", "pacverify", *verify, "2.json", "-n2"]
+    result = subprocess.run(afresh, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert run(*verify, str(tmp_path / "1.json")).exit_code == 0
     alone, shared = (json.loads((tmp_path / f"{workers}.json").read_text()) for workers in "12")
     assert alone == shared
     (claim,) = alone["claims"]

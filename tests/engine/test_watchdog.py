@@ -2,12 +2,10 @@
 
 import os
 import signal
-import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from os import _exit
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -109,7 +107,7 @@ def test_a_limit_must_be_positive(limit):
 
 
 FATAL = """
-import ctypes, sys
+import ctypes, os, signal, time
 from impl import *
 from properties import *
 
@@ -122,7 +120,7 @@ def after_drawing(trouble):
 stuck = after_drawing(lambda: sum(range(10**18)))
 crash = after_drawing(lambda: ctypes.string_at(0))
 leave = after_drawing(lambda: ctypes.CDLL(None)._exit(0))
-wait = after_drawing(lambda: (print("waiting", flush=True), sys.stdin.read()))
+press_ctrl_c = after_drawing(lambda: (os.kill(os.getppid(), signal.SIGINT), time.sleep(3600)))
 
 def test_stuck():
     check(stuck, coin)
@@ -133,21 +131,18 @@ if __name__ == "__main__":
 
 
 @pytest.fixture
-def start(tmp_path):
+def run(tmp_path, python):
     (tmp_path / "fatal.py").write_text(FATAL)
-    environment = {**os.environ, "PYTHONPATH": str(Path(impl.__file__).parents[1])}
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    return lambda line: subprocess.Popen(
-        [sys.executable, *line.split()], cwd=tmp_path, env=environment, text=True, **pipes
-    )
+    return lambda line: python(tmp_path, *line.split())
 
 
 @pytest.mark.parametrize(
     ("line", "code", "remedy"),
     [
-        ("fatal.py", -signal.SIGSEGV, "PYTHONFAULTHANDLER"),
+        ("-m fatal", -signal.SIGSEGV, "PYTHONFAULTHANDLER"),
         ("-m pytest fatal.py --pac-time-limit 1", -signal.SIGVTALRM, "--pac-time-limit"),
         ("-m pacverify check fatal:leave --guarantee fatal:coin", 3, "must return or raise"),
+        ("-m pacverify check fatal:press_ctrl_c --guarantee fatal:coin", 130, "Interrupted"),
         (
             "-m pacverify slack fatal:stuck --guarantee fatal:coin --time-limit 1 -n 2",
             3,
@@ -155,20 +150,10 @@ def start(tmp_path):
         ),
     ],
 )
-def test_a_process_that_cannot_go_on_still_names_the_instance(start, line, code, remedy):
-    with start(line) as process:
-        _, said = process.communicate()
-    assert process.returncode == code, said
-    assert all(part in said for part in (NAMED, "1,234 labeled", remedy)), said
-
-
-def test_ctrl_c_says_where_it_was(start):
-    with start("-m pacverify check fatal:wait --guarantee fatal:coin") as process:
-        assert process.stdout.readline() == "waiting\n"
-        process.send_signal(signal.SIGINT)
-        said = process.stderr.read()
-    assert process.returncode == 130
-    assert all(part in said for part in ("Interrupted", NAMED, "1,234 labeled"))
+def test_a_process_that_cannot_go_on_still_names_the_instance(run, line, code, remedy):
+    ended = run(line)
+    assert ended.returncode == code, ended.stderr
+    assert all(part in ended.stderr for part in (NAMED, "1,234 labeled", remedy)), ended.stderr
 
 
 def test_a_subject_that_calls_sys_exit_has_no_slack_to_spare():

@@ -1,4 +1,3 @@
-import subprocess
 import sys
 
 import pytest
@@ -26,10 +25,10 @@ def _grouped(tests, profile):
     return [tuple(test.nodeid for test in group) for group in runner._grouped(tests, profile)]
 
 
-def test_an_interrupted_run_keeps_its_claims_and_resumes_on_other_workers(tmp_path):
+def test_an_interrupted_run_keeps_its_claims_and_resumes_on_other_workers(tmp_path, python):
     def verify(*options, program=("-m", "pacverify")):
-        command = [sys.executable, *program, "verify", "juntas:lemma-2", "juntas:vc-dimension", "--profile", "quick"]
-        return subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True, timeout=300)
+        claims = ["juntas:lemma-2", "juntas:vc-dimension"]
+        return python(tmp_path, *program, "verify", *claims, "--profile", "quick", *options)
 
     cut_short = verify("--resume", "work", program=("-c", INTERRUPTED))
     assert (cut_short.returncode, "Claims: 1 passed" in cut_short.stdout) == (3, True), cut_short.stderr

@@ -1,15 +1,16 @@
 import multiprocessing
 import os
 import signal
-import subprocess
 import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
+from typer.testing import CliRunner
 
 from impl.hypotheses import Constant
+from pacverify.cli import app
 from properties import slack
 from properties.parallel.processes import processes
 from properties.parallel.shards import Shards, WorkersLost
@@ -73,20 +74,27 @@ def test_a_subject_that_kills_every_worker_is_given_up_on(measure):
         measure(lambda task, oracle, rng: os._exit(1), executor=pool)
 
 
+@forks
 def test_dask_with_a_killed_worker(gambler, measure, tmp_path):
-    distributed = pytest.importorskip("distributed")
+    distributed, dask = pytest.importorskip("distributed"), pytest.importorskip("dask")
     local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
     local |= {"worker_dashboard_address": "127.0.0.1:0", "local_directory": str(tmp_path)}
-    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **local) as cluster:
-        with distributed.Client(cluster, set_as_default=False) as client:
-            subject = dying_once(gambler(1000, 300), tmp_path / "died")
-            found = measure(subject, executor=client.get_executor(pure=False))
-        command = [sys.executable, "-m", "pacverify", "verify", "juntas:lemma-2", "--profile", "quick"]
-        remote = subprocess.run([*command, "--scheduler", cluster.scheduler_address], capture_output=True, timeout=300)
-    assert (tmp_path / "died").exists()
-    assert found == measure(gambler(1000, 300))
-    assert remote.returncode == 0, remote.stderr
-    assert b"Claims: 1 passed" in remote.stdout
+
+    def on_a_cluster():
+        dask.config.set({"distributed.worker.profile.enabled": False})
+        with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **local) as cluster:
+            with distributed.Client(cluster, set_as_default=False) as client:
+                subject = dying_once(gambler(1000, 300), tmp_path / "died")
+                found = measure(subject, executor=client.get_executor(pure=False))
+            verify = ["verify", "juntas:lemma-2", "--profile", "quick", "--scheduler", cluster.scheduler_address]
+            remote = CliRunner().invoke(app, verify)
+        assert found == measure(gambler(1000, 300))
+        assert (remote.exit_code, "Claims: 1 passed" in remote.stdout) == (0, True), remote.output
+
+    # Dask leaves a thread behind, beside which no later test could fork its workers.
+    (apart := multiprocessing.get_context("fork").Process(target=on_a_cluster)).start()
+    apart.join()
+    assert (apart.exitcode, (tmp_path / "died").exists()) == (0, True)
 
 
 def test_an_interrupted_sweep_resumes(gambler, measure, tmp_path):

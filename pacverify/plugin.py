@@ -28,6 +28,7 @@ PROFILES = ("quick", "default", "deep")
 _EVIDENCE = pytest.StashKey[Any]()
 _PLACE = pytest.StashKey[tuple[int, int | None]]()
 _CLAIMS = pytest.StashKey[list[Any]]()
+_NAMES = pytest.StashKey[Counter[str]]()
 _MOST_CHECKS_LISTED = 20
 
 
@@ -72,7 +73,8 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> list[pytest.Item] | None:
     """One item for each check of a `Claim`, in the first file that names it."""
-    seen, items, names = collector.config.stash.setdefault(_CLAIMS, []), [], Counter[str]()
+    seen, items = collector.config.stash.setdefault(_CLAIMS, []), []
+    names = collector.stash.setdefault(_NAMES, Counter())  # of two items with one name, the ledger would keep one
     for claim in _claims_among(_unpacked(obj)):
         if claim not in seen:
             seen.append(claim)
@@ -163,7 +165,7 @@ class Summary(logging.Handler):
         )
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        self._planned = [statement.id for item in session.items if (statement := statement_of(item))]
+        self._planned = ledger.in_order(statement.id for item in session.items if (statement := statement_of(item)))
 
     def pytest_keyboard_interrupt(self) -> None:
         self._interrupted = True
@@ -175,12 +177,13 @@ class Summary(logging.Handler):
             report.pacverify_checks, self._pending = self._pending, []
         if _PLACE in item.stash and (report.when == "call" or not report.passed):
             report.pacverify_claim = json.dumps(_record(item, call, report))
+            report.pacverify_planned = self._planned  # xdist collects only in its workers
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._checks += getattr(report, "pacverify_checks", [])
         if text := getattr(report, "pacverify_claim", None):
-            self._records[report.nodeid] = json.loads(text)
+            self._records[report.nodeid], self._planned = json.loads(text), vars(report)["pacverify_planned"]
 
     def pytest_sessionfinish(self) -> None:
         # A run that reached no claim must not replace an earlier ledger with an empty one.
@@ -212,8 +215,8 @@ def _unpacked(value: Any) -> list[object]:
 
 
 def _claims_among(values: list[object]) -> Iterator[Any]:
-    kind = getattr(sys.modules.get("properties.claim"), "Claim", None)  # if it is not imported, there is no claim
-    return (value for value in values if type(value) is kind)
+    kind = getattr(sys.modules.get("properties.claim"), "Claim", ())  # if it is not imported, there is no claim
+    return (value for value in values if issubclass(type(value), kind))
 
 
 def _item(collector: pytest.Collector, name: str, claim: Any, check: Any) -> pytest.Item:

@@ -1,8 +1,10 @@
 """The plugin in someone else's project."""
 
 import json
+import re
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -77,17 +79,71 @@ def test_half(evidence, part):
 def test_plain_check():
     assert check(agnostic, one_point(0.1)).seed == 7
 """
+BASELINES = """
+import os, pytest
+from impl import Distribution, FirstConsistent, Table, Task
+from properties import Agnostic, Instance
+
+table = Table([[0], [1]])
+GUARANTEE = Agnostic(instances=[Instance(Task(0.1, 0.1, table, FirstConsistent(table)), Distribution([0], [1], [1]))])
+
+@pytest.mark.parametrize("name", ["a/b", "a:b"])
+def test_it(pac_baseline, name):
+    size = int(os.environ.get("SIZE", 1000)) if name == "a:b" else 1000
+    pac_baseline(lambda task, oracle, rng: table.member(int(oracle.labeled(size).size > 100)), GUARANTEE)
+"""
+PAIRS = """
+import impl
+from properties import Agnostic, parametrize_with_checks
+
+def always_zero(task, oracle, rng):
+    return lambda points: 0 * points
+
+@parametrize_with_checks(
+    {"ours": impl.agnostic, "zero": always_zero, "twin": always_zero},
+    [Agnostic(classes=[impl.Thresholds()], eps=0.1)],
+    witnesses="witnesses",
+)
+def test_it(reduction, check):
+    check(reduction)
+"""
+# The second of these collects garbage at the end, which takes longer than most of these runs.
+PYTEST = ["-m", "pytest", "-rA", "-p", "no:cacheprovider", "-p", "no:unraisableexception", "--pac-profile=quick"]
 
 
-def run_pytest(folder, *arguments):
-    command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", *arguments]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+def run_project(python, base, name, *options):
+    """One run of a project that uses all of the plugin. Each starts in the same folder, since messages name it."""
+    (folder := base / "project").mkdir()
+    for file, text in {"claims": CLAIMS, "baselines": BASELINES, "pairs": PAIRS}.items():
+        (folder / f"test_{file}.py").write_text(text)
+    options = ["--pac-seed=7", "--pac-json=ledger.json", "--pac-update", "-k", "not dropped", *options]
+    printed = python(folder, *PYTEST, *options).stdout
+    folder = folder.rename(base / name)
+    return SimpleNamespace(folder=folder, printed=printed, ledger=json.loads((folder / "ledger.json").read_text()))
 
 
-def test_the_ledger_claims_only_what_passed(tmp_path):
-    (tmp_path / "test_mine.py").write_text(CLAIMS)
-    result = run_pytest(tmp_path, "--pac-seed=7", "--pac-profile=quick", "--pac-json=ledger.json", "-k", "not dropped")
-    ledger = json.loads((tmp_path / "ledger.json").read_text())
+@pytest.fixture(scope="module")
+def base(tmp_path_factory):
+    return tmp_path_factory.mktemp("plugin")
+
+
+@pytest.fixture(scope="module")
+def alone(python, base):
+    return run_project(python, base, "alone")
+
+
+@pytest.fixture(scope="module")
+def shared(python, base):
+    pytest.importorskip("xdist")
+    return run_project(python, base, "shared", "-n2")
+
+
+def run_afresh(folder):
+    return subprocess.run([sys.executable, *PYTEST], cwd=folder, capture_output=True, text=True)
+
+
+def test_the_ledger_claims_only_what_passed(alone):
+    ledger = alone.ledger
     claims = {claim["id"].removeprefix("mine:"): claim for claim in ledger["claims"]}
     assert {name: claim["status"] for name, claim in claims.items()} == {
         "true": "passed",
@@ -101,20 +157,51 @@ def test_the_ledger_claims_only_what_passed(tmp_path):
     assert "Falsified by 10" in claims["falsified"]["problems"][0]["message"]
     assert claims["survivor"]["mutants"] == {"caught": 0, "total": 1, "survivors": ["correct"]}
     assert (ledger["seed"], ledger["profile"], ledger["false_alarm"]) == (7, "quick", 4e-9)
-    assert "passed: agnostic against Agnostic" in result.stdout
-    assert "Claims: 1 passed, 2 incomplete, 2 undecided, 5 failed." in result.stdout
+    assert "passed: agnostic against Agnostic" in alone.printed
+    assert "Claims: 1 passed, 2 incomplete, 2 undecided, 5 failed." in alone.printed
 
 
-def test_xdist_changes_neither_ledger_nor_summary_failures_and_skips_included(tmp_path):
+def test_xdist_changes_neither_ledger_nor_summary_failures_and_skips_included(alone, shared):
+    def summary(run):
+        """Less the notes on witnesses, since which of two twins saves one is a race."""
+        lines = run.printed.partition("= pacverify =")[2].split("\n=")[0].splitlines()
+        return [line for line in lines if "always_zero" not in line and "witness" not in line]
+
+    assert "5 failed" in summary(shared)[-1]
+    assert (summary(shared), shared.ledger) == (summary(alone), alone.ledger)
+
+
+def test_pairs_run_and_share_a_folder_of_witnesses_between_workers(shared):
+    outcomes = re.findall(r"^(\w+) test_pairs.py::test_it\[(\w+)-Agnostic\(eps=0.1,", shared.printed, re.MULTILINE)
+    assert sorted(outcomes) == [("FAILED", "twin"), ("FAILED", "zero"), ("PASSED", "ours")]
+    assert [path.name.endswith(".witness.json") for path in (shared.folder / "witnesses").iterdir()] == [True]
+
+
+def test_each_test_has_a_baseline_of_its_own_under_xdist(shared, python, monkeypatch):
+    assert shared.printed.count("PASSED test_baselines.py") == 2
+    assert [file.suffix for file in (shared.folder / "baselines" / "test_baselines").iterdir()] == [".json", ".json"]
+    monkeypatch.setenv("SIZE", "2000")
+    assert "1 failed, 1 passed" in python(shared.folder, *PYTEST, "test_baselines.py").stdout
+
+
+def test_a_claim_that_ends_a_worker_of_xdist_is_not_reached(python, tmp_path):
     pytest.importorskip("xdist")
-    (tmp_path / "test_mine.py").write_text(CLAIMS)
-    found = []
-    for workers in "02":
-        options = ["--pac-seed=7", "--pac-profile=quick", "--pac-json=ledger.json", "-k", "not unknown"]
-        summary = run_pytest(tmp_path, *options, "-n", workers).stdout.partition("= pacverify =")[2].split("\n=")[0]
-        assert "5 failed" in summary
-        found.append((summary, (tmp_path / "ledger.json").read_text()))
-    assert found[0] == found[1]
+    (tmp_path / "test_mine.py").write_text("""
+import os, pytest, types
+
+def claim(name):
+    statement = types.SimpleNamespace(id=name, title="", as_printed="stands", grade="stands", scope=None)
+    return pytest.mark.pac_claim(statement)  # a real Statement would have the worker import sympy
+
+@claim("mine:1")
+def test_first(): ...
+
+@claim("mine:2")
+def test_second():
+    os._exit(0)
+""")
+    python(tmp_path, *PYTEST, "-n1", "--max-worker-restart=0", "--pac-json=ledger.json")
+    assert json.loads((tmp_path / "ledger.json").read_text())["unreached"] == ["mine:2"]
 
 
 def test_a_project_with_packages_of_the_same_names_runs_its_tests_and_is_told_of_a_clash(tmp_path):
@@ -131,17 +218,17 @@ def test_ours():
     with pytest.raises(ImportError, match="shadows pacverify's package"):
         import properties
 """)
-    result = run_pytest(tmp_path)
+    result = run_afresh(tmp_path)
     assert "2 passed" in result.stdout
     assert "= pacverify =" not in result.stdout
 
 
-@pytest.mark.parametrize("name", ["impl", "properties", "theory"])
-def test_a_folder_of_the_same_name_without_an_init_file_stays_importable(name, tmp_path):
-    (tmp_path / name).mkdir()
-    (tmp_path / name / "mine.py").write_text("MINE = True")
-    (tmp_path / "test_theirs.py").write_text(f"from {name}.mine import MINE\n\ndef test_it():\n    assert MINE")
-    assert "1 passed" in run_pytest(tmp_path).stdout
+def test_folders_of_the_same_names_without_an_init_file_stay_importable(tmp_path):
+    for name in ("impl", "properties", "theory"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "mine.py").write_text("MINE = True")
+        (tmp_path / f"test_{name}.py").write_text(f"from {name}.mine import MINE\n\ndef test_it():\n    assert MINE")
+    assert "3 passed" in run_afresh(tmp_path).stdout
 
 
 def test_the_plugin_and_the_commands_offer_the_engines_profiles():

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -87,32 +85,3 @@ def test_a_file_with_wrong_entries_is_named_and_kept(gambler, one_point, path):
             with pytest.raises(ValueError, match=r"baseline\.json is damaged"):
                 check_baseline(subject, one_point, path, update=update)
         assert path.read_text() == content
-
-
-USERS_TEST = """
-import os, pytest
-from impl import Distribution, FirstConsistent, Table, Task
-from properties import Agnostic, Instance
-
-table = Table([[0], [1]])
-GUARANTEE = Agnostic(instances=[Instance(Task(0.1, 0.1, table, FirstConsistent(table)), Distribution([0], [1], [1]))])
-
-@pytest.mark.parametrize("name", ["a/b", "a:b"])
-def test_it(pac_baseline, name):
-    size = int(os.environ["SIZE"]) if name == "a:b" else 1000
-    pac_baseline(lambda task, oracle, rng: table.member(int(oracle.labeled(size).size > 100)), GUARANTEE)
-"""
-
-
-def test_the_fixture_and_its_flag_under_xdist(tmp_path, monkeypatch):
-    pytest.importorskip("xdist")
-    (tmp_path / "test_own.py").write_text(USERS_TEST)
-
-    def run(size, *options):
-        monkeypatch.setenv("SIZE", str(size))
-        command = [sys.executable, "-m", "pytest", "-q", "--pac-profile=quick", *options]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300).stdout
-
-    assert "2 passed" in run(1000, "--pac-update", "-n2")
-    assert [file.suffix for file in (tmp_path / "baselines" / "test_own").iterdir()] == [".json", ".json"]
-    assert "1 failed, 1 passed" in run(2000)

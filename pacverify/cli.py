@@ -1,5 +1,7 @@
 """The `pacverify` command: gathers the subcommands in `pacverify.commands`."""
 
+import atexit
+import gc
 import importlib
 import pkgutil
 import sys
@@ -29,6 +31,7 @@ for _module in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # or Python would walk all of sympy's objects several times before it ends
     if _RUNNING_SUBJECTS & set(sys.argv[1:2]):
         supervised(lambda: app(prog_name="pacverify"))
     else:

@@ -65,10 +65,10 @@ def _entries(subject: str, guarantee: str | None, paper: list[Path] | None) -> l
     from pacverify import papers
     from pacverify.loading import load_guarantee, load_subject
     from pacverify.runner import reductions
-    from theory import statements
+    from theory import catalogue
 
     home, _, name = subject.partition(":")
-    built_in = any(statement.id.startswith(f"{home}:") for statement in statements()) and not name.isidentifier()
+    built_in = any(home == one.name for one in catalogue.papers()) and not name.isidentifier()
     known = papers.read(paper, tests=built_in)
     if name and not (paper or built_in or subject in known.statements):
         return [("", load_subject(subject), load_guarantee(guarantee or "Agnostic"))]

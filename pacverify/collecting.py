@@ -11,9 +11,11 @@ import pytest
 from pacverify import plugin
 from pacverify.floors import HOME
 from pacverify.papers import Contents, Planned, Source
-from pacverify.sessions import files_of, run_pytest
+from pacverify.sessions import files_to_import, python_files, run_pytest
 from properties.parallel.processes import processes
+from properties.storage.pickles import is_the_users
 from theory import Paper, Statement, statements
+from theory.catalogue import papers
 
 
 def collect(source: Source) -> Contents:
@@ -35,8 +37,8 @@ def _rehearse(source: Source) -> None:
 
 def _collect(source: Source) -> Contents:
     (HOME / source.path).stat()
-    reader, before = _Reader(source), set(sys.modules)
-    if files := files_of(HOME / source.path):
+    reader = _Reader(source)
+    if files := files_to_import(HOME / source.path):
         code, printed = run_pytest(source.root, files, ["--collect-only", "--pac-profile=default"], reader)
         if code == pytest.ExitCode.INTERRUPTED and "KeyboardInterrupt" in printed:
             raise KeyboardInterrupt
@@ -45,11 +47,21 @@ def _collect(source: Source) -> Contents:
     if not (reader.found.statements or reader.found.errors):
         reader.complain("it has no Claim, no Statement and no test marked pac_claim")
     if not source.built_in:
-        imported = [vars(sys.modules[name]).get("__file__") for name in sys.modules.keys() - before]
-        own = {Path(file) for file in imported if file and not file.startswith((sys.prefix, sys.base_prefix))}
-        texts = (file.read_bytes() for file in sorted({*own, *files, *source.root.glob("*.py")}) if file.is_file())
-        reader.found.digests[source] = hashlib.sha256(b"\0".join(texts)).hexdigest()
+        reader.found.digests[source] = _digest(source)
     return reader.found
+
+
+def _digest(source: Source) -> str:
+    """Of the paper's files, and of the user's other modules, whichever paper imported them first."""
+    imported = [module.__file__ for module in list(sys.modules.values()) if is_the_users(module)]
+    files = sorted({*python_files(source.path), *map(Path, filter(None, imported))})
+    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files if file.is_file())).hexdigest()
+
+
+def _is_built_in(statement: Statement) -> bool:
+    """The paper's name is tested first, since importing all the statements is slow."""
+    named_so = any(statement.id.startswith(f"{paper.name}:") for paper in papers())
+    return named_so and any(statement is ours for ours in statements())
 
 
 class _Reader:
@@ -70,7 +82,7 @@ class _Reader:
             for value in plugin.top_level(collector.obj):
                 if isinstance(value, Paper):
                     self.found.papers[value.name] = value
-                elif isinstance(value, Statement) and not any(value is ours for ours in statements()):
+                elif isinstance(value, Statement) and not _is_built_in(value):
                     self.found.statements.setdefault(value.id, value)
             for claim in plugin.claims_in(collector.obj):
                 self.found.claims += [claim] * (claim not in self.found.claims)

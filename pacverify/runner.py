@@ -14,11 +14,15 @@ from pacverify import ledger
 from pacverify.papers import Contents, Planned, Source
 from pacverify.sessions import run_pytest
 from properties import Holds, Likely
+from properties.engine.watchdog import Limits, chosen_limits, limited
 from properties.parallel.processes import processes
 from properties.parallel.shards import Shards, WorkersLost
 
 _MANY_FILES = 8
-_DIED = "The Python process ended during this test, as it does on os._exit, a segmentation fault or a lack of memory."
+_DIED = (
+    "The Python process ended during this test, as it does on os._exit, a segmentation fault or a lack of memory, and "
+    "when a subject is stuck in C code beyond the time limit."
+)
 
 
 @dataclass(eq=False)
@@ -103,26 +107,20 @@ def _results(
         source = group[0].source
         return tuple(test.nodeid for test in group), source, profile, seed, papers.digests.get(source)
 
-    def alone(group: tuple[Planned, ...]) -> Iterator[tuple[tuple[Planned, ...], Any]]:
+    def alone(test: Planned) -> Any:
         try:
             with processes(1) as pool:
-                result = pool.submit(_run_shard, *call(group)).result()
+                return pool.submit(_run_within, chosen_limits(), *call([test])).result()
         except BrokenExecutor:
-            if len(group) > 1:
-                yield from (found for test in group for found in alone((test,)))
-                return
-            (test,) = group
             record = ledger.record(papers.statements[test.claim], test.nodeid.partition("::")[2], "undecided", _DIED)
-            result = {"records": {test.nodeid: record}, "code": 0, "printed": ""}
-        yield group, result
+            return {"records": {test.nodeid: record}, "code": 0, "printed": ""}
 
     waiting = dict(enumerate(groups))
     try:
         for index, result in shards.as_finished(_run_shard, list(map(call, groups)), "verifying", keep=_is_clean):
             yield waiting.pop(index), result
     except WorkersLost:  # some test kills whichever worker takes it: find out which, and finish the others
-        for group in waiting.values():
-            yield from alone(group)
+        yield from (((test,), alone(test)) for group in waiting.values() for test in group)
 
 
 def _is_clean(result: Any) -> bool:
@@ -156,3 +154,8 @@ def _run_shard(nodeids: Sequence[str], source: Source, profile: str, seed: int, 
     watcher, code, printed = _watched(nodeids, source, profile, seed)
     unfinished = code or len(watcher.records) < len(nodeids)
     return {"records": watcher.records, "code": int(bool(unfinished)), "printed": printed if unfinished else ""}
+
+
+def _run_within(limits: Limits, *call: Any) -> dict[str, Any]:
+    with limited(*limits):
+        return _run_shard(*call)

@@ -17,7 +17,9 @@ from hypothesis.configuration import set_hypothesis_home_dir
 
 from pacverify.loading import import_file, import_root, importing, require_source
 
-_DECLARES = re.compile(rb"pac_claim|\b(Claim|Statement|Paper)\(|\bdef test\w*\([^)]*\bevidence\b")
+_DECLARES = re.compile(
+    rb"pac_claim|@[\w.]+\.mark(?![\w.])|\b(Claim|Statement|Paper)\(|\bdef test\w*\([^)]*\bevidence\b"
+)
 _NOT_THE_PAPERS = re.compile(r"\..*|__pycache__|build|dist|node_modules|site-packages")
 
 # pytest changes the environment and sys.stdout, so the threads of one worker take turns.
@@ -25,17 +27,24 @@ _one_at_a_time = threading.Lock()
 _added_to_the_path: list[Path] = []
 
 
-def files_of(paper: Path) -> list[Path]:
-    """In a folder, scripts that declare nothing are left out, since importing one would run it."""
+def python_files(paper: Path) -> list[Path]:
+    """Those in a folder and its subfolders, or those beside a file."""
     if not paper.is_dir():
-        return [paper]
+        return sorted({paper, *paper.parent.glob("*.py")})
     found = []
     for folder, inner, names in os.walk(paper):
         inner[:] = sorted(name for name in inner if not _NOT_THE_PAPERS.fullmatch(name))
         found += [Path(folder, name) for name in sorted(names) if re.fullmatch(r"[^.].*\.py", name, re.IGNORECASE)]
+    return found
+
+
+def files_to_import(paper: Path) -> list[Path]:
+    """In a folder, scripts that declare nothing are left out, since importing one would run it."""
+    if not paper.is_dir():
+        return [paper]
     return [
         file
-        for file in found
+        for file in python_files(paper)
         if file.name != "conftest.py"
         and (file.name.startswith("test_") or _DECLARES.search(file.read_bytes().replace(b"\0", b"")))
     ]

@@ -7,7 +7,7 @@ import typer
 from pacverify import exits, ledger, report
 from pacverify.files import require_writable
 from pacverify.floors import require_unshadowed
-from pacverify.options import Papers, Profile, ProfileName, Resume, Scheduler, Seed, Workers
+from pacverify.options import MemoryLimit, Papers, Profile, ProfileName, Resume, Scheduler, Seed, TimeLimit, Workers
 
 
 def command(
@@ -20,6 +20,8 @@ def command(
     scheduler: Scheduler = None,
     resume: Resume = None,
     paper: Papers = None,
+    time_limit: TimeLimit = None,
+    memory_limit: MemoryLimit = None,
 ) -> None:
     """Run the papers' claims and print the ledger."""
     with exits.reading_input():
@@ -44,9 +46,10 @@ def command(
             if ids or not tested:
                 raise ValueError(f"no Claim or test checks {untested}")
             typer.echo(f"Not run, since no Claim or test checks it: {untested}", err=True)
-        if ids and not paper:
-            known.errors.clear()  # they were named, and the claims asked for do not depend on them
-        with chosen_shards(workers, scheduler, resume, apart=True) as shards:
+        if ids and not paper:  # an unread file matters only if it may hold tests of the claims asked for
+            needed = tuple(f"{test.source}:" for test in known.tests if test.claim in wanted)
+            known.errors = [error for error in known.errors if error.startswith(needed)]
+        with chosen_shards(workers, scheduler, resume, (time_limit, memory_limit), apart=True) as shards:
             wanted = [claim for claim in wanted if claim in tested]
             found, printed = run_claims(known, wanted, profile=profile.value, seed=seed, shards=shards)
     claims = found["claims"]
@@ -65,7 +68,7 @@ def command(
         for note in ledger.write(json, found) if json is not None else ():
             typer.echo(note, err=True)
         if html is not None and claims:
-            with chosen_shards(workers, scheduler, resume) as shards:
+            with chosen_shards(workers, scheduler, resume, (time_limit, memory_limit)) as shards:
                 report.write(html, found, known, shards)
             typer.echo(f"Wrote {html}", err=True)
     statuses = {claim["status"] for claim in claims}

@@ -61,13 +61,13 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, FunctionType | type | ModuleType):
             module = value if isinstance(value, ModuleType) else sys.modules.get(value.__module__)
-            if module is not None and _is_the_users(module):
+            if module is not None and is_the_users(module):
                 self.modules[module.__name__] = module
         return super().reducer_override(value)
 
 
-def _is_the_users(module: ModuleType) -> bool:
-    file = getattr(module, "__file__", None) or ""
+def is_the_users(module: ModuleType) -> bool:
+    file = getattr(module, "__dict__", {}).get("__file__") or ""  # asking a lazy module for it would load the module
     return file.endswith(".py") and not file.startswith(_INSTALLED) and module.__name__.split(".")[0] not in _FLOORS
 
 

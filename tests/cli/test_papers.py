@@ -1,7 +1,6 @@
 """Someone else's paper, given by --paper or installed."""
 
 import json
-import subprocess
 import sys
 
 import pytest
@@ -63,6 +62,29 @@ def test_first(evidence):
 
 def test_second(evidence):
     {body}
+"""
+TWO_LISTS = """
+from common import RARE, result, table
+from impl import Distribution
+from properties import Agnostic, Claim, Holds, Instance
+
+EASY = Agnostic(instances=[Instance(RARE.instances[0].task, Distribution([0], [0], [1]))])
+
+def zero(task, oracle, rng):
+    return table.member(0)
+
+class Own(Claim): ...
+
+FIRST = [Claim(result("mine:twice"), Holds(zero, RARE))]
+SECOND = [Claim(result("mine:twice"), Holds(zero, EASY))]
+SUBCLASS = Own(result("mine:own"), Holds(zero, EASY))
+"""
+BESIDE_A_THREAD = """
+import threading
+from pacverify.cli import main
+
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+main()
 """
 
 
@@ -173,6 +195,8 @@ def test_an_installed_paper_joins_the_built_in_ones(write, tmp_path):
     assert (listing.exit_code, "good:1" in listing.stdout, "realizable:2.3" in listing.stdout) == (0, True, True)
     assert ("paper bad: " in listing.stderr, "paper gone: " in listing.stderr) == (True, True)
     assert (run("verify good:1 --json ledger.json").exit_code, statuses()) == (0, {"good:1": "passed"})
+    write({"site/theirs/claims/__init__.py": plain("good:1"), "site/theirs/claims/test_more.py": "1 / 0"})
+    assert run("verify good:1").exit_code == 2  # the broken file may hold tests of this claim
 
 
 @pytest.mark.parametrize(
@@ -191,19 +215,47 @@ def test_a_statement_alone_does_not_pass(write):
     assert (run("verify --paper paper.py --json ledger.json").exit_code, statuses()) == (3, {"mine:1": "incomplete"})
 
 
-def test_work_on_an_earlier_draft_is_not_resumed(write):
-    for value, code in [("True", 0), ("not True", 1)]:
-        write({"helper.py": f"RIGHT = {value}", "paper.py": plain("mine:1", "assert __import__('helper').RIGHT")})
-        assert run("verify --paper paper.py --resume work").exit_code == code
+def test_every_check_counts_however_it_is_declared(write):
+    marked = "from one import ONE\n@ONE.mark\ndef test_it():\n    assert False"
+    write({"common.py": SIBLING, "lists.py": TWO_LISTS, "one.py": plain("mine:1"), "other.py": marked})
+    run("verify --paper . --profile quick --json ledger.json")
+    assert statuses() == {"mine:twice": "failed", "mine:own": "passed", "mine:1": "failed"}
+
+
+def test_verify_takes_the_limits_that_its_messages_name(write):
+    write({"common.py": SIBLING, "paper.py": TWO_LISTS.replace("table.member(0)", "bytearray(2**30)")})
+    result = run("verify mine:own --paper paper.py --profile quick --memory-limit 0.25")
+    assert (result.exit_code, "It may take 0.25 GB" in result.output) == (3, True), result.output
+
+
+def test_workers_that_cannot_be_forked_read_the_paper_themselves(write, tmp_path, python):
+    write({"paper/helper.py": "", "paper/json.py": f"import helper\n{plain('mine:1')}"})
+    result = python(tmp_path, "-c", BESIDE_A_THREAD, "verify", "--paper", "paper")
+    assert (result.returncode, "Claims: 1 passed" in result.stdout) == (0, True), result.stderr
+
+
+@pytest.mark.parametrize(
+    ("helper", "paper"),
+    [
+        ("b/inner/helper.py", plain("b:1", "from inner import helper; assert helper.RIGHT")),
+        ("helper.py", f"import helper\n{plain('b:1', 'assert helper.RIGHT')}"),
+    ],
+    ids=["imported late", "shared with another paper"],
+)
+def test_work_on_an_earlier_draft_is_not_resumed(write, tmp_path, python, helper, paper):
+    write({"helper.py": "", "a/paper.py": f"import helper\n{plain('a:1')}", "b/paper.py": paper})
+    for value, code, resumed in [("True", 0, False), ("True", 0, True), ("not True", 1, False)]:
+        write({helper: f"RIGHT = {value}"})
+        result = python(tmp_path, "-m", "pacverify", "verify", "b:1", "--paper=a", "--paper=b", "--resume=work")
+        assert (result.returncode, "Resumed" in result.stderr) == (code, resumed), result.stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sends a signal to the worker's parent")
-def test_ctrl_c_is_in_the_ledger_and_the_finished_one_is_kept(write, tmp_path):
+def test_ctrl_c_is_in_the_ledger_and_the_finished_one_is_kept(write, tmp_path, python):
     released = {"format": 1, "seed": 0, "profile": "default", "false_alarm": 0, "claims": []}
     press = "os.kill(os.getppid(), signal.SIGINT); signal.pause()"
     write({"paper/a.py": plain("mine:1", press), "paper/b.py": plain("mine:2"), "old.json": json.dumps(released)})
-    command = [sys.executable, "-m", "pacverify", "verify", "--paper", "paper", "--json", "old.json"]
-    assert subprocess.run(command, capture_output=True, timeout=300).returncode == 3
+    assert python(tmp_path, "-m", "pacverify", "verify", "--paper", "paper", "--json", "old.json").returncode == 3
     partial = json.loads((tmp_path / "old.json").read_text())
     assert (partial["interrupted"], "mine:2" in partial["unreached"]) == (True, True)
     assert "passed" not in statuses("old.json").values()

@@ -39,7 +39,7 @@ _DRAWS, _PILOT, _RECORD, _LATER = range(100, 104)
 
 @dataclass(frozen=True)
 class Comparison:
-    """`stale` means that the guarantee no longer makes the recorded instances, so nothing could be compared."""
+    """`stale` means that the guarantee no longer makes the recorded instances, or that they are too large to run."""
 
     status: Literal["recorded", "passed", "regressed", "stale"]
     lines: tuple[str, ...]
@@ -88,16 +88,19 @@ def compare(subject: Subject, guarantee: Guarantee, saved: Entry, seed: int, sha
         (shards.share(case), old["kind"], (seed, _LATER, number), old["cut"], old["failures"], old["trials"], level)
         for number, (old, case) in enumerate(probes)
     ]
-    for (old, case), new in zip(probes, shards.map(_retest, calls, "comparing"), strict=True):
+    retests = shards.map(_retest, calls, "comparing")
+    for (old, case), new in zip(probes, retests, strict=True):
         if new["worse"]:
             worse.append(
                 f"less {old['kind']} slack: at a cut of {old['cut']:.3g} it fails {new['failures']:,} of "
                 f"{new['trials']:,} trials, up from {old['failures']:,} of {old['trials']:,}, on {case.instance}"
             )
     notes = [f"not compared: {gone} of the recorded instances, which this guarantee no longer makes"] * bool(gone)
+    unrun = sum(not new["trials"] for new in retests)
+    notes += [f"not compared: {unrun} of the recorded cuts, which are now too large to run"] * bool(unrun)
     if worse:
         return Comparison("regressed", (*worse, *notes))
-    if not draws or {old["kind"] for old, _ in probes} != {old["kind"] for old in saved["probes"]}:
+    if unrun or not draws or {old["kind"] for old, _ in probes} != {old["kind"] for old in saved["probes"]}:
         return Comparison("stale", tuple(notes))
     instances, cuts = f"instance{'s' * (len(draws) != 1)}", f"recorded cut{'s' * (len(probes) != 1)}"
     ran = f"no regression in the draws on {len(draws)} {instances}, or in the failures at {len(probes)} {cuts}"
@@ -113,7 +116,7 @@ def _watched(ranked: list[Runner], cases: Sequence[Case]) -> list[Runner]:
 
 def _cut(runner: Runner) -> float:
     """Just short of the crossing, since past a cliff every trial fails already and nothing could get worse."""
-    return math.exp(runner.position - 0.1 * runner.located)
+    return math.exp(max(runner.position - 0.1 * runner.located, runner.floor))
 
 
 def _probe(case: Case, kind: str, seed: crossing.Seed, cut: float) -> Entry:

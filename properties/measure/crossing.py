@@ -1,6 +1,7 @@
 """The cut at which one case's failure rate crosses delta. A function that takes a seed is one shard.
 
-A position is the natural logarithm of a cut.
+A position is the natural logarithm of a cut. Below its `floor`, a case draws too many examples to be simulated, and
+nothing is known of its failure rate.
 """
 
 import math
@@ -13,7 +14,7 @@ import numpy as np
 from properties.engine.profiles import PROFILES, Profile
 from properties.engine.sequential import SequentialTest
 from properties.measure.posterior import Posterior
-from properties.measure.rationing import JOINT, Case, seeded_trials
+from properties.measure.rationing import JOINT, Case, Trials, seeded_trials
 from properties.measure.results import CONFIDENCE
 
 Seed = tuple[int, ...]
@@ -63,7 +64,10 @@ def challenge(case: Case, kind: str, seed: Seed, position: float, work: float) -
 
 
 def locate(case: Case, kind: str, seed: Seed, start: float, work: float, precision: float) -> dict[str, Any]:
-    """The crossing near `start`, to a standard error of about `precision`, or as well as the work allows."""
+    """The crossing near `start`, to a standard error of about `precision`, or as well as the work allows.
+
+    If it lies below the floor, the floor stands for it.
+    """
     most, floor, sides = _runs(case, work), LOWEST, cycle((0.25, -0.75, 1, -0.25))
     with seeded_trials(case, kind, seed) as trials:
         for fine in (False, True):
@@ -77,11 +81,23 @@ def locate(case: Case, kind: str, seed: Seed, start: float, work: float, precisi
                 position = max(start + next(sides) * min(high - low, 0.5), floor)
                 outcomes = Counter(trials.fails(math.exp(position)) for _ in range(max(4, trials.runs // 12)))
                 belief.add(position, outcomes[True], outcomes[True] + outcomes[False])
-                floor = position + _DOUBLING if outcomes[None] else floor
-    return {"position": start, "trials": trials.runs}
+                floor = _floor_above(position, trials) if outcomes[None] else floor
+            start = max(start, floor)
+    return {"position": start, "floor": floor, "trials": trials.runs}
 
 
-def limit(case: Case, kind: str, seed: Seed, estimate: float, side: int, work: float) -> dict[str, Any]:
+def _floor_above(too_large: float, trials: Trials) -> float:
+    """By bisection, since a long step could pass the crossing, and every later trial would fail."""
+    runnable = HIGHEST
+    while runnable - too_large > 0.02:
+        middle = min((too_large + runnable) / 2, too_large + _DOUBLING)
+        too_large, runnable = (middle, runnable) if trials.fails(math.exp(middle)) is None else (too_large, middle)
+    return runnable
+
+
+def limit(
+    case: Case, kind: str, seed: Seed, estimate: float, side: int, work: float, floor: float = LOWEST
+) -> dict[str, Any]:
     """One end of the interval: the nearest cut on this side, 1 or -1, whose failure rate is shown to be past delta.
 
     Each test may stop early on sequential evidence, and is otherwise an exact binomial test. Its trials are fresh.
@@ -94,8 +110,11 @@ def limit(case: Case, kind: str, seed: Seed, estimate: float, side: int, work: f
     against = test.log_evidence_below if side > 0 else test.log_evidence_above
     planned = math.ceil(_runs(case, work))
 
+    def cut_at(distance: float) -> float:
+        return math.exp(max(estimate + side * distance, floor if distance < math.inf else -math.inf))
+
     def shown(distance: float) -> bool:
-        cut, failed, run = math.exp(estimate + side * distance), 0, 0
+        cut, failed, run = cut_at(distance), 0, 0
         while run < planned and (outcome := trials.fails(cut)) is not None:
             failed, run = failed + outcome, run + 1
             if run % 8 == 0 and (evidence(failed, run) >= -math.log(_EARLY * _LEVEL) or against(failed, run) >= 2):
@@ -113,8 +132,7 @@ def limit(case: Case, kind: str, seed: Seed, estimate: float, side: int, work: f
                 nearest = distance
         else:
             nearest = next(filter(shown, _OUTWARD), math.inf)
-    cut = math.exp(estimate + side * nearest)
-    return {"cut": cut, "rates": rates, "crash": trials.crash, "trials": trials.runs}
+    return {"cut": cut_at(nearest), "rates": rates, "crash": trials.crash, "trials": trials.runs}
 
 
 def count(case: Case, kind: str, seed: Seed, cut: float, runs: int) -> dict[str, Any]:

@@ -31,7 +31,7 @@ class Rate:
 class Crossing:
     """Where the failure rate crosses `allowed` on one instance, as `kind` of example is cut: all, or one kind.
 
-    `factor` is 0 if no number of examples was enough, and infinite if no cut broke the promise. `asked` is the mean
+    `factor` is 0 if more examples did not mend it, and infinite if no cut broke the promise. `asked` is the mean
     number of examples that the subject requests, by kind. `curve` is in increasing order of fraction.
     """
 
@@ -87,7 +87,9 @@ class Slack:
         return tuple(margin for margin in (self.joint, self.labeled, self.unlabeled) if margin)
 
     def __str__(self) -> str:
-        lines = [f"slack {_short(self.factor)}: {self.subject} against {self.guarantee}, seed {self.seed}"]
+        low, high = self.interval
+        slack = f"at most {_short(high)}" if low == 0 < self.factor and high < math.inf else _short(self.factor)
+        lines = [f"slack {slack}: {self.subject} against {self.guarantee}, seed {self.seed}"]
         lines += [line for margin in self.margins for line in str(margin).splitlines()]
         lines.append(
             f"{CONFIDENCE:.0%} intervals, each for its instance: the hardest of {self.instances} tried, "

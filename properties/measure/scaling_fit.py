@@ -135,9 +135,10 @@ def _measure(case: Case, kind: str, seed: crossing.Seed, scale: float) -> dict[s
     if start == crossing.HIGHEST:
         return {"trouble": f"no cut in the {kind} examples breaks the promise; choose a harder instance"}
     work = _WORK * scale * min(1, 10 * case.allowed) ** 0.5  # at a smaller delta the rate falls more steeply
-    position = crossing.locate(case, kind, (*seed, 1), start, work, _PRECISION / scale)["position"]
+    found = crossing.locate(case, kind, (*seed, 1), start, work, _PRECISION / scale)
+    position = found["position"]
     runs = crossing.requests(case, (*seed, 2), 8, math.exp(position), kind)
-    if position < crossing.LOWEST + 1 or not any(kind in run for run in runs):
+    if position <= max(found["floor"], crossing.LOWEST + 1) or not any(kind in run for run in runs):
         return {"trouble": f"no number of {kind} examples that can be drawn keeps the promise"}
     return {"trouble": "", "position": position, "asked": fmean(run.get(kind, 0) for run in runs)}
 

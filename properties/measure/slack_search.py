@@ -58,6 +58,7 @@ class Runner:
     kind: str
     number: int
     position: float = 0.0
+    floor: float = crossing.LOWEST
     located: bool = False
     measured: bool = False
     rate: float = 1.0  # at the leader's cut; 0 once it is out of the race
@@ -183,7 +184,7 @@ class Race:
         effort = work * self._scale, precision / self._scale
         calls = [self._call(runner, purpose, runner.position, *effort) for runner in runners]
         for runner, result in zip(runners, self._map(crossing.locate, calls, stage), strict=True):
-            runner.position, runner.located = result["position"], True
+            runner.position, runner.floor, runner.located = result["position"], result["floor"], True
         self._rank()
 
     def _rank(self) -> None:
@@ -192,7 +193,7 @@ class Race:
 
     def _margins(self, winners: list[Runner]) -> list[Crossing]:
         sides, work = [(winner, side) for winner in winners for side in (-1, 1)], _LIMIT_WORK * self._scale
-        calls = [self._call(winner, _LIMIT, winner.position, side, work, part=side + 1) for winner, side in sides]
+        calls = [self._call(one, _LIMIT, one.position, side, work, one.floor, part=side + 1) for one, side in sides]
         for (winner, _), end in zip(sides, self._map(crossing.limit, calls, "bounding"), strict=True):
             winner.ends.append(end)
         return [self._margin(winner) for winner in winners]
@@ -200,16 +201,19 @@ class Race:
     def _margin(self, winner: Runner) -> Crossing:
         case, (below, above) = self.cases[winner.number], winner.ends
         factor, low, high, note = math.exp(winner.position), below["cut"], above["cut"], ""
-        if not winner.located or (high == math.inf and not any(failed for _, failed, _ in above["rates"])):
+        more, fewer = ([Rate(*rate) for rate in end["rates"]] for end in winner.ends)
+        given_more = any(rate.fraction > 1 for rate in more)
+        if not winner.located or (high == math.inf and fewer and not any(rate.failures for rate in fewer)):
             factor, low, note = math.inf, 0.0, "no cut broke the promise, down to one example for each request"
-        elif low == 0 and all(failed > case.allowed * trials for _, failed, trials in below["rates"]):
+        elif low == 0 and given_more and all(rate.rate > case.allowed for rate in more):
             factor, note = 0.0, "more examples did not mend it"
+        elif low == 0 and winner.floor > crossing.LOWEST:
+            note = f"the slack may be far lower: below a cut of {math.exp(winner.floor):.3g} it is too large to run"
         if above["crash"]:
             note = f"{note}{'; ' * bool(note)}a crash counts as a failure, and {above['crash']}"
         if factor == math.inf and not self._kinds:
             note = "it draws no examples, so there is nothing to cut"
-        rates = [*below["rates"], *above["rates"]] * (0 < factor < math.inf)
-        curve = self._curve(winner, case, factor) + [Rate(*rate) for rate in rates]
+        curve = self._curve(winner, case, factor) + (more + fewer) * (0 < factor < math.inf)
         curve.sort(key=lambda rate: rate.fraction)
         shared, seed = self._shared[winner.number], (self.seed, _REQUESTS)
         call = (shared, seed, 8, factor if 1 < factor < math.inf else 1.0, winner.kind)

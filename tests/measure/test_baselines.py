@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from impl import TooLarge
 from impl.hypotheses import Constant
 from pacverify.baselines import check_baseline
 from properties import Agnostic, NonUniformCover
@@ -59,6 +60,12 @@ def test_other_instances_are_never_a_pass(gambler, one_point, certain, path):
     for other in (Agnostic(instances=[certain(eps=0.3)]), NonUniformCover()):
         with pytest.raises(AssertionError, match="stale"):
             check_baseline(subject, other, path)
+
+    def gives_up(task, oracle, rng):
+        raise TooLarge
+
+    with pytest.raises(AssertionError, match=r"(?s)^stale.*too large to run"):
+        check_baseline(gives_up, one_point, path)
 
 
 def test_a_baseline_outlives_the_strategies_that_made_its_instances(gambler, three_points, path, monkeypatch):

@@ -40,6 +40,11 @@ def test_a_planted_law_is_recovered(certain):
     assert fit.bound_exponent == pytest.approx(3)
 
 
+def test_a_need_beyond_what_can_be_drawn_is_not_guessed(gambler, certain):
+    with pytest.raises(ValueError, match="no number of labeled examples that can be drawn"):
+        scaling(gambler(2**60, 2**54, power=20), Agnostic(), {x: certain() for x in (1, 2, 3)}, profile="quick")
+
+
 @pytest.mark.parametrize(
     ("name", "exponent"), [("labeled-eps", 2), ("unlabeled-eps", 1), ("private-eps", 1), ("private-alpha", 1)]
 )

@@ -65,6 +65,22 @@ def test_a_subject_that_is_always_wrong_has_none(one_point):
     assert found.interval[1] < 1
 
 
+@pytest.mark.parametrize(("asks", "truth"), [(2**53, 1.3), (2**52, 0.7), (2**60, 150)])
+def test_a_slack_just_short_of_what_is_too_large_to_run_is_found(gambler, one_point, asks, truth):
+    for seed in range(3):
+        found = slack(gambler(asks, asks / truth, power=200), one_point, seed=seed, profile="quick")
+        assert (found.factor, found.joint.note) == (pytest.approx(truth, rel=0.05), "")
+        assert 0 < found.interval[0] < truth < found.interval[1]
+
+
+@pytest.mark.parametrize(("asks", "factor", "note"), [(2**45, 0, "did not mend it"), (2**60, 128, "may be far lower")])
+def test_runs_that_are_too_large_are_no_evidence(one_point, asks, factor, note):
+    found = slack(lambda task, oracle, rng: oracle.labeled(asks) and Constant(0), one_point, profile="quick")
+    assert (found.factor, found.interval[0], note in found.joint.note) == (pytest.approx(factor, rel=0.03), 0, True)
+    assert {rate.rate for rate in found.joint.curve} == {1}
+    assert str(found).startswith("slack at most 1" if factor else "slack 0:")
+
+
 def test_a_crash_on_a_short_sample_is_named(one_point):
     def fussy(task, oracle, rng):
         assert oracle.labeled(1000).size >= 500, "too few"

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -55,9 +56,14 @@ class MMSE:
 
 def mmse_size(task: Task) -> int:
     """Enough examples, to within a tenth, for Theorem 3's excess to be at most eps."""
-    dimension = vc_dimension(task.hypotheses)
-    size = math.ceil(max(dimension, 1) / task.eps**2)
-    while EXCESS(m=size, V=max(dimension, 1), delta=task.delta) > task.eps:
+    return _enough(max(vc_dimension(task.hypotheses), 1), task.eps, task.delta, EXCESS.formula)
+
+
+@lru_cache(maxsize=64)  # trial after trial asks for the same one
+def _enough(dimension: int, eps: float, delta: float, formula: object) -> int:
+    """`formula` only keys the cache, since a weakening of the bound replaces it in place."""
+    size = math.ceil(dimension / eps**2)
+    while EXCESS(m=size, V=dimension, delta=delta) > eps:
         size += size // 10 + 1
     return size
 

@@ -91,7 +91,12 @@ def class_distance(hypotheses: HypothesisClass, public: Marginal, private: Margi
     moved = after != before
     if not moved.any():
         return 0.0
-    rows, change = labelings_of(hypotheses, points[moved]), (after - before)[moved]
+    # Mass that moves between points which no member tells apart cancels, and far fewer labelings may be left.
+    columns, places = distinct(labelings_of(hypotheses, points[moved]).T)
+    change = np.bincount(places, (after - before)[moved])
+    if not change.any():
+        return 0.0
+    rows, change = distinct(columns[change != 0].T)[0], change[change != 0]
     require_listable(len(rows), len(rows))
     # The two marginals have equal totals, so they differ as much where two members agree.
     marks = ((rows == label).astype(np.float64) for label in np.unique(rows))

@@ -34,6 +34,8 @@ def distances(rows: Array, others: Array, marginal: Marginal) -> Array:
 
 
 def covers_all(centres: Array, members: Array, marginal: Marginal, radius: float) -> bool:
+    if centres.shape == members.shape:  # a learner run on each labeling is most often close to that very member
+        members = members[(centres != members) @ marginal.probabilities > radius + ROUNDING]
     present = {row.tobytes() for row in centres.astype(np.float64)}
     others = members[[row.tobytes() not in present for row in members.astype(np.float64)]]
     step = max(1, 2**20 // max(len(centres), 1))

@@ -48,11 +48,11 @@ def select(cover: Cover, task: Task, oracle: Oracle) -> Hypothesis:
 
 
 def theorem_radius(task: Task) -> float:
-    return RADIUS.value(eps=task.eps, c=c_of(task), c1=c1_of(task))
+    return RADIUS(eps=task.eps, c=c_of(task), c1=c1_of(task))
 
 
 def square_radius(task: Task) -> float:
-    return SQUARE_RADIUS.value(eps=task.eps, B=task.loss.largest, c1=c1_of(task))
+    return SQUARE_RADIUS(eps=task.eps, B=task.loss.largest, c1=c1_of(task))
 
 
 def c_of(task: Task) -> float:

@@ -22,7 +22,7 @@ def doubly_bounded(task: Task, oracle: Oracle, rng: Generator) -> Hypothesis:
 
 def bounded_radius(task: Task) -> float:
     require_doubly_bounded(task.loss)
-    return RADIUS.value(eps=task.eps, A=task.loss.smallest, B=task.loss.largest, c1=c1_of(task))
+    return RADIUS(eps=task.eps, A=task.loss.smallest, B=task.loss.largest, c1=c1_of(task))
 
 
 def require_doubly_bounded(loss: Loss) -> None:

@@ -31,7 +31,7 @@ def pair_count(task: Task, candidates: int) -> int:
 
 
 def cutoff(task: Task) -> float:
-    return CUTOFF.value(alpha=task.alpha, eps_alpha=task.eps_alpha)
+    return CUTOFF(alpha=task.alpha, eps_alpha=task.eps_alpha)
 
 
 def fair_cover_size(task: Task) -> int:

@@ -35,7 +35,7 @@ def subset_sizes(task: Task, *, lean: bool = False) -> tuple[int, int]:
     clean = CLEAN(Delta=gap, delta=delta, n=n)
     if lean:
         return clean + SPARE(eta=task.eta, k_lean=clean, delta=delta), clean
-    discarded = DISCARDED.value(eta=task.eta, Delta=gap)
+    discarded = DISCARDED(eta=task.eta, Delta=gap)
     drawn = UNLABELED(Delta=gap, q=discarded, delta=delta, n=lambda *_: clean)
     return drawn, max(SUBSET(q=discarded, m_U=drawn), clean)  # rounding could leave the first just below the second
 
@@ -47,4 +47,4 @@ def labeled_size(task: Task, candidates: int) -> int:
 def headroom(task: Task) -> float:
     if "eta" not in task.model:
         raise ValueError("Theorem 6.11 needs the noise rate: give the task model={'eta': ...}")
-    return HEADROOM.value(eps=task.eps, eta=task.eta)
+    return HEADROOM(eps=task.eps, eta=task.eta)

@@ -50,7 +50,7 @@ def midpoints(tau: float) -> list[float]:
 
 
 def accuracy(task: Task) -> float:
-    return ACCURACY.value(eps=task.eps, c=c_of(task))
+    return ACCURACY(eps=task.eps, c=c_of(task))
 
 
 def query_learner(task: Task) -> QueryLearner:

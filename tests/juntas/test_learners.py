@@ -25,9 +25,12 @@ from impl.juntas import (
 )
 from impl.juntas.cube import Examples
 from impl.juntas.least_squares import exact_least_squares
+from impl.juntas.mmse import mmse_size
 from impl.juntas.regression import least_absolute, least_squares
 from theory.juntas.fourier import COEFFICIENTS, SAMPLES
+from theory.juntas.mmse import EXCESS
 from theory.juntas.subset_regression import THEOREM_1
+from theory.weakenings import weakenings
 
 CUBE = np.array(list(product([0, 1], repeat=4)))
 PROPER = [BruteForce, SubsetRegression, StochasticFourier]
@@ -172,3 +175,11 @@ def test_bad_input_is_named():
     for large in (BruteForce(Juntas(200, 5)), StochasticFourier(Juntas(200, 9)), L2Regression(5), LowDegree(5)):
         with pytest.raises(TooLarge):
             large(wide)
+
+
+def test_the_size_of_theorem_3_follows_a_weakening_of_its_bound():
+    task = Task(0.1, 0.1, Juntas(2, 2), BruteForce(Juntas(2, 2)))
+    usual = mmse_size(task)
+    with weakenings(EXCESS)[0].in_place():
+        assert mmse_size(task) < usual
+    assert mmse_size(task) == usual

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare, hypergeom, kstest
 
-from impl import Marginal, Sample
+from impl import Marginal, Sample, Table
 from impl.models.covariate_shift import DensityRatio, MovedMass, class_distance
 from impl.models.privacy import draw_index, exponential_law
 from impl.samples import random_part
@@ -88,3 +88,12 @@ def test_shifts_allow_up_to_their_limit_and_no_further():
         assert shift.allows(public, Marginal([0, 1], [0.2, 0.8]), 0.2)
         assert not shift.allows(public, Marginal([0, 1], [0.21, 0.79]), 0.2)
     assert not DensityRatio(100).allows(public, Marginal([1, 2], [0.99, 0.01]), 0.2)
+
+
+@repeatable
+@given(st.data(), strategies.tables(labels=3))
+def test_moving_mass_to_twin_points_adds_no_class_distance(data, table):
+    public, private = (data.draw(strategies.marginals(table.points)) for _ in range(2))
+    twins = Marginal(private.points + len(table.points), private.probabilities)
+    doubled = Table(np.tile(table.rows, 2))
+    assert class_distance(doubled, public, twins) == pytest.approx(class_distance(table, public, private), abs=1e-12)

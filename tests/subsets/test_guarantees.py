@@ -197,3 +197,30 @@ def test_a_covers_size_may_be_a_number(model):
     assert "declared size of 1" in examine(impl.uniform_cover, model(size=1), shrink=False).witness.reason
     with pytest.raises(ValueError, match="size must be a number"):
         model(size="5")
+
+
+def with_predict(members, predict):
+    return lambda *_: impl.Cover(len(members), members.__getitem__, predict)
+
+
+def writes_to_its_points(points):
+    points += 0
+    return np.ones(len(points))
+
+
+@pytest.mark.parametrize("model", [NonUniformCover, UniformCover])
+@pytest.mark.parametrize(
+    ("subject", "status"),
+    [
+        (with_predict([np.zeros_like] * 2, lambda points: np.array([[0], [1]])), "refuted"),
+        (with_predict([np.zeros_like, np.ones_like], lambda points: np.array([[1], [0]])), "passed"),
+        (with_predict([np.zeros_like, np.ones_like], lambda points: None), "passed"),
+        (lambda *_: impl.Cover.of([np.zeros_like, writes_to_its_points]), "passed"),
+        (lambda *_: impl.Cover.of([np.zeros_like, np.ones_like, lambda points: points * math.nan]), "refuted"),
+        (lambda *_: impl.Cover.of([]), "refuted"),
+    ],
+)
+def test_a_cover_is_judged_by_its_members_whatever_its_predict_says(model, subject, status):
+    constants = Table([[0], [1]])
+    ones = Instance(Task(0.2, 0.2, constants, FirstConsistent(constants)), Distribution([0], [1], [1]))
+    assert examine(subject, model(instances=[ones]), profile="quick", shrink=False).status == status

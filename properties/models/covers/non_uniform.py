@@ -1,6 +1,7 @@
 """Non-uniform covers (Definition 5.1)."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -10,7 +11,7 @@ from numpy.random import Generator
 
 from impl.hypotheses import Cover, predictions
 from impl.oracles import SampleOracle
-from impl.points import Array
+from impl.points import Array, all_finite
 from impl.samples import Sample
 from impl.task import Task
 from properties.engine.calling import Margin, at_most
@@ -34,19 +35,18 @@ class CoverScope(Scope):
         if not (self.size is None or callable(self.size) or (isinstance(self.size, Real) and float(self.size) >= 1)):
             raise ValueError(f"size must be a number, at least 1, or a function of the task; got {self.size!r}")
 
-    def _reader(self, instance: Instance) -> Callable[[Any], Array]:
-        """From a subject's output, checked to be a cover within the size, to its labelings of the support."""
-        points = instance.distribution.marginal.points
+    def _reader(self, instance: Instance) -> Callable[[Any], Cover]:
+        """Checks that a subject's output is a cover within the size."""
         most = self.size(instance.task) if callable(self.size) else self.size or np.inf
 
-        def labelings(output: Any) -> Array:
+        def read(output: Any) -> Cover:
             if not isinstance(output, Iterable):
                 raise ValueError(f"a cover must be a list of hypotheses, but this is a {type(output).__name__}")
             if len(cover := Cover.of(output)) > most:
                 raise Violation(f"it returned {len(cover):,} hypotheses, over the declared size of {most:,.0f}")
-            return np.array([predictions(member, points) for member in cover]).reshape(len(cover), len(points))
+            return cover
 
-        return labelings
+        return read
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -66,10 +66,28 @@ class NonUniformCover(CoverScope):
         radius, read = task.eps + ROUNDING * task.loss.largest, self._reader(instance)
 
         def covers(output: Any) -> bool | Margin:
-            labelings = read(output)
-            return len(labelings) > 0 and at_most(distribution.risks(labelings, task.loss).min(), radius)
+            cover = read(output)
+            if cover is output and (near := at_most(_risk_of_likely_best(cover, instance), radius)):
+                return near
+            labelings = each_labeling(cover, distribution.marginal.points)
+            return len(cover) > 0 and at_most(distribution.risks(labelings, task.loss).min(), radius)
 
         return covers
+
+
+def each_labeling(cover: Cover, points: Array) -> Array:
+    """Asks the members themselves, since a subject may have built a cover whose `predict` disagrees with them."""
+    return np.array([predictions(member, points) for member in cover]).reshape(len(cover), len(points))
+
+
+def _risk_of_likely_best(cover: Cover, instance: Instance) -> float:
+    """One close member is enough, and `predict` finds it in one call. Infinite if `predict` gives no valid labels."""
+    distribution, loss = instance.distribution, instance.task.loss
+    with suppress(ValueError, TypeError, IndexError):
+        rows = np.asarray(cover.predict(points := distribution.marginal.points))
+        if rows.shape == (len(cover), len(points)) and all_finite(rows):
+            return distribution.risk(cover[int(distribution.risks(rows, loss).argmin())], loss)
+    return np.inf
 
 
 class _UnlabeledOracle(SampleOracle):

@@ -16,7 +16,7 @@ from impl.task import Task
 from properties.engine.promise import Experiment, Subject
 from properties.models.agnostic.guarantee import accurate
 from properties.models.covers.instances import coupons
-from properties.models.covers.non_uniform import CoverScope, unlabeled_oracle
+from properties.models.covers.non_uniform import CoverScope, each_labeling, unlabeled_oracle
 from properties.pac.instance import Instance
 from properties.pac.likely import Judge, Likely
 from properties.pac.zero_one import ZeroOneScope, require_zero_one_instance
@@ -51,7 +51,7 @@ class UniformCover(CoverScope, ZeroOneScope):
         require_zero_one_instance(instance)
         task, marginal = instance.task, instance.distribution.marginal
         members, read = labelings_of(task.hypotheses, marginal.points), self._reader(instance)
-        return lambda output: covers_all(read(output), members, marginal, task.eps)
+        return lambda output: covers_all(each_labeling(read(output), marginal.points), members, marginal, task.eps)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

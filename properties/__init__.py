@@ -10,7 +10,7 @@ from properties.claim import Claim, Holds, Refutes
 from properties.engine.calling import at_most
 from properties.engine.verdict import Verdict
 from properties.examining import check, examine, replay
-from properties.kinds import Always, InExpectation, Probably
+from properties.kinds import InExpectation, Probably
 from properties.measure.scaling_fit import scaling
 from properties.measure.slack_search import slack
 from properties.models.agnostic.guarantee import Agnostic, Realizable
@@ -41,7 +41,6 @@ __path__ = pkgutil.extend_path(__path__, __name__)
 
 __all__ = [
     "Agnostic",
-    "Always",
     "Boosting",
     "Budget",
     "CAgnostic",

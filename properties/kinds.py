@@ -1,11 +1,12 @@
-"""Guarantees of your own, on instances of any type: with probability 1 - delta, in expectation, or always.
+"""Guarantees of your own, on instances of any type: with probability 1 - delta, or in expectation.
 
 Each is built from a function `trial(subject, instance, rng)`, which draws the data, calls the subject and judges it.
-All three bound the mean of a score: the first two kinds score a failure as 1, and "always" allows a mean of 0.
+Both bound the mean of a score, and the first kind scores a failure as 1.
 """
 
 import inspect
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
@@ -15,6 +16,7 @@ from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from hypothesis import strategies as st
+from hypothesis.errors import UnsatisfiedAssumption
 from hypothesis.strategies import SearchStrategy
 from numpy.random import Generator
 
@@ -32,8 +34,8 @@ _RUN_AGAIN = 10  # one outcome in so many, to catch a random subject before it i
 
 
 @dataclass(frozen=True, eq=False)
-class _Kind:
-    """The options that the three kinds share.
+class _Kind(ABC):
+    """The options that the two kinds share.
 
     instances   a Hypothesis strategy, or a list of instances
     outcomes    lists an instance's outcomes with their chances. The trial then gets each in place of `rng`, and the
@@ -66,26 +68,24 @@ class _Kind:
         described = (inspect.getdoc(self.trial) or "") if inspect.isfunction(self.trial) else ""
         return [_BoundedMean(self, described.partition("\n")[0] or name_of(self.trial), families)]
 
+    @abstractmethod
     def limit(self, instance: Any) -> float:
         """The greatest mean allowed, for scores in [0, 1]."""
-        return 0.0
 
+    @abstractmethod
     def scorer(self, instance: Any) -> _Scorer:
         """Reads what a trial on this instance returns."""
-        return lambda answer: outcome_of(answer) or False
 
-    def excess(self, mean: float, instance: Any) -> str:
-        return f"it fails with probability exactly {mean:.6g}, against {self.limit(instance):.6g} allowed"
-
-
-@dataclass(frozen=True, eq=False)
-class Always(_Kind):
-    """On every instance, every trial returns True. One failure refutes."""
+    @abstractmethod
+    def excess(self, mean: float, instance: Any) -> str: ...
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Probably(_Kind):
-    """On every instance, a trial returns True with probability at least 1 - `delta`: a number, or a function of it."""
+    """On every instance, a trial returns True with probability at least 1 - `delta`.
+
+    `delta` is a number or a function of the instance. Where it is 0, one failure refutes.
+    """
 
     delta: PerInstance
 
@@ -96,6 +96,12 @@ class Probably(_Kind):
 
     def limit(self, instance: Any) -> float:
         return _number("delta", self.delta, instance, 0, math.inf if callable(self.delta) else 1)
+
+    def scorer(self, instance: Any) -> _Scorer:
+        return lambda answer: outcome_of(answer) or False
+
+    def excess(self, mean: float, instance: Any) -> str:
+        return f"it fails with probability exactly {mean:.6g}, against {self.limit(instance):.6g} allowed"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -191,6 +197,8 @@ class _BoundedMean(Promise):
         try:
             trial = scored(guarded(self.kind.trial, watched, instance, source))
         except Violation as error:
+            if isinstance(error.__cause__, UnsatisfiedAssumption):
+                raise Misuse("a trial cannot use assume(); filter the instances, or return a passing result") from None
             if calls or not error.__cause__:
                 raise
             raise Misuse(f"the trial raised {error.__cause__!r} before it called the subject") from error.__cause__

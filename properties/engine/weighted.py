@@ -5,7 +5,8 @@ then at most the failure probability p, whatever the trials were steered to. Whi
 1 + bet (weight/allowed - 1) is a nonnegative supermartingale, so Ville's inequality applies to their average.
 
 The mean can be far below p, when steering misses the failures. So this test can refute, and can never certify.
-A weight may exceed 1, which the tests in `sequential` do not allow of a score.
+The tests in `sequential` take scores of at most 1, and spread their stake over all higher rates. Weights may exceed
+1, and steering makes failures common, so these bets are few and large.
 """
 
 import math

@@ -101,6 +101,7 @@ def test_games_outside_the_bounds_range_are_left_out():
     T, N = sympy.symbols("T N", positive=True)
     assert min(game.task.experts for game in examples(Regret(Bound("regret", T, requires=(N > 4,))))) == 5
     assert max(game.task.rounds for game in examples(Regret(lambda T: math.exp(120 * T)))) == 5
+    assert min(game.task.rounds for game in examples(Regret(lambda T: (T - 3) ** 0.5))) == 3
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,14 @@
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pytest
+from hypothesis import assume
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from properties import Always, InExpectation, Probably, at_most, check, examine
+from properties import InExpectation, Probably, at_most, check, examine
 from properties.engine.sequential import higher_rates, lower_rates
 
 
@@ -16,6 +18,7 @@ class Coin(NamedTuple):
 
 
 COINS = st.builds(Coin, st.integers(1, 30), st.floats(0.01, 0.99))
+always = partial(Probably, delta=0)
 
 
 def wald(heads, n):
@@ -110,7 +113,7 @@ def test_always_climbs_to_one_failure_and_shows_the_call():
     def below_one(function, x, rng):
         return at_most(function(x), 1)
 
-    guarantee = Always(below_one, st.integers(0, 10**6))
+    guarantee = always(below_one, st.integers(0, 10**6))
     verdict = examine(lambda x: 1.001 - abs(x - 765_432) / 10**6, guarantee)
     assert abs(verdict.witness.instance - 765_432) < 1000
     assert f"given ({verdict.witness.instance},), it returned 1.0" in verdict.witness.reason
@@ -131,16 +134,16 @@ def noisy(heads, n):
     ("call", "cause"),
     [
         (lambda: Probably(sampled, COINS, delta=1.5), "delta must be"),
-        (lambda: Always(lambda subject: True, COINS), r"\(subject, instance, rng\)"),
-        (lambda: Always(sampled, []), "strategy or a list"),
-        (lambda: examine(wald, Always(lambda subject, coin, rng: coin.q, COINS)), "before it called the subject"),
+        (lambda: always(lambda subject: True, COINS), r"\(subject, instance, rng\)"),
+        (lambda: always(sampled, []), "strategy or a list"),
+        (lambda: examine(wald, always(lambda subject, coin, rng: coin.q, COINS)), "before it called the subject"),
         (lambda: examine(share, Probably(squared_error, COINS, delta=0.1)), "must return True, False"),
-        (lambda: examine(lambda: 0, Always(sampled, COINS)), "must take the arguments"),
+        (lambda: examine(lambda: 0, always(sampled, COINS)), "must take the arguments"),
         (lambda: examine(lambda *_: 3, InExpectation(squared_error, COINS, at_most=0.5)), "outside its range"),
         (lambda: examine(lambda *_: math.nan, InExpectation(squared_error, COINS, at_most=0.5)), "score nan"),
         (lambda: examine(share, InExpectation(squared_error, COINS, at_most=1, within=(0, math.inf))), "finite range"),
         (lambda: examine(share, InExpectation(squared_error, COINS, at_most=lambda coin: -1)), "at_most must be"),
-        (lambda: examine(wald, Always(holds_p, COINS, outcomes=lambda coin: {0: 0.7})), "sum to 0.7"),
+        (lambda: examine(wald, always(holds_p, COINS, outcomes=lambda coin: {0: 0.7})), "sum to 0.7"),
         (lambda: examine(noisy, Probably(holds_p, [Coin(200, 0.5)], delta=1e-9, outcomes=every_count)), "is random"),
         (lambda: examine(noisy, Probably(holds_p, [Coin(999, 0.5)], delta=0.9, outcomes=every_count)), "is random"),
     ],
@@ -148,3 +151,9 @@ def noisy(heads, n):
 def test_bad_input_names_the_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+@pytest.mark.filterwarnings("ignore:Using `assume` outside")
+def test_an_assumption_in_a_trial_is_not_held_against_the_subject():
+    with pytest.raises(ValueError, match="cannot use assume"):
+        examine(abs, always(lambda subject, x, rng: assume(subject(x) > 0), [0]))

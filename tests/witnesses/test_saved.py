@@ -87,7 +87,6 @@ def test_a_witness_is_saved_and_replayed_first(guarantee, form, tmp_path):
 TRIAL = (lambda subject, instance, rng: subject(instance)), st.integers(0, 9)
 NEEDED = {
     "Privately": ([Agnostic()], {}),
-    "Always": (TRIAL, {}),
     "Probably": (TRIAL, {"delta": 0.1}),
     "InExpectation": (TRIAL, {"at_most": 0.1}),
     "Regret": (["sqrt(T)"], {}),

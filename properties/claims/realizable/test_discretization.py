@@ -22,7 +22,7 @@ from impl.models.discretization import least_c, require_discretization
 from impl.realizable.discretization import theorem_radius
 from properties import Budget, CAgnostic, Claim, Holds, Refutes, swapped
 from properties.claims.mistakes import by_zero_one_loss, times_eps
-from properties.claims.realizable.constants import MODE_SIZE, failures_of_the_mode, require_no_smaller_discretization
+from properties.claims.realizable.constants import constants_refute_the_converse
 from properties.models.discretization.instances import chain_problem, drift_problem
 from theory.realizable.discretization import LABELED, THEOREM_6_6, UNLABELED
 
@@ -129,12 +129,7 @@ def test_square_loss_needs_a_finer_cover(evidence):
 
 
 def test_the_converse_needs_a_discretization_to_exist(evidence):
-    for labels in (2, 5, 9):
-        require_no_smaller_discretization(labels)
-    evidence.record("exact", "under 0-1 loss, 2, 5 and 9 constants have no smaller discretization below radius 1")
-    assert MODE_SIZE == 2397
-    assert all(failures_of_the_mode(labels, 200, evidence.rng) <= 20 for labels in (2, 10, 10**3, 10**5))
-    evidence.record("sampled", "2,397 examples find the best of up to 100,000 constants, in 180 or more of 200 runs")
+    constants_refute_the_converse(evidence)
 
 
 def test_the_converse_needs_a_symmetric_loss(evidence):

@@ -8,7 +8,7 @@ from impl.realizable.discretization import select
 from impl.realizable.doubly_bounded import bounded_radius
 from properties import Budget, Claim, DoublyBounded, Holds, Refutes, swapped
 from properties.claims.mistakes import at_unit_loss, by_zero_one_loss
-from properties.claims.realizable.constants import failures_of_the_mode, require_no_smaller_discretization
+from properties.claims.realizable.constants import constants_refute_the_converse
 from properties.models.doubly_bounded.instances import steep_problem
 from theory.realizable.doubly_bounded import LABELED, THEOREM_7_2, UNLABELED
 
@@ -59,7 +59,4 @@ def test_the_factor_a_over_b_is_needed(evidence):
 
 
 def test_the_converse_needs_a_discretization_to_exist(evidence):
-    require_no_smaller_discretization(12)
-    evidence.record("exact", "under 0-1 loss, 12 constants have no smaller discretization below radius 1")
-    assert all(failures_of_the_mode(labels, 100, evidence.rng) <= 10 for labels in (10, 10**3, 10**6))
-    evidence.record("sampled", "2,397 examples find the best of up to a million constants, in 90 or more of 100 runs")
+    constants_refute_the_converse(evidence)

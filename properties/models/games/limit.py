@@ -45,7 +45,8 @@ class Limit:
             raise ValueError(f"the bound may use {', '.join(allowed)}, but {self.text} uses {', '.join(strays)}")
 
     def at(self, parameters: Mapping[str, float]) -> float:
-        return float(self._value(**{name: parameters[name] for name in self.variables}))
+        value = self._value(**{name: parameters[name] for name in self.variables})
+        return math.nan if isinstance(value, complex) else float(value)  # as x ** 0.5 is, for a negative x
 
     def where_defined(self, families: Sequence[SearchStrategy[Any]]) -> list[SearchStrategy[Any]]:
         """The bound promises nothing where it is undefined, or a precondition fails. The first family is the widest."""

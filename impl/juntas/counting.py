@@ -10,7 +10,7 @@ from impl.juntas.bits import Words
 from impl.juntas.problem import Problem, occupied
 from impl.juntas.ranking import Batch, Candidate, Ranking
 
-_ROWS_PER_REPORT = 1 << 21
+_ROWS_PER_REPORT = 1 << 16
 
 
 def single_columns(packed: Words, n: int, top: int) -> Iterator[Batch]:

@@ -21,6 +21,7 @@ from impl.juntas.sweep import in_threads
 from impl.juntas.values import Codes
 
 SIDE = 768  # The values, over all its columns, on one side of a tile.
+STRIP = 32  # Codes that a kernel may read at once, running on into the next rows of its table.
 _FEW_CELLS = 256  # Up to here a mask for each cell is quicker than sorting the rows.
 
 
@@ -38,7 +39,7 @@ class Kernel(Protocol):
     def pair_margins(self, table: Codes, rows: Integers, signed: Integers, left: Span, right: Span) -> Integers:
         """out[u, v, i, j] sums `signed` over the `rows` that have u in left's column i and v in right's column j.
 
-        `signed` and `rows` both ascend.
+        `signed` and `rows` both ascend. The table has a row for each of `signed`, and then STRIP rows of zeros.
         """
 
     def take_out(self, margins: Integers, rest: Integers, gains: Integers) -> None:
@@ -65,14 +66,16 @@ def _spans(arities: list[int]) -> Iterator[Span]:
 
 def grouped_sweep(kernel: Kernel, problem: Problem, k: int, ranking: Ranking, threads: int) -> Iterator[Batch]:
     order = np.argsort(problem.signed, kind="stable")
-    table = np.ascontiguousarray(problem.codes.T)[order]
+    table = np.ascontiguousarray(problem.codes.T).take(np.pad(order, (0, STRIP)), axis=0)
+    table[-STRIP:] = 0
+    codes = table[:-STRIP].T
     problem = replace(
         problem,
-        codes=np.ascontiguousarray(table.T) if k > 2 else table.T,
-        cells=problem.cells[order],
+        codes=np.ascontiguousarray(codes) if k > 2 else codes,
+        cells=problem.cells[order].astype(np.min_scalar_type(problem.forced_cells)),
         signed=problem.signed[order],
     )
-    every_row = np.arange(len(table))
+    every_row = np.arange(len(order))
 
     def margins(rows: Integers, left: Span, right: Span) -> Integers:
         return kernel.pair_margins(table, rows, problem.signed, left, right)
@@ -91,11 +94,11 @@ def grouped_sweep(kernel: Kernel, problem: Problem, k: int, ranking: Ranking, th
             left = left._replace(stop=min(left.stop, middle[0]))
             right = right._replace(start=max(right.start, middle[-1] + 1))
         rest = tile.whole()[:, :, : left.stop - left.start, right.start - tile.right.start :].copy()
-        gains = np.zeros_like(rest[0, 0])
+        gains = np.zeros(rest.shape[2:], dtype=np.int64)
         for rows in _lesser_groups(problem, middle):
             kernel.take_out(margins(rows, left, right), rest, gains)
         kernel.take_out(rest, rest, gains)
-        return _best(problem, (problem.total - gains) >> 1, left, middle, right, ranking)
+        return _best(problem, gains, left, middle, right, ranking)
 
     return in_threads(run, jobs(), threads)
 
@@ -104,23 +107,25 @@ def _lesser_groups(problem: Problem, middle: tuple[int, ...]) -> list[Integers]:
     """The rows of each cell of the forced and the middle columns, but for the fullest cell."""
     count = problem.forced_cells * math.prod(problem.arities[column] for column in middle)
     if count < _FEW_CELLS:
-        small = reduce(problem.split, middle, problem.cells.astype(np.uint8))
-        masks = sorted((small == cell for cell in range(count)), key=np.count_nonzero)
-        return [rows for rows in map(np.flatnonzero, masks[:-1]) if len(rows)]
+        cells = reduce(problem.split, middle, problem.cells)
+        masks = sorted((cells == cell for cell in range(count)), key=np.count_nonzero)
+        return [rows for mask in masks[:-1] if len(rows := mask.nonzero()[0])]
     cells = cells_of([problem.cells, *problem.codes[list(middle)]], len(problem.cells))
     return sorted(np.split(np.argsort(cells, kind="stable"), np.cumsum(np.bincount(cells))[:-1]), key=len)[:-1]
 
 
 def _best(
-    problem: Problem, losses: Integers, left: Span, middle: tuple[int, ...], right: Span, ranking: Ranking
+    problem: Problem, gains: Integers, left: Span, middle: tuple[int, ...], right: Span, ranking: Ranking
 ) -> Batch:
-    wanted, covered = losses <= ranking.bar, losses.size
+    """`gains` holds the sum of |margin| for each first and last."""
+    wanted, covered = gains >= problem.total - 2 * ranking.bar, gains.size
     if left == right:  # Only for pairs: a tile on the diagonal holds each of them twice.
-        wanted, covered = np.triu(wanted, 1), (losses.size - len(losses)) // 2
-    if not wanted.any():
+        wanted, covered = np.triu(wanted, 1), (gains.size - len(gains)) // 2
+    if not np.count_nonzero(wanted):
         return [], covered
     i, j = np.nonzero(wanted)
     # These subsets differ in two columns only, so the lesser of the two and then the greater put them in order.
-    a, b, losses = problem.origins[left.start + i], problem.origins[right.start + j], losses[wanted]
+    a, b = problem.origins[left.start + i], problem.origins[right.start + j]
+    losses = (problem.total - gains[wanted]) // 2
     best = np.lexsort((np.minimum(a, b) << 32 | np.maximum(a, b), losses))[: ranking.size]
     return [(int(losses[t]), problem.features((left.start + i[t], *middle, right.start + j[t]))) for t in best], covered

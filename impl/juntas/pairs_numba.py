@@ -9,75 +9,66 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from impl.juntas.bits import LINE, Words
-from impl.juntas.grouped import Span
+from impl.juntas.grouped import STRIP, Span
 from impl.juntas.jit import aligned_words, compiled
 from impl.juntas.problem import Integers
 from impl.juntas.values import Codes
 
 _ROWS = 7 * 64  # Rows at a time in `pair_margins`.
 
-
-@compiled
-def _indicators(table: Codes, rows: Integers, span: Span, octets: Codes, out: Words) -> None:
-    """Up to seven words of rows. Column 0 marks every row, and then come the columns that mark each value but 0."""
-    flat, width = table.reshape(-1), span.stop - span.start
-    starts = np.empty(_ROWS, dtype=np.uint64)
-    for t in range(_ROWS):
-        starts[t] = rows[min(t, len(rows) - 1)] * table.shape[1] + span.start
-    # Running on into the next row, as far as a whole vector, spares the inner loop a slow remainder.
-    length = np.uint64(min(octets.shape[1], len(flat) - np.int64(starts.max())))
-    for word in range(7):
-        filled = min(max(len(rows) - 64 * word, 0), 64)
-        out[word, 0] = every = ~np.uint64(0) >> np.uint64(64 - filled) if filled else np.uint64(0)
-        for value in range(1, span.arity):
-            wanted = np.uint8(value)
-            for octet in range(8):
-                at = 64 * word + 8 * octet
-                a, b, c, d = starts[at], starts[at + 1], starts[at + 2], starts[at + 3]
-                e, f, g, h = starts[at + 4], starts[at + 5], starts[at + 6], starts[at + 7]
-                for j in range(length):
-                    octets[octet, j] = (
-                        (flat[a + j] == wanted)
-                        | (flat[b + j] == wanted) << 1
-                        | (flat[c + j] == wanted) << 2
-                        | (flat[d + j] == wanted) << 3
-                        | (flat[e + j] == wanted) << 4
-                        | (flat[f + j] == wanted) << 5
-                        | (flat[g + j] == wanted) << 6
-                        | (flat[h + j] == wanted) << 7
-                    )
-            offset = np.uint64(1 + (value - 1) * width)
-            for j in range(np.uint64(width)):
-                gathered = np.uint64(0)
-                for octet in range(8):
-                    gathered |= np.uint64(octets[octet, j]) << np.uint64(8 * octet)
-                out[word, offset + j] = gathered & every
+# The two innermost steps spell out their vectors. Left to itself the compiler uses only half the width of AVX-512,
+# and spends longer on entering a short loop than on running it.
 
 
-def _lower_add_line(_typing: Any, *types: Any) -> Any:
-    """sums[i, j + t] += the popcounts of words[w] & right[w, j + t], over the seven w, for each t below LINE.
+def _pointer(context: Any, builder: Any, kind: Any, array: Any, indices: list[Any], to: Any) -> Any:
+    fields = context.make_array(kind)(context, builder, array)
+    return builder.bitcast(cgutils.get_item_pointer(context, builder, kind, fields, indices), to.as_pointer())
 
-    Adding the seven place by place first leaves three popcounts. The vectors are spelled out because the
-    compiler, left to itself, uses only half the width of AVX-512.
+
+def _repeated(builder: Any, item: Any, count: int) -> Any:
+    index = ir.IntType(32)
+    first = builder.insert_element(ir.VectorType(item.type, count)(None), item, index(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(index, count)(None))
+
+
+def _lower_mark(_typing: Any, table: Any, rows: Any, column: Any, value: Any, out: Any, word: Any, j: Any) -> Any:
+    """Bit b of out[word, j + t] says whether table[rows[word, b], column + t] is `value`, for each t below STRIP."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        table, rows, column, value, out, word, j = arguments
+        octets, words = (ir.VectorType(ir.IntType(bits), STRIP) for bits in (8, 64))
+        wanted, total = _repeated(builder, value, STRIP), words(None)
+        for first in range(0, 64, 8):
+            octet = octets(None)
+            for bit in range(8):
+                row = builder.load(
+                    _pointer(context, builder, signature.args[1], rows, [word, j.type(first + bit)], j.type)
+                )
+                codes = builder.load(
+                    _pointer(context, builder, signature.args[0], table, [row, column], octets), align=1
+                )
+                marked = builder.add(octet, octets(1 << bit))
+                octet = builder.select(builder.icmp_unsigned("==", codes, wanted), marked, octet)
+            total = builder.or_(total, builder.shl(builder.zext(octet, words), words(first)))
+        builder.store(total, _pointer(context, builder, signature.args[4], out, [word, j], words), align=8)
+
+    return numba.void(table, rows, column, value, out, word, j), emit
+
+
+def _lower_add_line(_typing: Any, words: Any, right: Any, weight: Any, sums: Any, i: Any, j: Any) -> Any:
+    """sums[i, j + t] += weight * popcount(words[w] & right[w, j + t]), over the seven w, for each t below LINE.
+
+    Adding the seven place by place first leaves three popcounts.
     """
 
-    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        words, right, sums, i, j = arguments
-        vector = ir.VectorType(ir.IntType(64), LINE)
-        count = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(vector, [vector]), f"llvm.ctpop.v{LINE}i64"
-        )
-
-        def line(kind: Any, array: Any, row: Any) -> Any:
-            fields = context.make_array(kind)(context, builder, array)
-            return builder.bitcast(
-                cgutils.get_item_pointer(context, builder, kind, fields, [row, j]), vector.as_pointer()
-            )
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        words, right, weight, sums, i, j = arguments
+        line = ir.VectorType(ir.IntType(64), LINE)
+        count = cgutils.get_or_insert_function(builder.module, ir.FunctionType(line, [line]), f"llvm.ctpop.v{LINE}i64")
 
         def overlap(w: int) -> Any:
-            word = builder.insert_element(vector(None), builder.extract_value(words, w), j.type(0))
-            repeated = builder.shuffle_vector(word, word, ir.VectorType(ir.IntType(32), LINE)(None))
-            return builder.and_(repeated, builder.load(line(types[1], right, j.type(w)), align=8))
+            others = builder.load(_pointer(context, builder, signature.args[1], right, [j.type(w), j], line), align=8)
+            return builder.and_(_repeated(builder, builder.extract_value(words, w), LINE), others)
 
         def add(a: Any, b: Any, c: Any) -> tuple[Any, Any]:
             odd = builder.xor(a, b)
@@ -90,51 +81,57 @@ def _lower_add_line(_typing: Any, *types: Any) -> Any:
         total = builder.call(count, [total])
         for digit in (twos, ones):
             total = builder.add(builder.add(total, total), builder.call(count, [digit]))
-        target = line(types[2], sums, i)
+        total = builder.mul(total, _repeated(builder, weight, LINE))
+        target = _pointer(context, builder, signature.args[3], sums, [i, j], line)
         builder.store(builder.add(builder.load(target, align=8), total), target, align=8)
 
-    return numba.void(*types), emit
+    return numba.void(words, right, weight, sums, i, j), emit
 
 
-_add_line = intrinsic(lambda typing, words, right, sums, i, j: _lower_add_line(typing, words, right, sums, i, j))
+_mark, _add_line = intrinsic(_lower_mark), intrinsic(_lower_add_line)
 
 
 @compiled
-def _add_overlaps(left: Words, right: Words, sums: Integers) -> None:
+def _indicators(table: Codes, rows: Integers, count: int, span: Span, out: Words) -> None:
+    """Column 0 marks the first `count` rows, and then come the columns that mark each value but 0.
+
+    A strip may run past the span. What it writes there is written over by the next value, or never read.
+    """
+    width = span.stop - span.start
+    for word in range(7):
+        filled = min(count - 64 * word, 64)
+        out[word, 0] = ~np.uint64(0) >> np.uint64(64 - filled) if filled > 0 else np.uint64(0)
+        for value in range(1, span.arity):
+            for j in range(0, width, STRIP):
+                _mark(table, rows, span.start + j, np.uint8(value), out, word, 1 + (value - 1) * width + j)
+
+
+@compiled
+def _add_overlaps(left: Words, right: Words, weight: int, sums: Integers) -> None:
     for i in range(len(sums)):
         words = left[0, i], left[1, i], left[2, i], left[3, i], left[4, i], left[5, i], left[6, i]
         for j in range(0, sums.shape[1], LINE):
-            _add_line(words, right, sums, i, j)
-
-
-@compiled
-def _rounded_up(size: int, multiple: int) -> int:
-    return -(-size // multiple) * multiple
+            _add_line(words, right, weight, sums, i, j)
 
 
 @compiled
 def pair_margins(table: Codes, rows: Integers, signed: Integers, left: Span, right: Span) -> Integers:
     """Popcounts over each run of rows with one signed weight. The value 0 gets what the other values leave."""
     height, width = left.stop - left.start, right.stop - right.start
-    shape = 1 + (left.arity - 1) * height, _rounded_up(1 + (right.arity - 1) * width, LINE)
-    firsts, lasts = aligned_words((7, shape[0])), aligned_words((7, shape[1]))
-    left_octets = np.empty((8, _rounded_up(height, 32)), dtype=np.uint8)
-    right_octets = np.empty((8, _rounded_up(width, 32)), dtype=np.uint8)
-    counts, sums = aligned_words(shape).view(np.int64), np.zeros(shape, dtype=np.int64)
-    start = 0
-    for stop in range(1, len(rows) + 1):
-        run_ends = stop == len(rows) or signed[rows[stop]] != signed[rows[start]]
-        if run_ends or stop - start == _ROWS:
-            _indicators(table, rows[start:stop], left, left_octets, firsts)
-            _indicators(table, rows[start:stop], right, right_octets, lasts)
-            _add_overlaps(firsts, lasts, counts)
-            if run_ends:
-                weight = signed[rows[start]]
-                for i in range(shape[0]):
-                    for j in range(shape[1]):
-                        sums[i, j] += weight * counts[i, j]
-                        counts[i, j] = 0
-            start = stop
+    shape = 1 + (left.arity - 1) * height, ((right.arity - 1) * width // LINE + 1) * LINE
+    firsts, lasts = aligned_words((7, shape[0] + STRIP)), aligned_words((7, shape[1] + STRIP))
+    sums = aligned_words(shape).view(np.int64)
+    run, start = np.empty(_ROWS, dtype=np.int64), 0
+    while start < len(rows):
+        weight, count = signed[rows[start]], 0
+        while count < min(_ROWS, len(rows) - start) and signed[rows[start + count]] == weight:
+            run[count] = rows[start + count]
+            count += 1
+        run[count:] = len(signed)  # A row of zeros.
+        _indicators(table, run.reshape(7, 64), count, left, firsts)
+        _indicators(table, run.reshape(7, 64), count, right, lasts)
+        _add_overlaps(firsts, lasts, weight, sums)
+        start += count
     return _cells(sums, np.empty((left.arity, right.arity, height, width), dtype=np.int64))
 
 

@@ -48,7 +48,8 @@ class Problem:
 
 def occupied(cells: Integers) -> Integers:
     """The cells numbered again in the same order, leaving out those that hold no row."""
-    return (np.cumsum(np.bincount(cells) > 0) - 1)[cells]
+    held = np.bincount(cells) > 0
+    return cells if held.all() else (held.cumsum() - 1)[cells]
 
 
 def cells_of(codes: Iterable[NDArray[np.integer]], n: int) -> Integers:

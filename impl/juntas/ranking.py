@@ -15,7 +15,7 @@ class Ranking:
     def __init__(self, size: int) -> None:
         self.size = size
         self.best: list[Candidate] = []
-        self.bar = 1 << 62
+        self.bar = 1 << 60
         """A subset with a greater loss cannot enter."""
 
     def add(self, candidates: Iterable[Candidate]) -> None:

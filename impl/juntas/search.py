@@ -99,7 +99,9 @@ def _two_classes(y: ArrayLike, n: int) -> tuple[NDArray[Any], NDArray[np.bool_]]
     try:
         if np.ma.is_masked(y) or (labels != labels).any():
             raise ValueError("y has missing labels; fill them or drop their rows")
-        classes = np.unique(labels)
+        classes = np.unique(labels[[0, (labels != labels[0]).argmax()]])  # Sorting them all is slow.
+        if ((labels != classes[0]) & (labels != classes[-1])).any():
+            classes = np.unique(labels)
     except TypeError as error:
         raise ValueError(f"y has missing labels, or labels of different kinds: {error}") from error
     if len(classes) > 2:

@@ -2,19 +2,17 @@
 
 import gzip
 import io
-import math
 import re
 import sys
 import zlib
-from contextlib import suppress
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 MAX_BYTES = 1 << 30
 
-_ENCODINGS = "utf_16 utf_16_le utf_16_be utf_32 cp850 cp1250 cp1251 cp1253 cp1254 cp932 gb18030 cp949 cp950"
-_SAMPLE_BYTES = 1 << 16
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+_CODE_PAGES = "cp1252 mac_roman cp850 cp1250 cp1251 cp1253 cp1254 cp932 gb18030 cp949 cp950"
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a workbook or a zip archive",
     b"\xd0\xcf\x11\xe0": "an Excel workbook",
@@ -30,7 +28,12 @@ def read_text(path: Path, encoding: str | None, known_word: str, notes: list[str
     for signature, kind in _OTHER_FORMATS.items():
         if data.startswith(signature) and b"\0" in data[:4096]:
             raise ValueError(f"the file is {kind}, not text; save the table as CSV")
-    text = _decode(data, encoding) if encoding else _guess(data, known_word, notes)
+    try:
+        text = data.decode(encoding) if encoding else data.decode(_detect(data, known_word, notes), "backslashreplace")
+    except LookupError as error:
+        raise ValueError(f"unknown text encoding {encoding!r}") from error
+    except UnicodeDecodeError as error:
+        raise ValueError(f"byte {error.start} is not {encoding}; give the right --encoding") from error
     text = text.rstrip("\0\x1a").replace("\ufeff", "")
     if "\0" in text:
         raise ValueError("the file holds zero bytes, so it is not a text table, or it needs --encoding")
@@ -57,30 +60,12 @@ def _read_bytes(path: Path) -> bytes:
     return data
 
 
-def _decode(data: bytes, encoding: str) -> str:
-    try:
-        return data.decode(encoding)
-    except LookupError as error:
-        raise ValueError(f"unknown text encoding {encoding!r}") from error
-    except UnicodeDecodeError as error:
-        raise ValueError(f"byte {error.start} is not {encoding}; give the right --encoding") from error
-
-
-def _guess(data: bytes, known_word: str, notes: list[str]) -> str:
-    """A header is too short for the library to rank code pages well, so the first reading with the word in it wins."""
-    # The sample must end between two characters, whatever the encoding.
-    head = data[: next((end for end in range(_SAMPLE_BYTES, len(data), 4) if data[end - 1] < ord("0")), None)]
-    guesses = [match.encoding for match in from_bytes(head, cp_isolation=_ENCODINGS.split(), threshold=math.inf)]
-
-    def misfit(encoding: str) -> tuple[bool, ...]:
-        text = head.decode(encoding, "replace").rstrip("\0")
-        one_line = "\n" not in text and "\r" not in text
-        return one_line, "\0" in text, encoding != "utf_8" and known_word.casefold() not in text.casefold()
-
-    for encoding in sorted(["utf_8", "cp1252", "mac_roman", *guesses], key=misfit):
-        with suppress(UnicodeDecodeError):
-            text = data.decode(encoding)
-            break
-    if not encoding.startswith("utf"):
-        notes.append(f"the file is not UTF-8 and was read as {encoding}; if names look wrong, give --encoding")
-    return text
+def _detect(data: bytes, known_word: str, notes: list[str]) -> str:
+    """A table has too few words for chardet to rank code pages, so it is offered only the first that spells ours."""
+    heads = ((page, data[: 1 << 16].decode(page, "replace").casefold()[:-1]) for page in _CODE_PAGES.split())
+    page = next((page for page, head in heads if known_word.casefold() in head and "\ufffd" not in head), "cp1252")
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=[*_UNICODE, page], no_match_encoding=page)
+    encoding = (found["encoding"] or "utf-8").lower()  # None says that it took the file for a binary one.
+    if encoding not in _UNICODE:
+        notes.append(f"the file is not UTF-8 and was read as {page}; if names look wrong, give --encoding")
+    return encoding

@@ -3,7 +3,7 @@
     OMP_NUM_THREADS=1 python benchmarks/juntas.py
 
 Times are CPU time on one thread, the best of a few rounds. They include checking and packing the input, but
-not numba's start-up. The peers are timed on their first subsets, and are optional: pip install scikit-mdr mlxtend
+not numba's start-up. The peers are timed on their first subsets. One is optional: pip install scikit-mdr
 """
 
 import math
@@ -62,14 +62,6 @@ def scikit_mdr(X, y, k):
     return len(list(islice(n_way_models(MDRClassifier(), X, y, n=[k]), 10)))
 
 
-def mlxtend(X, y, k):
-    from mlxtend.feature_selection import ExhaustiveFeatureSelector
-    from sklearn.tree import DecisionTreeClassifier
-
-    selector = ExhaustiveFeatureSelector(DecisionTreeClassifier(), k, k, print_progress=False, cv=0)
-    return len(selector.fit(X[:, :8], y).subsets_)
-
-
 def peer_seconds(peer, X, y, k):
     """For one subset, or None if the peer is not installed."""
     try:
@@ -85,7 +77,7 @@ def peers(n=10_000):
         X, y = noisy_parity(n, d, values, k)
         columns, subsets = np.ascontiguousarray(X.T), math.comb(d, k)
         search = partial(best_junta, X, y, k, many="keep" if values > 2 else "refuse", threads=1)
-        took = {peer: peer_seconds(peer, X, y, k) for peer in (scikit_mdr, mlxtend)}
+        took = {"scikit-mdr": peer_seconds(scikit_mdr, X, y, k)}
         baseline, fastest = math.inf, math.inf
         for _ in range(5):  # In turns, so that a busy moment slows both.
             baseline = min(baseline, seconds(partial(bincount, columns, y, k, values)) / 4000)
@@ -135,7 +127,7 @@ def growth():
 
 
 if __name__ == "__main__":
-    table("Times np.bincount's speed, n = 10,000", ["Values", "d", "k", "scikit-mdr", "mlxtend", *ENGINES], peers())
+    table("Times np.bincount's speed, n = 10,000", ["Values", "d", "k", "scikit-mdr", *ENGINES], peers())
     if "numba" in ENGINES:
         table("Two values, n = 100,000, d = 200, k = 3", ["Share of a bare loop's speed"], hardware_limit())
     header = ["n", "d", "k", "Subsets", "Time over the first row's", "Peak MB beyond the input"]

@@ -2,8 +2,9 @@
 
     python benchmarks/juntas_reading.py [ROWS]
 
-Each reader runs once, in a process of its own. The time is CPU time after the imports, from the file to
-columns that are ready for the search. The memory is the peak of the whole process.
+Each reader runs three times, in turns and in a process of its own, and its best run counts. The time is
+CPU time after the imports, from the file to columns that are ready for the search. The memory is the peak of
+the whole process.
 """
 
 import subprocess
@@ -51,10 +52,13 @@ if __name__ == "__main__":
         path = Path(folder, "table.csv")
         for name, values, first, ignored in [
             ("0/1", ["0", "1"], None, []),
+            ("0.0/1.0", ["0.0", "1.0"], None, []),
             ("AA/AG/GG", ["AA", "AG", "GG"], None, []),
             ("0/1, and an identifier that is ignored", ["0", "1"], lambda i, _: f"sample_{i:07}", ["x0"]),
-            ("0/1, and a measurement that is cut", ["0", "1"], lambda _, x: f"{1000 * x:.2f}", []),
+            ("0/1, and a measurement of 5 digits that is cut", ["0", "1"], lambda _, x: f"{1000 * x:.2f}", []),
+            ("0/1, and a measurement of 16 digits that is cut", ["0", "1"], lambda _, x: f"{x:.16f}", []),
         ]:
             write(path, rows, values, first)
-            time, memory = measure(OURS, path, *ignored) / measure(PANDAS, path)
+            ours, theirs = np.min([(measure(OURS, path, *ignored), measure(PANDAS, path)) for _ in range(3)], axis=0)
+            time, memory = ours / theirs
             print(f"| {name} | {time:.2f} | {memory:.2f} |", flush=True)

@@ -22,7 +22,8 @@ class Vocabulary:
     """Numbers each different text of a cell. The empty text is 0."""
 
     def __init__(self) -> None:
-        self.numbers = defaultdict(count(1).__next__, {"": 0})
+        # The key None stands for no text. It makes the dict store its keys' hashes, which speeds up a large one.
+        self.numbers: defaultdict[str | None, int] = defaultdict(count(2).__next__, {"": 0, None: 1})
         # For each width in words, a hash table of the cells last seen and their numbers.
         self._seen = {
             width: (np.zeros((1 << _SLOT_BITS, width), "<u8"), np.zeros(1 << _SLOT_BITS, np.uint32))
@@ -35,10 +36,11 @@ class Vocabulary:
     def of_bytes(self, data: bytes, starts: Offsets, sizes: Offsets) -> NDArray[np.uint32]:
         """Most cells fit one machine word, so the others are taken apart from them."""
         words = np.ndarray(len(data) - 7, "V8", data, strides=(1,))
-        if sizes.max() <= 8:
-            return self._of_words((words.take(starts).view("<u8") & _LOW_BYTES[sizes])[:, None])
-        codes = self.of_bytes(data, starts, sizes * (sizes <= 8))
-        wide, wider = np.flatnonzero((sizes > 8) & (sizes <= _WIDE)), np.flatnonzero(sizes > _WIDE)
+        long = np.flatnonzero(sizes > 8)
+        heads = words.take(starts).view("<u8") & _LOW_BYTES.take(sizes, mode="clip")
+        heads[long] = 0
+        codes = self._of_words(heads[:, None])
+        wide, wider = long[sizes[long] <= _WIDE], long[sizes[long] > _WIDE]
         steps = np.arange(0, _WIDE, 8)
         masks = _LOW_BYTES.take(sizes[wide, None] - steps, mode="clip")
         codes[wide] = self._of_words(words[starts[wide, None] + steps].view("<u8") & masks)
@@ -58,6 +60,31 @@ class Vocabulary:
         codes[new] = self.of_texts(_decoded(cells[new].view(f"S{8 * width}")[:, 0].tolist()))
         occupants[slots[new]], numbers[slots[new]] = cells[new], codes[new]
         return codes
+
+
+class Columns:
+    """Gathers numbered cells, in a byte each but for the columns that need more."""
+
+    def __init__(self) -> None:
+        self._rows = 0
+        self._bytes: list[NDArray[np.uint8]] = []
+        self._large: list[tuple[Offsets, slice, NDArray[np.uint32]]] = []
+
+    def extend(self, codes: NDArray[np.uint32]) -> None:
+        """`codes` has a row for each column."""
+        large, start = np.flatnonzero(codes.max(axis=1, initial=0) > 255), self._rows
+        self._rows += codes.shape[1]
+        self._bytes.append(codes.astype(np.uint8, order="C"))
+        self._large.append((large, slice(start, self._rows), codes[large]))
+
+    def joined(self) -> list[NDArray[np.unsignedinteger]]:
+        small = np.concatenate(self._bytes, axis=1)
+        which = np.unique(np.concatenate([columns for columns, _, _ in self._large]))
+        large = small[which].astype(np.uint32)
+        for columns, rows, codes in self._large:
+            large[which.searchsorted(columns), rows] = codes
+        widened = dict(zip(which.tolist(), large, strict=True))
+        return [widened.get(j, column) for j, column in enumerate(small)]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from impl.juntas.values import FEW_VALUES, MOST_VALUES, median_cut
 from pacverify.tables import Many, Missing
 from pacverify.tables.grid import Grid
 from pacverify.tables.names import listed, tidy
-from pacverify.tables.values import Column, meaning, read_column, require_clear_commas
+from pacverify.tables.values import Column, is_number, meaning, read_column, require_clear_commas
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,7 @@ def read_table(grid: Grid, asked: Recoding, notes: list[str]) -> Table:
                 columns.append(column)
             else:
                 notes.append(f"skipped {name}, which has no name and no values")
+    notes.extend(note for column in columns if (note := _stray_words(column, asked.cut is not None, lines)))
     columns = _settle_many(columns, asked, lines, notes)
     columns, complete = _settle_missing(columns, asked.missing, lines, notes)
     keep[keep] = complete
@@ -86,7 +87,7 @@ def _first_gap(columns: Sequence[Column], lines: NDArray[np.int64]) -> str:
     others = sum(int((c.ranks < 0).sum()) for c in columns) - 1
     where = f"line {lines[(column.ranks < 0).argmax()]} has no value in column {column.name!r}"
     where += f" ({others} more missing in {listed([c.name for c in columns])})" if others else ""
-    words = [gap for gap in column.gaps if gap.isalpha()]
+    words = [gap for gap in column.gaps if gap[:1].isalpha()]
     return where + (f", where {listed(words)} was read as missing" if words else "")
 
 
@@ -119,7 +120,7 @@ def _settle_many(columns: list[Column], asked: Recoding, lines: NDArray[np.int64
         others = f" Also many-valued: {listed(names[1:])}." if names[1:] else ""
         raise ValueError(
             f"{_too_many(wide[0], lines)}.{others} Give --many keep (a cell for each value), --many encode "
-            f"(a yes/no column for each value), --many drop, {_cut_advice(wide[0], asked)}or --ignore COLUMN"
+            f"(a yes/no column for each value), --many drop, {_cut_advice(wide[0])}or --ignore COLUMN"
         )
     if asked.many == Many.DROP:
         notes.append(f"dropped for having more than two values: {listed(names, len(names))}")
@@ -129,18 +130,29 @@ def _settle_many(columns: list[Column], asked: Recoding, lines: NDArray[np.int64
         if (count := len(column.values) + gap) > MOST_VALUES:
             raise ValueError(
                 f"column {column.name!r} has {count} values, and at most {MOST_VALUES} are kept or "
-                f"encoded; group them, or give {_cut_advice(column, asked)}--ignore COLUMN"
+                f"encoded; group them, or give {_cut_advice(column)}--ignore COLUMN"
             )
     if asked.many == Many.ENCODE:
         notes.append(f"encoded as a yes/no column for each value: {listed(names)}")
     return columns
 
 
-def _cut_advice(column: Column, asked: Recoding) -> str:
-    if column.numbers is not None:
-        return "--cut median, "
-    words = [value for value in column.values if isinstance(meaning(value), str)] if asked.cut is not None else []
-    return f"a number in place of {listed(words[:1])} so that it can be cut, " if words else ""
+def _stray_words(column: Column, cutting: bool, lines: NDArray[np.int64]) -> str | None:
+    """A note on a column of numbers that a word, such as 'ND' or '<5', has turned into a column of text."""
+    if column.numbers is not None or len(column.values) <= 2:
+        return None
+    words = [rank for rank, value in enumerate(column.values) if not is_number(value)]
+    if not 0 < len(words) < len(column.values) / (1 if cutting else 2):
+        return None
+    return (
+        f"column {column.name!r} holds numbers but also {listed([column.values[rank] for rank in words], 3)}, "
+        f"first on line {lines[np.isin(column.ranks, words).argmax()]}, so it was read as text"
+        f"{' and not cut' * cutting}; to have it read as numbers, put a number or nothing in those cells"
+    )
+
+
+def _cut_advice(column: Column) -> str:
+    return "" if column.numbers is None else "--cut median, "
 
 
 def _settle_missing(
@@ -175,7 +187,7 @@ def _is_to_be_cut(column: Column, asked: Recoding) -> bool:
 
 def _threshold(column: Column, cut: Literal["median"] | float | None) -> float:
     assert column.numbers is not None
-    require_clear_commas(column)
+    require_clear_commas(column, order_only=cut == "median")
     if isinstance(cut, float):
         return cut
     numbers = column.numbers[column.ranks[column.ranks >= 0]]

@@ -10,7 +10,7 @@ from statistics import median_low
 import numpy as np
 from numpy.typing import NDArray
 
-from pacverify.tables.blocks import Block, Vocabulary, regular_block
+from pacverify.tables.blocks import Block, Columns, Vocabulary, regular_block
 from pacverify.tables.names import find_column, listed, loosely, tidy
 from pacverify.tables.rows import Reader, Row
 
@@ -21,6 +21,8 @@ _RULE = re.compile(r"\s*(:?[-=+]{2,}:?\s*)?")
 _COMMENT = ("#", "```")
 _BLOCK = 1 << 17  # Characters at a time. Only a block with an irregular row is read slowly.
 
+Texts = NDArray[np.object_]
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -29,9 +31,9 @@ class Grid:
     names: list[str]
     unnamed: list[bool]
     target: int
-    cells: NDArray[np.unsignedinteger]
-    """One row for each column of the table, holding indices into `texts`."""
-    texts: list[str]
+    cells: list[NDArray[np.unsignedinteger]]
+    """One array for each column of the table, holding indices into `texts`."""
+    texts: Texts
     lines: NDArray[np.int64]
 
 
@@ -70,10 +72,10 @@ def read_grid(
 
 def _read_cells(
     reader: Reader, heading: list[str], wanted: NDArray[np.bool_], target: int, notes: list[str]
-) -> tuple[NDArray[np.unsignedinteger], list[str], NDArray[np.int64]]:
+) -> tuple[list[NDArray[np.unsignedinteger]], Texts, NDArray[np.int64]]:
     vocabulary = Vocabulary()
     skipped: list[int] = []
-    lines, blocks = [], []
+    lines, columns = [], Columns()
     while reader.at < len(reader.text):
         stop = reader.end_of_line(reader.at + _BLOCK)
         block = regular_block(reader.text[reader.at : stop], reader.separator, len(wanted))
@@ -86,12 +88,12 @@ def _read_cells(
             numbers = np.array([line for line, _ in rows], dtype=np.int64)
             codes = vocabulary.of_texts([cell for _, cells in rows for cell in cells]).reshape(-1, len(wanted))
         lines.append(numbers)
-        blocks.append(codes.T[wanted].astype(np.min_scalar_type(len(vocabulary.numbers)), order="C"))
+        columns.extend(codes.T[wanted])
     if skipped:
         notes.append(f"skipped as a comment, a rule or a repeated header: {_lines(skipped)}")
     if not any(map(len, lines)):
         raise ValueError("the table has a header but no rows")
-    return np.concatenate(blocks, axis=1), list(vocabulary.numbers), np.concatenate(lines)
+    return columns.joined(), np.fromiter(vocabulary.numbers, object), np.concatenate(lines)
 
 
 def _distinct(names: list[str], notes: list[str]) -> list[str]:
@@ -147,7 +149,7 @@ def _locate(head: str, target: str | None, separator: str | None) -> tuple[str, 
 
     The header is the row that names the target and agrees with the rows below it on the most columns. If
     no row names it, the likeliest header is returned all the same, for the sake of the error message.
-    `csv.Sniffer` cannot be told the target, and titles, comments and decimal commas mislead it.
+    `csv.Sniffer` cannot be told the target, and trailing separators, footers and decimal commas mislead it.
     """
     guesses, failures = [], []
     for candidate in separator or filter(head.__contains__, _SEPARATORS):

@@ -4,17 +4,18 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import compress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pacverify.tables.grid import Texts
 from pacverify.tables.names import listed, tidy
 
 _MISSING_WORDS = {"na", "n/a", "nan", "null", "none"}
-_MISSING_MARKS = {"", "<na>", "?", ".", "--", "\\n", "#n/a", "#nv"}
+_MISSING_MARKS = {"", "<na>", "-nan", "?", ".", "--", "\\n", "#n/a", "#nv"}
 _MISSING_MARKS |= {"#value!", "#ref!", "#div/0!", "#name?", "#num!", "#null!"}
+_MISSING = {*_MISSING_WORDS, *_MISSING_MARKS, "-", "–", "−"}
 _YES = {"true", "t", "yes", "y", "on", "+", "wahr", "ja", "vrai", "oui", "verdadero", "sí", "si"}
 _NO = {"false", "f", "no", "n", "off", "-", "falsch", "nein", "faux", "non", "falso"}
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]{1,3})?")
@@ -45,6 +46,10 @@ def meaning(text: str) -> Meaning:
     return Decimal(word.replace(",", ".")) if len(word) < 100 and _NUMBER.fullmatch(word) else word
 
 
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text.strip().lower().lstrip("−–")))
+
+
 def _truth(value: Meaning) -> bool | None:
     return True if value in _YES or value == 1 else False if value in _NO or value in (0, -1) else None
 
@@ -63,13 +68,15 @@ def _missing(meanings: set[Meaning], graded: bool) -> set[Meaning]:
 
 
 def read_column(
-    name: str, cells: NDArray[np.unsignedinteger], texts: list[str], graded: bool, notes: list[str], whole: bool = False
+    name: str, cells: NDArray[np.unsignedinteger], texts: Texts, graded: bool, notes: list[str], whole: bool = False
 ) -> Column:
     """`whole` says that the missing cells have been taken out already."""
     indices = cells.astype(np.intp)
     seen = np.flatnonzero(np.bincount(indices))
-    spellings = [tidy(texts[code]) for code in seen.tolist()]
-    column = _numerous(name, spellings) if len(seen) > _NUMEROUS else _named(name, spellings, graded, whole, notes)
+    if len(seen) > _NUMEROUS:
+        column = _numerous(name, texts[seen])
+    else:
+        column = _named(name, [tidy(text) for text in texts[seen]], graded, whole, notes)
     ranks = np.zeros(seen[-1] + 1, dtype=np.min_scalar_type(-len(column.values) - 2))
     ranks[seen] = column.ranks
     return replace(column, ranks=ranks.take(indices))
@@ -92,32 +99,40 @@ def _named(name: str, spellings: list[str], graded: bool, whole: bool, notes: li
     rank = {m: i for i, m in enumerate(order)}
     spelling = dict(zip(reversed(meanings), reversed(spellings), strict=True))
     numbers = np.array(order, dtype=np.float64) if all(isinstance(m, Decimal) for m in order) else None
+    for m in order:
+        if isinstance(m, str) and (bare := m.strip(".,;:*'")) != m and bare in rank:
+            notes.append(f"{spelling[m]!r} and {spelling[bare]!r} were read as different values of column {name!r}")
     ranks = np.array([rank.get(m, -1) for m in meanings])
     return Column(name, [spelling[m] for m in order], ranks, numbers, tuple(sorted(spelling[m] for m in missing)))
 
 
-def _numerous(name: str, spellings: list[str]) -> Column:
+def _numerous(name: str, texts: Texts) -> Column:
     """As `_named`, for identifiers and measurements. It compares floats, and skips the rules for a few values."""
-    words = "\n".join(spellings).casefold().replace("−", "-").replace("–", "-").split("\n")
-    missing = np.fromiter(map({*_MISSING_WORDS, *_MISSING_MARKS, "-"}.__contains__, words), np.bool_)
-    words, present = list(compress(words, ~missing)), np.flatnonzero(~missing)
+    keys: NDArray[Any] = np.fromiter(map(_float, texts), np.float64, len(texts))
+    odd = ~np.isfinite(keys)
+    texts[odd] = [tidy(text) for text in texts[odd]]
+    missing = odd.copy()
+    missing[odd] = [text.casefold() in _MISSING for text in texts[odd]]
+    numeric = (missing == odd).all()
+    if not numeric:
+        keys = np.array([text.casefold() for text in texts], dtype=np.dtypes.StringDType())
+    distinct, inverse = np.unique(keys[~missing], return_inverse=True)
+    ranks, examples = np.full(len(texts), -1), np.empty(len(distinct), np.intp)
+    ranks[~missing], examples[inverse] = inverse, np.flatnonzero(~missing)
+    return Column(name, texts[examples].tolist(), ranks, distinct if numeric else None, tuple(texts[missing]))
+
+
+def _float(text: str) -> float:
     try:
-        keys: NDArray[Any] = np.array([word.replace(",", ".") for word in words], dtype=np.float64)
+        return float(text.replace(",", ".").replace("−", "-").replace("–", "-"))
     except ValueError:
-        keys = np.array(words, dtype=np.dtypes.StringDType())
-    distinct, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    ranks = np.full(len(spellings), -1)
-    ranks[present] = inverse
-    values = [spellings[at] for at in present[first].tolist()]
-    return Column(
-        name, values, ranks, distinct if keys.dtype.kind == "f" else None, tuple(compress(spellings, missing))
-    )
+        return np.nan
 
 
-def require_clear_commas(column: Column) -> None:
-    """Whether 1,200 is above 950 depends on what the comma is for."""
-    commas = [value for value in column.values if "," in value]
-    if not 0 < len(commas) < len(column.values):
+def require_clear_commas(column: Column, order_only: bool) -> None:
+    """Whether 1,200 is above 950 depends on what the comma is for. Whether it is above 1,100 does not."""
+    commas = [value.strip() for value in column.values if "," in value]
+    if not commas or (order_only and len(commas) == len(column.values)):
         return
     if all(map(_GROUPED.fullmatch, commas)) or any("." in value for value in column.values):
         raise ValueError(

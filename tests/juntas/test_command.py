@@ -116,6 +116,17 @@ def test_the_target_tells_the_code_page(solve, encoding, names, copies):
     assert solve(content, target=names[3])["features"] == [names[0], names[2]]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_down_the_file_is_read(solve, encoding):
+    content = ("town,y\n" + "Bonn,0\n" * 50_000 + "Köln,1\n").encode(encoding)
+    assert [cell["values"] for cell in solve(content, k=1)["truth_table"]] == [["Bonn"], ["Köln"]]
+
+
+@pytest.mark.parametrize("name", ["ID3", "PAR1", "MZ", "BMI"])
+def test_a_first_name_may_look_like_the_mark_of_a_binary_file(solve, name):
+    assert solve(table(names=[name, *NAMES[1:]]))["features"] == [name, "größe"]
+
+
 def test_names_stay_text(run):
     text = run(table(names=["[red]a[/b]", "b", "\x1b[2Jc", "y"])).stdout
     assert "[red]a[/b], \\x1b[2Jc" in text
@@ -145,6 +156,7 @@ GAP, THIRD = table() + "1,NA,0,1\n", table() + "1,2,0,1\n"
         (THIRD, "--many drop", 18, 2, "more than two values: 'two words'"),
         (THIRD, "--many encode", 18, 5, "for each value: 'two words'"),
         (table() + "Source: us\n", "--missing drop-rows --many drop", 17, 3, "on lines 19"),
+        ("a,b,y\nAG,0,0\nGG,0,1\nAG.,1,0\n", "--many keep", 3, 2, "'AG.' and 'AG' were read as different values"),
         ("Title\n\n" + table(), "", 17, 3, "starts on line 3"),
     ],
 )
@@ -192,13 +204,16 @@ def test_encoded_values_can_be_chosen_and_predicted(solve):
         (table(), "--ignore y", "cannot be ignored"),
         (table(), "--include y", "--include must name a feature"),
         (table(), "--include first --include größe --include two_words", "did you mean 'two words'"),
-        ("a,b,y\n1,0,0\n2,0,1\n<5,1,1\n", "--cut median", "a number in place of '<5'"),
+        ("a,b,y\n1,0,0\n2,0,1\n<5,1,1\n", "--cut median", "also '<5', first on line 4"),
         ("a,b,y\n" + "".join(f"{i or ''},0,1\n" for i in range(65)), "--many keep --missing encode", "has 65 values"),
         (table(), "--cut mean", "'median' or a number"),
         (table(rows=ROWS[:1]), "--balanced", "both classes"),
         ("a,b,y\n1,NA,0\n0,1,1\n", "", "where 'NA' was read as missing"),
+        ("a,b,y\n1,n/a,0\n0,1,1\n", "", "where 'n/a' was read as missing"),
         ("a,b,y\n1,yes,0\n0,no,1\n0,None,1\n", "--many keep", "line 4 has no value"),
         ("a;b;y\n1,200;1;0\n950;0;1\n3;0;1\n", "--cut median", "decimals or thousands"),
+        ("a;b;y\n1,200;1;0\n2,500;0;1\n3,100;0;1\n", "--cut 2000", "decimals or thousands"),
+        ("a;b;y\n1,200 ;1;0\n" + "".join(f"{i};0;1\n" for i in range(1500)), "--cut median", "decimals or thousands"),
         (table(), "--delta nan", "between 0 and 1"),
         (table(), "--separator ab", "one character"),
         ("id,b,y\n" + "".join(f"{i},0,1\n" for i in range(65)), "--many encode", "at most 64"),
@@ -294,6 +309,16 @@ def test_numeric_columns_are_cut(solve, run, n, spell):
     fixed = solve(content, "--cut", "0.5")
     assert fixed["errors"] == brute_force(np.c_[dose > 0.5, snp > 0.5], (dose > np.median(dose)) ^ (snp == 1), 2)[0][0]
     assert fixed["excess_error_bound"] == bound(4, 1, n)
+
+
+@pytest.mark.parametrize(("numbers", "many"), [(20, "keep"), (20, "encode"), (20, "drop"), (1500, "drop")])
+def test_a_stray_word_among_numbers_is_noted(solve, numbers, many):
+    dose = [*range(numbers), "ND"]
+    content = written({"dose": dose, "b": np.arange(len(dose)) % 2, "y": np.arange(len(dose)) % 3 == 0})
+    note = f"column 'dose' holds numbers but also 'ND', first on line {numbers + 2}, so it was read as text and not cut"
+    assert solve(content, "--many", many, "--cut", "median", k=1)["notes"][0].startswith(note)
+    clean = solve(content.replace("ND", "99"), "--many", many, "--cut", "median", k=1)
+    assert clean["notes"][0].startswith("cut in two")
 
 
 @pytest.mark.parametrize("values", [("none", "severe"), ("None", "1"), ("NA", "EU"), ("null", "wild type")])

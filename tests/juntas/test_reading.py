@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pacverify.tables import blocks, grid
+from pacverify.tables import blocks, grid, values
 from pacverify.tables.names import tidy
 
 USUAL = ["0", "1", "yes", "größe", "年齢", "à", "sixteen_bytes_xx", "sixteen_bytes_xy", '"q"', '"a,b; c"', '"x""y"']
@@ -68,3 +68,20 @@ def test_the_fast_reader_agrees_with_the_slow(monkeypatch, separator, block):
 def test_usual_rows_take_the_fast_reader(monkeypatch, row):
     monkeypatch.setattr(grid, "_data", None)
     assert read("a,b,y\n" + f"{row}\n\n" * 3, ",")[1] == [2, 4, 6]
+
+
+def test_a_column_too_varied_for_a_byte_comes_back_whole(monkeypatch):
+    monkeypatch.setattr(grid, "_BLOCK", 500)
+    columns = [[str(i / 7) for i in range(900)], ["a"] * 899 + ["late"], ["0", "1"] * 450]
+    assert read("a,b,y\n" + "\n".join(map(",".join, zip(*columns, strict=True))), ",")[0] == columns
+
+
+@pytest.mark.parametrize("extras", [[], ["NA", " ?", "", "-", "-nan", "NaN"], ["1,5", " 1.50 ", "−2", "-2e0"]])
+def test_many_numbers_are_read_as_a_few_are(monkeypatch, extras):
+    texts = np.array([*map(str, np.random.default_rng(0).normal(size=1200)), *extras], dtype=object)
+    cells = np.random.default_rng(1).permutation(len(texts))
+    many = values.read_column("a", cells, texts, True, [])
+    monkeypatch.setattr(values, "_NUMEROUS", 10_000)
+    few = values.read_column("a", cells, texts, True, [])
+    assert (many.ranks.tolist(), many.numbers.tolist()) == (few.ranks.tolist(), few.numbers.tolist())
+    assert bool(many.gaps) == bool(few.gaps)

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import importlib
+import os
 import pkgutil
 import sys
 
@@ -31,6 +32,8 @@ for _module in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    # Idle threads of numpy's OpenBLAS spin for 2^this cycles after each product. Its default wastes CPU time.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     atexit.register(gc.freeze)  # or Python would walk all of sympy's objects several times before it ends
     if _RUNNING_SUBJECTS & set(sys.argv[1:2]):
         supervised(lambda: app(prog_name="pacverify"))

@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import os
 import runpy
@@ -8,6 +9,9 @@ import tempfile
 import threading
 
 import pytest
+
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")  # as in pacverify.cli.main, and before numpy is imported
+gc.set_threshold(20_000)  # a full collection walks all of sympy, numba and the tests, so let it be rare
 
 
 @pytest.fixture(autouse=True)
@@ -21,6 +25,15 @@ def pytest_configure():
     """A shell's background job ignores Ctrl-C, and so would the processes that the tests of Ctrl-C start."""
     if signal.getsignal(signal.SIGINT) is signal.SIG_IGN and threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+def pytest_sessionfinish():
+    """pytest and Python are about to collect garbage several times."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

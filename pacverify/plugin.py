@@ -76,11 +76,11 @@ def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: objec
     seen, items = collector.config.stash.setdefault(_CLAIMS, []), []
     names = collector.stash.setdefault(_NAMES, Counter())  # of two items with one name, the ledger would keep one
     for claim in _claims_among(_unpacked(obj)):
-        if claim not in seen:
-            seen.append(claim)
-            for check in claim.checks():
-                names[label := f"{name if claim is obj else claim.statement.id}.{check.name}"] += 1
+        for check in claim.checks():  # seen or not: a shard collects this file alone, and must give the same names
+            names[label := f"{name if claim is obj else claim.statement.id}.{check.name}"] += 1
+            if claim not in seen:
                 items.append(_item(collector, label + f"-{names[label]}" * (names[label] > 1), claim, check))
+        seen.append(claim)
     return items or None
 
 

@@ -222,6 +222,14 @@ def test_every_check_counts_however_it_is_declared(write):
     assert statuses() == {"mine:twice": "failed", "mine:own": "passed", "mine:1": "failed"}
 
 
+def test_a_claim_that_an_earlier_file_imports_does_not_stand_in_for_its_twin(write):
+    passing_first = TWO_LISTS.replace('FIRST = [Claim(result("mine:twice"), Holds(zero, RARE))]', "")
+    failing = "THIRD = [Claim(result('mine:twice'), Holds(zero, RARE))]"
+    write({"common.py": SIBLING, "test_a.py": "from test_b import SECOND", "test_b.py": passing_first + failing})
+    run("verify mine:twice --paper . --profile quick --json ledger.json")
+    assert statuses() == {"mine:twice": "failed"}
+
+
 def test_verify_takes_the_limits_that_its_messages_name(write):
     write({"common.py": SIBLING, "paper.py": TWO_LISTS.replace("table.member(0)", "bytearray(2**30)")})
     result = run("verify mine:own --paper paper.py --profile quick --memory-limit 0.25")

@@ -56,14 +56,9 @@ class Shards:
     def __exit__(self, *_: object) -> None:
         self._own.close()
 
-    @property
-    def plain(self) -> bool:
-        """Whether shards run in this process and are not kept."""
-        return self._here and self._journal is None
-
     def share(self, value: object) -> object:
         """Stands for `value` among a shard's arguments. All other arguments must be identified by their repr."""
-        return value if self.plain else Pickled.of(value)
+        return value if self._here and self._journal is None else Pickled.of(value)
 
     def map(
         self, function: Callable[..., Any], calls: Sequence[tuple[Any, ...]], stage: str, costs: Sequence[float] = ()

@@ -9,25 +9,22 @@ from impl.hypotheses import Constant
 from pacverify.cli import app
 from properties import Agnostic, scaling
 from properties.measure.laws import laws, light_points, near_ties
-from properties.measure.scaling_fit import fit_together
+from properties.measure.scaling_fit import Sweep, fit_together
 from properties.parallel.shards import Shards
 
 
-def shortened(name):
+def fitted(name):
     """The law on the three cheapest of its points that lie well apart."""
     sweep = laws()[name]
     xs = sorted(sweep.instances)
     kept = {x: sweep.instances[x] for x in (xs[0], xs[2], xs[3])}
-    return replace(sweep, instances=kept)
+    return replace(sweep, instances=kept).fit(0, "quick", Shards())
 
 
-def fitted(name):
-    return shortened(name).fit(0, "quick", Shards())
-
-
-def test_laws_fitted_together_come_out_as_they_do_alone():
-    names = ["unlabeled-eps", "unlabeled-class"]
-    assert fit_together(list(map(shortened, names)), 0, "quick", Shards()) == list(map(fitted, names))
+def test_laws_fitted_together_come_out_as_they_do_alone(gambler, certain):
+    instances = {1: certain(delta=0.3), 2: certain(delta=0.2), 3: certain(delta=0.25)}  # so that costs reorder them
+    sweeps = [Sweep("", gambler(1000, needs, power=9), Agnostic(), instances, "labeled", "x") for needs in (100, 500)]
+    assert fit_together(sweeps, 0, "quick", Shards()) == [sweep.fit(0, "quick", Shards()) for sweep in sweeps]
 
 
 def test_a_planted_law_is_recovered(certain):

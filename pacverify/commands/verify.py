@@ -25,6 +25,8 @@ def command(
 ) -> None:
     """Run the papers' claims and print the ledger."""
     with exits.reading_input():
+        if not __debug__:
+            raise ValueError("under python -O or PYTHONOPTIMIZE no assert statement can fail, so run verify without it")
         require_unshadowed()
         from pacverify import papers
         from pacverify.runner import run_claims

@@ -1,5 +1,6 @@
 """The HTML report. Its libraries are an extra, so importing this file loads none of them."""
 
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,6 +23,8 @@ def write(path: Path, ledger: Ledger, papers: "Contents", shards: "Shards") -> N
     from pacverify.report.measurements import Measurements, measure
     from pacverify.report.page import page
 
-    unmeasured = Measurements(ledger["profile"], left_out=[("", "The run did not finish, so nothing was measured.")])
-    measured = measure(ledger, papers, shards) if is_finished(ledger) else unmeasured
+    measured = Measurements(ledger["profile"], left_out=[("", "The run did not finish, so nothing was measured.")])
+    with suppress(KeyboardInterrupt):
+        if is_finished(ledger):
+            measured = measure(ledger, papers, shards)
     write_atomically(path, page(ledger, measured, papers.statements))

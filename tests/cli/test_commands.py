@@ -161,11 +161,16 @@ def test_a_package_that_shadows_ours_is_bad_input(tmp_path, arguments):
     assert (result.returncode, "impl.py shadows pacverify's package" in result.stderr) == (2, True)
 
 
+def test_verify_refuses_to_run_without_assert_statements():
+    result = subprocess.run([sys.executable, "-OB", "-m", "pacverify", "verify", "x:1"], capture_output=True, text=True)
+    assert (result.returncode, "PYTHONOPTIMIZE" in result.stderr) == (2, True)
+
+
 def test_verify_writes_one_ledger_with_or_without_workers_from_any_folder(tmp_path):
     (tmp_path / "impl").mkdir()
     for name in ("impl/__init__.py", "conftest.py"):
         (tmp_path / name).write_text("raise RuntimeError('the surroundings were read')")
-    verify = ["verify", "realizable:2.1", "--seed", "3", "--json"]
+    verify = ["verify", "realizable:2.1", "--profile", "quick", "--seed", "3", "--json"]
     afresh = [sys.executable, "-P", "-m", "pacverify", *verify, "2.json", "-n2"]
     result = subprocess.run(afresh, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr

@@ -166,6 +166,15 @@ def test_verify_writes_the_report(tmp_path):
     assert "Not plotted" not in parsed.text
 
 
+def test_ctrl_c_while_measuring_still_gives_the_ledger(tmp_path, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(measurements, "measure", interrupted)
+    result = CliRunner().invoke(app, ["verify", "juntas:lemma-3", "--profile=quick", f"--html={tmp_path / 'r.html'}"])
+    assert (result.exit_code, "nothing was measured" in (tmp_path / "r.html").read_text(encoding="utf-8")) == (0, True)
+
+
 def test_a_bad_destination_or_a_missing_extra_is_refused_before_the_run(tmp_path, monkeypatch):
     def refusal(*options):
         result = CliRunner().invoke(app, ["verify", *options])

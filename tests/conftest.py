@@ -1,3 +1,4 @@
+import faulthandler
 import gc
 import multiprocessing
 import os
@@ -52,6 +53,7 @@ def _started(folder, *arguments):
 
 def _forked(folder, *arguments):
     def become_python():
+        faulthandler.disable()  # pytest's would write to the terminal
         os.chdir(folder)
         sys.path.insert(0, str(folder))
         sys.meta_path[:] = [finder for finder in sys.meta_path if not hasattr(finder, "mark_rewrite")]  # pytest's own

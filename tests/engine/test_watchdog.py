@@ -117,7 +117,7 @@ coin = Agnostic(instances=[Instance(Task(0.1, 0.4, table, FirstConsistent(table)
 def after_drawing(trouble):
     return lambda task, oracle, rng: (oracle.labeled(1234), trouble())
 
-stuck = after_drawing(lambda: sum(range(10**18)))
+stuck = after_drawing(lambda: ctypes.PyDLL(None).sleep(3600))  # holds the global lock, as a long sum would
 crash = after_drawing(lambda: ctypes.string_at(0))
 leave = after_drawing(lambda: ctypes.CDLL(None)._exit(0))
 press_ctrl_c = after_drawing(lambda: (os.kill(os.getppid(), signal.SIGINT), time.sleep(3600)))

@@ -1,7 +1,4 @@
 import json
-import os
-import subprocess
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -180,11 +177,9 @@ def test_a_file_of_ours_that_cannot_be_read_is_refused_and_not_skipped(tmp_path)
     assert is_audit_file(path, named=False)
 
 
-def test_pytest_collects_one_item_for_each_claim(tmp_path):
+def test_pytest_collects_one_item_for_each_claim(tmp_path, python):
     (tmp_path / "audit_mine.toml").write_text(HEAD + '[[claims]]\nsays = "m = O(m^2)"\n[[steps]]\nsays = "m <= 5"')
     (tmp_path / "audit_other_tool.toml").write_text("[advisories]")
-    environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONPATH": str(EXAMPLE.parents[1])}
-    command = [sys.executable, "-m", "pytest", "-p", "pacverify.plugin", "-q"]
-    output = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout
+    output = python(tmp_path, "-m", "pytest", "-q").stdout
     assert "1 failed, 1 passed" in output
     assert "counterexample: m = " in output

@@ -1,8 +1,6 @@
 """`pacverify audit paper.tex`, and pytest on a manuscript."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -54,11 +52,10 @@ def test_the_page_escapes_the_authors_text_and_never_replaces_a_source(tmp_path)
     assert paper.read_text().startswith(CHECK)
 
 
-def test_pytest_collects_one_item_for_each_mark_of_a_manuscript_that_is_named(tmp_path):
+def test_pytest_collects_one_item_for_each_mark_of_a_manuscript_that_is_named(tmp_path, python):
     (tmp_path / "paper.tex").write_text(f"{CHECK}\\[ n \\le 2n \\le 3n \\]\n{CHECK}\\[ 2n \\le n \\]\n")
     (tmp_path / "parts").mkdir()
     (tmp_path / "parts" / "unnamed.tex").write_text(f"{CHECK}\\[ 2n \\le n \\]")
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "paper.tex", "parts"]
-    printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    printed = python(tmp_path, "-m", "pytest", "-q", "paper.tex", "parts").stdout
     assert "1 failed, 1 passed" in printed
     assert r"paper.tex:4: fails: 2n \le n" in printed

@@ -3,8 +3,6 @@
 import dataclasses
 import json
 import re
-import subprocess
-import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -99,10 +97,9 @@ def test_theorem(): pass
 """
 
 
-def test_every_output_shows_a_scope(tmp_path):
+def test_every_output_shows_a_scope(tmp_path, python):
     (tmp_path / "test_two.py").write_text(TWO_CLAIMS)
-    command = [sys.executable, "-m", "pytest", "--pac-json", "ledger.json"]
-    table = subprocess.check_output(command, cwd=tmp_path, text=True)
+    table = python(tmp_path, "-m", "pytest", "--pac-json", "ledger.json").stdout
     assert re.search(r"realizable:2.3 +passed +stands.*\nrealizable:6.13 +passed +analogue +stands", table)
     stored, scope = json.loads((tmp_path / "ledger.json").read_text()), statement("realizable:6.13").scope
     assert [claim["scope"] for claim in stored["claims"]] == [None, {"kind": "analogue", "what": scope.what}]

@@ -5,7 +5,6 @@ nothing is known of its failure rate.
 """
 
 import math
-from collections import Counter
 from itertools import cycle
 from typing import Any
 
@@ -54,7 +53,7 @@ def challenge(case: Case, kind: str, seed: Seed, position: float, work: float) -
     """A few trials at one position, and more while they fail too often. `rate` is 0 unless they kept doing so."""
     test, failed, run = SequentialTest(case.allowed), 0, 0
     with seeded_trials(case, kind, seed) as trials:
-        while run < _runs(case, work) and (outcome := trials.fails(math.exp(position))) is not None:
+        for outcome in trials.failures(math.exp(position), _runs(case, work)):
             failed, run = failed + outcome, run + 1
             if failed + _PATIENCE < case.allowed * (1.45 - 0.45 * case.allowed) * run:
                 break
@@ -79,9 +78,9 @@ def locate(case: Case, kind: str, seed: Seed, start: float, work: float, precisi
                     break
                 # Trials on both sides tell a gentle slope from a cliff.
                 position = max(start + next(sides) * min(high - low, 0.5), floor)
-                outcomes = Counter(trials.fails(math.exp(position)) for _ in range(max(4, trials.runs // 12)))
-                belief.add(position, outcomes[True], outcomes[True] + outcomes[False])
-                floor = _floor_above(position, trials) if outcomes[None] else floor
+                outcomes = list(trials.failures(math.exp(position), max(4, trials.runs // 12)))
+                belief.add(position, sum(outcomes), len(outcomes))
+                floor = floor if outcomes else _floor_above(position, trials)
             start = max(start, floor)
     return {"position": start, "floor": floor, "trials": trials.runs}
 
@@ -91,7 +90,7 @@ def _floor_above(too_large: float, trials: Trials) -> float:
     runnable = HIGHEST
     while runnable - too_large > 0.02:
         middle = min((too_large + runnable) / 2, too_large + _DOUBLING)
-        too_large, runnable = (middle, runnable) if trials.fails(math.exp(middle)) is None else (too_large, middle)
+        too_large, runnable = (too_large, middle) if list(trials.failures(math.exp(middle), 1)) else (middle, runnable)
     return runnable
 
 
@@ -115,7 +114,7 @@ def limit(
 
     def shown(distance: float) -> bool:
         cut, failed, run = cut_at(distance), 0, 0
-        while run < planned and (outcome := trials.fails(cut)) is not None:
+        for outcome in trials.failures(cut, planned):
             failed, run = failed + outcome, run + 1
             if run % 8 == 0 and (evidence(failed, run) >= -math.log(_EARLY * _LEVEL) or against(failed, run) >= 2):
                 break
@@ -138,8 +137,8 @@ def limit(
 def count(case: Case, kind: str, seed: Seed, cut: float, runs: int) -> dict[str, Any]:
     """Failures in a fixed number of trials at one cut."""
     with seeded_trials(case, kind, seed) as trials:
-        outcomes = Counter(trials.fails(cut) for _ in range(runs))
-    return {"failures": outcomes[True], "trials": outcomes[True] + outcomes[False]}
+        outcomes = list(trials.failures(cut, runs))
+    return {"failures": sum(outcomes), "trials": len(outcomes)}
 
 
 def requests(case: Case, seed: Seed, runs: int, cut: float = 1.0, kind: str = JOINT) -> list[dict[str, int]]:

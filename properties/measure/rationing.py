@@ -109,6 +109,16 @@ class Trials:
             self._outcomes, self.crash = None, str(violation)
             return True
 
+    def failures(self, cut: float, runs: float) -> Iterator[bool]:
+        """Of up to so many trials that can be run. One may be too large by chance, so it gives up only if most are."""
+        ran = too_large = 0
+        while ran < runs and too_large < ran + 4:
+            if (outcome := self.fails(cut)) is None:
+                too_large += 1
+            else:
+                ran += 1
+                yield outcome
+
     @property
     def exhausted(self) -> bool:
         """Whether the latest trial got so few examples that rounding up undid most of its cut."""

@@ -204,7 +204,8 @@ class Race:
         more, fewer = ([Rate(*rate) for rate in end["rates"]] for end in winner.ends)
         given_more = any(rate.fraction > 1 for rate in more)
         if not winner.located or (high == math.inf and fewer and not any(rate.failures for rate in fewer)):
-            factor, low, note = math.inf, 0.0, "no cut broke the promise, down to one example for each request"
+            reach = "down to one example for each request" if fewer else "but some are too large to run"
+            factor, low, note = math.inf, 0.0, f"no cut broke the promise, {reach}"
         elif low == 0 and given_more and all(rate.rate > case.allowed for rate in more):
             factor, note = 0.0, "more examples did not mend it"
         elif low == 0 and winner.floor > crossing.LOWEST:

@@ -25,9 +25,9 @@ Niche = tuple[int, Branch | None]
 
 def climb(ground: Ground, work: float) -> Iterator[Attempt]:
     """Each attempt as soon as it is made or has had more trials. Nothing, if trials report no margin."""
-    if not any(attempt.has_margin for attempt in ground.attempts):
-        return
     costs = [attempt.cost for attempt in ground.attempts if attempt.state != "set aside"]
+    if not (costs and any(attempt.has_margin for attempt in ground.attempts)):
+        return
     random, most_cost = Random(ground.seed()), _MOST_COST * min(costs)
     most_cost = max(most_cost, min(attempt.cost for attempt in ground.attempts if attempt.has_margin))
     best: dict[Niche, list[Attempt]] = {}

@@ -81,6 +81,14 @@ def test_runs_that_are_too_large_are_no_evidence(one_point, asks, factor, note):
     assert str(found).startswith("slack at most 1" if factor else "slack 0:")
 
 
+def test_a_run_that_is_too_large_by_chance_is_set_aside(gambler, one_point):
+    def subject(task, oracle, rng):
+        return gambler(2**60 if rng.random() < 0.1 else 300, 100, power=20)(task, oracle, rng)
+
+    found = slack(subject, one_point, profile="quick")
+    assert 2 < found.interval[0] < 3 < found.interval[1] < 4
+
+
 def test_a_crash_on_a_short_sample_is_named(one_point):
     def fussy(task, oracle, rng):
         assert oracle.labeled(1000).size >= 500, "too few"

@@ -8,11 +8,11 @@ import inspect
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 from itertools import islice
 from numbers import Real
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from hypothesis import strategies as st
@@ -22,7 +22,7 @@ from numpy.random import Generator
 
 from impl.checks import takes
 from properties.engine.calling import Misuse, called, guarded, outcome_of
-from properties.engine.promise import Exact, Experiment, Promise, Subject, Trial, Violation, name_of
+from properties.engine.promise import ONE_INSTANCE, Exact, Experiment, Promise, Subject, Trial, Violation, name_of
 
 PerInstance: TypeAlias = float | Callable[[Any], float]
 Outcomes: TypeAlias = Mapping[Any, float] | Iterable[tuple[Any, float]]
@@ -51,8 +51,6 @@ class _Kind(ABC):
     outcomes: Callable[[Any], Outcomes] | None = None
     cost: PerInstance = 2.0
 
-    limit_name: ClassVar[str] = "delta"
-
     def __post_init__(self) -> None:
         if not takes(self.trial, "subject", "instance", "rng"):
             raise ValueError(f"the trial must be a function (subject, instance, rng), not {self.trial!r}")
@@ -71,6 +69,9 @@ class _Kind(ABC):
     @abstractmethod
     def limit(self, instance: Any) -> float:
         """The greatest mean allowed, for scores in [0, 1]."""
+
+    @abstractmethod
+    def limit_name(self, instance: Any) -> str: ...
 
     @abstractmethod
     def scorer(self, instance: Any) -> _Scorer:
@@ -97,6 +98,9 @@ class Probably(_Kind):
     def limit(self, instance: Any) -> float:
         return _number("delta", self.delta, instance, 0, math.inf if callable(self.delta) else 1)
 
+    def limit_name(self, instance: Any) -> str:
+        return "delta"
+
     def scorer(self, instance: Any) -> _Scorer:
         return lambda answer: outcome_of(answer) or False
 
@@ -114,11 +118,13 @@ class InExpectation(_Kind):
     at_most: PerInstance
     within: tuple[float, float] | Callable[[Any], tuple[float, float]] = (0.0, 1.0)
 
-    limit_name: ClassVar[str] = "the bound"
-
     def limit(self, instance: Any) -> float:
         low, high = self._range(instance)
         return (_number("at_most", self.at_most, instance, low, math.inf) - low) / (high - low)
+
+    def limit_name(self, instance: Any) -> str:
+        low, high = self._range(instance)
+        return "the bound" + f" as a share of the range [{low:g}, {high:g}]" * ((low, high) != (0, 1))
 
     def scorer(self, instance: Any) -> _Scorer:
         (low, high), limit = self._range(instance), self.limit(instance)
@@ -154,6 +160,15 @@ class _BoundedMean(Promise):
     kind: _Kind
     text: str
     instances: Sequence[SearchStrategy[Any]]
+    _called: set[bool] = field(default_factory=set)  # whether each trial of this examination called the subject
+
+    def at_depth(self, depth: int) -> Self:
+        return self if depth == ONE_INSTANCE else replace(self, _called=set())
+
+    def notes(self, attempts: Sequence[Any]) -> Iterable[str]:
+        if self._called == {False}:
+            raise Misuse("no trial called the subject, so nothing was checked of it; it is the trial's first argument")
+        return ()
 
     def experiment(self, subject: Subject, instance: Any, rng: Generator) -> Experiment | Exact:
         kind = self.kind
@@ -168,7 +183,7 @@ class _BoundedMean(Promise):
                 trial = run(rng)
                 yield trial if limit < 1 else False  # nothing can break a greater bound, but the subject must still run
 
-        return Experiment(limit if limit < 1 else 0.0, trials, cost, kind.limit_name)
+        return Experiment(limit if limit < 1 else 0.0, trials, cost, kind.limit_name(instance))
 
     def _decided(
         self, run: Callable[[Any], Trial | bool], instance: Any, outcomes: list[tuple[Any, float]], limit: float
@@ -202,6 +217,7 @@ class _BoundedMean(Promise):
             if calls or not error.__cause__:
                 raise
             raise Misuse(f"the trial raised {error.__cause__!r} before it called the subject") from error.__cause__
+        self._called.add(bool(calls))
         if fatal and _score(trial):
             last = "".join(f": given {arguments!r:.300}, it returned {output!r:.300}" for arguments, output in calls)
             raise Violation(f"it failed a trial, and no failure is allowed{last}")

@@ -157,3 +157,19 @@ def test_bad_input_names_the_cause(call, cause):
 def test_an_assumption_in_a_trial_is_not_held_against_the_subject():
     with pytest.raises(ValueError, match="cannot use assume"):
         examine(abs, always(lambda subject, x, rng: assume(subject(x) > 0), [0]))
+
+
+@pytest.mark.parametrize("outcomes", [None, lambda x: {0: 1}])
+def test_a_verdict_needs_some_trial_to_call_the_subject(outcomes):
+    def only_where_positive(subject, x, rng):
+        return x <= 0 or subject(x) > 0
+
+    assert check(abs, Probably(only_where_positive, [0, 1], delta=0.1, outcomes=outcomes)).status == "passed"
+    with pytest.raises(ValueError, match="no trial called the subject"):
+        examine(abs, Probably(only_where_positive, [0, -1], delta=0.1, outcomes=outcomes))
+
+
+def test_a_scaled_bound_is_named_as_one():
+    guarantee = InExpectation(lambda draw, _, rng: draw(rng), [None], at_most=3, within=(0, 10))
+    verdict = examine(lambda rng: 10 * rng.integers(2), guarantee)
+    assert "against the bound as a share of the range [0, 10] = 0.3" in str(verdict)

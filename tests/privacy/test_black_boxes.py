@@ -64,8 +64,8 @@ class PrivacyAlone(SemiPrivate):
 
 
 def test_a_correct_gumbel_max_passes_and_the_verdict_does_not_call_it_certified_private():
-    # The claims climb on this guarantee's accuracy, and privacy has no climb.
-    verdict = examine(reduction(gumbel_max), SemiPrivate(), profile=replace(PROFILES["default"], climb_work=0))
+    # Privacy gets the default profile's close search. The claims search this guarantee's accuracy in full.
+    verdict = examine(reduction(gumbel_max), SemiPrivate(), profile=replace(PROFILES["quick"], depth=1))
     assert verdict.status == "passed"
     assert "not certified: alpha-private" in str(verdict)
 

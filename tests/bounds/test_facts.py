@@ -1,6 +1,7 @@
 """What the prover takes as true: facts, lemmas, rewritings and the values of constants."""
 
 import itertools
+import math
 import operator
 import random
 from fractions import Fraction
@@ -27,8 +28,12 @@ def real(number):
     return MP.mpf(number.numerator) / number.denominator
 
 
+def value_of(form, values):
+    return sum((weight * values[u] for u, weight in form.weights.items()), form.offset)
+
+
 def is_true(atom, values):
-    total = sum((weight * values[u] for u, weight in atom.form.weights.items()), atom.form.offset)
+    total = value_of(atom.form, values)
     return SIGNS[atom.sign](total if abs(total) > 1e-11 else 0, 0)
 
 
@@ -84,7 +89,7 @@ def test_a_lemma_is_true_whatever_model_called_for_it(texts):
         if rng.random() < 0.7:  # values and sizes that nearly agree reach the later stages
             for term in terms:
                 (size,) = term.size.weights
-                model[size] = Fraction(float(MP.log(abs(real(term.value.at(model))) + 0.01)) + rng.gauss(0, 0.2))
+                model[size] = Fraction(math.log(abs(value_of(term.value, model)) + 0.01) + rng.gauss(0, 0.2))
             for u, (kind, formula) in enumerate(facts.unknowns):
                 if kind == "size" and formula.is_number:
                     model[u] = Fraction(float(sympy.log(formula)))

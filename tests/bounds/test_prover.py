@@ -7,6 +7,7 @@ import sympy
 
 from tests.bounds.plane import region
 from theory import parse
+from theory.asymptotics.argument import by_single_terms
 from theory.asymptotics.prover import Prover
 from theory.parsing.conditions import Relation
 
@@ -81,3 +82,17 @@ def test_a_hidden_factor_counts_at_its_own_power(power, true):
     prover, logarithm = Prover(region()), parse("log(x)")
     assert prover.gap_in(logarithm) is None
     assert prover.bounds(logarithm, sympy.S.One, hidden={logarithm: power}) == true
+
+
+@pytest.mark.parametrize(
+    ("f", "g", "true"),
+    [
+        ("x log(y) + y", "x y + 1", True),
+        ("x y + y", "x log(y) + y", False),
+        ("x + y", "x + y - 4", False),  # each term has its like, but the negative one spoils the sum
+    ],
+)
+def test_terms_absorb_terms_only_if_all_are_positive(f, g, true):
+    prover = Prover(region(over="x + y"))
+    assert prover.gap_in(parse(f)) is prover.gap_in(parse(g)) is None
+    assert bool(by_single_terms(prover, parse(f), parse(g))) == true

@@ -1,5 +1,8 @@
 """A proof in words. Every line is read off the prover, or proved by it afresh."""
 
+import functools
+from collections.abc import Callable, Iterator
+
 import sympy
 from sympy import Expr
 
@@ -58,18 +61,40 @@ def _factor(prover: Prover, f: Expr, g: Expr) -> int | None:
 
 
 def _term_by_term(prover: Prover, f: Expr, g: Expr) -> list[str]:
-    """Which term of g absorbs each term of f, where one does so alone."""
-    above, below = summands(f), summands(g)
-    if not 2 < len(above) + len(below) <= 8:
+    if not 2 < len(summands(f)) + len(summands(g)) <= 8:
         return []
-    if not all(prover.shows(Relation(sympy.S.Zero, "<", part), rounds=4) for part in (*above, *below)):
-        return []
-    paths, lines = [next(families(prover.region))], []
-    for part in above:
-        likely = (rival for rival in below if not any(suggestions(part, rival, prover.region, paths)))
-        rival = next((rival for rival in likely if prover.bounds(part, rival, rounds=4)), None)
+    return [
+        f"{render(part)} is absorbed by the second bound as a whole" if rival is None else _absorbed(part, rival)
+        for part, rival in _absorbers(prover, f, g, functools.partial(prover.bounds, rounds=4))
+    ]
+
+
+def by_single_terms(prover: Prover, f: Expr, g: Expr) -> tuple[str, ...]:
+    """A proof that each term of f is O of one term of g, or nothing. Each pair is a small problem of its own."""
+
+    def bounds(part: Expr, rival: Expr) -> bool:
+        alone = Prover(prover.region)
+        return not (alone.gap_in(part) or alone.gap_in(rival)) and alone.bounds(part, rival, rounds=12)
+
+    lines = []
+    for part, rival in _absorbers(prover, f, g, bounds):
         if rival is None:
-            lines.append(f"{render(part)} is absorbed by the second bound as a whole")
-        else:
-            lines.append(f"{render(part)} = O({render(rival)})")
-    return lines
+            return ()
+        lines.append(_absorbed(part, rival))
+    return (*lines, "so on the ranges, the ratio is bounded") if lines else ()
+
+
+def _absorbers(
+    prover: Prover, f: Expr, g: Expr, bounds: Callable[[Expr, Expr], bool]
+) -> Iterator[tuple[Expr, Expr | None]]:
+    """Each term of f, with a term of g that absorbs it alone. Nothing, unless all terms are positive."""
+    above, below = summands(f), summands(g)
+    if all(prover.shows(Relation(sympy.S.Zero, "<", part), rounds=4) for part in (*above, *below)):
+        paths = [next(families(prover.region))]
+        for part in above:
+            likely = (rival for rival in below if not any(suggestions(part, rival, prover.region, paths)))
+            yield part, next((rival for rival in likely if bounds(part, rival)), None)
+
+
+def _absorbed(part: Expr, rival: Expr) -> str:
+    return f"{render(part)} = O({render(rival)})"

@@ -9,7 +9,7 @@ import sympy
 from sympy import Expr, log
 
 from theory.asymptotics.answers import Answer
-from theory.asymptotics.argument import explain
+from theory.asymptotics.argument import by_single_terms, explain
 from theory.asymptotics.paths import Path, T
 from theory.asymptotics.precise import substitute
 from theory.asymptotics.prover import Prover
@@ -64,6 +64,8 @@ def decide(f: Expr, g: Expr, region: Region, soft: bool, explain_until: float = 
         above, below = (_with_equalities(side, region) for side in (f, g))
         if prover.gap_in(above) or prover.gap_in(below):
             above, below = f, g
+        if prover.is_crowded and (argument := by_single_terms(prover, above, below)):
+            return Answer("holds", argument=(*unscaled, *argument))
         if prover.bounds(above, below):
             argument = (*unscaled, *_argument(prover, above, below, explain_until))
             return Answer("holds", argument=argument, notes=_vanishing(prover, f))

@@ -3,16 +3,18 @@
 There are too many instances to state at once. The prover asks for those that a proposed model breaks.
 """
 
+import functools
 import itertools
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import sympy
+from flint import fmpq
 
 from theory.asymptotics.facts import Facts
-from theory.asymptotics.linear import Atom, Number, implies
+from theory.asymptotics.linear import Atom, Linear, Number, implies
 from theory.asymptotics.precise import enclose
 from theory.asymptotics.terms import Fact, Term
 from theory.parsing.conditions import Relation
@@ -23,13 +25,20 @@ def _both_ways(*numbers: Number) -> list[Fraction]:
     return [Fraction(number) ** side for number in numbers for side in (1, -1)]
 
 
+def _chord(low: Fraction, high: Fraction) -> tuple[Fraction, Fraction, Fraction, Fraction]:
+    """The ends, the slope and the height at 0 of a line that stays under the logarithm between those ends."""
+    left, right = ((enclose(sympy.log(sympy.Rational(end))) or (Fraction(0),))[0] for end in (low, high))
+    slope = (right - left) / (high - low)
+    return low, high, slope, left - low * slope
+
+
 # Each stage is tried only when the model breaks nothing in the stages before it.
 _RATIOS = [[Fraction(1)], _both_ways(2), _both_ways(2**10), _both_ways(4, 2**20, Fraction(3, 2), 3, 8, 64)]
-_LEVELS = [Fraction(1), *_both_ways(2, 4, 16, 2**10, 2**40, 2**200, 2**1200)]
+_LEVELS = [Fraction(1), *_both_ways(2, 4, 16, 2**10)]
+_FAR_LEVELS = _both_ways(2**40, 2**200, 2**1200)
 _TANGENTS = [Fraction(n) for n in (1, 2**10, 2, 4, 16, 2**20)] + [Fraction(1, 2)]
 _KNOTS = [Fraction(n, 4) for n in (1, 2, 3, 4, 5, 8, 16, 64)]
-# From below, so that the chords through them stay under the logarithm.
-_KNOT_LOGS = {knot: (enclose(sympy.log(sympy.Rational(knot))) or (Fraction(0),))[0] for knot in _KNOTS}
+_CHORDS = [_chord(*ends) for ends in itertools.pairwise(_KNOTS)]
 _PER_ROUND = 40
 
 
@@ -39,65 +48,80 @@ class _Seen:
 
     term: Term
     sign: int
-    magnitude: Number
-    size: Number
+    magnitude: fmpq
+    size: fmpq
+
+
+class _Landmark(NamedTuple):
+    """A number and its logarithm as the model has them. FLINT's fractions are ten times as fast as Python's."""
+
+    number: Fraction
+    value: fmpq
+    log: fmpq
 
 
 class Lemmas:
-    def __init__(self, facts: Facts) -> None:
-        self.facts = facts
-        numbers = [*_LEVELS, *_TANGENTS, *itertools.chain(*_RATIOS)]
+    def __init__(self, facts: Facts, *, far: bool = True) -> None:
+        self.facts, self.levels = facts, _LEVELS + _FAR_LEVELS * far
+        # Any number would be sound. This one exceeds every level, so "beyond it" acts as "unbounded".
+        self.beyond = 2**1300 if far else 2**12
+        numbers = [*self.levels, *_TANGENTS, *itertools.chain(*_RATIOS)]
         self.logs = {number: facts.log_of(number) for number in numbers}
         self.one = facts.term(sympy.S.One)
 
-    def broken_by(self, model: Sequence[Number]) -> list[Fact]:
-        logs = {number: form.at(model) for number, form in self.logs.items()}
+    def broken_by(self, model: Sequence[Number | fmpq]) -> list[Fact]:
+        values = [_fast(value) for value in model]
+
+        def at(form: Linear) -> fmpq:
+            return sum((_fast(weight) * values[u] for u, weight in form.weights.items()), _fast(form.offset))
+
+        def landmarks(numbers: list[Fraction]) -> list[_Landmark]:
+            return [_Landmark(number, _fast(number), at(self.logs[number])) for number in numbers]
+
         seen = []
         for term in self.facts.terms.values():
-            if not term.formula.is_Rational and (value := term.value.at(model)):
-                seen.append(_Seen(term, 1 if value > 0 else -1, max(value, -value), term.size.at(model)))
-        found = [lemma for one in seen for lemma in itertools.islice(self._alone(one, logs), 2)]
+            if not term.formula.is_Rational and (value := at(term.value)):
+                seen.append(_Seen(term, 1 if value > 0 else -1, abs(value), at(term.size)))
+        levels, tangents = landmarks(self.levels), landmarks(_TANGENTS)
+        found = [lemma for one in seen for lemma in itertools.islice(self._alone(one, levels, tangents), 2)]
         linked = [one for one in seen if one.term.formula in self.facts.linked]
         for ratios in _RATIOS:
-            found += itertools.islice(self._in_pairs(linked, {r: logs[r] for r in ratios}), _PER_ROUND)
+            found += itertools.islice(self._in_pairs(linked, landmarks(ratios)), _PER_ROUND)
             if found:
                 break
         return found
 
-    def _alone(self, one: _Seen, logs: dict[Fraction, Number]) -> Iterator[Fact]:
-        term, magnitude, premise = one.term, one.term.value * one.sign, one.term.signed(one.sign)
-        formula = term.formula * one.sign
-        for level in _LEVELS:
-            if _sign(one.magnitude - level) != _sign(one.size - logs[level]):
-                yield self._order(one, _Seen(self.one, 1, 1, 0), level)
+    def _alone(self, one: _Seen, levels: list[_Landmark], tangents: list[_Landmark]) -> Iterator[Fact]:
+        term, premise = one.term, one.term.signed(one.sign)
+        for level, value, log in levels:
+            if _disagree(one.magnitude, value, one.size, log):
+                yield self._order(one, _Seen(self.one, 1, fmpq(1), fmpq(0)), level)
                 break
         if term.formula not in self.facts.linked:
             return
-        for point in _TANGENTS:
-            if one.size > one.magnitude / point + logs[point] - 1:
+        magnitude = term.value * one.sign
+        for point, value, log in tangents:
+            if one.size > one.magnitude / value + log - 1:
                 rule = "log x <= x - 1" if point == 1 else "log x grows more slowly than any power of x"
                 tangent = term.size <= magnitude * (1 / point) + self.logs[point] - 1
-                yield Fact(implies(premise, tangent), f"{rule}, at x = {render(formula)}")
+                yield Fact(implies(premise, tangent), f"{rule}, at x = {_rendered(term.formula, one.sign)}")
                 break
-        for low, high in itertools.pairwise(_KNOTS):
-            if low <= one.magnitude <= high:
-                slope = (_KNOT_LOGS[high] - _KNOT_LOGS[low]) / (high - low)
-                if one.size < (one.magnitude - low) * slope + _KNOT_LOGS[low]:
-                    chord = term.size >= (magnitude - low) * slope + _KNOT_LOGS[low]
-                    says = f"log x lies above its chords, at x = {render(formula)}"
-                    yield Fact(implies([magnitude >= low, magnitude <= high], chord), says)
+        for low, high, slope, height in _CHORDS:
+            on_it = _fast(low) <= one.magnitude <= _fast(high)
+            if on_it and one.size < one.magnitude * _fast(slope) + _fast(height):
+                says = f"log x lies above its chords, at x = {_rendered(term.formula, one.sign)}"
+                yield Fact(
+                    implies([magnitude >= low, magnitude <= high], term.size >= magnitude * slope + height), says
+                )
 
-    def _in_pairs(self, seen: list[_Seen], logs: dict[Fraction, Number]) -> Iterator[Fact]:
-        # Whole numbers over common denominators, since this loop is quadratic.
-        magnitudes = _whole([one.magnitude for one in seen])
-        sizes = _whole([*(one.size for one in seen), *logs.values()])
-        steps = [(r, r.numerator, r.denominator, log) for r, log in zip(logs, sizes[len(seen) :], strict=True)]
-        order = sorted(range(len(seen)), key=lambda i: (sizes[i], magnitudes[i]))
+    def _in_pairs(self, seen: list[_Seen], ratios: list[_Landmark]) -> Iterator[Fact]:
+        seen = sorted(seen, key=lambda one: (one.size, one.magnitude))
+        scaled = [[(ratio, one.magnitude * value, one.size + log) for ratio, value, log in ratios] for one in seen]
         for distance in range(1, len(seen)):  # neighbours first: the rest often follows from them
-            for i, j in zip(order[distance:], order, strict=False):
-                for ratio, above, below, log in steps:
-                    if _sign(magnitudes[i] * below - magnitudes[j] * above) != _sign(sizes[i] - sizes[j] - log):
-                        yield self._order(seen[i], seen[j], ratio)
+            for one, other, multiples in zip(seen[distance:], seen, scaled, strict=False):
+                for ratio, magnitude, size in multiples:
+                    if _disagree(one.magnitude, magnitude, one.size, size):
+                        yield self._order(one, other, ratio)
                         break
 
     def _order(self, one: _Seen, other: _Seen, ratio: Fraction) -> Fact:
@@ -114,10 +138,14 @@ class Lemmas:
         return Fact(clauses, Relation(left * ratio.denominator, "<=", right * ratio.numerator))
 
 
-def _sign(number: Number) -> int:
-    return (number > 0) - (number < 0)
+def _fast(number: Number | fmpq) -> fmpq:
+    return fmpq(number.numerator, number.denominator) if type(number) is Fraction else fmpq(number)
 
 
-def _whole(numbers: list[Number]) -> list[int]:
-    scale = math.lcm(*(number.denominator for number in numbers))
-    return [number.numerator * (scale // number.denominator) for number in numbers]
+def _disagree(a: fmpq, b: fmpq, log_a: fmpq, log_b: fmpq) -> bool:
+    return bool((a < b) != (log_a < log_b) or (a == b) != (log_a == log_b))
+
+
+@functools.lru_cache(maxsize=1024)
+def _rendered(formula: sympy.Expr, sign: int) -> str:
+    return render(formula * sign)

@@ -1,6 +1,6 @@
 """Linear forms over numbered unknowns, and clauses about them: all that the solver ever sees."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -42,9 +42,6 @@ class Linear:
 
     def equals(self, other: "Linear | Number") -> "Atom":
         return Atom(self - other, "=")
-
-    def at(self, values: Sequence[Number]) -> Number:
-        return sum((weight * values[unknown] for unknown, weight in self.weights.items()), self.offset)
 
 
 def total(forms: Iterable[Linear]) -> Linear:

@@ -7,8 +7,10 @@ import sympy
 from sympy import Expr
 from sympy.core.function import AppliedUndef
 
+from theory import exact
 from theory.asymptotics.answers import Answer
 from theory.asymptotics.decide import inhabited, sealed_region, shown
+from theory.asymptotics.paths import Path
 from theory.asymptotics.precise import substitute
 from theory.asymptotics.prover import Prover
 from theory.asymptotics.refuter import find_point
@@ -26,14 +28,14 @@ def decide_monotone(formula: Expr, variable: Expr, direction: int, region: Regio
     `calls` gives the direction, in every argument, of unspecified functions. Their values are at least 1.
     """
     formula, region = sealed(formula), sealed_region(region)
-    if not inhabited(region):
-        return Answer("unknown", reason="no point of the region was found, so it may be empty")
     later = sympy.Symbol(f"{variable.name}'", positive=True)
     pairs = _pairs(region, variable, later)
+    if (example := find_point(pairs)) is None and not inhabited(region):
+        return Answer("unknown", reason="no point of the region was found, so it may be empty")
     # Under m = d/eps, no two points differ in d alone, and any direction would hold vacuously.
-    if find_point(pairs) is None:
+    if example is None:
         return Answer("unknown", reason=f"the conditions may leave {variable} no room to move while the rest is fixed")
-    shape = _Shape(formula, variable, region, calls)
+    shape = _Shape(formula, variable, region, calls, example)
     plain = shape.direction(formula) in (0, direction)
     if shape.values and not plain:
         return Answer("unknown", reason="its parts move in opposite directions")
@@ -60,9 +62,10 @@ def _pairs(region: Region, variable: Expr, later: Expr) -> Region:
 
 
 class _Shape:
-    def __init__(self, formula: Expr, variable: Expr, region: Region, calls: dict[str, int]) -> None:
+    def __init__(self, formula: Expr, variable: Expr, region: Region, calls: dict[str, int], example: Path) -> None:
         self.variable, self.region, self.calls = variable, region, calls
         self.values = {call: sympy.Dummy(positive=True) for call in sympy.ordered(formula.atoms(AppliedUndef))}
+        self._example = example | dict.fromkeys(self.values.values(), sympy.S.One)
 
     @cached_property
     def prover(self) -> Prover:
@@ -74,7 +77,9 @@ class _Shape:
         value = formula.xreplace(self.values)
         if self.prover.gap_in(value):
             return None
-        return next((s for s in (1, -1) if self.prover.shows(Relation(sympy.S.Zero, "<=", s * value))), None)
+        seen = exact.sign(value, self._example)  # the other sign would take the prover long to give up on
+        sides = (seen,) if seen else (1, -1)
+        return next((s for s in sides if self.prover.shows(Relation(sympy.S.Zero, "<=", s * value))), None)
 
     def direction(self, formula: Expr) -> int | None:
         by_parts = self._by_parts(formula)

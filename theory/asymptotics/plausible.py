@@ -67,8 +67,9 @@ def _toward_pole(variable: Expr, formulas: sympy.Tuple) -> _Alternative | None:
     for part in sympy.ordered([*formulas.atoms(sympy.Add), *logarithms]):
         if not part.has(variable) or part.has(sympy.Max, sympy.Min, sympy.factorial, sympy.binomial):
             continue
-        slope = part.diff(variable)
-        root = sympy.expand(variable - part / slope) if slope.is_Rational and slope else sympy.S.One
+        rest, moving = part.as_independent(variable, as_Add=True)
+        slope = moving / variable
+        root = -rest / slope if slope.is_Rational else sympy.S.One
         if not (root.is_Rational and root > 0 and part.xreplace({variable: root}) == 0):
             continue
         when = f"as {variable} approaches {render(root)}"

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import sympy
 import z3
+from flint import fmpq
 from sympy import Expr
 
 from theory.asymptotics.facts import Facts
@@ -15,8 +16,6 @@ from theory.asymptotics.rewriting import of_ordering, summands
 from theory.asymptotics.terms import Fact
 from theory.parsing.conditions import Relation
 
-# Any number would be sound. This one exceeds every level in the lemmas, so "beyond it" acts as "unbounded".
-_HUGE = 2**1300
 _ROUNDS = 60
 _SIGN_ROUNDS = 3
 _MANY_TERMS = 75
@@ -46,13 +45,14 @@ def _own_requirements(part: Expr) -> Iterator[Relation]:
 class Prover:
     """Facts about a formula are true only where it is defined, so ask `gap_in` before using one."""
 
-    def __init__(self, region: Region, *, thorough: bool = False) -> None:
+    def __init__(self, region: Region, *, thorough: bool = False, far: bool = False) -> None:
+        """If `far` or `thorough`, it works with numbers large enough for log log log t to grow. Those slow z3 down."""
         self.region, self.facts = region, Facts(thorough=thorough)
-        self._lemmas = Lemmas(self.facts)
+        self._lemmas = Lemmas(self.facts, far=far or thorough)
         self._context = z3.Context()
         self._solver = self._new_solver()
-        self._unknowns: dict[str, z3.ExprRef] = {}
-        self._stated: list[z3.ExprRef] = []
+        self._unknowns: list[z3.FuncDeclRef] = []
+        self._stated = self._asked = 0  # how many facts and questions the solver has been given
         self._established: set[Relation] = set()
         self._defined: set[Expr] = set()
         for span in region.ranges.values():
@@ -65,6 +65,11 @@ class Prover:
         orderings = [(r.left, r.right) for r in region.relations if r.left.is_Symbol and r.right.is_Symbol]
         for product in of_ordering(orderings[:3]) if thorough and len(orderings) > 1 else ():
             self.facts.exponent(product)
+
+    @property
+    def is_crowded(self) -> bool:
+        """Together, the terms of long sums multiply each other's case splits."""
+        return len(self.facts.terms) > _MANY_TERMS and not self.facts.thorough
 
     def gap_in(self, formula: Expr) -> Relation | None:
         """The first requirement of the formula that could not be proved."""
@@ -105,14 +110,13 @@ class Prover:
             for power in sympy.ordered(sympy.Tuple(f, g).atoms(sympy.Pow)):
                 if power.base.is_Symbol and power.exp.is_Symbol:  # k log(d/k) <= d - k, for d^k against k!
                     self.facts.exponent(power.exp * sympy.log(power.base / power.exp))
-        # Together, the terms of a long sum multiply each other's case splits.
-        parts = summands(f) if len(self.facts.terms) > _MANY_TERMS and not self.facts.thorough else [f]
+        parts = summands(f) if self.is_crowded else [f]
         return all(self.excludes(self.exceeding(part, g, hidden or {}), rounds) for part in parts)
 
     def exceeding(self, f: Expr, g: Expr, hidden: Mapping[Expr, Fraction], limit: Linear | None = None) -> list[Clause]:
         """That log(f/g) is beyond the limit, and beyond every function of the constants that is at hand."""
         above, below = self.facts.term(f), self.facts.term(g)
-        excess = above.size - below.size - (limit or _HUGE)
+        excess = above.size - below.size - (limit or self._lemmas.beyond)
         excess -= total(self.facts.term(factor).size * power for factor, power in hidden.items())
         clauses: list[Clause] = [(above.value > 0,), (excess > 0,)]
         for constant in self.region.constants & self.region.ranges.keys():
@@ -124,15 +128,16 @@ class Prover:
 
     def excludes(self, clauses: list[Clause], rounds: int = _ROUNDS) -> bool:
         """Is there no point of the region at which all the clauses hold?"""
-        goal = z3.FreshBool(ctx=self._context)
-        self._solver.add(z3.Implies(goal, self._formula(clauses)))
-        for remaining in range(rounds, -1, -1):
-            self._solver.add(*self._new_statements())
-            answer = self._solver.check(goal)
-            if answer != z3.sat or not remaining or not (broken := self._lemmas.broken_by(self._model())):
+        self._asked += 1
+        goal = z3.Bool(name := f"q{self._asked}", self._context)
+        self._tell(f"(declare-const {name} Bool)(assert (=> {name} {smt(clauses)}))")
+        while (answer := self._solver.check(goal)) == z3.sat and rounds:
+            if not (broken := self._lemmas.broken_by(self._model())):
                 break
             self.facts.facts += broken
-        self._solver.add(z3.Not(goal))
+            self._tell()
+            rounds -= 1
+        self._solver.from_string(f"(assert (not {name}))")
         return bool(answer == z3.unsat)
 
     def economise(self) -> None:
@@ -142,12 +147,14 @@ class Prover:
     def facts_needed(self, clauses: list[Clause]) -> list[Fact]:
         """A small set of the facts worth a sentence that, with the bookkeeping, excludes the clauses."""
         solver, tracked = self._new_solver(), {}
-        solver.add(self._formula(clauses))
-        for fact, statement in zip(self.facts.facts, self._stated, strict=False):
+        lines = [_declared(range(len(self.facts.unknowns))), f"(assert {smt(clauses)})"]
+        for index, fact in enumerate(self.facts.facts[: self._stated]):
             if fact.says:
-                label = z3.FreshBool(ctx=self._context)
-                tracked[label], statement = fact, z3.Implies(label, statement)
-            solver.add(statement)
+                tracked[z3.Bool(f"f{index}", self._context)] = fact
+                lines.append(f"(declare-const f{index} Bool)(assert (=> f{index} {smt(fact.clauses)}))")
+            else:
+                lines.append(f"(assert {smt(fact.clauses)})")
+        solver.from_string("".join(lines))
         solver.set("rlimit", _EFFORT // 6)
         core = list(solver.unsat_core()) if solver.check(*tracked) == z3.unsat else list(tracked)
         solver.set("rlimit", _EFFORT // 60)
@@ -163,23 +170,20 @@ class Prover:
         solver.set("rlimit", _EFFORT)
         return solver
 
-    def _declare(self) -> None:
-        for index in range(len(self._unknowns), len(self.facts.unknowns)):
-            self._unknowns[f"x{index}"] = z3.Real(f"x{index}", self._context)
+    def _tell(self, question: str = "") -> None:
+        """As text, which z3 reads much faster than Python can build its terms."""
+        new = range(len(self._unknowns), len(self.facts.unknowns))
+        facts = (f"(assert {smt(fact.clauses)})" for fact in self.facts.facts[self._stated :])
+        self._solver.from_string("".join((_declared(new), question, *facts)))
+        self._unknowns += [z3.Real(f"x{index}", self._context).decl() for index in new]
+        self._stated = len(self.facts.facts)
 
-    def _parse(self, text: str) -> list[z3.ExprRef]:
-        self._declare()
-        return list(z3.parse_smt2_string(text, decls=self._unknowns, ctx=self._context))
+    def _model(self) -> list[fmpq]:
+        """Through z3's C functions, since its Python objects would cost more than the check did."""
+        context, model = self._context.ref(), self._solver.model()
+        values = (z3.Z3_model_get_const_interp(context, model.model, x.ast) for x in self._unknowns)
+        return [fmpq(z3.Z3_get_numeral_string(context, value) if value else 0) for value in values]
 
-    def _formula(self, clauses: list[Clause]) -> z3.ExprRef:
-        return self._parse(f"(assert {smt(clauses)})")[0]
 
-    def _new_statements(self) -> list[z3.ExprRef]:
-        pending = self.facts.facts[len(self._stated) :]
-        statements = self._parse("".join(f"(assert {smt(fact.clauses)})" for fact in pending))
-        self._stated += statements
-        return statements
-
-    def _model(self) -> list[Fraction]:
-        model = self._solver.model()
-        return [Fraction(model.eval(x, model_completion=True).as_string()) for x in self._unknowns.values()]
+def _declared(unknowns: range) -> str:
+    return "".join(f"(declare-const x{index} Real)" for index in unknowns)

@@ -104,7 +104,7 @@ def diverges(f: Expr, g: Expr, region: Region, path: Path, *, thorough: bool = F
     claims = [r for c in region.conditions() for r in (*requirements(c.left), *requirements(c.right), c)]
     claims += [r for side in (f, g) for r in (*requirements(side), Relation(sympy.S.Zero, "<", side))]
     needed += [Relation(substitute(r.left, path), r.sign, substitute(r.right, path)) for r in claims]
-    prover, ratio = Prover(_LATE, thorough=thorough), substitute(f, path) / substitute(g, path)
+    prover, ratio = Prover(_LATE, thorough=thorough, far=True), substitute(f, path) / substitute(g, path)
     try:
         return all(map(prover.shows, dict.fromkeys(needed))) and prover.bounds(_SLOWLY_UNBOUNDED, ratio)
     except ArithmeticError:

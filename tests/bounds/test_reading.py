@@ -82,6 +82,11 @@ def test_a_function_is_not_read_as_a_product(text):
         (r"\sum_{t=1}^T \frac{d}{\sqrt{t}}", r"d\log T", [], "fails"),
         (r"\sum_{i=0}^k 2^i", r"\Theta(2^k)", [], "holds"),
         (r"\sum_i \Delta_i", "1", [], "unknown"),
+        ("k", r"k + \sum_{k=1}^n \log(k)/k", [], "holds"),
+        ("n", r"n + \sum_{i=1}^n \log(1/i)", [], "unknown"),
+        ("n", r"n + \sum_{i=1}^n (1/i - 1)", [], "unknown"),
+        ("n", r"n + \sum_{i=1}^n 1/(i - 1)", [], "unknown"),
+        ("n", "k", [r"n + \sum_{i=1}^n (1 - i) <= k"], "unknown"),
         ("d^100 n^3", "poly(d, n)", [], "holds"),
         ("2^d", "poly(d)", [], "fails"),
         ("d^{log d}", "poly(d)", [], "fails"),
@@ -114,6 +119,12 @@ def test_a_function_is_not_read_as_a_product(text):
 )
 def test_functions_norms_sums_and_hidden_constants(f, g, given, status):
     assert compare(f, g, given=given, seconds=60).status == status
+
+
+def test_a_sum_is_not_taken_to_start_at_a_fixed_positive_index():
+    i, k, n = sympy.symbols("i k n", integer=True)
+    assert compare(sympy.log(n), sympy.Sum(1 / i, (i, k, n)), given="k <= n").status == "unknown"
+    assert compare(sympy.Sum(abs(i), (i, -n, n)), 1).status == "unknown"
 
 
 def test_each_direction_chooses_the_constants_on_its_own_right():

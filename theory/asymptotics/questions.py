@@ -56,8 +56,9 @@ class Question:
     seconds: float
     explained: bool = True  # wording a proof costs about as much as finding it
     shown: tuple[Expr, ...] = ()  # f and g as they were read, if sums have since been replaced
+    obstacle: str = ""  # why no answer would be true of those
 
-    @property
+    @functools.cached_property
     def sides(self) -> tuple[str, ...]:
         return tuple(map(render, self.shown or (self.f.expression, self.g.expression)))
 
@@ -125,8 +126,8 @@ class Question:
                     return f"it depends on {unknown}, of which too little is stated"
             return ""
 
-        answer = ask(region, wording=self.seconds / 2 * self.explained)
-        if reason := doubt(answer):
+        answer = Answer("unknown") if self.obstacle else ask(region, wording=self.seconds / 2 * self.explained)
+        if reason := self.obstacle or doubt(answer):
             answer = Answer("unknown", reason=reason)
         formulas = sympy.Tuple(f.expression, g.expression)
         caveat = plausible.caveat(answer.status, formulas, region, lambda other: ask(other).status)
@@ -178,7 +179,9 @@ def pose(
     replaced = [substitute(side, forms) for side in sides]
     region = region_of((*replaced, *unknowns.arguments()), [*unknowns.conditions, *facts])
     first, second = replace(first, expression=replaced[0]), replace(second, expression=replaced[1])
-    return Question(first, second, region, relation, seconds, shown=tuple(sides))
+    total = next(unknowns.unsigned(region, seconds), None)
+    obstacle = "" if total is None else f"a term of {total} may be negative or undefined; split the sum, or bound it"
+    return Question(first, second, region, relation, seconds, shown=tuple(sides), obstacle=obstacle)
 
 
 def shown(claim: Relation, region: Region, *, seconds: float) -> bool:

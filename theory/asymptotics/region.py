@@ -40,6 +40,11 @@ class Region:
         return (*spans, *map(str, self.relations))
 
 
+def inequality(relation: Relation) -> sympy.Basic:
+    """As the step prover takes it."""
+    return sympy.Rel(relation.left, relation.right, "==" if relation.sign == "=" else relation.sign, evaluate=False)
+
+
 def is_count(variable: Expr) -> bool:
     """Does its name suggest a whole number, such as a size or a dimension?"""
     return bool(_COUNT.match(variable.name))

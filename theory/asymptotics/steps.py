@@ -3,7 +3,8 @@
 import sympy
 from sympy import Expr
 
-from theory.asymptotics.region import Region
+from theory.asymptotics.region import Region, inequality
+from theory.parsing.conditions import Relation
 from theory.results import Step
 from theory.solver.decide import decide
 from theory.solver.proof import Proof
@@ -14,15 +15,15 @@ _DEEPEST = 4
 
 def as_a_step(f: Expr, g: Expr, region: Region) -> tuple[str, ...]:
     """An argument that 0 <= f <= c g and g > 0 on the region; empty if none was found."""
-    given = tuple(_relation(r.left, r.sign, r.right) for r in region.conditions())
+    given = tuple(map(inequality, region.conditions()))
 
-    def proof_of(left: Expr, sign: str, right: Expr) -> Proof:
-        return decide(Step("", given, _relation(left, sign, right)), named_ranges=False, deepest=_DEEPEST)
+    def proof_of(claim: Relation) -> Proof:
+        return decide(Step("", given, inequality(claim)), named_ranges=False, deepest=_DEEPEST)
 
     for factor in _FACTORS:
-        if (proof := proof_of(f, "<=", factor * g)).status == "refuted":
+        if (proof := proof_of(Relation(f, "<=", factor * g))).status == "refuted":
             continue
-        signs = (proof_of(sympy.S.Zero, sign, side) for sign, side in (("<=", f), ("<", g)))
+        signs = map(proof_of, (Relation(sympy.S.Zero, "<=", f), Relation(sympy.S.Zero, "<", g)))
         if proof.status == "proved" and all(sign.status == "proved" for sign in signs):
             return proof.reason, f"so on the ranges, the ratio is at most {factor}"
         break
@@ -34,7 +35,3 @@ def may_cancel(formula: Expr) -> bool:
     subtracts = any(part.could_extract_minus_sign() for total in formula.atoms(sympy.Add) for part in total.args)
     is_short = formula.is_Add and len(formula.free_symbols) <= 3
     return bool(is_short and subtracts and formula.has(sympy.log, sympy.exp))
-
-
-def _relation(left: Expr, sign: str, right: Expr) -> sympy.Basic:
-    return sympy.Rel(left, right, "==" if sign == "=" else sign, evaluate=False)

@@ -4,10 +4,11 @@ import sympy
 from sympy import Expr
 
 
-def has_whole_limit(total: sympy.Sum) -> bool:
-    high = total.limits[0][2]
+def has_plain_limits(total: sympy.Sum) -> bool:
+    """Does it run from a fixed whole number, not below 0, up to a whole one? `enclosure` and `order` need that."""
+    _, low, high = total.limits[0]
     whole = high.xreplace({symbol: sympy.Dummy(integer=True) for symbol in high.free_symbols})
-    return len(total.limits) == 1 and bool(whole.is_integer)
+    return len(total.limits) == 1 and bool(low.is_Integer and low >= 0 and whole.is_integer)
 
 
 def enclosure(total: sympy.Sum) -> tuple[Expr, Expr] | None:

@@ -3,19 +3,23 @@
 What holds for all values of these variables holds for the true ones. What fails for some may not fail at all.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import sympy
 from sympy import Expr
 from sympy.core.function import AppliedUndef
 
+from theory import inert
 from theory.asymptotics import sums
 from theory.asymptotics.precise import substitute
+from theory.asymptotics.region import Region, inequality
 from theory.parsing.conditions import Condition, Monotone, Relation, sides_of
 from theory.parsing.formulas import render
 from theory.parsing.hidden import hidden_terms, is_hidden, scaled_parts
 from theory.parsing.quantities import is_norm, is_opaque, names_within
+from theory.results import Step
+from theory.solver import prove
 
 Shows = Callable[[Relation, tuple[Relation, ...]], bool]  # is the first proved, from the conditions and these?
 _MOST_VALUES = 12
@@ -67,6 +71,19 @@ class Unknowns:
                     facts.append(Relation(self.symbols[low], "<=", self.symbols[high]))
         return facts
 
+    def unsigned(self, region: Region, seconds: float) -> Iterator[Expr]:
+        """The variables of the region that stand for a sum with a term that may be negative or undefined."""
+        totals = {symbol: value for value, symbol in self.symbols.items() if isinstance(value, sympy.Sum)}
+        outside = [r for r in region.conditions() if not sides_of([r]).has(*totals)]  # the others assume the answer
+        for symbol in (symbol for symbol in totals if symbol in region.ranges):
+            apart = {index: sympy.Dummy(integer=True) for index in totals[symbol].variables}
+            term = inert.substitute(self.named(totals[symbol].function), apart)
+            limits = inert.substitute(sympy.Tuple(*totals[symbol].limits), apart)
+            given = [*outside, *(Relation(a, "<=", b) for i, low, high in limits for a, b in ((low, i), (i, high)))]
+            step = Step("", tuple(map(inequality, given)), inequality(Relation(sympy.S.Zero, "<=", term)))
+            if prove(step, seconds=seconds, named_ranges=False).status not in ("proved", "vacuous"):
+                yield symbol
+
     def _named_in(self, condition: Condition) -> Condition:
         if isinstance(condition, Relation):
             return replace(condition, left=self.named(condition.left), right=self.named(condition.right))
@@ -95,7 +112,7 @@ class Unknowns:
         return needs
 
     def _totals(self, shows: Shows, slack: int) -> list[Expr]:
-        totals = (value for value in self.symbols if isinstance(value, sympy.Sum) and sums.has_whole_limit(value))
+        totals = (value for value in self.symbols if isinstance(value, sympy.Sum) and sums.has_plain_limits(value))
         return [t for t in totals if shows(Relation(t.limits[0][1] - slack, "<=", t.limits[0][2]), ())]
 
     def _enclosures(self, shows: Shows) -> list[tuple[Expr, Expr, Expr]]:

@@ -11,6 +11,7 @@ from sympy import Expr
 
 from theory.asymptotics.answers import Answer, Status
 from theory.asymptotics.questions import SECONDS, monotone, pose
+from theory.asymptotics.region import inequality
 from theory.audit.checks import Check
 from theory.audit.definitions import Definitions, within
 from theory.parsing.conditions import Condition, Constant, Range, Relation
@@ -141,11 +142,8 @@ def _relations(conditions: list[Condition]) -> list[Relation]:
 
 
 def _prove_step(claims: list[Relation], conditions: list[Condition], seconds: float) -> Answer:
-    def for_solver(relation: Relation) -> sympy.Basic:
-        return sympy.Rel(relation.left, relation.right, "==" if relation.sign == "=" else relation.sign, evaluate=False)
-
     said = " and ".join(map(str, claims))
-    step = Step(said, tuple(map(for_solver, _relations(conditions))), sympy.And(*map(for_solver, claims)))
+    step = Step(said, tuple(map(inequality, _relations(conditions))), sympy.And(*map(inequality, claims)))
     region = tuple(str(c) for c in conditions if not isinstance(c, Constant))
     proof = prove(step, seconds=seconds, named_ranges=False)
     if proof.status == "vacuous":

@@ -24,9 +24,9 @@ def as_matrix(X: ArrayLike) -> NDArray[Any]:
         try:
             return matrix.astype(np.float64)
         except (TypeError, ValueError) as error:
-            raise ValueError(f"X must hold 0/1 or -1/+1: {error}") from error
+            raise ValueError(f"X must hold 0/1 or -1/+1, or be fitted with many='keep': {error}") from error
     if matrix.dtype.kind not in "biuf":
-        raise ValueError(f"X must hold 0/1 or -1/+1, not values of type {matrix.dtype}")
+        raise ValueError(f"X must hold 0/1 or -1/+1, not values of type {matrix.dtype}, or be fitted with many='keep'")
     return matrix
 
 
@@ -36,7 +36,9 @@ def is_high(column: NDArray[Any], index: int) -> NDArray[np.bool_]:
     known = high | zero | minus
     if not known.all():
         row = int(known.argmin())
-        raise ValueError(f"X[{row}, {index}] is {column[row]}, but X must hold 0/1 or -1/+1")
+        raise ValueError(
+            f"X[{row}, {index}] is {column[row]}, but X must hold 0/1 or -1/+1, or be fitted with many='keep'"
+        )
     if zero.any() and minus.any():
         raise ValueError(f"column {index} of X holds both 0 and -1, but must be 0/1 or -1/+1")
     return np.asarray(high)

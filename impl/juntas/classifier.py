@@ -152,7 +152,9 @@ class JuntaClassifier(ClassifierMixin, SelectorMixin, BaseEstimator):  # type: i
     def _validated(self, X: ArrayLike, **options: Any) -> Any:
         if self.many != "keep":
             return validate_data(self, X, accept_sparse="csc", **options)
-        table = as_table(X) if isinstance(X, list | tuple) else X
+        table: Any = as_table(X) if isinstance(X, list | tuple) else X
+        if hasattr(table, "select_dtypes"):  # Beside a column of booleans, scikit-learn casts categories to floats.
+            table = table.astype(dict.fromkeys(table.select_dtypes("category"), object))
         return validate_data(
             self,
             table,

@@ -109,11 +109,13 @@ def majority_vote(
 ) -> Junta:
     """`codes` has a row for each column of the data: indices into its `values`, or else 0/1 or -1/+1."""
     d, n = codes.shape
-    chosen = np.array([codes[j] == 1 if values is None else codes[j] for j in features]).reshape(-1, n)
-    cells = cells_of(chosen, n)
-    examples = np.empty(cells.max() + 1, dtype=np.int64)
-    examples[cells] = np.arange(n)
-    keys, size = len(classes) * cells + y_high, len(classes) * len(examples)
+    chosen = codes[list(features)] == 1 if values is None else codes[list(features)]
+    keys = cells_of(chosen, n)
+    examples = np.empty(keys.max() + 1, dtype=np.int64)
+    examples[keys] = np.arange(n)
+    keys *= len(classes)
+    keys += y_high
+    size = len(classes) * len(examples)
     counts = np.bincount(keys, minlength=size).reshape(len(examples), -1)
     weighted: tuple[NDArray[Any], int] | None = None
     if weights is not None:

@@ -95,6 +95,17 @@ def test_a_frame_of_text_measurements_and_gaps():
         model.set_params(missing="refuse").fit(frame, y)
 
 
+@pytest.mark.parametrize("kind", ["bool", "Int8"])
+def test_a_frame_of_categories_and_flags(kind):
+    pandas = pytest.importorskip("pandas")
+    codes, y, flipped = genotypes()
+    frame = pandas.DataFrame(np.array(["AA", "AG", "GG"])[codes], columns=list("abcdef"), dtype="category")
+    frame["smoker"] = pandas.Series(np.arange(600) % 2).astype(kind)
+    model = JuntaClassifier(2, many="keep").fit(frame, y)
+    assert (model.get_feature_names_out().tolist(), (model.predict(frame) != y).sum()) == (["b", "e"], flipped)
+    assert model.set_output(transform="pandas").transform(frame).equals(frame[["b", "e"]])
+
+
 @pytest.mark.parametrize("class_weight", ["balanced", {"yes": 30}, None])
 def test_weights_reach_the_search(class_weight):
     rng = np.random.default_rng(2)

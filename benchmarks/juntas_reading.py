@@ -55,7 +55,7 @@ if __name__ == "__main__":
             ("0.0/1.0", ["0.0", "1.0"], None, []),
             ("AA/AG/GG", ["AA", "AG", "GG"], None, []),
             ("0/1, and an identifier that is ignored", ["0", "1"], lambda i, _: f"sample_{i:07}", ["x0"]),
-            ("0/1, and a measurement of 5 digits that is cut", ["0", "1"], lambda _, x: f"{1000 * x:.2f}", []),
+            ("0/1, and a measurement of 6 digits that is cut", ["0", "1"], lambda _, x: f"{x:.6f}", []),
             ("0/1, and a measurement of 16 digits that is cut", ["0", "1"], lambda _, x: f"{x:.16f}", []),
         ]:
             write(path, rows, values, first)

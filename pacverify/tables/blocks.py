@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 _WIDE = 32  # Bytes. A longer cell is looked up by itself.
 _SLOT_BITS = 18
+_MANY_TEXTS = 1 << 16
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _LOW_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], dtype="<u8")
 _NEWLINE, _QUOTE = b'\n"'
@@ -19,11 +20,11 @@ Offsets = NDArray[np.int64]
 
 
 class Vocabulary:
-    """Numbers each different text of a cell. The empty text is 0."""
+    """Gives each cell the index of its text in `texts`, where a text may stand twice. The empty text is 0."""
 
     def __init__(self) -> None:
-        # The key None stands for no text. It makes the dict store its keys' hashes, which speeds up a large one.
-        self.numbers: defaultdict[str | None, int] = defaultdict(count(2).__next__, {"": 0, None: 1})
+        self.texts = [""]
+        self._numbers = defaultdict(int, {"": 0})
         # For each width in words, a hash table of the cells last seen and their numbers.
         self._seen = {
             width: (np.zeros((1 << _SLOT_BITS, width), "<u8"), np.zeros(1 << _SLOT_BITS, np.uint32))
@@ -31,7 +32,14 @@ class Vocabulary:
         }
 
     def of_texts(self, texts: list[str]) -> NDArray[np.uint32]:
-        return np.fromiter(map(self.numbers.__getitem__, texts), np.uint32, len(texts))
+        first, known = len(self.texts), len(self._numbers)
+        if known > _MANY_TEXTS and sum(text not in self._numbers for text in set(texts[:100])) > 80:
+            self.texts += texts  # Measurements or identifiers seldom recur, so they are not worth remembering.
+            return np.arange(first, len(self.texts), dtype=np.uint32)
+        self._numbers.default_factory = count(first).__next__
+        codes = np.fromiter(map(self._numbers.__getitem__, texts), np.uint32, len(texts))
+        self.texts += list(islice(reversed(self._numbers), len(self._numbers) - known))[::-1]
+        return codes
 
     def of_bytes(self, data: bytes, starts: Offsets, sizes: Offsets) -> NDArray[np.uint32]:
         """Most cells fit one machine word, so the others are taken apart from them."""

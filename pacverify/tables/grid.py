@@ -19,7 +19,7 @@ _LAST_RESORTS = " :"  # Common inside names and values, so taken only when nothi
 _HEADER_WITHIN = 100
 _RULE = re.compile(r"\s*(:?[-=+]{2,}:?\s*)?")
 _COMMENT = ("#", "```")
-_BLOCK = 1 << 17  # Characters at a time. Only a block with an irregular row is read slowly.
+_BLOCK = 1 << 19  # Characters at a time. Only a block with an irregular row is read slowly.
 
 Texts = NDArray[np.object_]
 
@@ -93,7 +93,7 @@ def _read_cells(
         notes.append(f"skipped as a comment, a rule or a repeated header: {_lines(skipped)}")
     if not any(map(len, lines)):
         raise ValueError("the table has a header but no rows")
-    return columns.joined(), np.fromiter(vocabulary.numbers, object), np.concatenate(lines)
+    return columns.joined(), np.fromiter(vocabulary.texts, object), np.concatenate(lines)
 
 
 def _distinct(names: list[str], notes: list[str]) -> list[str]:

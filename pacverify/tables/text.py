@@ -11,6 +11,7 @@ import chardet
 
 MAX_BYTES = 1 << 30
 
+_HEAD = 1 << 16
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 _CODE_PAGES = "cp1252 mac_roman cp850 cp1250 cp1251 cp1253 cp1254 cp932 gb18030 cp949 cp950"
 _OTHER_FORMATS = {
@@ -62,9 +63,10 @@ def _read_bytes(path: Path) -> bytes:
 
 def _detect(data: bytes, known_word: str, notes: list[str]) -> str:
     """A table has too few words for chardet to rank code pages, so it is offered only the first that spells ours."""
-    heads = ((page, data[: 1 << 16].decode(page, "replace").casefold()[:-1]) for page in _CODE_PAGES.split())
+    heads = ((page, data[:_HEAD].decode(page, "replace").casefold()[:-1]) for page in _CODE_PAGES.split())
     page = next((page for page, head in heads if known_word.casefold() in head and "\ufffd" not in head), "cp1252")
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=[*_UNICODE, page], no_match_encoding=page)
+    enough = _HEAD if data.isascii() else len(data) + 1
+    found = chardet.detect(data, max_bytes=enough, include_encodings=[*_UNICODE, page], no_match_encoding=page)
     encoding = (found["encoding"] or "utf-8").lower()  # None says that it took the file for a binary one.
     if encoding not in _UNICODE:
         notes.append(f"the file is not UTF-8 and was read as {page}; if names look wrong, give --encoding")

@@ -73,7 +73,7 @@ def read_column(
     """`whole` says that the missing cells have been taken out already."""
     indices = cells.astype(np.intp)
     seen = np.flatnonzero(np.bincount(indices))
-    if len(seen) > _NUMEROUS:
+    if len(set(texts[seen[: 100 * _NUMEROUS]])) > _NUMEROUS:
         column = _numerous(name, texts[seen])
     else:
         column = _named(name, [tidy(text) for text in texts[seen]], graded, whole, notes)
@@ -119,22 +119,25 @@ def _numerous(name: str, texts: Texts) -> Column:
     distinct, inverse = np.unique(keys[~missing], return_inverse=True)
     ranks, examples = np.full(len(texts), -1), np.empty(len(distinct), np.intp)
     ranks[~missing], examples[inverse] = inverse, np.flatnonzero(~missing)
-    return Column(name, texts[examples].tolist(), ranks, distinct if numeric else None, tuple(texts[missing]))
+    return Column(
+        name, texts[examples].tolist(), ranks, distinct if numeric else None, tuple(sorted({*texts[missing]}))
+    )
 
 
 def _float(text: str) -> float:
     try:
-        return float(text.replace(",", ".").replace("−", "-").replace("–", "-"))
+        return float(text.replace(",", ".") if text.isascii() else meaning(tidy(text)))
     except ValueError:
         return np.nan
 
 
 def require_clear_commas(column: Column, order_only: bool) -> None:
     """Whether 1,200 is above 950 depends on what the comma is for. Whether it is above 1,100 does not."""
-    commas = [value.strip() for value in column.values if "," in value]
-    if not commas or (order_only and len(commas) == len(column.values)):
+    if "," not in (joined := "".join(column.values)):
         return
-    if all(map(_GROUPED.fullmatch, commas)) or any("." in value for value in column.values):
+    commas = [value.strip() for value in column.values if "," in value]
+    settled = order_only and len(commas) == len(column.values)
+    if not settled and ("." in joined or all(map(_GROUPED.fullmatch, commas))):
         raise ValueError(
             f"in column {column.name!r} the comma of {commas[0]!r} may mark decimals or thousands; "
             "save the numbers with a decimal point and without thousands separators"

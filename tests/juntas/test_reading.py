@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pacverify.tables import blocks, grid, values
+from pacverify.tables import blocks, features, grid, values
 from pacverify.tables.names import tidy
 
 USUAL = ["0", "1", "yes", "größe", "年齢", "à", "sixteen_bytes_xx", "sixteen_bytes_xy", '"q"', '"a,b; c"', '"x""y"']
@@ -85,3 +85,17 @@ def test_many_numbers_are_read_as_a_few_are(monkeypatch, extras):
     few = values.read_column("a", cells, texts, True, [])
     assert (many.ranks.tolist(), many.numbers.tolist()) == (few.ranks.tolist(), few.numbers.tolist())
     assert bool(many.gaps) == bool(few.gaps)
+
+
+@pytest.mark.parametrize("end", ["", ", "])
+def test_texts_that_are_not_remembered_keep_their_meaning(monkeypatch, end):
+    """Beside many measurements, a word may be numbered anew in each row. It is still one value."""
+    monkeypatch.setattr(blocks, "_MANY_TEXTS", 0)
+    monkeypatch.setattr(grid, "_BLOCK", 5000)
+    monkeypatch.setattr(values, "_NUMEROUS", 20)
+    numbers = np.random.default_rng(0).normal(size=(61, 100))
+    rows = [[*map(str, row), ["none", "severe"][i % 2]] for i, row in enumerate(numbers)]
+    text = "".join(f"x{j}," for j in range(100)) + "y\n" + "".join(",".join(row) + end + "\n" for row in rows)
+    table = features.read_table(grid.read_grid(text, "y", None, True, [], []), features.Recoding(cut=0.0), [])
+    assert (table.target.values, table.target.ranks.tolist()) == (["none", "severe"], [i % 2 for i in range(61)])
+    assert [column.ranks.tolist() for column in table.features] == (numbers > 0).T.tolist()

@@ -1,20 +1,21 @@
 """Runs the twelve classics, subjects in a user's style, and other libraries' code. Prints Markdown.
 
-    python benchmarks/classics.py [twelve] [regret] [arrays] [conformal] [libraries] [--seeds N] [--workers N]
+    python benchmarks/classics.py [twelve] [regret] [arrays] [conformal] [libraries] [--seeds N]
 
-It exits with 1 if a verdict is not the one that the mathematics gives. Needs a Unix.
+It exits with 1 if a verdict is not the one that the mathematics gives. Needs Linux.
 """
 
 import argparse
 import functools
 import math
-import os
+import re
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 import numpy as np
+from against import ACCOUNTANT
 from hypothesis import strategies as st
 from scipy.stats import binom, binomtest
 from sklearn.linear_model import Perceptron
@@ -184,15 +185,19 @@ def table(rows, seeds):
     return right
 
 
-def twelve(workers):
-    command = [sys.executable, "-m", "pacverify", "verify", "--paper", str(ROOT / "examples/classics")]
-    command += ["-n", str(workers)] * (workers > 1)
-    start = time.perf_counter()
-    with subprocess.Popen(command) as process:
-        _, status, usage = os.wait4(process.pid, 0)  # counts the workers too, since they are waited for
-    wall, megabytes = time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    print(f"\n{wall:.0f} s, {usage.ru_utime + usage.ru_stime:.0f} CPU s, {megabytes:.0f} MiB in the largest process")
-    return status == 0
+def twelve():
+    """Each by itself, so its time includes starting Python and the solver."""
+    print("\n| Classic | Status | Mutants refuted | CPU (s) | Peak MiB |\n|---|---|---|---|---|")
+    right = True
+    for file in sorted(ROOT.glob("examples/classics/test_*.py")):
+        command = [sys.executable, "-c", ACCOUNTANT, "-m", "pacverify", "verify", "--paper", file]
+        run = subprocess.run(command, capture_output=True, text=True)
+        right &= run.returncode == 0
+        if not (row := re.search(r"^classics:(\S+) +(\S+) .*? (\d+/\d+) ", run.stdout, re.MULTILINE)):
+            sys.exit(run.stdout + run.stderr)
+        seconds, megabytes = map(float, run.stdout.split()[-2:])
+        print(f"| {' | '.join(row.groups())} | {seconds:.1f} | {megabytes:.0f} |", flush=True)
+    return right
 
 
 def main():
@@ -200,13 +205,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", default=["twelve", *tables])
     parser.add_argument("--seeds", type=int, default=1, help="run seeds 0 to N - 1")
-    parser.add_argument("--workers", type=int, default=2, help="for the twelve")
     options = parser.parse_args()
     if unknown := set(options.parts) - {"twelve", *tables}:
         parser.error(f"unknown part {', '.join(unknown)}; choose from twelve, {', '.join(tables)}")
-    results = [
-        twelve(options.workers) if part == "twelve" else table(tables[part](), options.seeds) for part in options.parts
-    ]
+    results = [twelve() if part == "twelve" else table(tables[part](), options.seeds) for part in options.parts]
     return 0 if all(results) else 1
 
 

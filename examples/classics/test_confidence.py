@@ -5,7 +5,7 @@ import math
 from sympy import Ne, Rational, log, symbols
 
 from impl import least_empirical_risk
-from properties import Claim, Holds, Realizable, swapped
+from properties import Claim, Holds, Realizable, Refutes, swapped
 from theory import Bound, Statement, indicator
 
 eps, delta, k = symbols("eps delta k", positive=True)
@@ -65,8 +65,12 @@ CLAIM = Claim(
         "the best of the runs has risk at most eps",
         mutants={
             "two runs, whatever delta is": swapped(best_of_runs, RUNS=lambda delta: 2),
-            "m does not grow with 1/eps": swapped(best_of_runs, HELD_OUT=lambda eps, delta, k: math.ceil(8 / delta)),
             "the last run is returned": swapped(best_of_runs, least_empirical_risk=lambda outputs, _: outputs[-1]),
         },
+    ),
+    # This fault needs a small delta and a far smaller eps. Over the whole ranges, some seeds miss that corner.
+    Refutes(
+        Realizable(eps=(1e-6, 1e-4), delta=1e-3),
+        {"m does not grow with 1/eps": swapped(best_of_runs, HELD_OUT=lambda eps, delta, k: math.ceil(8 / delta))},
     ),
 )

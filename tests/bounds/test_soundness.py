@@ -1,8 +1,8 @@
 """Generated questions. Set BOUNDS_FUZZ to a larger number of seeds for a longer search."""
 
+import functools
 import os
 import random
-from fractions import Fraction
 
 import pytest
 import sympy
@@ -69,11 +69,13 @@ def true_values(facts, point):
     return values
 
 
-def nearly_true(atom, values):
-    def real(number):
-        return MP.mpf(Fraction(number).numerator) / Fraction(number).denominator
+@functools.cache
+def real(number):
+    return MP.mpf(number.numerator) / number.denominator
 
-    total = real(atom.form.offset) + sum(real(w) * values[u] for u, w in atom.form.weights.items())
+
+def nearly_true(atom, values):
+    total = real(atom.form.offset) + MP.fdot((real(w), values[u]) for u, w in atom.form.weights.items())
     if abs(total) < 1e-80:
         return True
     return {"<": total < 0, ">": total > 0, "=": False, "d": True}[atom.sign[0]]

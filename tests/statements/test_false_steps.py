@@ -92,9 +92,13 @@ def test_a_false_step_is_never_proved(seed):
 
 def near_misses():
     """False textbook steps, which lead the methods much further than random ones do."""
+
+    def pick(lines):
+        false = [line for line in lines if line.startswith("false") and ", oo))" not in line]  # no infinite sum
+        return random.Random(0).sample(false, min(len(SEEDS) // 2, len(false)))
+
     steps = runpy.run_path(str(Path(__file__).with_name("textbook.py")))["steps"]
-    false = [step for step, true in steps("steps.txt") if not true and not step.claim.has(sympy.oo)]
-    return random.Random(0).sample(false, min(len(SEEDS) // 2, len(false)))
+    return [step for step, _ in steps("steps.txt", pick)]
 
 
 @pytest.mark.parametrize("step", [*(false_step(seed + 10**6) for seed in SEEDS[::2]), *near_misses()])

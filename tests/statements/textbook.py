@@ -13,9 +13,9 @@ _NAMES = {name: getattr(sympy, name) for name in sympy.__all__ if len(name) > 2 
 _RANGE = re.compile(r"(\w+) in ([(\[])(.+), (.+)([)\]])")
 
 
-def steps(name):
-    """Each step, with whether it is true."""
-    for line in Path(__file__).with_name(name).read_text().splitlines():
+def steps(name, pick=list):
+    """Each step, with whether it is true. Reading is slow, so `pick` may choose among the lines first."""
+    for line in pick(Path(__file__).with_name(name).read_text().splitlines()):
         if name.endswith(".jsonl"):
             row = json.loads(line)
             given = [text.replace("inf", "oo") for text in row["given"]]

@@ -2,10 +2,14 @@ import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sympy import Eq, Le, Max, Ne, Or, Product, Rational, Sum, ceiling, exp, harmonic, log, sqrt
+from sympy import Eq, Le, Lt, Max, Ne, Or, Product, Rational, Sum, ceiling, exp, harmonic, log, sqrt
 
 from theory import Step, prove, rates, statements
+from theory.algebra.reading import Reader
 from theory.realizable.selection import ERM, ERM_STEP
+from theory.solver.goals import Goal
+from theory.solver.methods import factors
+from theory.solver.obligations import context_of
 from theory.symbols import B, K, delta, eps, m
 
 x, y = sympy.symbols("x y", real=True)
@@ -151,6 +155,16 @@ def test_a_sum_that_may_be_empty_is_still_added_up():
 
 def test_a_hypothesis_may_hold_a_harmonic_number():
     assert status([Le(2, harmonic(count), evaluate=False)], count >= 5) == "refuted"
+
+
+def test_dropping_factors_comes_to_an_end():
+    """A derivative of the binary entropy's margin, in which both 1 - p and p - 1 stand in denominators."""
+    logs = (2 * log(1 - p) - 1 - 2 * log(1 - p) / p) / (p**2 * (p - 1) ** 3)
+    roots = (3 / p - 4) / (2 * sqrt(p) ** 3 * sqrt(1 - p) ** 3 * (p - 1) ** 2)
+    goals = [Goal.of(context_of([Lt(0, p, evaluate=False), 5 * p < 2])[0], Reader().term(logs + roots))]
+    for _ in range(10):
+        goals = [goal for before in goals for plan in factors.drop(before) for goal in plan.goals]
+    assert not goals
 
 
 def test_a_float_is_its_decimal():

@@ -33,7 +33,7 @@ class Search:
         """The costs of the methods along any branch add up to at most the allowance."""
         if goal not in self._proved and self._tried.get(goal, -1) < allowance:
             is_new, self._tried[goal] = goal not in self._tried, allowance
-            with contextlib.suppress(ArithmeticError):  # a term grew too long
+            with contextlib.suppress(ArithmeticError, RecursionError):  # a term or a branch grew too long
                 found = directly(goal) if is_new else None
                 if found is None and allowance:
                     found = self._reduce(goal, allowance)

@@ -16,8 +16,9 @@ def drop(goal: Goal) -> Iterator[Plan]:
     if any(turns):
         sign = (-1) ** sum(turn < 0 and e % 2 == 1 for turn, (_, e) in zip(turns, factors, strict=True))
         kept = [power for turn, power in zip(turns, factors, strict=True) if not turn]
-        if len(factored(term := multiplied(weight * sign, kept))[1]) < len(factors):
-            yield Plan((goal.saying(term),))
+        reduced = goal.saying(multiplied(weight * sign, kept))
+        if len(factored(reduced.term)[1]) < len(factors):  # tidying can bring factors back, for ever
+            yield Plan((reduced,))
 
 
 def one_by_one(goal: Goal) -> Iterator[Plan]:

@@ -32,6 +32,7 @@ class Link:
     chain: tuple[str, ...] = ()  # the LaTeX of all the sides
     conditions: tuple[tuple[str, str], ...] = ()  # each with the place where it is stated
     doubt: str = ""  # why a counterexample may be none
+    remarks: tuple[str, ...] = ()  # what else the display says, which is not used as a condition
     problem: str = ""  # why it cannot be read
     macros: tuple[tuple[str, str], ...] = ()  # what each call of a macro became, with the call
 
@@ -84,7 +85,7 @@ def _links(chain: Segment, layout: Layout, formula: Formula, display: Display) -
             sides.append([])
     latex = tuple(map(joined, sides))
     macros, (asides, doubt) = _macros(layout.tokens), display.beside(chain)
-    beside = dict.fromkeys(asides, "the condition in the display")
+    beside, remarks = dict.fromkeys(asides, "the condition in the display"), tuple(display.remarks_on(chain))
     for place, sign in enumerate(signs):
         if SIGNS.get(sign.text) == "defines":
             continue
@@ -94,7 +95,7 @@ def _links(chain: Segment, layout: Layout, formula: Formula, display: Display) -
         )
         conditions = tuple((dict(map(_condition, earlier)) | beside).items())
         parts = _side(sides[place], layout, sign), _side([sign], layout, None), _side(sides[place + 1], layout, sign)
-        yield Link(token.file.path, token.line, *parts, latex, conditions, doubt, macros=macros)
+        yield Link(token.file.path, token.line, *parts, latex, conditions, doubt, remarks, macros=macros)
 
 
 @functools.lru_cache(maxsize=4096)

@@ -23,6 +23,8 @@ from theory.parsing.formulas import render
 from theory.results import Step
 from theory.solver import Proof, prove
 
+LASTING = "each given lasts until the end of its environment, and adds to the earlier ones"
+
 
 @dataclass(frozen=True)
 class _Setting:
@@ -82,7 +84,7 @@ def decide_exactly(claim: Claim, sign: str, seconds: float) -> Answer:
     if proof.status == "proved":
         return replace(answer, status="holds", argument=(proof.reason,))
     if proof.status == "vacuous":
-        return replace(answer, reason="no values satisfy these conditions together")
+        return replace(answer, reason=f"no values satisfy these conditions together; {LASTING}")
     found = _despite(loose, goal, setting, facts, proof, claim) if loose else _refutation(goal, setting, proof)
     if found.status != "refuted":
         return replace(answer, reason=found.reason)

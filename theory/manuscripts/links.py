@@ -5,11 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from theory.asymptotics.answers import Answer
+from theory.asymptotics.region import SMALL
+from theory.manuscripts.asides import may_leave_usual, without_words
 from theory.manuscripts.chains import Link
-from theory.manuscripts.exact import decide_exactly
+from theory.manuscripts.exact import LASTING, decide_exactly
 from theory.manuscripts.orders import decide_order
 from theory.manuscripts.ranges import relations_of, stated_of
-from theory.manuscripts.reading import Claim, claim_of, is_constant, spellings_in
+from theory.manuscripts.reading import Claim, claim_of, is_constant, letters_in, spellings_in
 from theory.parsing.conditions import Constant, sides_of
 from theory.parsing.hidden import hidden_terms, is_hidden
 from theory.parsing.quantities import is_opaque
@@ -71,7 +73,7 @@ def _answer(link: Link, parameters: frozenset[str], seconds: float, explained: b
         raise ValueError(f"{link.sign.latex} is not a sign that can be checked; use =, an inequality, or \\lesssim")
     claim, signed = claim_of(link, signed=False), claim_of(link, signed=True)
     if link.kind in _ORDERS or hidden_terms(claim.sides):
-        stated = stated_of((), signed.conditions, signed.sizes).values()
+        stated = stated_of(signed.sides.free_symbols, signed.conditions, signed.sizes).values()
         if negative := [s.variable for s in stated if s.signed and (s.ranged or not s.counts)]:
             raise ValueError(f"{negative[0]} may be negative, but orders of growth are compared for positive values")
         if link.left.latex != link.chain[0] and link.kind not in _ORDERS and not hidden_terms(claim.right):
@@ -83,7 +85,32 @@ def _answer(link: Link, parameters: frozenset[str], seconds: float, explained: b
         answer = decide_exactly(signed, link.kind, seconds)
     if answer.status == "fails" and (doubt := link.doubt or stands_for_more(link, claim, parameters)):
         answer = Answer("unknown", answer.claim, answer.region, reason=doubt)
+    if answer.status == "holds" and (doubt := _one_point(signed) or _beyond_the_assumed(link, signed, seconds)):
+        answer = Answer("unknown", answer.claim, answer.region, reason=doubt)
     return _in_own_notation(answer, spellings_in(link))
+
+
+def _one_point(claim: Claim) -> str:
+    """Ranges that only touch were hardly meant together."""
+    for stated in stated_of((), claim.conditions, claim.sizes).values():
+        if ends := {low.left for low in stated.lows} & {high.right for high in stated.highs}:
+            return f"these conditions leave only {stated.variable} = {min(ends)}; {LASTING}"
+    return ""
+
+
+def _beyond_the_assumed(link: Link, claim: Claim, seconds: float) -> str:
+    """Where a remark speaks of values outside a variable's assumed range, the link must hold for all real values."""
+    variables = sorted(v.name for v in claim.sides.free_symbols if not is_opaque(v) and v.name not in claim.sizes)
+    for remark in link.remarks:
+        named = letters_in(without_words(remark))
+        loose = [v for v in variables if may_leave_usual(remark, usually_small=v in SMALL)]
+        wider = [(rf"{v} \in \mathbb{{R}}", "the display") for v in loose if not named or letters_in(v) & named]
+        with suppress(ValueError):
+            widened = replace(link, conditions=(*link.conditions, *wider), remarks=())
+            if not wider or _answer(widened, frozenset(), seconds, False).status == "holds":
+                continue
+        return f"it holds on the ranges shown, but the display also says '{remark}'; state the ranges in a given"
+    return ""
 
 
 def stands_for_more(link: Link, claim: Claim, parameters: frozenset[str]) -> str:

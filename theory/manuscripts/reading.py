@@ -52,11 +52,17 @@ def claim_of(link: Link, *, signed: bool) -> Claim:
             sides.append(grammar.formula())
             grammar.expect("end")
     require_one_reading(*sides)
-    conditions = []
+    conditions, unread = [], {}
     for text, place in link.conditions:
-        with within(place):
-            conditions += read_conditions(text, notation=notation)
+        try:
+            with within(place):
+                conditions += read_conditions(text, notation=notation)
+        except ValueError as error:
+            unread[text] = error
     conditions, names = _bearing_on(sympy.Tuple(*sides), conditions)
+    for text, problem in unread.items():
+        if not letters_in(text) or letters_in(text) & letters_in(" ".join([link.left.latex, link.right.latex, *names])):
+            raise problem
     for token, _ in _occurrences(text for text, _ in link.conditions):
         if token.text in names - notation.sizes and fonts.setdefault(token.text, token.font) != token.font:
             raise ValueError(
@@ -88,6 +94,11 @@ def spellings_in(link: Link) -> dict[str, str]:
 
 def names_in(texts: Iterable[str]) -> frozenset[str]:
     return frozenset(token.text for tokens in _tokens(texts) for token in tokens if token.kind in ("name", "word"))
+
+
+def letters_in(text: str) -> frozenset[str]:
+    """The names in a text that need not be readable, without their subscripts."""
+    return names_in(re.findall(r"\\?[^\W\d_]+", text))
 
 
 def is_constant(name: str) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from theory.manuscripts.asides import CONDITIONAL, in_symbols
 from theory.manuscripts.layout import SIGNS, Piece, joined
 from theory.parsing.conditions import read_conditions
 
@@ -19,12 +20,11 @@ _ARROWS = (r"\implies", r"\iff", r"\Rightarrow", r"\Longrightarrow", r"\Leftrigh
 _COLONS = (":", r"\colon", r"\vcentcolon")
 _STOPS = (",", ";", ".", ":", r"\forall", *_ARROWS)
 
-_CONDITIONAL = r"for|if|when|whenever|where|provided|assuming|given|with|as long as|subject to|such that|s\.t"
 _VAGUE = r"unless|otherwise|eventually|large|sufficiently|w\.p|w\.h\.p|as(?=\s*\$?\S+\s*\\to)"
-_RESTRICTS = re.compile(rf"[\s(,]*(?:(?:{_CONDITIONAL}|{_VAGUE})\b|\\forall)", re.I)
+_RESTRICTS = re.compile(rf"[\s(,]*(?:(?:{CONDITIONAL}|{_VAGUE})\b|\\forall)", re.I)
 _JUSTIFIES = re.compile(r"[\s(,]*(?:by|since|because|as|using|from)\b", re.I)
 _JOINS = re.compile(r"\s*(?:and|or|so|hence|thus|then|i\.e|a\.s)\b", re.I)
-_FILLER = re.compile(rf"\b(?:{_CONDITIONAL}|all|any|every|each|that)\b|\\forall|\$", re.I)
+_ALTERNATIVE = re.compile(r"\\exists|\b(?:or|only if)\b")
 _LABEL = re.compile(
     r"\(\s*(?:\\text.*|[0-9.]*|[a-z*]|i+|\\star|\\ast)\s*\)|\\(?:black)?square|\\Box|\(?\\(?:text|[A-Za-z]*ref).*"
 )
@@ -42,6 +42,7 @@ class Segment:
     pieces: list[Piece] = field(default_factory=list)
     signs: list[Piece] = field(default_factory=list)
     in_brackets: bool = False
+    outer: list[Piece] = field(default_factory=list)  # not within a term's brackets, as those of \Pr[...] are
     conditions: list[str] = field(default_factory=list)  # those written beside it, if it is a chain
 
     def led_by(self, *texts: str) -> bool:
@@ -54,6 +55,14 @@ class Segment:
         return " ".join(p.words or p.text for p in reversed(list(row)) if p.words or p.text == r"\forall")
 
     @property
+    def words(self) -> str:
+        return " ".join(piece.words.strip() for piece in self.lead if piece.words)
+
+    @property
+    def written(self) -> str:
+        return f"{self.words} {joined(self.pieces)}".strip()
+
+    @property
     def restrictions(self) -> list[str]:
         return [piece.words for piece in self.lead if piece.words and _RESTRICTS.match(piece.words)]
 
@@ -62,13 +71,13 @@ class Segment:
 class Display:
     chains: list[Segment] = field(default_factory=list)
     doubt: str = ""  # why a counterexample to one of its links may be none
+    remarks: list[str] = field(default_factory=list)  # its conditions and notes, as written
 
     def add_conditions(self, asides: list[str]) -> None:
         """Move them to the latest chain, if there is one yet."""
         while asides and self.chains:
             aside = asides.pop(0)
-            text = _FILLER.sub(" ", aside).strip(" ,.")
-            text = text.removeprefix("(").removesuffix(")") if text.startswith("(") else text
+            text = in_symbols(aside)
             try:
                 read_conditions(text)
                 self.chains[-1].conditions.append(text)
@@ -81,18 +90,25 @@ class Display:
             return [], "a condition stands beside another chain of the display; if it is meant here too, use a given"
         return [] if self.doubt else chain.conditions, self.doubt
 
+    def remarks_on(self, chain: Segment) -> list[str]:
+        """All that the display says beside this chain, and is not used. A row of its own is another statement."""
+        others = (other for other in self.chains[not self.doubt :] if self.doubt or not other.led_by(_NEW_ROW))
+        remarks = self.remarks + [other.written for other in others if other is not chain]
+        return [remark for remark in remarks if remark and in_symbols(remark) not in self.beside(chain)[0]]
+
 
 def arranged(pieces: Sequence[Piece], *, one_chain: bool) -> Display:
     display, role = Display(), "chain"
     asides: list[str] = []  # the conditions of this row that have no chain yet
     for segment in _segments(list(_whole_signs(pieces))):
         before, text = display.chains[-1] if display.chains else None, joined(segment.pieces)
-        if segment.led_by(*_ARROWS) or re.search(r"\\exists|\b(?:or|only if)\b", segment.prose + text):
+        if segment.led_by(*_ARROWS) or _ALTERNATIVE.search(f"{segment.prose} {joined(segment.outer)}"):
             display.doubt = "the display has an implication, an 'or' or an 'exists', so a link may not be claimed alone"
         if segment.led_by(_NEW_ROW, *_ARROWS) or (not before and segment.led_by(*_GAPS)):
             role = "chain"
             display.add_conditions(asides)
         role = "chain" if segment.led_by(":") else _role(segment, before) or role
+        display.remarks.append(segment.words if role == "chain" else segment.written)
         if role == "condition" and text:
             listed = bool(asides) and not segment.prose and not re.search(r"[<>=]|\\(?:[lg]e|in)", asides[-1])
             prose = "" if segment.prose.strip() == "and" and not segment.led_by(*_GAPS) else segment.prose
@@ -129,6 +145,8 @@ def _segments(pieces: Sequence[Piece]) -> list[Segment]:
             if depth == 0 and _is_sign(text):
                 last.signs.append(piece)
             last.pieces.append(piece)
+            if depth == 0 or (last.pieces[0].text in _OPENERS and not last.signs and not last.in_brackets):
+                last.outer.append(piece)
             depth = max(depth + (text in _OPENERS) - (text in _CLOSERS), 0)
     return segments
 
@@ -168,11 +186,12 @@ def _is_prose(pieces: Sequence[Piece], place: int, segment: Segment) -> bool:
 def _role(segment: Segment, before: Segment | None) -> str:
     """Whether what stands beside a chain restricts it ("condition"), or only explains it ("note")."""
     prose, text = segment.prose, joined(segment.pieces)
-    if _RESTRICTS.match(prose) and not segment.led_by(_NEW_ROW):
+    restricts = prose and _RESTRICTS.match(f"{prose} {text}")
+    if restricts and not segment.led_by(_NEW_ROW):
         return "condition"
     if not segment.pieces or segment.pieces[0] in segment.signs or segment.in_brackets:
         return ""
-    if _RESTRICTS.match(prose):
+    if restricts:
         return "condition"
     if _JUSTIFIES.match(prose) or prose.count("(") > prose.count(")"):
         return "note"

@@ -166,7 +166,7 @@ class Bound:
         involved = _shown({symbol.name: values[symbol.name] for symbol in symbols})
         message = f"{self.name} needs {condition}, but {involved or 'it is false'}"
         if condition not in self.requires and condition in named_range(symbols[0]):
-            message += f" (this is assumed from the name {symbols[0]}; Bound(..., named_ranges=False) drops it)"
+            message += f" (the name {symbols[0]} implies this, unless the bound was made with named_ranges=False)"
         return ValueError(message)
 
 

@@ -54,6 +54,8 @@ def command(
     for bound, value in results:
         origin = "as given" if bound.name in given else bound.formula
         typer.echo(f"  {bound.name} = {_shown(value)}   {bound.meaning}: {origin}")
+    if "n" not in given and any("n" in bound.parameters and bound.name not in given for bound, _ in results):
+        typer.echo("  n is the sample size of any consistent learner of such a class; give n=... for your own learner")
 
 
 def _latex_value(bound: Any, value: float, given: dict[str, float]) -> str:

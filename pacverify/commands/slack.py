@@ -76,5 +76,8 @@ def _entries(subject: str, guarantee: str | None, paper: list[Path] | None) -> l
     if guarantee is not None:
         raise ValueError("a claim names its own guarantees, so --guarantee goes only with MODULE:FUNCTION")
     if not (found := reductions(known, claim)):
-        raise ValueError(f"{claim} runs no reduction that succeeds with probability 1 - delta, so it has no slack")
+        raise ValueError(
+            f"{claim} has no slack to measure. That takes a subject that draws examples from an oracle, "
+            "under a PAC guarantee such as Agnostic() or a Likely promise"
+        )
     return [(f"{claim}{': ' * bool(entry.what)}{entry.what}\n", entry.subject, entry.guarantee) for entry in found]

@@ -118,9 +118,12 @@ def _settle_many(columns: list[Column], asked: Recoding, lines: NDArray[np.int64
     names = [column.name for column in wide]
     if asked.many == Many.REFUSE:
         others = f" Also many-valued: {listed(names[1:])}." if names[1:] else ""
+        beyond = [column.name for column in wide if len(column.values) > MOST_VALUES and column.numbers is None]
         raise ValueError(
             f"{_too_many(wide[0], lines)}.{others} Give --many keep (a cell for each value), --many encode "
             f"(a yes/no column for each value), --many drop, {_cut_advice(wide[0])}or --ignore COLUMN"
+            + f". Too many values to keep, so give --ignore for: {listed(beyond)}"
+            * bool(beyond)
         )
     if asked.many == Many.DROP:
         notes.append(f"dropped for having more than two values: {listed(names, len(names))}")

@@ -59,6 +59,8 @@ def test_bound_gives_the_explicit_sizes():
     assert result.exit_code == 0
     assert "m_U = 74 " in result.output
     assert "m_L = 2952 " in result.output
+    assert "any consistent learner" in result.output
+    assert "any consistent learner" not in run("bound", "realizable:2.3", "eps=0.1", "delta=0.1", "n=9", "Y=2").output
 
 
 @pytest.mark.parametrize(

@@ -210,6 +210,7 @@ def test_encoded_values_can_be_chosen_and_predicted(solve):
         (table(rows=ROWS[:1]), "--balanced", "both classes"),
         ("a,b,y\n1,NA,0\n0,1,1\n", "", "where 'NA' was read as missing"),
         ("a,b,y\n1,n/a,0\n0,1,1\n", "", "where 'n/a' was read as missing"),
+        ("a,id,y\n" + "".join(f"{i % 3},P{i},1\n" for i in range(65)), "", "give --ignore for: 'id'"),
         ("a,b,y\n1,yes,0\n0,no,1\n0,None,1\n", "--many keep", "line 4 has no value"),
         ("a;b;y\n1,200;1;0\n950;0;1\n3;0;1\n", "--cut median", "decimals or thousands"),
         ("a;b;y\n1,200;1;0\n2,500;0;1\n3,100;0;1\n", "--cut 2000", "decimals or thousands"),

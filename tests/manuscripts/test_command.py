@@ -24,7 +24,9 @@ def test_the_example_has_one_slip_and_the_page_shows_it(tmp_path):
     assert [check["line"] for check in checks] == [
         n for n, line in enumerate(lines, 1) if line.lstrip().startswith("&")
     ]
-    assert (tmp_path / "audit.html").read_text(encoding="utf-8").count('<svg class="math"') == len(checks)
+    page = (tmp_path / "audit.html").read_text(encoding="utf-8")
+    assert page.count('<svg class="math"') == len(checks)
+    assert page.count('href="#check-') == page.count('href="#check-5"') == page.count('id="check-5"') == 1
 
 
 @pytest.mark.parametrize(

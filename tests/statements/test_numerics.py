@@ -119,7 +119,7 @@ def test_a_range_taken_from_a_name_is_shown_and_can_be_dropped():
     assert (str(proof), proof.assumed) == ("proved for d >= 1", ("d >= 1",))
     assert str(prove(Step("", (d < HALF,), d < 1))).startswith("vacuous for d >= 1")
     assert status(d >= 1, named_ranges=False) == "refuted"
-    with pytest.raises(ValueError, match="assumed from the name d"):
+    with pytest.raises(ValueError, match="the name d implies this"):
         Bound("m", d)(d=0.5)
     assert Bound("m", d * eps, named_ranges=False)(d=0.5, eps=8) == 4
 

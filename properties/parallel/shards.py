@@ -6,11 +6,12 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, as_completed
-from contextlib import ExitStack
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from properties.engine.watchdog import REPLACEABLE, Limits, chosen_limits, limited
@@ -123,7 +124,7 @@ class Shards:
             except Exception as error:
                 raise WorkersLost(f"the executor takes no more work: {error}") from error
             children = {*others, *multiprocessing.active_children()}  # the workers, if they are local
-            for future in as_completed(futures):
+            for future in _finishing(futures):
                 try:
                     text = future.result()
                 except BrokenExecutor:
@@ -146,6 +147,18 @@ class Shards:
             if sys.platform != "win32" and -signal.SIGVTALRM in ends:
                 raise WorkersLost("a worker was stuck beyond the time limit, and had to be ended")
             self._workers = max(self._workers, len(ends))
+
+
+def _finishing(futures: Collection[Future[str]]) -> Iterator[Future[str]]:
+    """Like `as_completed`, whose endless wait sleeps through a Ctrl-C that reaches another thread."""
+    finished = SimpleQueue[Future[str]]()
+    for future in futures:
+        future.add_done_callback(finished.put)
+    left = len(futures)
+    while left:
+        with suppress(Empty):
+            yield finished.get(timeout=0.25)
+            left -= 1
 
 
 def _work(digest: str | None, limits: Limits, function: Callable[..., Any], call: tuple[Any, ...]) -> str:

@@ -3,6 +3,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -39,6 +40,22 @@ def dying_once(subject, marker):
 @pytest.fixture
 def measure(one_point):
     return lambda subject, **options: slack(subject, one_point, seed=5, profile="quick", **options)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals one thread")
+def test_a_ctrl_c_that_reaches_another_thread_is_heeded():
+    heeded, waits = threading.Event(), []
+
+    def press():
+        time.sleep(0.2)  # for the main thread to fall asleep
+        signal.pthread_kill(threading.get_ident(), signal.SIGINT)
+        waits.append(heeded.wait(60))
+
+    with ThreadPoolExecutor(1) as thread:
+        with pytest.raises(KeyboardInterrupt), Shards(executor=thread) as shards:
+            shards.map(press, [()], "waiting")
+        heeded.set()
+    assert waits == [True]
 
 
 def test_threads_give_the_same_result(gambler, measure):

@@ -61,6 +61,7 @@ def test_a_counterexample_gives_the_values_of_both_sides(written, display, left,
     ("given", "display", "otherwise"),
     [
         (r"n \ge 2", r"1 + \log n \le 2\log n", "holds for base 2"),
+        (r"n \ge 2", r"2^{\log n} = \Theta(n)", "holds for base 2"),
         (r"0 < \delta < 1", r"\log(2/\delta) = O(\log(1/\delta))", r"holds for \delta up to 1/4"),
     ],
 )

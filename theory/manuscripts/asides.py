@@ -36,5 +36,6 @@ def may_leave_usual(aside: str, *, usually_small: bool) -> bool:
     return bool(_NOT_POSITIVE.search(aside) or (_NEAR_ZERO.search(aside) and not usually_small))
 
 
-def without_words(aside: str) -> str:
-    return re.sub(r"\\mathbb\s*\{?[A-Z]|(?<![\\A-Za-z])[A-Za-z]{2,}", " ", aside)
+def bare_symbols(aside: str) -> str:
+    """Without words, subscripts and sets of numbers, whose letters are not what it speaks of."""
+    return re.sub(r"_\{[^{}]*\}|_\w|\\mathbb\s*\{?[A-Z]|(?<![\\A-Za-z])[A-Za-z]{2,}", " ", aside)

@@ -1,17 +1,18 @@
 """The verdict on one link. Whatever cannot be read, or may mean something else, is `unknown`."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from theory.asymptotics.answers import Answer
 from theory.asymptotics.region import SMALL
-from theory.manuscripts.asides import may_leave_usual, without_words
+from theory.manuscripts.asides import bare_symbols, may_leave_usual
 from theory.manuscripts.chains import Link
 from theory.manuscripts.exact import LASTING, decide_exactly
 from theory.manuscripts.orders import decide_order
 from theory.manuscripts.ranges import relations_of, stated_of
-from theory.manuscripts.reading import Claim, claim_of, is_constant, letters_in, spellings_in
+from theory.manuscripts.reading import Claim, claim_of, is_constant, letters_in, names_in, spellings_in
 from theory.parsing.conditions import Constant, sides_of
 from theory.parsing.hidden import hidden_terms, is_hidden
 from theory.parsing.quantities import is_opaque
@@ -49,7 +50,7 @@ def check(link: Link, parameters: frozenset[str], seconds: float, *, explained: 
         return Finding(link, Answer("unknown", reason=str(error)))
     except Exception as error:  # sympy raises many kinds on odd formulas, and one link must not stop the rest
         return Finding(link, Answer("unknown", reason=f"pacverify could not handle this link: {error!r}"))
-    if answer.status == "fails" and answer.point and (binary := _with_binary_logarithms(link)) != link:
+    if answer.status == "fails" and (binary := _with_binary_logarithms(link)) != link:
         with suppress(ValueError):
             if _answer(binary, parameters, seconds, False).status == "holds":
                 answer = replace(
@@ -99,18 +100,27 @@ def _one_point(claim: Claim) -> str:
 
 
 def _beyond_the_assumed(link: Link, claim: Claim, seconds: float) -> str:
-    """Where a remark speaks of values outside a variable's assumed range, the link must hold for all real values."""
+    """Where unused text speaks of values outside a variable's assumed range, the link must hold for all real ones."""
     variables = sorted(v.name for v in claim.sides.free_symbols if not is_opaque(v) and v.name not in claim.sizes)
-    for remark in link.remarks:
-        named = letters_in(without_words(remark))
-        loose = [v for v in variables if may_leave_usual(remark, usually_small=v in SMALL)]
-        wider = [(rf"{v} \in \mathbb{{R}}", "the display") for v in loose if not named or letters_in(v) & named]
+    for remark, loose in _unused_about(link, variables):
+        wider = [(rf"{v} \in \mathbb{{R}}", "") for v in loose if may_leave_usual(remark, usually_small=v in SMALL)]
         with suppress(ValueError):
             widened = replace(link, conditions=(*link.conditions, *wider), remarks=())
             if not wider or _answer(widened, frozenset(), seconds, False).status == "holds":
                 continue
-        return f"it holds on the ranges shown, but the display also says '{remark}'; state the ranges in a given"
+        return f"it holds on the ranges shown, but the manuscript also says '{remark}'; state the ranges in a given"
     return ""
+
+
+def _unused_about(link: Link, variables: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each remark with the variables that it may be about. A condition on x_t is such a remark on x_{t+1}."""
+    for remark in link.remarks:
+        named = letters_in(bare_symbols(remark))
+        yield remark, [v for v in variables if not named or v.partition("_")[0] in named]
+    stated = names_in(text for text, _ in link.conditions)
+    for text, _ in link.conditions:
+        stems = {name.partition("_")[0] for name in names_in([text]) if "_" in name}
+        yield text, [v for v in variables if v not in stated and "_" in v and v.partition("_")[0] in stems]
 
 
 def stands_for_more(link: Link, claim: Claim, parameters: frozenset[str]) -> str:

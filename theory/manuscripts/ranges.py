@@ -26,6 +26,7 @@ class Stated:
     highs: list[Relation] = field(default_factory=list)
     defined: bool = False  # by an equality
     signed: bool = False  # whether anything suggests that it may be negative
+    interval: bool = False  # whether one was given, so that a missing end is meant to be infinite
     ranged: bool = False  # by an interval that reaches below 0, such as the whole line
     whole: bool = False
     size: bool = False  # of a set
@@ -68,11 +69,11 @@ class Stated:
         ).relations()
 
     def also_meant(self) -> Range | None:
-        """A range other than the default one that is as likely: an x near 0, or any eta where only eta > 0 is given."""
+        """A range other than the default one that is as likely: an x near 0, or any eps where only eps > 0 is given."""
         variable = self.variable
         if self.silent and re.match(r"[xyzhuv](?:$|_)", variable.name):
             return small_range(variable)
-        open_above = variable.name in SMALL and variable.name not in ("eps", "delta") and self.lows and not self.highs
+        open_above = variable.name in SMALL and self.lows and not self.highs
         return Range(variable, _ZERO, sympy.oo, True, True) if open_above else None
 
     def for_orders(self) -> Range | None:
@@ -82,7 +83,7 @@ class Stated:
         if self.silent:
             return default_range(variable) if variable.name in ("eps", "delta") else None
         if variable.name in SMALL:
-            clashes = low is not None and low.left >= sympy.Rational(1, 4)
+            clashes = self.interval or (low is not None and low.left >= sympy.Rational(1, 4))
         else:
             clashes = not is_count(variable) and (low is None or low.left < 1)
             clashes |= high is not None and high.right <= 2
@@ -121,8 +122,10 @@ def stated_of(formulas: Iterable[Expr], conditions: list[Condition], sizes: froz
     for condition in conditions:
         if isinstance(condition, Whole) and condition.variable in stated:
             stated[condition.variable].whole = True
-        elif isinstance(condition, Range) and condition.variable in stated and condition.low < 0:
-            stated[condition.variable].signed = stated[condition.variable].ranged = True
+        elif isinstance(condition, Range) and condition.variable in stated:
+            stated[condition.variable].interval = True
+            if condition.low < 0:
+                stated[condition.variable].signed = stated[condition.variable].ranged = True
     for entry in stated.values():
         if entry.lows:
             entry.signed = bool(max(low.left for low in entry.lows) < 0)

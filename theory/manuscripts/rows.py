@@ -17,6 +17,7 @@ _CLOSERS = {")", "]", r"\}", r"\rbrace", r"\rangle", r"\rceil", r"\rfloor"}
 _OPERATORS = {"+", "-", "−", "/", "*", r"\cdot", r"\times", r"\pm"}
 _GAPS = (r"\quad", r"\qquad", r"\hfill", r"\eqno")
 _ARROWS = (r"\implies", r"\iff", r"\Rightarrow", r"\Longrightarrow", r"\Leftrightarrow", r"\Longleftrightarrow")
+_BECAUSE = (r"\because", r"\triangleright", r"\vartriangleright", r"\blacktriangleright", r"\rhd")
 _COLONS = (":", r"\colon", r"\vcentcolon")
 _STOPS = (",", ";", ".", ":", r"\forall", *_ARROWS)
 
@@ -42,6 +43,7 @@ class Segment:
     pieces: list[Piece] = field(default_factory=list)
     signs: list[Piece] = field(default_factory=list)
     in_brackets: bool = False
+    column: int = 0  # how many & stand before it in its row
     outer: list[Piece] = field(default_factory=list)  # not within a term's brackets, as those of \Pr[...] are
     conditions: list[str] = field(default_factory=list)  # those written beside it, if it is a chain
 
@@ -72,15 +74,31 @@ class Display:
     chains: list[Segment] = field(default_factory=list)
     doubt: str = ""  # why a counterexample to one of its links may be none
     remarks: list[str] = field(default_factory=list)  # its conditions and notes, as written
+    latest: Segment | None = None  # the chain that was written to last
+    columns: dict[int, Segment] = field(default_factory=dict)  # the chain that last opened a cell in each
+
+    def continued_by(self, segment: Segment) -> Segment | None:
+        """After an empty cell, a sign goes on with the chain above it, and not with one that stands beside that."""
+        after_empty_cell = segment.led_by(_NEW_ROW) or [piece.text for piece in segment.lead].count("&") > 1
+        above = self.columns.get(segment.column)
+        return above if above and after_empty_cell and self.latest and not _ends_open(self.latest) else self.latest
+
+    def is_unclear(self, before: Segment, segment: Segment) -> bool:
+        """Whether a new row might as well go on with another chain of the row above."""
+        if not segment.led_by(_NEW_ROW) or self.latest is None or _ends_open(before):
+            return False
+        if before is self.latest:  # then no column told which chain goes on
+            return segment.column not in self.columns and before is not self.chains[0] and not before.led_by(_NEW_ROW)
+        return not self.latest.led_by("&") and (not segment.column or self.latest.led_by(*_STOPS))
 
     def add_conditions(self, asides: list[str]) -> None:
         """Move them to the latest chain, if there is one yet."""
-        while asides and self.chains:
+        while asides and self.latest:
             aside = asides.pop(0)
             text = in_symbols(aside)
             try:
                 read_conditions(text)
-                self.chains[-1].conditions.append(text)
+                self.latest.conditions.append(text)
             except ValueError:
                 self.doubt = f"the display has a condition that could not be read: {' '.join(aside.split())}"
 
@@ -101,7 +119,7 @@ def arranged(pieces: Sequence[Piece], *, one_chain: bool) -> Display:
     display, role = Display(), "chain"
     asides: list[str] = []  # the conditions of this row that have no chain yet
     for segment in _segments(list(_whole_signs(pieces))):
-        before, text = display.chains[-1] if display.chains else None, joined(segment.pieces)
+        before, text = display.continued_by(segment), joined(segment.pieces)
         if segment.led_by(*_ARROWS) or _ALTERNATIVE.search(f"{segment.prose} {joined(segment.outer)}"):
             display.doubt = "the display has an implication, an 'or' or an 'exists', so a link may not be claimed alone"
         if segment.led_by(_NEW_ROW, *_ARROWS) or (not before and segment.led_by(*_GAPS)):
@@ -118,12 +136,18 @@ def arranged(pieces: Sequence[Piece], *, one_chain: bool) -> Display:
         if role == "note" or not text:
             continue
         if before and (between := _continuation(before, segment, one_chain=one_chain)) is not None:
+            if display.is_unclear(before, segment):
+                between = [_SPOILER]
             before.pieces += [*between, *segment.pieces]
             before.signs += segment.signs
+            display.latest = before
         else:
             display.chains.append(segment)
+            display.latest = segment
             if before and not segment.led_by(_NEW_ROW) and not segment.prose and _MAY_RESTRICT.fullmatch(text):
                 display.doubt = f"{text} may be a condition of the display; if it is, write 'for' before it"
+        if segment.led_by("&", _NEW_ROW) or not display.columns:
+            display.columns[segment.column] = display.latest
     display.add_conditions(asides)
     for before, chain in itertools.pairwise(display.chains):
         if not chain.signs and not chain.led_by(*_STOPS) and not chain.prose:
@@ -132,15 +156,17 @@ def arranged(pieces: Sequence[Piece], *, one_chain: bool) -> Display:
 
 
 def _segments(pieces: Sequence[Piece]) -> list[Segment]:
-    segments, depth = [Segment()], 0
+    segments, depth, column = [Segment()], 0, 0
     for place, piece in enumerate(pieces):
         text, last = piece.text, segments[-1]
+        column = 0 if text == _NEW_ROW else column + (text == "&")
         if text in SIGNS and not last.pieces and last.led_by("&"):
             depth = 0  # an aligned sign is a link even after a bracket that was left open
         if text in ("&", _NEW_ROW) or (depth == 0 and (text in (*_GAPS, *_STOPS) or _is_prose(pieces, place, last))):
             if last.pieces or (text == _NEW_ROW and last.restrictions):
                 segments.append(last := Segment(in_brackets=depth > 0))
             last.lead.append(piece)
+            last.column = column
         elif text not in _GAPS and (last.pieces or text.strip()):
             if depth == 0 and _is_sign(text):
                 last.signs.append(piece)
@@ -165,6 +191,8 @@ def _whole_signs(pieces: Sequence[Piece]) -> Iterator[Piece]:
             piece, place = Piece(f"{piece.text}_{texts[1]}", piece.start, after[1].end), place + 2
         elif piece.text in _COLONS and next(filter(None, texts), "") == "=":
             piece, place = replace(piece, text=":="), place + 1 + texts.index("=")
+        elif piece.text in _BECAUSE:
+            piece = replace(piece, words="because")
         yield piece
         place += 1
 
@@ -200,7 +228,9 @@ def _role(segment: Segment, before: Segment | None) -> str:
     bounded = _RANGE.fullmatch(text) if segment.signs or "(" in text else None
     if bounded and not prose and re.search(r"[<>]|\\(?:[lg]e|in)", text) and bounded[1] in joined(before.pieces):
         return "condition"
-    return "note" if _LABEL.fullmatch(text) else ""
+    unaligned = segment.signs and not _ends_open(segment) and not _MAY_RESTRICT.fullmatch(text)
+    in_margin = segment.column > before.column + 1 and segment.lead[-1].text == "&" and segment.column % 2
+    return "note" if _LABEL.fullmatch(text) or (unaligned and in_margin) else ""
 
 
 def _ends_open(chain: Segment) -> bool:

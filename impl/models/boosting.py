@@ -24,13 +24,14 @@ class BoostingTask:
 class WeakLearner:
     """Errs on examples in the order of `victims`, on each that still fits in a weighted error of 1/2 - gamma.
 
+    "tied" errs on the first example just often enough to keep its votes level, and spends the rest at random.
     With chance `helps`, a round spends only a random part of that error, so that edges differ from round to round.
     """
 
     rounds: int
     examples: int
     gamma: float
-    victims: Literal["first", "lightest", "heaviest", "most missed", "random"]
+    victims: Literal["first", "lightest", "heaviest", "most missed", "random", "tied"]
     helps: float = 0.0
     seed: int = 0
 
@@ -40,7 +41,8 @@ class WeakLearner:
 
     def __str__(self) -> str:
         numbers = ", ".join(f"{name} = {value:.6g}" for name, value in self.parameters.items())
-        return f"{numbers}; the weak learner errs on the {self.victims} examples"
+        does = "keeps one example's votes tied" if self.victims == "tied" else f"errs on the {self.victims} examples"
+        return f"{numbers}; the weak learner {does}"
 
 
 class WeakOracle:
@@ -84,5 +86,8 @@ class WeakOracle:
                 return np.arange(len(mass))
             case "random":
                 return self._rng.permutation(len(mass))
+            case "tied":
+                spared = 2 * self._missed[0] > len(self.hypotheses)
+                return np.append(0, 1 + self._rng.permutation(len(mass) - 1))[int(spared) :]
         keys = {"lightest": mass, "heaviest": -mass, "most missed": -self._missed}
         return keys[self._learner.victims].argsort(kind="stable")

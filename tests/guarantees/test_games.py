@@ -162,6 +162,17 @@ def test_a_weak_learner_keeps_its_edge_and_no_more():
         assert learner.helps or weights[wrong].sum() + weights[~wrong].min() > 0.5 - learner.gamma
 
 
+def test_a_booster_with_half_the_step_leaves_a_tied_example_behind():
+    def timid(task, oracle, rng):
+        step, margins = math.atanh(2 * task.gamma) / 2, np.zeros(len(task.labels))
+        for _ in range(task.rounds):
+            weights = np.exp(margins.min() - margins)
+            margins += step * oracle.weak(weights / weights.sum()) * task.labels
+        return [step] * task.rounds
+
+    assert examine(timid, Boosting("exp(-2 gamma^2 T)"), shrink=False).witness.instance.victims == "tied"
+
+
 def test_losses_are_written_short():
     rows = [(0.5, 0)] + [(0, 1), (1, 0)] * 500 + [(1, 1)] * 3
     assert in_short(rows) == "[0.5, 0], then [0, 1] [1, 0] 500 times, then [1, 1] 3 times"

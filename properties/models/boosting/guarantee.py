@@ -14,7 +14,7 @@ from properties.models.games.sizes import Sizes, Span
 from properties.search.branches import with_extremes
 from properties.strategies.choices import SEEDS, pick
 
-_VICTIMS: list[Any] = ["first", "lightest", "heaviest", "most missed", "random"]
+_VICTIMS: list[Any] = ["first", "lightest", "heaviest", "most missed", "random", "tied"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,9 @@ def _families(rounds: Span) -> list[SearchStrategy[WeakLearner]]:
         return WeakLearner(draw(rounds.up_to(4, 12, 40, 150)), examples, gamma, *settings)
 
     largest = [(10, 5_000, 0.3), (40, 2_000, 0.25), (300, 300, 0.1), (rounds.high, 50, 0.05)]
-    extremes = [WeakLearner(rounds.nearest(T), m, gamma, one) for T, m, gamma in largest for one in _VICTIMS[1::2]]
+    extremes = [WeakLearner(rounds.nearest(T), m, gamma, one) for T, m, gamma in largest for one in _VICTIMS[1:4:2]]
+    # The usual bound is just below 1/m here, so that a single example left behind breaks it.
+    extremes += [WeakLearner(rounds.nearest(T), 5_000, gamma, "tied") for T, gamma in [(49, 0.3), (109, 0.2)]]
     return [with_extremes(learners(), extremes)]
 
 

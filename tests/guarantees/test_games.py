@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import sympy
 
-from impl.models.boosting import WeakOracle
+from impl.models.boosting import WeakLearner, WeakOracle
 from impl.models.experts import ExpertsOracle
 from impl.models.mistakes import MistakeOracle
 from properties import Boosting, MistakeBound, Regret, check, examine
@@ -170,7 +170,9 @@ def test_a_booster_with_half_the_step_leaves_a_tied_example_behind():
             margins += step * oracle.weak(weights / weights.sum()) * task.labels
         return [step] * task.rounds
 
-    assert examine(timid, Boosting("exp(-2 gamma^2 T)"), shrink=False).witness.instance.victims == "tied"
+    oracle = WeakOracle(WeakLearner(109, 5_000, 0.2, "tied"))
+    assert oracle.training_error(timid(oracle.task, oracle, None)) == 1 / 5_000 > math.exp(-2 * 0.2**2 * 109)
+    assert examine(timid, Boosting("exp(-2 gamma^2 T)"), shrink=False).status == "refuted"
 
 
 def test_losses_are_written_short():

@@ -85,8 +85,14 @@ class Distribution:
         return seen(self.points, self.labels, rng.multinomial(drawable(size), self.probabilities))
 
     def risk(self, hypothesis: Hypothesis, loss: Loss = ZERO_ONE) -> float:
-        labels = predictions(hypothesis, self.marginal.points)[self._places]
-        return float(self.probabilities.dot(labels != self.labels if loss is ZERO_ONE else loss(labels, self.labels)))
+        labels = predictions(hypothesis, self.marginal.points)
+        if loss is not ZERO_ONE:
+            return float(self.probabilities.dot(loss(labels[self._places], self.labels)))
+        # Trial after trial returns the same labels.
+        key, last = (labels.dtype, labels.tobytes()), self.__dict__.get("_last_risk")
+        if last is None or last[0] != key:
+            last = self.__dict__["_last_risk"] = key, float(self.probabilities.dot(labels[self._places] != self.labels))
+        return last[1]
 
     def risks(self, labelings: Array, loss: Loss = ZERO_ONE) -> Array:
         """The risk of each row, a labeling of `marginal.points`."""

@@ -34,6 +34,18 @@ def test_covers_and_their_losses_agree_with_fitting_afresh(hypotheses):
             assert summed_losses(cover, sample, loss).tolist() == summed_losses(plain, sample, loss).tolist()
 
 
+def test_a_risk_follows_the_labels_and_the_loss_and_not_the_hypothesis():
+    rng, labels = np.random.default_rng(0), np.zeros(2, dtype=int)
+    distribution = impl.Distribution([0, 0, 1], [0, 1, 1], [0.5, 0.125, 0.375])
+    for _ in range(60):
+        labels[:], loss = (
+            rng.integers(2, size=2),
+            [impl.ZeroOneLoss(), impl.MatrixLoss([[0, 3], [1, 0]])][rng.integers(2)],
+        )
+        assert distribution.risk(labels.take, loss) == distribution.risks(labels[None], loss)[0]
+        assert distribution.risk(labels.take) == distribution.risks(labels[None])[0]
+
+
 def test_a_class_of_ones_own_is_asked_every_time():
     asked = []
 

@@ -87,12 +87,17 @@ class Distribution:
     def risk(self, hypothesis: Hypothesis, loss: Loss = ZERO_ONE) -> float:
         labels = predictions(hypothesis, self.marginal.points)
         if loss is not ZERO_ONE:
-            return float(self.probabilities.dot(loss(labels[self._places], self.labels)))
+            return self._mean(loss(labels[self._places], self.labels))
         # Trial after trial returns the same labels.
         key, last = (labels.dtype, labels.tobytes()), self.__dict__.get("_last_risk")
         if last is None or last[0] != key:
-            last = self.__dict__["_last_risk"] = key, float(self.probabilities.dot(labels[self._places] != self.labels))
+            last = self.__dict__["_last_risk"] = key, self._mean(labels[self._places] != self.labels)
         return last[1]
+
+    def _mean(self, losses: Array) -> float:
+        if len(losses) > 10_000:  # OpenBLAS would wake every core for this, and each then spins for a tenth of a second
+            return float((self.probabilities * losses).sum())
+        return float(self.probabilities.dot(losses))
 
     def risks(self, labelings: Array, loss: Loss = ZERO_ONE) -> Array:
         """The risk of each row, a labeling of `marginal.points`."""

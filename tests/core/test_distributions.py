@@ -44,6 +44,15 @@ def test_risk_and_opt_against_fractions(loss, plain, extremes, cells, rows):
     assert (loss.smallest, loss.largest) == extremes
 
 
+@pytest.mark.parametrize(("loss", "plain"), [row[:2] for row in LOSSES])
+def test_risk_on_a_large_support(loss, plain):
+    rng, size = np.random.default_rng(0), 20_000
+    labels, predicted, weights = rng.integers(3, size=size), rng.integers(3, size=size), rng.integers(1, 9, size)
+    distribution = impl.Distribution(np.arange(size), labels, weights / weights.sum())
+    total = sum(w * plain(a, b) for w, a, b in zip(weights.tolist(), predicted.tolist(), labels.tolist(), strict=True))
+    assert distribution.risk(Lookup(predicted), loss) == pytest.approx(total / weights.sum(), abs=1e-14)
+
+
 def test_selection_in_blocks_agrees_with_selection_at_once(monkeypatch):
     rng = np.random.default_rng(0)
     cover = [Lookup(row) for row in rng.integers(2, size=(7, 50))]

@@ -50,7 +50,7 @@ def test_only_a_statement_that_says_so_is_shown_to_stand(given, grade):
     stored = json.loads(json.dumps(ledger.build([record], seed=0, profile="default")))
     assert own.as_printed == stored["claims"][0]["as_printed"] == "stands"  # as released programs read them
     assert ledger.table(stored)[1].split()[:3] == ["mine:1", "passed", grade]
-    assert re.search(rf'class="whole">\s*{grade}', page(stored, Measurements("quick"), {own.id: own}))
+    assert re.search(rf'"as printed">\s*{grade}', page(stored, Measurements("quick"), {own.id: own}))
     assert f"| `mine:1` | Mine |  | {grade} |" in pages.claims_page([own], {})
     assert f"As printed: {grade}" in own._repr_html_()
 

@@ -3,6 +3,7 @@ import pytest
 
 pytest.importorskip("sklearn")
 
+import sklearn
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -19,6 +20,8 @@ Y = np.array(["no", "yes"])[X[:, 1] ^ X[:, 4]]
 @pytest.mark.filterwarnings("ignore:k=2 is greater")
 @parametrize_with_checks([JuntaClassifier(), JuntaClassifier(many="keep", missing="encode")])
 def test_scikit_learn_checks(estimator, check):
+    if sklearn.__version__.startswith("1.6.") and "sample_weight_equivalence" in check.func.__name__:
+        pytest.skip("before 1.7, this check gives its two fits of a binary classifier different labels")
     check(estimator)
 
 

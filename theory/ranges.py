@@ -8,14 +8,17 @@ The policy has three parts.
 """
 
 import itertools
+import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import sympy
 from sympy import Expr
 
 from theory.formulas.conditions import (
+    Claim,
     Condition,
     Constant,
     Range,
@@ -29,6 +32,8 @@ from theory.formulas.exact import order
 from theory.formulas.greek import GREEK
 from theory.formulas.opaque import Quantity
 
+T = TypeVar("T")
+
 _FIRMLY_SMALL = ("eps", "delta")
 _SMALL = (*_FIRMLY_SMALL, "alpha", "eta", "gamma")
 _OFTEN_SMALL = {*_SMALL, "beta", "rho", "Delta", "sigma", "mu", "lambda", "nu", "xi", "zeta", "theta", "phi", "tau"}
@@ -41,7 +46,8 @@ _COUNT = re.compile(
 _MAY_COUNT = re.compile(r"(?:[lrstAHS]|ell)(?:$|_)")  # if it is given to be at least 1
 _CONSTANT = re.compile(r"[Cc](?:$|[_\d])")
 _SHARED_SIZES = ("d", "H", "K")  # of `theory.symbols`
-_MOST_READINGS = 64
+_LIKE_LETTERS = (("a", "b", "c"), ("p", "q"), ("u", "v", "w"), ("x", "y", "z"))
+MOST_READINGS = 64
 _ZERO, _ONE, _TWO, _QUARTER = sympy.S.Zero, sympy.S.One, sympy.Integer(2), sympy.Rational(1, 4)
 
 # The parameters of a statement: their ranges in its audit, which way its sample sizes move, and which are whole.
@@ -339,33 +345,48 @@ def _toward_pole(variable: Expr, formulas: sympy.Basic) -> list[Range]:
     return []
 
 
-def readings(variables: Iterable[Variable], formulas: sympy.Basic) -> Iterator[dict[Expr, Range]]:
-    """A range for each variable of a comparison: first the usual ones, then with all, one or a few of them changed.
+def kind_of(name: str) -> str:
+    """Names of one kind stand for like things, as x_1 and x_2, a and b, or p and q do."""
+    stem = re.split(r"[_\d]", name)[0]
+    return next((letters[0] for letters in _LIKE_LETTERS if stem in letters), stem)
 
-    There may be more than are given. Agreement on these then settles nothing.
+
+def every_reading(points: Sequence[tuple[Hashable, Sequence[T]]]) -> list[list[T]] | None:
+    """Each way to choose an alternative for every open point. None if they are too many, so that none may decide.
+
+    A point is a key and its alternatives, the usual one first. Points with one key and equally many alternatives move
+    together. The usual reading comes first and its opposite second, since those two differ most often.
     """
-    options = {variable.symbol: variable.plausible(formulas) for variable in variables}
-    usual = {symbol: spans[0] for symbol, spans in options.items()}
-    unsure = [symbol for symbol, spans in options.items() if len(spans) > 1]
-    counts = dict.fromkeys((0, len(unsure), *range(len(unsure))))
-    chosen = (symbols for count in counts for symbols in itertools.combinations(unsure, count))
-    changes = (spans for symbols in chosen for spans in itertools.product(*(options[x][1:] for x in symbols)))
-    for spans in itertools.islice(changes, _MOST_READINGS):
-        yield usual | {span.variable: span for span in spans}
+    groups = [(key, len(alternatives)) for key, alternatives in points]
+    distinct = list(dict.fromkeys(groups))
+    if math.prod(count for _, count in distinct) > MOST_READINGS:
+        return None
+    usual, *others = itertools.product(*(range(count) for _, count in distinct))
+    return [
+        [alternatives[places[distinct.index(group)]] for group, (_, alternatives) in zip(groups, points, strict=True)]
+        for places in (usual, *reversed(others))
+    ]
 
 
 def unrestricted(variables: Iterable[Variable]) -> dict[Expr, Range]:
     """For conditions that no plausible reading meets, such as eta >= n. Only the firm conventions are kept."""
     loosened = (replace(one, defined=True) if one.name not in _FIRMLY_SMALL else one for one in variables)
-    return next(readings(loosened, sympy.Tuple()))
+    return {one.symbol: one.plausible(sympy.Tuple())[0] for one in loosened}
 
 
-def narrow_readings(variables: Iterable[Variable]) -> list[list[Range]]:
-    """Where a counterexample to an exact relation is beyond dispute. It needs one in each of these."""
-    silent = (one for one in variables if not (one.is_stated or one.may_be_negative))
-    options = [one.suggested() for one in silent if not isinstance(one.symbol, Quantity)]
-    usual, other = ([spans[place] for spans in options] for place in (0, -1))
-    return [usual] if usual == other else [usual, other]
+def open_ranges(
+    variables: Iterable[Variable], claim: Claim, given: Sequence[Condition]
+) -> list[tuple[Hashable, list[Range]]]:
+    """For `every_reading`. A counterexample to an exact relation is beyond dispute only if each reading has one.
+
+    Names of one kind move together if both sides use them, as in (a + b)^2 <= 2 a^2 + b^2, or a condition does.
+    """
+    on_both_sides = set.intersection(*(side.free_symbols for side in claim.formulas))
+    mingled = on_both_sides | formulas_of(relations_of(given)).free_symbols
+    silent = (
+        one for one in variables if not (one.is_stated or one.may_be_negative or isinstance(one.symbol, Quantity))
+    )
+    return [(kind_of(one.name) if one.symbol in mingled else one.symbol, one.suggested()) for one in silent]
 
 
 def signs(symbol: Expr) -> tuple[sympy.Basic, ...]:

@@ -1,12 +1,20 @@
 """What a name implies, and what replaces it."""
 
+import itertools
+import math
+import random
+from fractions import Fraction
+
 import pytest
 import sympy
 
 from theory import Bound, Step, compare, prove
+from theory.decide import ask
 from theory.decide.orders.question import Question
 from theory.decide.orders.solver import Solver
 from theory.formulas.reading.bounds import read_bounds
+from theory.formulas.reading.conditions import read_conditions
+from theory.formulas.reading.grammar import Notation
 from theory.symbols import d, eps
 
 
@@ -112,3 +120,55 @@ def test_so_does_a_precondition_of_a_bound():
     assert Bound("m", 8 / eps, requires=(eps <= 5,))(eps=4) == 2
     with pytest.raises(ValueError, match="the name eps implies this"):
         Bound("m", 8 / eps)(eps=4)
+
+
+def exactly(claim, *given):
+    (relation,), *conditions = (read_conditions(text, Notation(signed=True)) for text in (claim, *given))
+    return ask(relation, [*itertools.chain(*conditions)], seconds=120, cases=False)
+
+
+SMALL, LARGE = (0, Fraction(1, 4)), (2, math.inf)
+READINGS = dict.fromkeys(("h", "L", "sigma", "Delta", "x", "p"), (SMALL, LARGE))
+READINGS |= {"eps": (SMALL,), "eta": (SMALL,), "n": (LARGE,), "kappa": (LARGE,)}
+
+
+def supremum(exponents, reading):
+    """Of a product of powers."""
+    ends = [(span[power > 0], power) for power, span in zip(exponents, reading, strict=True)]
+    return math.inf if any(end in (0, math.inf) for end, _ in ends) else math.prod(Fraction(x) ** k for x, k in ends)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_an_answer_on_unstated_ranges_is_that_of_every_reading(seed):
+    rng = random.Random(seed)
+    names = rng.sample(sorted(READINGS), rng.randint(2, 4))
+    exponents, limit = [rng.choice((-2, -1, 1, 2)) for _ in names], rng.choice((Fraction(1, 1000), Fraction(1, 8), 1))
+    product = " * ".join(f"{name}^({power})" for name, power in zip(names, exponents, strict=True))
+    highest = [supremum(exponents, reading) for reading in itertools.product(*map(READINGS.get, names))]
+
+    status = exactly(f"{product} <= {limit}").status
+    assert (status == "fails") == all(value > limit for value in highest)
+    assert status != "holds" or all(value <= limit for value in highest)
+
+    bounded = {value < math.inf for value in highest}
+    expected = "unknown" if len(bounded) > 1 else "holds" if True in bounded else "fails"
+    assert compare(product, "1", seconds=120).status == expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "status"),
+    [
+        ("h <= L", [], "unknown"),
+        ("x <= y", [], "unknown"),
+        ("h^2 L <= h L^2", [], "unknown"),
+        ("(a + b)^2 <= 2 a^2 + b^2", [], "fails"),
+        ("x_1 x_2 <= (x_1^2 + x_2^2)/4", [], "fails"),
+        ("p <= q", ["p != q"], "fails"),
+        ("h + L + G + R + D + B <= 0", [], "fails"),
+        ("h + L + G + R + D + B + r <= 0", [], "unknown"),  # too many readings to try
+    ],
+)
+def test_only_names_of_one_kind_share_a_reading(claim, given, status):
+    answer = exactly(claim, *given)
+    assert answer.status == status
+    assert status == "fails" or "give the range of" in answer.reason

@@ -4,8 +4,7 @@ It is decided on each plausible reading of its ranges, and is unknown unless the
 """
 
 import functools
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -79,6 +78,7 @@ class Question:
         self.variables = ranges.variables_of([*self.claims, *cancelled], self.given)
         if len(self.variables) > MAX_VARIABLES:
             raise ValueError(f"the question has {len(self.variables)} variables; the limit is {MAX_VARIABLES}")
+        self._options = {x: variable.plausible(self.relation.formulas) for x, variable in self.variables.items()}
 
     def answer(self, explained: bool) -> Answer:
         for variable in self._signed_in(formulas_of(self.claims) + _gone(self.relation)):
@@ -89,9 +89,17 @@ class Question:
             rounded = sympy.Tuple(*self.relation.formulas.atoms(sympy.floor, sympy.ceiling)).has(variable.symbol)
             if variable.span.low == 0 and not variable.span.low_open and (variable.whole or rounded):
                 return Answer("unknown", reason=f"{variable.name} may be 0, but {_POSITIVE_ONLY}")
+        if not 0 < len(regions := self.regions()) <= _FEW_READINGS:  # one proof may cover them all
+            with suppress(EmptyRegion):
+                whole = self._region(map(spanning, self._options.values()))
+                if (answer := self._on(whole, explained)).status == "holds":
+                    return answer
+        if not regions:
+            names = ", ".join(symbol.name for symbol, spans in self._options.items() if len(spans) > 1)
+            return Answer("unknown", reason=f"there are too many readings to try each; give the range of {names}")
         agreed: tuple[Region, Answer] | None = None
         senseless = []  # the answers on readings under which a side is not even positive
-        for region in self.regions():
+        for region in regions:
             with suppress(EmptyRegion):
                 answer = self._on(region, explained and agreed is None)
                 if answer.status == "unknown" and answer.witness:
@@ -102,52 +110,24 @@ class Question:
                     agreed = region, answer
                 elif answer.status != agreed[1].status:
                     return agreed[1].doubted(_disagreement(*agreed, region, answer))
-                if answer.status == "holds" and self._holds_throughout:
-                    return answer
-        if len(self._readings) < self._reading_count:
-            names = ", ".join(symbol.name for symbol, spans in self._options.items() if len(spans) > 1)
-            return Answer("unknown", reason=f"there are too many readings to try each; give the range of {names}")
         if agreed or senseless:
             return agreed[1] if agreed else senseless[0]
-        return self._on(self._region(ranges.unrestricted(self.variables.values())), explained)
+        return self._on(self._region(ranges.unrestricted(self.variables.values()).values()), explained)
 
-    def regions(self) -> Iterator[Region]:
-        """One for each reading of the ranges, without the conditions on values that may be negative."""
-        seen = []
-        for region in map(self._region, self._readings):
-            if region not in seen:
-                seen.append(region)
-                yield region
+    def regions(self) -> list[Region]:
+        """One for each reading of the ranges, or none if they are too many."""
+        regions = list(map(self._region, ranges.every_reading(list(self._options.items())) or ()))
+        return [region for place, region in enumerate(regions) if region not in regions[:place]]
 
-    @functools.cached_property
-    def _readings(self) -> list[dict[Expr, Range]]:
-        """Those that are tried, which may not be all."""
-        return list(ranges.readings(self.variables.values(), self.relation.formulas))
-
-    @functools.cached_property
-    def _options(self) -> dict[Expr, list[Range]]:
-        return {symbol: variable.plausible(self.relation.formulas) for symbol, variable in self.variables.items()}
-
-    @property
-    def _reading_count(self) -> int:
-        return math.prod(map(len, self._options.values()))
-
-    @functools.cached_property
-    def _holds_throughout(self) -> bool:
-        """If the readings are many, is there one proof on a region that contains them all?"""
-        if self._reading_count <= _FEW_READINGS:
-            return False
-        whole = self._region({symbol: spanning(spans) for symbol, spans in self._options.items()})
-        return self._on(whole, False).status == "holds"
-
-    def _region(self, spans: Mapping[Expr, Range]) -> Region:
+    def _region(self, reading: Iterable[Range]) -> Region:
+        """Without the conditions on values that may be negative."""
         relations = [relation for relation in self._relations if relation not in self._doubtful]
         used = formulas_of([*self.claims, *relations]).free_symbols
         variables = [variable for symbol, variable in self.variables.items() if symbol in used]
         constants = frozenset(variable.symbol for variable in variables if variable.constant)
         whole = frozenset(variable.symbol for variable in variables if variable.whole)
         relations = [apart(r) if r.sign == "<" and has_whole_gap(r, whole) else r for r in relations]
-        spans = {x: span for x, span in spans.items() if x in used}
+        spans = {span.variable: span for span in reading if span.variable in used}
         return Region(spans, tuple(relations), constants, whole, self._counts)
 
     @functools.cached_property

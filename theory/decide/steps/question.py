@@ -153,22 +153,27 @@ class _Question:
 
     def _refutation(self, wide: Answer) -> Answer:
         """A counterexample that the author cannot dismiss, or why there is none."""
-        found = []
-        for spans in ranges.narrow_readings(self.variables.values()):
+        points = ranges.open_ranges(self.variables.values(), self.goal, self.conditions)
+        readings, found = ranges.every_reading(points), []
+        for spans in readings or ():
             setting = self.setting.where(relations_of(spans))
             if (answer := setting.unless_empty(self.goal) if spans else wide) is None:
                 continue
-            if answer.status == "fails":
-                found.append(self._on_whole_counts(answer, setting))
-            elif counterexample := next((one for one in (*found, wide) if one.status == "fails"), None):
-                names = ", ".join(span.variable.name for span in spans)
-                doubt = f"it is false{_at(counterexample)}, which may not be meant; give the range of {names}"
-                return Answer("unknown", reason=doubt, witness=counterexample.witness)
-            else:
-                return found[0] if found else wide
-        if not found:
-            return self._on_whole_counts(wide, self.setting) if wide.status == "fails" else wide
-        return next((answer for answer in found if answer.status != "fails"), found[0])
+            if answer.status != "fails":
+                break
+            if (answer := self._on_whole_counts(answer, setting)).status != "fails":
+                return answer
+            found.append(answer)
+        else:
+            if found:
+                return found[0]
+            if readings and wide.status == "fails":  # the conditions rule out every reading
+                return self._on_whole_counts(wide, self.setting)
+        if (example := found[0] if found else wide).status != "fails":
+            return wide
+        names = ", ".join(spans[0].variable.name for _, spans in points)
+        doubt = f"it is false{_at(example)}, which may not be meant; give the range of {names}"
+        return Answer("unknown", reason=doubt, witness=example.witness)
 
     def _on_whole_counts(self, answer: Answer, setting: _Setting) -> Answer:
         counts = [x for x, variable in self.variables.items() if variable.seems_whole and x.name in answer.witness]

@@ -11,7 +11,7 @@ x, y = parse("x"), parse("y")
 def posed(f, g, given=()):
     """Both sides, and the region under the usual reading of its ranges."""
     question = Question(*read_bounds(f, g, given, "O"), Solver(120))
-    return question.relation.left, question.relation.right, next(question.regions())
+    return question.relation.left, question.relation.right, question.regions()[0]
 
 
 def region(*given, over="x"):

@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
-    "impl": ["api.md", "guarantees.md", "privacy.md"],
+    "impl": ["api.md", "guarantees.md", "own-guarantee.md", "privacy.md"],
     "impl.juntas": ["juntas.md"],
     "impl.lower_bounds": ["lower-bounds.md"],
 }

@@ -14,8 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from properties.examining import examine
-from properties.models.privacy.differential import DifferentialPrivacy, privacy_loss
+from properties import DifferentialPrivacy, examine, privacy_loss
 
 EPSILON = 0.1
 BELOW, STOPPED = -1000.0, -2000.0

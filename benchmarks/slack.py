@@ -32,8 +32,9 @@ def reduction(times=1.0, wasted=()):
 
     def draw(oracle, kind, size):
         size = math.ceil(times * size)
-        thrown = getattr(oracle, kind)(size // 2) and size // 2 if kind in wasted else 0
-        return getattr(oracle, kind)(size - thrown)
+        if kind in wasted:
+            size -= getattr(oracle, kind)(size // 2).size
+        return getattr(oracle, kind)(size)
 
     def my_reduction(task, oracle, rng):
         public = draw(oracle, "unlabeled", task.learner.sample_size(task.eps / 2, task.delta / 2))

@@ -23,8 +23,9 @@ from .models.means.estimation import MeanEstimation
 from .models.means.interval import MeanInterval
 from .models.mistakes.guarantee import MistakeBound
 from .models.partial.guarantee import Partial
-from .models.privacy.differential import DifferentialPrivacy, privacy_loss
+from .models.privacy.differential import DifferentialPrivacy
 from .models.privacy.guarantee import Privately, SemiPrivate, Stable
+from .models.privacy.loss import privacy_loss
 from .models.reported.coverage import Coverage
 from .models.reported.risk import RiskBound
 from .models.robust.guarantee import Robust

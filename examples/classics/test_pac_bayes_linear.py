@@ -3,12 +3,10 @@
 import math
 
 import numpy as np
-from hypothesis import strategies as st
-from scipy.special import rel_entr, softmax
 from sympy import Eq, Implies, exp, log, symbols
 
-from impl import FirstConsistent, Marginal, Posterior, Table, Task
-from properties import Claim, Holds, Instance, RiskBound, strategies, swapped
+from impl import Posterior, Table
+from properties import Claim, Holds, RiskBound, swapped
 from theory import Bound, Statement, indicator
 
 delta, lam = symbols("delta lam", positive=True)
@@ -51,35 +49,28 @@ STATEMENT = Statement(
 )
 
 
-def divergence(weights):
-    """From the uniform prior."""
-    return max(rel_entr(weights, 1 / len(weights)).sum(), 0)
+def divergence(kept, size):
+    """Of the uniform posterior on some members, from the uniform prior on all."""
+    return math.log(size / kept)
 
 
-def gibbs_with_bound(task, oracle, rng):
+def best_with_bound(task, oracle, rng):
     table, sample = task.hypotheses, oracle.labeled(math.ceil(8 / task.eps))
-    mistakes = (table.predict(sample.points) != sample.labels) @ sample.counts
-    weights = softmax(-2.0 * mistakes)
-    gap = GAP.value(KL=divergence(weights), m=sample.size, delta=task.delta, lam=4 * math.sqrt(sample.size))
-    return Posterior(table, weights), weights @ mistakes / sample.size + gap
+    errors = (table.predict(sample.points) != sample.labels) @ sample.counts / sample.size
+    best = errors == errors.min()
+    terms = {"KL": divergence(best.sum(), table.size), "m": sample.size, "lam": 4 * math.sqrt(sample.size)}
+    return Posterior(table, best / best.sum()), errors.min() + GAP.value(delta=task.delta, **terms)
 
 
-def on_noise(size, eps, delta):
-    """The labels are fair coins, so the more members there are, the better some fit the sample by luck."""
-    table = Table(np.random.default_rng(size).integers(2, size=(size, 60)))
-    distribution = Marginal.uniform(table.points).with_noise(np.full(60, 0.5))
-    return Instance(Task(eps, delta, table, FirstConsistent(table)), distribution)
-
-
-LEVELS = strategies.parameters((0.01, 0.4))
-TABLES = strategies.with_extremes(st.builds(on_noise, st.integers(1, 30), LEVELS, LEVELS), [on_noise(1000, 0.4, 0.4)])
+# The more members there are, the better some fit the sample by luck.
+MANY = Table(np.random.default_rng(0).integers(2, size=(1000, 60)))
 
 CLAIM = Claim(
     STATEMENT,
     Holds(
-        gibbs_with_bound,
-        RiskBound(instances=TABLES),
-        "a Gibbs posterior has at most the risk that it reports",
-        mutants={"no KL": swapped(gibbs_with_bound, divergence=lambda weights: 0)},
+        best_with_bound,
+        RiskBound(classes=[MANY], eps=(0.01, 0.4), delta=(0.01, 0.4)),
+        "the uniform posterior on the best members has at most the risk that it reports",
+        mutants={"no KL": swapped(best_with_bound, divergence=lambda kept, size: 0)},
     ),
 )

@@ -6,13 +6,14 @@ nothing is known of its failure rate.
 
 import math
 from itertools import cycle
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
 from properties.engine.profiles import PROFILES, Profile
 from properties.engine.sequential import SequentialTest
-from properties.measure.posterior import Posterior
+from properties.measure.belief import Belief
 from properties.measure.rationing import JOINT, Case, Trials, seeded_trials
 from properties.measure.results import CONFIDENCE
 
@@ -71,7 +72,7 @@ def locate(case: Case, kind: str, seed: Seed, start: float, work: float, precisi
     with seeded_trials(case, kind, seed) as trials:
         for fine in (False, True):
             grid = start + np.linspace(-2.5, 2.5, 501) if fine else np.arange(LOWEST, HIGHEST, 0.125)
-            belief = Posterior(case.allowed, grid, start, 0.3 if fine else 1.5)
+            belief = Belief(case.allowed, grid, start, 0.3 if fine else 1.5)
             while True:
                 low, start, high = belief.quantiles(0.16, 0.5, 0.84)
                 if high - low <= 2 * (precision if fine else 0.15) or trials.runs >= most / (1 if fine else 2):
@@ -150,6 +151,11 @@ def requests(case: Case, seed: Seed, runs: int, cut: float = 1.0, kind: str = JO
             trials.fails(cut)
             asked.append(dict(+trials.asked))
     return asked
+
+
+def mean_request(runs: list[dict[str, int]]) -> dict[str, float]:
+    """Of each kind of example that some run asked for."""
+    return {kind: fmean(run.get(kind, 0) for run in runs) for kind in sorted(set().union(*runs))}
 
 
 def _runs(case: Case, work: float) -> float:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean, stdev
+from statistics import stdev
 
 from properties.engine.attempt import Terms
 from properties.engine.profiles import chosen_profile, chosen_seed
@@ -77,8 +77,7 @@ class CutConstant:
         factor, interval, note = self._figures()
         cut = math.exp(crossing.HIGHEST) if factor == math.inf else interval[0] or 1.0
         self.watched = [Watched(case, JOINT, cut)]
-        runs = crossing.requests(case, (self.seed,), 8)
-        asked = {kind: fmean(run.get(kind, 0) for run in runs) for kind in sorted(set().union(*runs))}
+        asked = crossing.mean_request(crossing.requests(case, (self.seed,), 8))
         curve, text = self._curve(case, factor), case.promise.text
         joint = Crossing(JOINT, factor, interval, text, case.limit, asked, curve, case.instance, note, case.units)
         left_out = tuple(one.text for place, one in enumerate(self._promises) if place not in self._places)

@@ -121,7 +121,7 @@ def _points(
 ) -> None:
     colour, marker = _COLOURS[number % len(_COLOURS)], _MARKERS[number % len(_MARKERS)]
     axes.vlines(x, [low for low, _ in intervals], [high for _, high in intervals], color=colour, alpha=0.45)
-    axes.plot(x, y, color=colour, marker=marker, markersize=4, linewidth=0.8 * joined, label=label)
+    axes.plot(x, y, color=colour, marker=marker, markersize=4, linewidth=0.8 if joined else 0, label=label)
 
 
 def _logarithmic(axes: Any, which: str) -> None:

@@ -2,8 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
-from statistics import fmean
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from properties.engine.profiles import chosen_profile, chosen_seed
@@ -27,7 +26,7 @@ _SCOUT, _ROUGH, _CHALLENGE, _FINE, _LIMIT, _CURVE, _REQUESTS, _CLIMB = range(8)
 
 
 @dataclass
-class Runner:
+class Entrant:
     """One case, with one kind of example being cut."""
 
     kind: str
@@ -38,6 +37,11 @@ class Runner:
     measured: bool = False
     rate: float = 1.0  # at the leader's cut; 0 once it is out of the race
     ends: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def cut_before_crossing(self) -> float:
+        """Past a cliff every trial fails already, and nothing could get worse."""
+        return math.exp(max(self.position - 0.1 if self.located else self.position, self.floor))
 
 
 class Race:
@@ -52,7 +56,7 @@ class Race:
         self._guarantee = guarantee
         self._shared = [shards.share(case) for case in self.cases]
         self._trials, self._kinds = 0, list[str]()
-        self.standings: dict[str, list[Runner]] = {}  # by kind, the hardest first
+        self.standings: dict[str, list[Entrant]] = {}  # by kind, the hardest first
 
     def run(self) -> Slack:
         asked = self._scout([JOINT])
@@ -65,7 +69,7 @@ class Race:
             self._challenge(number)
             self._advance(f"locating, round {number + 1}")
             self._settle([ranked for ranked in self.standings.values() if not any(map(_challenges, ranked))])
-            if not any(_challenges(runner) for ranked in self.standings.values() for runner in ranked):
+            if not any(_challenges(entrant) for ranked in self.standings.values() for entrant in ranked):
                 break
         self._settle(list(self.standings.values()))
         winners = [ranked[0] for ranked in self.standings.values()]
@@ -73,51 +77,45 @@ class Race:
             winner.position = winner.position if winner.located else crossing.HIGHEST
         margins = {margin.kind: margin for margin in self._margins(winners)}
         if len(kinds) == 1:
-            margins[kinds[0]] = Crossing(**{**vars(margins[JOINT]), "kind": kinds[0]})
+            margins[kinds[0]] = replace(margins[JOINT], kind=kinds[0])
         joint, labeled, unlabeled = margins[JOINT], margins.get("labeled"), margins.get("unlabeled")
         tried = len(self.standings[JOINT])
         return Slack(*self._names, self.seed, joint, labeled, unlabeled, tried, self._trials, self._left_out)
 
     @property
     def watched(self) -> list[Watched]:
-        """For each kind the hardest case, and the next of another family unless it has twice the slack.
-
-        Each is cut just short of its crossing: past a cliff every trial fails already, and nothing could get worse.
-        """
-        runners = []
+        """For each kind the hardest case, and the next of another family unless it has twice the slack."""
+        entrants = []
         for first, *others in self.standings.values():
             family = self.cases[first.number].instance.family
             near = [one for one in others if one.located and one.position < first.position + math.log(2)]
-            runners += [first, *[one for one in near if self.cases[one.number].instance.family != family][:1]]
-        return [
-            Watched(self.cases[one.number], one.kind, math.exp(max(one.position - 0.1 * one.located, one.floor)))
-            for one in runners
-        ]
+            entrants += [first, *[one for one in near if self.cases[one.number].instance.family != family][:1]]
+        return [Watched(self.cases[one.number], one.kind, one.cut_before_crossing) for one in entrants]
 
     def hardest(self, kind: str) -> list[Case]:
         """The cases, as they stand when this kind of example is cut. There are none if it is never drawn."""
         ranked = self.standings.get(kind, self.standings[JOINT]) if kind in self._kinds else []
-        return [self.cases[runner.number] for runner in ranked]
+        return [self.cases[entrant.number] for entrant in ranked]
 
     def _scout(self, kinds: list[str]) -> set[str]:
         """Enters every case for these kinds of cut, and says which kinds of example the subject asks for."""
-        runners = [Runner(kind, number) for kind in kinds for number in range(len(self.cases))]
+        entrants = [Entrant(kind, number) for kind in kinds for number in range(len(self.cases))]
         # Cutting one kind seldom breaks a case earlier than cutting all, and often breaks it far later.
-        joint = {runner.number: runner.position for runner in self.standings.get(JOINT, ())}
+        joint = {entrant.number: entrant.position for entrant in self.standings.get(JOINT, ())}
         starts = {one: (max(at - _LONG_STEP, 0), _LONG_STEP) for one, at in joint.items() if at < crossing.HIGHEST}
-        calls = [self._call(runner, _SCOUT, *starts.get(runner.number, ())) for runner in runners]
+        calls = [self._call(entrant, _SCOUT, *starts.get(entrant.number, ())) for entrant in entrants]
         found = self._map(crossing.scout, calls, "scouting")
-        for runner, result in zip(runners, found, strict=True):
-            runner.position = result["position"]
+        for entrant, result in zip(entrants, found, strict=True):
+            entrant.position = result["position"]
             if result["ran"]:
-                self.standings.setdefault(runner.kind, []).append(runner)
+                self.standings.setdefault(entrant.kind, []).append(entrant)
         if JOINT not in self.standings:
             raise ValueError("every instance was too large to run")
         self._rank()
         return {kind for result in found for kind in result["kinds"]}
 
     def _advance(self, stage: str) -> None:
-        favourites = [runner for ranked in self.standings.values() for runner in self._favourites(ranked)]
+        favourites = [entrant for ranked in self.standings.values() for entrant in self._favourites(ranked)]
         self._locate(favourites, _ROUGH, _ROUGH_WORK, 0.03, stage)
 
     def _climb(self) -> None:
@@ -138,29 +136,29 @@ class Race:
         for recipe in found["recipes"]:
             if example := rebuilt(recipe, promise.instances):
                 for kind, ranked in self.standings.items():
-                    ranked.append(Runner(kind, len(self.cases), leader.position))
+                    ranked.append(Entrant(kind, len(self.cases), leader.position))
                 self.cases.append(Case.drawn(case.subject, promise, example, (case.origin[0], recipe["family"])))
                 self._shared.append(self._shards.share(self.cases[-1]))
 
     def _challenge(self, number: int) -> None:
-        challengers = [runner for ranked in self.standings.values() for runner in ranked if _challenges(runner)]
+        challengers = [entrant for ranked in self.standings.values() for entrant in ranked if _challenges(entrant)]
         marks, work = {kind: self._mark(kind) for kind in self.standings}, _CHALLENGE_WORK * self._scale
-        calls = [self._call(runner, _CHALLENGE, marks[runner.kind], work, part=number) for runner in challengers]
+        calls = [self._call(entrant, _CHALLENGE, marks[entrant.kind], work, part=number) for entrant in challengers]
         found = self._map(crossing.challenge, calls, f"challenging, round {number + 1}")
-        for runner, result in zip(challengers, found, strict=True):
-            runner.rate, runner.position = result["rate"], marks[runner.kind]
+        for entrant, result in zip(challengers, found, strict=True):
+            entrant.rate, entrant.position = result["rate"], marks[entrant.kind]
         self._rank()
 
-    def _settle(self, races: list[list[Runner]]) -> None:
+    def _settle(self, races: list[list[Entrant]]) -> None:
         """Measure each leader well. One that led by luck falls back, and those that it put out may then try again."""
         while leaders := [ranked[0] for ranked in races if ranked[0].located and not ranked[0].measured]:
             self._locate(leaders, _FINE, _FINE_WORK, 0.01, "measuring")
             for leader in leaders:
                 leader.measured = True
         for leader, *others in races:
-            for runner in others:
-                if leader.located and not runner.located and runner.position < leader.position - 4 * _LEAD:
-                    runner.rate = 1.0
+            for entrant in others:
+                if leader.located and not entrant.located and entrant.position < leader.position - 4 * _LEAD:
+                    entrant.rate = 1.0
 
     def _mark(self, kind: str) -> float:
         """Where to challenge. With no leader, try near the joint one: a rate may rise there and fall again later."""
@@ -169,36 +167,36 @@ class Race:
             return own.position - _LEAD
         return joint.position + math.log(2) if joint.located else crossing.HIGHEST - _LEAD
 
-    def _favourites(self, ranked: list[Runner]) -> list[Runner]:
+    def _favourites(self, ranked: list[Entrant]) -> list[Entrant]:
         """The most promising challengers, from different families where there are enough."""
         seen: Counter[str] = Counter()
         turns = []
-        for runner in ranked:
-            if _challenges(runner) and runner.position < crossing.HIGHEST:
-                family = self.cases[runner.number].instance.family
+        for entrant in ranked:
+            if _challenges(entrant) and entrant.position < crossing.HIGHEST:
+                family = self.cases[entrant.number].instance.family
                 seen[family] += 1
-                turns.append((seen[family], runner))
-        return [runner for _, runner in sorted(turns, key=lambda turn: turn[0])[: math.ceil(_PLACES * self._scale)]]
+                turns.append((seen[family], entrant))
+        return [entrant for _, entrant in sorted(turns, key=lambda turn: turn[0])[: math.ceil(_PLACES * self._scale)]]
 
-    def _locate(self, runners: list[Runner], purpose: int, work: float, precision: float, stage: str) -> None:
+    def _locate(self, entrants: list[Entrant], purpose: int, work: float, precision: float, stage: str) -> None:
         effort = work * self._scale, precision / self._scale
-        calls = [self._call(runner, purpose, runner.position, *effort) for runner in runners]
-        for runner, result in zip(runners, self._map(crossing.locate, calls, stage), strict=True):
-            runner.position, runner.floor, runner.located = result["position"], result["floor"], True
+        calls = [self._call(entrant, purpose, entrant.position, *effort) for entrant in entrants]
+        for entrant, result in zip(entrants, self._map(crossing.locate, calls, stage), strict=True):
+            entrant.position, entrant.floor, entrant.located = result["position"], result["floor"], True
         self._rank()
 
     def _rank(self) -> None:
         for ranked in self.standings.values():
-            ranked.sort(key=lambda runner: (not runner.located, runner.position, -runner.rate))
+            ranked.sort(key=lambda entrant: (not entrant.located, entrant.position, -entrant.rate))
 
-    def _margins(self, winners: list[Runner]) -> list[Crossing]:
+    def _margins(self, winners: list[Entrant]) -> list[Crossing]:
         sides, work = [(winner, side) for winner in winners for side in (-1, 1)], _LIMIT_WORK * self._scale
         calls = [self._call(one, _LIMIT, one.position, side, work, one.floor, part=side + 1) for one, side in sides]
         for (winner, _), end in zip(sides, self._map(crossing.limit, calls, "bounding"), strict=True):
             winner.ends.append(end)
         return [self._margin(winner) for winner in winners]
 
-    def _margin(self, winner: Runner) -> Crossing:
+    def _margin(self, winner: Entrant) -> Crossing:
         case, (below, above) = self.cases[winner.number], winner.ends
         factor, low, high, note = math.exp(winner.position), below["cut"], above["cut"], ""
         more, fewer = ([Rate(*rate) for rate in end["rates"]] for end in winner.ends)
@@ -219,12 +217,12 @@ class Race:
         shared, seed = self._shared[winner.number], (self.seed, _REQUESTS)
         call = (shared, seed, 8, factor if 1 < factor < math.inf else 1.0, winner.kind)
         (runs,) = self._shards.map(crossing.requests, [call], "counting")
-        asked = {kind: fmean(run.get(kind, 0) for run in runs) for kind in KINDS if any(kind in run for run in runs)}
+        asked = crossing.mean_request(runs)
         return Crossing(
             winner.kind, factor, (low, high), case.promise.text, case.allowed, asked, tuple(curve), case.instance, note
         )
 
-    def _curve(self, winner: Runner, case: Case, factor: float) -> list[Rate]:
+    def _curve(self, winner: Entrant, case: Case, factor: float) -> list[Rate]:
         """Rates further out than the interval's, and at the subject's own size."""
         cuts = sorted({1.0, *((factor if 0 < factor < math.inf else 1) * times for times in _CURVE_CUTS)})
         runs = math.ceil(_CURVE_FAILURES * self._scale / case.allowed)
@@ -232,9 +230,9 @@ class Race:
         found = zip(cuts, self._map(crossing.count, calls, "tracing the curve"), strict=True)
         return [Rate(1 / cut, seen["failures"], seen["trials"]) for cut, seen in found if seen["trials"]]
 
-    def _call(self, runner: Runner, purpose: int, *arguments: object, part: int = 0) -> tuple[object, ...]:
-        seed = (self.seed, purpose, (JOINT, *KINDS).index(runner.kind), runner.number, part)
-        return self._shared[runner.number], runner.kind, seed, *arguments
+    def _call(self, entrant: Entrant, purpose: int, *arguments: object, part: int = 0) -> tuple[object, ...]:
+        seed = (self.seed, purpose, (JOINT, *KINDS).index(entrant.kind), entrant.number, part)
+        return self._shared[entrant.number], entrant.kind, seed, *arguments
 
     def _map(self, function: Any, calls: list[tuple[object, ...]], stage: str) -> list[Any]:
         results = self._shards.map(function, calls, stage)
@@ -242,5 +240,5 @@ class Race:
         return results
 
 
-def _challenges(runner: Runner) -> bool:
-    return not runner.located and runner.rate > 0
+def _challenges(entrant: Entrant) -> bool:
+    return not entrant.located and entrant.rate > 0

@@ -103,7 +103,7 @@ class Watched(NamedTuple):
     cut: float
 
 
-class Rationed:
+class RationedOracle:
     """An oracle that serves 1/cut of each request of one kind, or of all, rounded up. Other methods pass through."""
 
     def __init__(self, oracle: Oracle, kind: str, cut: float) -> None:
@@ -141,7 +141,7 @@ class Rationing:
     def __call__(self, *given: Any, **options: Any) -> Any:
         arguments = list(given)
         for place in self._layout.oracles:
-            arguments[place] = rationed = Rationed(given[place], self._kind, self.cut)
+            arguments[place] = rationed = RationedOracle(given[place], self._kind, self.cut)
             self.asked, self.served = rationed.drawn, rationed.served
         for place in self._layout.given:
             if place < len(given) and (size := size_of(given[place], self._layout.axis)):

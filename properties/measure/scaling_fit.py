@@ -169,11 +169,10 @@ def _measure(case: Case, kind: str, seed: crossing.Seed, scale: float, effort: i
     work = effort * max(work, crossing.LEAST_RUNS * case.cost)
     found = crossing.locate(case, kind, (*seed, 1), start, work, _PRECISION / scale / math.sqrt(effort))
     position = found["position"]
-    runs = crossing.requests(case, (*seed, 2), 8, math.exp(position), kind)
-    if position <= max(found["floor"], crossing.LOWEST + 1) or not any(kind in run for run in runs):
+    asked = crossing.mean_request(crossing.requests(case, (*seed, 2), 8, math.exp(position), kind))
+    if position <= max(found["floor"], crossing.LOWEST + 1) or kind not in asked:
         return {"trouble": f"no number of {kind} examples that can be drawn keeps the promise"}
-    asked = fmean(run.get(kind, 0) for run in runs)
-    return {"trouble": "", "position": position, "error": found["error"], "asked": asked}
+    return {"trouble": "", "position": position, "error": found["error"], "asked": asked[kind]}
 
 
 def _line(x: Any, y: Any) -> tuple[float, float, float]:

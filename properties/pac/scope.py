@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
-from numbers import Real
 from typing import ClassVar, Self
 
 from hypothesis.strategies import SearchStrategy
@@ -20,6 +19,7 @@ from properties.strategies.base_learners import LearnerChoice
 from properties.strategies.extremes import extremes
 from properties.strategies.families import Setting, families
 from properties.strategies.free_form import climbing
+from properties.strategies.given import given_ranges
 from properties.strategies.hard_cases import hard_cases
 from properties.strategies.ranges import DELTA, EPS, Range, grid
 
@@ -84,13 +84,7 @@ class Scope:
         return replace(self, delta=deltas[-1], eps=(accuracies[-1], accuracies[0]))
 
     def named_ranges(self) -> dict[str, list[float]]:
-        given = {option.name: getattr(self, option.name) for option in fields(self)}
-        ranges = {name: value for name, value in given.items() if isinstance(value, tuple | list) and len(value) == 2}
-        return {
-            name: list(ends)
-            for name, ends in ranges.items()
-            if ends is not self.__dataclass_fields__[name].default and all(isinstance(end, Real) for end in ends)
-        }
+        return given_ranges(self)
 
     @property
     def _generates(self) -> bool:

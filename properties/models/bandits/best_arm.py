@@ -12,11 +12,13 @@ from impl.limits import require_within
 from impl.models.bandits import BanditOracle, BestArmTask
 from properties.engine.promise import Experiment, Promise, Subject
 from properties.engine.streams import Streams
-from properties.models.bandits.guarantee import arms_of, cost_of, refereed
+from properties.models.bandits.guarantee import arms_of, cost_of
 from properties.models.bandits.instances import Steady
 from properties.models.games.limit import Formula, Limit
-from properties.models.games.sizes import Sizes, named_sizes
+from properties.models.games.promise import refereed
+from properties.models.games.sizes import Sizes
 from properties.search.branches import with_extremes
+from properties.strategies.given import given_ranges
 from properties.strategies.ranges import Range, grid, mostly_large
 
 
@@ -38,7 +40,7 @@ class BestArm:
         self.promises()
 
     def named_ranges(self) -> dict[str, list[float]]:
-        return named_sizes(self, K="arms", eps="eps", delta="delta")
+        return given_ranges(self, arms="K")
 
     def promises(self) -> list[Promise]:
         limit, arms = Limit(self.pulls, ("K", "eps", "delta")), arms_of(self.arms)

@@ -1,6 +1,6 @@
 """Expected regret under bandit feedback."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -10,13 +10,15 @@ from numpy.random import Generator
 
 from impl.limits import require_within
 from impl.models.bandits import BanditOracle, BanditTask, Rehearsal, Schedule
-from properties.engine.calling import called, declared_cost, guarded
+from properties.engine.calling import declared_cost
 from properties.engine.promise import Experiment, Promise, Subject, Trial, Units, Violation
 from properties.engine.streams import Streams
 from properties.models.bandits.instances import Bandit, Rehearsed, Steady, families, task_near
 from properties.models.games.limit import Formula, Limit
-from properties.models.games.sizes import Sizes, Span, named_sizes
+from properties.models.games.promise import refereed
+from properties.models.games.sizes import Sizes, Span
 from properties.search.branches import listed
+from properties.strategies.given import given_ranges
 
 _ROUNDING = 1e-9  # in each round
 _MOST_COST = 10_000  # so that the default profile plays the longest game that a guarantee asks for
@@ -42,7 +44,7 @@ class BanditRegret:
         self.promises()
 
     def named_ranges(self) -> dict[str, list[float]]:
-        return named_sizes(self, T="rounds", K="arms")
+        return given_ranges(self, rounds="T", arms="K")
 
     def promises(self) -> list[Promise]:
         rounds, arms = Span.of("rounds", self.rounds, most=10**6), arms_of(self.arms)
@@ -122,17 +124,6 @@ def _schedule(subject: Subject, game: Bandit, seed: int) -> Schedule:
 
 def _play(subject: Subject, oracle: BanditOracle | Rehearsal, rng: Generator) -> None:
     refereed(subject, oracle, rng, lambda output: oracle.referee.require_all_played())
-
-
-def refereed(subject: Subject, oracle: BanditOracle | Rehearsal, rng: Generator, result: Callable[[Any], Any]) -> Any:
-    """`result(output)` of one game. A foul is a `Violation`, even if the subject caught its exception."""
-    try:
-        found = guarded(result, called(subject, oracle.task, oracle, rng))
-    except Violation as error:
-        raise Violation(oracle.referee.foul or str(error)) from (None if oracle.referee.foul else error.__cause__)
-    if oracle.referee.foul:
-        raise Violation(oracle.referee.foul)
-    return found
 
 
 def arms_of(given: Sizes) -> Span:

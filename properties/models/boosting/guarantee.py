@@ -9,10 +9,11 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 
 from impl.models.boosting import WeakLearner, WeakOracle
 from properties.models.games.limit import Formula, Limit
-from properties.models.games.promise import Game
-from properties.models.games.sizes import Sizes, Span, named_sizes
+from properties.models.games.promise import EveryGame
+from properties.models.games.sizes import Sizes, Span
 from properties.search.branches import with_extremes
 from properties.strategies.choices import SEEDS, pick
+from properties.strategies.given import given_ranges
 
 _VICTIMS: list[Any] = ["first", "lightest", "heaviest", "most missed", "random", "tied"]
 
@@ -34,12 +35,14 @@ class Boosting:
         self.promises()
 
     def named_ranges(self) -> dict[str, list[float]]:
-        return named_sizes(self, T="rounds")
+        return given_ranges(self, rounds="T")
 
-    def promises(self) -> list[Game]:
+    def promises(self) -> list[EveryGame]:
         limit = Limit(self.bound, ("T", "gamma", "m"))
         learners = limit.where_defined(_families(Span.of("rounds", self.rounds, most=10**5)))
-        return [Game("training error", limit, learners, WeakOracle, WeakOracle.training_error, lambda _: "", _cost)]
+        return [
+            EveryGame("training error", limit, learners, WeakOracle, WeakOracle.training_error, lambda _: "", _cost)
+        ]
 
 
 def _families(rounds: Span) -> list[SearchStrategy[WeakLearner]]:
@@ -53,7 +56,8 @@ def _families(rounds: Span) -> list[SearchStrategy[WeakLearner]]:
         return WeakLearner(draw(rounds.up_to(4, 12, 40, 150)), examples, gamma, *settings)
 
     largest = [(10, 5_000, 0.3), (40, 2_000, 0.25), (300, 300, 0.1), (rounds.high, 50, 0.05)]
-    extremes = [WeakLearner(rounds.nearest(T), m, gamma, one) for T, m, gamma in largest for one in _VICTIMS[1:4:2]]
+    victims: list[Any] = ["lightest", "most missed"]
+    extremes = [WeakLearner(rounds.nearest(T), m, gamma, one) for T, m, gamma in largest for one in victims]
     # The usual bound is just below 1/m here, so that a single example left behind breaks it.
     extremes += [WeakLearner(rounds.nearest(T), 5_000, gamma, "tied") for T, gamma in [(49, 0.3), (109, 0.2)]]
     return [with_extremes(learners(), extremes)]

@@ -6,8 +6,9 @@ from itertools import takewhile
 from impl.models.experts import Contest, ExpertsOracle
 from properties.models.experts.instances import families
 from properties.models.games.limit import Formula, Limit
-from properties.models.games.promise import Game
-from properties.models.games.sizes import Sizes, Span, named_sizes
+from properties.models.games.promise import EveryGame
+from properties.models.games.sizes import Sizes, Span
+from properties.strategies.given import given_ranges
 
 _LONGEST_PERIOD, _MOST_STRETCHES = 4, 10
 
@@ -29,12 +30,12 @@ class Regret:
         self.promises()
 
     def named_ranges(self) -> dict[str, list[float]]:
-        return named_sizes(self, T="rounds", N="experts")
+        return given_ranges(self, rounds="T", experts="N")
 
-    def promises(self) -> list[Game]:
+    def promises(self) -> list[EveryGame]:
         limit = Limit(self.bound, ("T", "N"))
         contests = families(Span.of("rounds", self.rounds, most=10**6), Span.of("experts", self.experts, most=10**6))
-        return [Game("regret", limit, limit.where_defined(contests), ExpertsOracle, _regret, _story, _cost)]
+        return [EveryGame("regret", limit, limit.where_defined(contests), ExpertsOracle, _regret, _story, _cost)]
 
 
 def _regret(oracle: ExpertsOracle, output: object) -> float:

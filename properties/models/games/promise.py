@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from hypothesis.strategies import SearchStrategy
@@ -17,7 +18,7 @@ _MOST_COST = 5_000  # so that the default profile plays the largest game that a 
 
 
 @dataclass(frozen=True)
-class Game(Promise):
+class EveryGame(Promise):
     """`result(oracle, output)` is what the limit bounds, and `story(oracle)` tells how a lost game went."""
 
     quantity: str
@@ -47,15 +48,21 @@ class Game(Promise):
     def _played(self, subject: Subject, instance: Any, rng: Generator) -> Trial:
         oracle, limit = self.oracle(instance), self.limit.at(instance.parameters)
         untouched = rng.bit_generator.state
-        try:
-            result = guarded(self.result, oracle, called(subject, oracle.task, oracle, rng))
-        except Violation as error:
-            raise Violation(oracle.referee.foul or str(error)) from error.__cause__
-        if oracle.referee.foul:
-            raise Violation(oracle.referee.foul)
+        result = refereed(subject, oracle, rng, partial(self.result, oracle))
         if result > limit + _ROUNDING * oracle.task.rounds:
             story = self.story(oracle)
             if rng.bit_generator.state != untouched:
                 story += "; the adversary sees each move, so a random draw hides nothing"
             raise Violation(f"{self.quantity} {result:.6g}, over the bound of {limit:.6g}{story}")
         return Trial(0, result / limit if limit > 0 else 0.0)
+
+
+def refereed(subject: Subject, oracle: Any, rng: Generator, result: Callable[[Any], Any]) -> Any:
+    """`result(output)` of one game. A foul is a `Violation`, even if the subject caught its exception."""
+    try:
+        found = guarded(result, called(subject, oracle.task, oracle, rng))
+    except Violation as error:
+        raise Violation(oracle.referee.foul or str(error)) from error.__cause__
+    if oracle.referee.foul:
+        raise Violation(oracle.referee.foul)
+    return found

@@ -1,23 +1,14 @@
 """Whole-number options, such as the number of rounds."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-import numpy as np
 from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
 from impl.checks import require_count
 
 Sizes: TypeAlias = int | tuple[int, int]
-
-
-def named_sizes(guarantee: Any, **options: str) -> dict[str, list[float]]:
-    """For each parameter whose option was given, its ends. One at which no instance exists is not asked for."""
-    given = {name: getattr(guarantee, option) for name, option in options.items()}
-    defaults = {name: guarantee.__dataclass_fields__[option].default for name, option in options.items()}
-    named = {name: sizes for name, sizes in given.items() if sizes is not defaults[name]}
-    return {name: [float(np.min(sizes)), float(np.max(sizes))] for name, sizes in named.items()}
 
 
 class Span(NamedTuple):

@@ -17,9 +17,10 @@ from properties.engine.calling import Margin, at_most, called, judged
 from properties.engine.promise import Experiment, Outcome, Promise, Subject, Units
 from properties.engine.streams import Streams
 from properties.models.games.limit import Formula, Limit
-from properties.models.games.sizes import Sizes, named_sizes
+from properties.models.games.sizes import Sizes
 from properties.models.means.samples import EXPECTED, AboutTheMean, Draws, Settings
 from properties.search.branches import with_extremes
+from properties.strategies.given import given_ranges
 from properties.strategies.ranges import Range
 from properties.strategies.real_laws import coin, laws, standardized, three_points
 
@@ -44,7 +45,7 @@ class MeanEstimation:
         self.promises()
 
     def named_ranges(self) -> dict[str, list[float]]:
-        return named_sizes(self, n="n", delta="delta")
+        return given_ranges(self)
 
     def promises(self) -> list[Promise]:
         limit, settings = Limit(self.radius, ("n", "delta")), Settings.of(self.n, self.delta)

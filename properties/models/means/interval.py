@@ -12,12 +12,13 @@ from impl.laws import Law, Part
 from impl.points import Array
 from properties.engine.calling import Margin, Misuse
 from properties.engine.promise import Promise
-from properties.models.games.sizes import Sizes, named_sizes
+from properties.models.games.sizes import Sizes
 from properties.models.means.samples import AboutTheMean, Draws, Settings
 from properties.models.reported.intervals import ends
 from properties.search.branches import listed, with_extremes
 from properties.storage.source import GENERATES
 from properties.strategies import real_laws
+from properties.strategies.given import given_ranges
 from properties.strategies.ranges import Range, nearest
 
 # A pass must settle these, so an interval that misses a little too often gets the many trials that show it. Skew is
@@ -47,15 +48,18 @@ class MeanInterval:
         self.promises()
 
     def named_ranges(self) -> dict[str, list[float]]:
-        return named_sizes(self, n="n", delta="delta")
+        return given_ranges(self)
 
     def promises(self) -> list[Promise]:
         settings = Settings.of(self.n, self.delta)
         if self.laws is None:
             laws = real_laws.laws(within=(0, 1))
             extremes = [st.just(Draws(n, delta, law)) for n, delta in settings.corners for law in _hard(n, delta)]
+        elif isinstance(self.laws, list):
+            laws = st.sampled_from(self.laws)
+            extremes = [st.just(Draws(n, delta, law)) for n, delta in settings.corners for law in self.laws]
         else:
-            laws = st.sampled_from(self.laws) if isinstance(self.laws, list) else self.laws
+            laws = self.laws
             extremes = [st.builds(Draws, st.just(n), st.just(delta), laws) for n, delta in settings.corners]
         instances = [with_extremes(settings.draws_of(laws), extremes)]
         if self.laws is None and (delta := nearest(self.delta, 0.1)) >= _LEAST_SETTLED:

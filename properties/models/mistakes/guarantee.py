@@ -6,9 +6,10 @@ import numpy as np
 
 from impl.models.mistakes import FiniteTask, MistakeOracle, Quiz
 from properties.models.games.limit import Formula, Limit
-from properties.models.games.promise import Game
-from properties.models.games.sizes import Sizes, Span, named_sizes
+from properties.models.games.promise import EveryGame
+from properties.models.games.sizes import Sizes, Span
 from properties.models.mistakes.instances import finite_families, margin_families
+from properties.strategies.given import given_ranges
 
 _OF_MARGINS = {"R", "gamma", "d"}
 _MOST_SHOWN = 8
@@ -34,16 +35,16 @@ class MistakeBound:
         self.promises()
 
     def named_ranges(self) -> dict[str, list[float]]:
-        return named_sizes(self, T="rounds")
+        return given_ranges(self, rounds="T")
 
-    def promises(self) -> list[Game]:
+    def promises(self) -> list[EveryGame]:
         limit, rounds = Limit(self.bound, ("T", "H", "R", "gamma", "d")), Span.of("rounds", self.rounds, most=10**6)
         if (margins := _OF_MARGINS & {*limit.variables}) and "H" in limit.variables:
             raise ValueError(
                 "a mistake bound is in H for finite classes, or in R, gamma and d for halfspaces; not both"
             )
         quizzes = margin_families(rounds) if margins else finite_families(rounds)
-        return [Game("mistakes", limit, limit.where_defined(quizzes), MistakeOracle, _mistakes, _story, _cost)]
+        return [EveryGame("mistakes", limit, limit.where_defined(quizzes), MistakeOracle, _mistakes, _story, _cost)]
 
 
 def _mistakes(oracle: MistakeOracle, output: object) -> float:

@@ -51,7 +51,7 @@ def margin_families(rounds: Span) -> list[SearchStrategy[Any]]:
     def quizzes(draw: DrawFn, on_axes: bool) -> MarginQuiz:
         ratio, radius = draw(st.integers(1, 6) | st.integers(1, 40)), pick(draw, [1.0, 1.0, 10.0, 0.1])
         dimension = max(2, ratio) if on_axes else pick(draw, [2, 3, 10])
-        settings = ratio * on_axes, pick(draw, [0, 0.2, 1]), pick(draw, [0, 0, 0.5]), draw(SEEDS)
+        settings = ratio if on_axes else 0, pick(draw, [0, 0.2, 1]), pick(draw, [0, 0, 0.5]), draw(SEEDS)
         return quiz(draw(rounds.up_to(10, 60, 200)), dimension, radius, ratio, *settings)
 
     extremes = [quiz(600, 400, 1.0, 400, 400), quiz(2000, 2, 1e3, 900, 0), quiz(rounds.high, 5, 1e-3, 100, 0, 0.2, 0.5)]

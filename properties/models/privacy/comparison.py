@@ -10,7 +10,7 @@ from properties.engine.promise import Batch, Experiment, Outcome, Piloted
 from properties.engine.sequential import interval
 from properties.engine.streams import Streams
 from properties.models.privacy.events import Event
-from properties.models.privacy.limits import Limit, least_alpha
+from properties.models.privacy.limits import Closeness, least_alpha
 from properties.models.privacy.outputs import Outputs
 
 # Given an input's number, a number of runs and a key for their randomness, the outputs of independent runs.
@@ -38,7 +38,7 @@ class Words(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class LeakTrials:
     """A trial runs one of the two inputs, chosen at random, and says nothing unless the event happens.
 
     It then fails if the input was the likelier. With weights 1 and sqrt(ratio) on the inputs, and sqrt(ratio) * slack
@@ -46,7 +46,7 @@ class Comparison:
     """
 
     source: Source
-    limit: Limit
+    limit: Closeness
     leak: Leak
     words: Words
     _runs: Counter[int] = field(default_factory=Counter)
@@ -108,7 +108,7 @@ class Comparison:
         )
 
 
-def best_bound(comparisons: Sequence[Comparison]) -> Iterator[str]:
+def best_bound(comparisons: Sequence[LeakTrials]) -> Iterator[str]:
     """The k-th gets the share 1/(k(k+1)) of the level, so the bounds hold all at once, the best of them included."""
     tried = (one for one in comparisons if one.was_tried)
     bounds = [(one.at_least(_LEVEL / (k * (k + 1))), one) for k, one in enumerate(tried, 1)]

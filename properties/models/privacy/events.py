@@ -81,10 +81,10 @@ def conditions(outputs: Outputs, reading: Reading, values: int = 8) -> Iterator[
     read = outputs[reading]
     found, counts = np.unique(read[~np.isnan(read)], return_counts=True)
     is_partial = counts.sum() < outputs.size
-    if len(found) + is_partial < 2:
+    if len(found) < (1 if is_partial else 2):
         return
     of_symbols = isinstance(reading, Column) and reading.of_symbols
-    repeated = np.flatnonzero(counts > (len(found) > values))
+    repeated = np.flatnonzero(counts >= (2 if len(found) > values else 1))
     for value in found[repeated[np.argsort(-counts[repeated], kind="stable")[:values]]].tolist():
         yield Condition(reading, "is", value, f"{outputs.symbols[int(value)]!r:.200}" if of_symbols else "")
     if of_symbols:

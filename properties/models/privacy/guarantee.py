@@ -3,23 +3,23 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from numbers import Real
 from typing import Any, Self
 
 from hypothesis.strategies import SearchStrategy
 
-from properties.engine.promise import Guarantee, NamesRanges, Promise
+from properties.engine.promise import Guarantee, NamesRanges, Narrowable, Promise
 from properties.models.agnostic.guarantee import near_optimal
-from properties.models.games.sizes import named_sizes
 from properties.models.partial.guarantee import Partial
 from properties.models.privacy.indistinguishable import Privacy, Stability
 from properties.models.privacy.instances import Simple, alphas, with_alpha, with_beta
+from properties.models.privacy.limits import require_chance
 from properties.pac.instance import Instance
 from properties.pac.likely import Likely
 from properties.pac.scope import COMPLETES, Scope
 from properties.storage.source import GENERATES
 from properties.strategies import hard
 from properties.strategies.families import Setting, instances_of
+from properties.strategies.given import given_ranges
 from properties.strategies.ranges import Range, grid
 
 ALPHA: Range = (1e-4, 1.0)
@@ -85,7 +85,7 @@ class Privately:
 
     def __post_init__(self) -> None:
         _require_privacy(self.alpha, self.beta)
-        if isinstance(self.guarantee, type) or not hasattr(self.guarantee, "promises"):
+        if isinstance(self.guarantee, type) or not isinstance(self.guarantee, Guarantee):
             raise ValueError(f"Privately takes a guarantee, such as CAgnostic(), not {self.guarantee!r}")
         if isinstance(self.guarantee, Scope) and (reason := self.guarantee.why_not_private):
             raise ValueError(f"Privately cannot take {type(self.guarantee).__name__}: {reason}")
@@ -103,10 +103,10 @@ class Privately:
 
     def named_ranges(self) -> dict[str, Collection[float]]:
         inner = self.guarantee.named_ranges() if isinstance(self.guarantee, NamesRanges) else {}
-        return {**inner, **named_sizes(self, alpha="alpha")} if isinstance(self.alpha, tuple | list) else {**inner}
+        return {**inner, **given_ranges(self)}
 
     def rarest(self) -> Self | None:
-        narrowed = self.guarantee.rarest() if hasattr(self.guarantee, "rarest") else None
+        narrowed = self.guarantee.rarest() if isinstance(self.guarantee, Narrowable) else None
         return None if narrowed is None else replace(self, guarantee=narrowed)
 
 
@@ -132,5 +132,4 @@ class Stable(Scope):
 
 def _require_privacy(alpha: Range, beta: object) -> None:
     alphas(alpha)
-    if not (isinstance(beta, Real) and 0 <= float(beta) < 1):
-        raise ValueError(f"beta must be one number in [0, 1), not {beta!r}")
+    require_chance(beta, "beta")

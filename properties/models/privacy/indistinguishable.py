@@ -13,13 +13,13 @@ from numpy.random import default_rng
 from properties.engine.attempt import Attempt
 from properties.engine.promise import ONE_INSTANCE, Experiment, Piloted, Promise, Subject
 from properties.engine.streams import Streams
-from properties.models.privacy.comparison import Comparison, best_bound
+from properties.models.privacy.comparison import LeakTrials, best_bound
 from properties.models.privacy.instances import Simple
 from properties.models.privacy.laws import exactly_private, follows_its_law
 from properties.models.privacy.limits import PrivacyLimit, StabilityLimit
 from properties.models.privacy.neighbours import Ladders
 from properties.models.privacy.pilot import Effort
-from properties.models.privacy.scrutiny import Aim, Scrutiny, Search
+from properties.models.privacy.scrutiny import Aim, LadderSearch, Scrutiny
 from properties.pac.instance import Instance
 
 # For each profile's depth: of a generated instance, of a simple one, and of the simple one with the greatest alpha.
@@ -55,7 +55,7 @@ class _Indistinguishable(Promise):
         if any(attempt.state == "refuted" for attempt in attempts):
             return ()  # the witness says more
         trials = [attempt.experiment.batch for attempt in attempts if attempt.experiment]
-        return best_bound([one for one in trials if isinstance(one, Comparison)])
+        return best_bound([one for one in trials if isinstance(one, LeakTrials)])
 
     def _scrutiny(self, instance: Instance) -> Scrutiny:
         if self.depth == ONE_INSTANCE:
@@ -78,7 +78,7 @@ class Privacy(_Indistinguishable):
     def experiment(self, subject: Subject, instance: Instance, seed: int) -> Experiment | None:
         rng = default_rng(seed)
         task, limit, scrutiny = instance.task, PrivacyLimit(instance.task.alpha, self.beta), self._scrutiny(instance)
-        search = Search(
+        search = LadderSearch(
             subject, task, Ladders.of(instance, rng, partial_class=self.partial_class), limit, _PRIVACY, rng
         )
         if follows_its_law(subject) and all(
@@ -97,11 +97,11 @@ class Stability(_Indistinguishable):
 
     def experiment(self, subject: Subject, instance: Instance, seed: int) -> Experiment:
         limit, rng = StabilityLimit(instance.task.alpha), default_rng(seed)
-        search = Search(subject, instance.task, Ladders.of(instance, rng), limit, _STABILITY, rng)
+        search = LadderSearch(subject, instance.task, Ladders.of(instance, rng), limit, _STABILITY, rng)
         return _piloted(search, self._scrutiny(instance))
 
 
-def _piloted(search: Search, scrutiny: Scrutiny) -> Experiment:
+def _piloted(search: LadderSearch, scrutiny: Scrutiny) -> Experiment:
     suspect = search.suspect(scrutiny)
     trials = suspect or search.most_telling()
     if suspect is None and scrutiny >= Scrutiny.CLOSEST:

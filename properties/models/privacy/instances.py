@@ -12,7 +12,7 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 
 from impl.limits import TooLarge
 from impl.points import Array
-from properties.models.privacy.neighbours import FEW_CANDIDATES, MANY_CANDIDATES, crowded
+from properties.models.privacy.neighbours import FEW_CANDIDATES, MANY_CANDIDATES, crowded, with_finite_labels
 from properties.pac.instance import Instance
 from properties.search.examples import generate
 from properties.strategies.choices import SEEDS
@@ -46,12 +46,14 @@ class Simple:
 
     def after_generated(self) -> list[SearchStrategy[Instance]]:
         """They come last, since stored recipes number the families."""
-        places = range(len(alphas(self.span)) + self.with_crowd)
+        places = range(len(alphas(self.span)) + (1 if self.with_crowd else 0))
         return [*self.families(self.span), *(st.builds(partial(self._instance, place)) for place in places)]
 
     def rank(self, instance: Instance) -> int:
         """2 for the one with the greatest alpha, 1 for the others, and 0 for any other instance."""
-        return 0 if instance not in self._instances else 1 + (instance is self._instances[0])
+        if instance is self._instances[0]:
+            return 2
+        return 1 if instance in self._instances else 0
 
     def _instance(self, place: int) -> Instance:
         return self._instances[place]
@@ -84,9 +86,7 @@ def _split(instance: Instance) -> int:
 
 def _labelings(instance: Instance, points: int) -> Array:
     with suppress(TooLarge):
-        task = instance.task
-        task = task.discretize(task.eps) if hasattr(task.hypotheses, "discretize") else task
-        return crowded(task.hypotheses, instance.distribution.marginal.points[:points])[1]
+        return crowded(with_finite_labels(instance.task).hypotheses, instance.distribution.marginal.points[:points])[1]
     return np.zeros((0, 0))
 
 

@@ -21,7 +21,7 @@ _WORDS_FOR_COVARIANCES = 512
 _SCORE_TAILS = np.array([0.5, 0.35, 0.22, 0.14, 0.08, 0.045, 0.025, 0.013, 0.006, 0.002, 5e-4])
 
 
-class Learner:
+class EventLearner:
     """The first outputs of each input fix the conditions, and `add` takes any number more."""
 
     def __init__(self, one: Outputs, other: Outputs, delta: float) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Protocol, Self
 
 import numpy as np
@@ -9,10 +10,11 @@ from numpy.typing import ArrayLike
 
 from impl.points import Array
 
-_LARGEST_EXPONENT = 30  # of a ratio that is tested; breaking a greater one would take over 10^13 runs
+# A greater ratio is tested as this one. That raises no false alarm, since breaking it takes over 10^13 runs.
+_LARGEST_EXPONENT = 30
 
 
-class Limit(Protocol):
+class Closeness(Protocol):
     @property
     def alpha(self) -> float: ...
 
@@ -45,8 +47,7 @@ class PrivacyLimit:
     def at(self, apart: ArrayLike) -> tuple[Array, Array]:
         exponent, alpha = np.multiply(apart, self.alpha), min(self.alpha, _LARGEST_EXPONENT)
         slack = self.beta * (-np.expm1(-exponent) / math.expm1(alpha) if alpha else np.asarray(apart))
-        # Where the ratio is cut, a slack of 1 allows everything.
-        return np.exp(np.minimum(exponent, _LARGEST_EXPONENT)), np.where(exponent > _LARGEST_EXPONENT, 1.0, slack)
+        return np.exp(np.minimum(exponent, _LARGEST_EXPONENT)), np.asarray(slack)
 
     def with_alpha(self, alpha: float) -> Self:
         return replace(self, alpha=alpha)
@@ -76,7 +77,7 @@ def strength(likelier: Array, rarer: Array, ratio: Array, slack: Array) -> Array
     return np.asarray((np.sqrt(likelier) - root * np.sqrt(rarer + slack)) / (1 + root))
 
 
-def least_alpha(limit: Limit, apart: int, likelier: float, rarer: float) -> float:
+def least_alpha(limit: Closeness, apart: int, likelier: float, rarer: float) -> float:
     """The greatest alpha, to within rounding, whose limit these chances break. It is 0 if there is none."""
     broken, kept = 0.0, float(_LARGEST_EXPONENT)
     for _ in range(80):
@@ -97,3 +98,8 @@ def shown_loss(likelier: Array, rarer: Array, runs: Array | int, deviations: flo
     return np.asarray(
         np.log(np.maximum(moved(likelier, runs, -deviations) - delta, 1e-12) / moved(rarer, runs, deviations))
     )
+
+
+def require_chance(chance: object, name: str) -> None:
+    if not (isinstance(chance, Real) and 0 <= float(chance) < 1):
+        raise ValueError(f"{name} must be one number in [0, 1), not {chance!r:.80}")

@@ -47,11 +47,11 @@ class Mechanism:
         self._streams = Streams(seed)
         self._draws = False  # whether the subject is known to move a generator on
         self._measures: dict[int, tuple[float, float]] = {}
-        self.uncounted = 0.0  # the work of a run by the clock, if that is far more than was counted
+        self.timed = 0.0  # the work of a run by the clock, if that is far more than was counted
         self.focus([0])
         runs, timed = self.runs, 0.0 if isinstance(subject, Costly) else self._timed()
         if timed > _FAR_SLOWER * self.cost:
-            self.uncounted = timed
+            self.timed = 2.0 ** round(math.log2(timed))  # so that the clock's noise seldom changes anything
         self.runs = runs  # so that the clock leaves no other trace
         self._streams.seek(seed, "search")
         self.focus(range(len(inputs)))
@@ -61,7 +61,7 @@ class Mechanism:
         some = places[:: 1 + 2 * (len(places) // 64)]
         self._measures |= {place: self._measured(place) for place in some if place not in self._measures}
         costs, words = zip(*(self._measures[place] for place in some), strict=True)
-        self._own_cost, self._words = float(np.mean(costs)) + self.uncounted, max(words)
+        self._own_cost, self._words = max(float(np.mean(costs)), self.timed), max(words)
 
     @property
     def cost(self) -> float:
@@ -97,6 +97,8 @@ class Mechanism:
         found = self._returned(place, size, renews=renews)
         try:
             return self.reader.of_array(found) if isinstance(found, np.ndarray) else self.reader.of_list(found)
+        except OverflowError:
+            raise Misuse("the mechanism returned a number that is too large for a float") from None
         except FloatingPointError as error:
             raise Violation(f"its {error} was NaN on the input {in_words(self.inputs[place])}") from None
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice, permutations
@@ -12,24 +12,18 @@ from numpy.random import Generator
 
 from impl.classes.margin import UNDEFINED
 from impl.classes.protocol import HypothesisClass, labelings_of
-from impl.hypotheses import predictions
 from impl.oracles import count_request
 from impl.points import Array
 from impl.samples import Sample, seen, unchecked_sample
 from impl.task import Task
-from properties.engine.calling import called, guarded
-from properties.engine.promise import Subject
-from properties.engine.streams import Streams
-from properties.models.privacy.outputs import Column, Outputs, Reader
 from properties.pac.instance import Instance
-from properties.pac.likely import task_on
 
 _MOST_WATCHED_POINTS = 16
 FEW_CANDIDATES, MANY_CANDIDATES = 4, 64
 
 
 @dataclass(frozen=True, eq=False)
-class Script:
+class ScriptedSample:
     """Answers a request of any size with these examples in these shares. Step s moves s of the first to the second."""
 
     points: Array
@@ -55,7 +49,7 @@ class Script:
 
 
 @lru_cache(maxsize=32)
-def _scripted(script: Script, size: int, step: int) -> Sample:
+def _scripted(script: ScriptedSample, size: int, step: int) -> Sample:
     counts, (least, most) = script.counts(size), script.ends(size)
     if moved := min(max(step, least), most):
         counts[:2] += (-moved, moved)
@@ -70,8 +64,8 @@ class Ladder:
     """
 
     what: str
-    public: Script
-    private: Script
+    public: ScriptedSample
+    private: ScriptedSample
     varies: str
     watched: Array
     call: int = 0
@@ -94,56 +88,12 @@ class _ScriptedOracle:
     def labeled(self, m: int) -> Sample:
         return self._answer("labeled", self.ladder.private, m)
 
-    def _answer(self, kind: str, script: Script, size: int) -> Sample:
+    def _answer(self, kind: str, script: ScriptedSample, size: int) -> Sample:
         size = count_request(self.drawn, kind, size)
         if kind != self.ladder.varies:
             return script.sample(size, 0)
         self.sizes.append(size)
         return script.sample(size, self.step if len(self.sizes) - 1 == self.ladder.call else 0)
-
-
-@dataclass
-class Runner:
-    """Runs the subject on a ladder's inputs, and reads its labels on the watched points."""
-
-    subject: Subject
-    task: Task
-    ladder: Ladder
-    rng: Generator
-    reads_whole: bool = True  # or else only the label at each point
-    runs: int = 0
-
-    def __post_init__(self) -> None:
-        self._streams = Streams(self.rng.integers(2**63))
-        self.task = task_on(self._streams, self.task)
-        self._reader = Reader()
-
-    def __call__(self, step: int) -> tuple[float, ...]:
-        self.runs += 1
-        self._streams.renew()
-        output = called(self.subject, self.task, self.ladder.oracle(step), self._streams.subject)
-        return tuple(guarded(predictions, output, self.ladder.watched).tolist())
-
-    def fresh(self, step: int, runs: int, key: int) -> Iterator[Outputs]:
-        self._streams.seek(key, step)
-        if runs:
-            yield self.read([self(step) for _ in range(runs)])
-
-    def read(self, outputs: Sequence[tuple[float, ...]]) -> Outputs:
-        points, labels = self.ladder.watched.tolist(), np.array(outputs, dtype=np.float64).T
-        columns = {Column(f"the label at {point}"): row for point, row in zip(points, labels, strict=True)}
-        if not self.reads_whole:
-            return Outputs(len(outputs), columns)
-        whole = self._reader.coded(f"the labeling of {points}", outputs)
-        first, *others = columns.items()
-        return Outputs(len(outputs), dict([first, *whole.columns.items(), *others]), whole.symbols)
-
-    def for_each_draw(self) -> list[Ladder]:
-        """A subject may draw several times, and must protect the examples of every draw."""
-        ladder, oracle = self.ladder, self.ladder.oracle(0)
-        called(self.subject, self.task, oracle, self._streams.subject)
-        script = ladder.private if ladder.varies == "labeled" else ladder.public
-        return [replace(ladder, call=call, ends=script.ends(size)) for call, size in enumerate(oracle.sizes or [0])]
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,8 +108,7 @@ class Ladders:
     @classmethod
     def of(cls, instance: Instance, rng: Generator, *, partial_class: bool = False) -> "Ladders":
         """`partial_class` says that a member's answer -1 means undefined, and is no label that an example can have."""
-        task, points = instance.task, instance.distribution.marginal.points
-        task = task.discretize(task.eps) if hasattr(task.hypotheses, "discretize") else task
+        task, points = with_finite_labels(instance.task), instance.distribution.marginal.points
         if partial_class:
             task = replace(task, hypotheses=_Completed(task.hypotheses))
         points = points[rng.permutation(len(points))]
@@ -184,8 +133,8 @@ class Ladders:
     def _tie(self, among: Array, tied: list[tuple[int, Array, Array]]) -> Ladder:
         places, labels, shares = (np.array(part) for part in zip(*tied, strict=True))
         points = among[places]
-        public = Script(points, None, np.ones(len(tied)) / len(tied))
-        private = Script(points.repeat(2, axis=0), labels.ravel(), shares.ravel() / len(tied))
+        public = ScriptedSample(points, None, np.ones(len(tied)) / len(tied))
+        private = ScriptedSample(points.repeat(2, axis=0), labels.ravel(), shares.ravel() / len(tied))
         what = f"labels {labels[0, 0]:g} and {labels[0, 1]:g} nearly tie at the point {points[0].tolist()}"
         if len(tied) > 1:
             what += f", as do two labels at {points[1:].tolist()}"
@@ -217,10 +166,10 @@ class Ladders:
             rows = rows[rows[:, 0].argsort(kind="stable")]
             # The new point must tell apart two members that the old one does not.
             for first in np.flatnonzero(rows[1:, 0] == rows[:-1, 0])[:1]:
-                unlabeled = Script(both, None, np.full(2, 0.5) if public else only_first)
+                unlabeled = ScriptedSample(both, None, np.full(2, 0.5) if public else only_first)
                 what = f"the point {both[1].tolist()} appears among copies of {both[0].tolist()}"
                 for labels in rows[first : first + 2]:
-                    labeled = Script(both, labels, mostly_first if varies == "unlabeled" else only_first)
+                    labeled = ScriptedSample(both, labels, mostly_first if varies == "unlabeled" else only_first)
                     yield Ladder(what, unlabeled, labeled, varies, self._watching(pair[1]))
                 return
 
@@ -228,9 +177,11 @@ class Ladders:
         points = self.points[:3]
         labels = np.union1d(labelings_of(self.task.hypotheses, points), self.labels)[:4]
         places, label_places = np.divmod(rng.permutation(len(points) * len(labels)), len(labels))
-        private = Script(points[places], labels[label_places], rng.dirichlet(np.ones(len(places))))
-        public = Script(points, None, rng.dirichlet(np.ones(len(points))))
-        return Ladder("random examples", public, private, varies, self._watching(places[0] * (varies == "labeled")))
+        private = ScriptedSample(points[places], labels[label_places], rng.dirichlet(np.ones(len(places))))
+        public = ScriptedSample(points, None, rng.dirichlet(np.ones(len(points))))
+        return Ladder(
+            "random examples", public, private, varies, self._watching(places[0] if varies == "labeled" else 0)
+        )
 
     def _rivals(self, rng: Generator | None) -> Iterator[tuple[int, Array, Array]]:
         """Each place at which members disagree, with two of their labels and the shares that give them equal losses."""
@@ -245,6 +196,10 @@ class Ladders:
 
     def _watching(self, first: int) -> Array:
         return np.roll(self.points, -first, axis=0)
+
+
+def with_finite_labels(task: Task) -> Task:
+    return task.discretize(task.eps) if hasattr(task.hypotheses, "discretize") else task
 
 
 def crowded(hypotheses: HypothesisClass, points: Array) -> tuple[Array, Array]:

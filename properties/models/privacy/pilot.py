@@ -13,7 +13,7 @@ import numpy as np
 from impl.points import Array
 from properties.models.privacy.comparison import Leak
 from properties.models.privacy.events import Event, conditions
-from properties.models.privacy.limits import Limit, moved, strength
+from properties.models.privacy.limits import Closeness, moved, strength
 from properties.models.privacy.outputs import Outputs
 
 Output: TypeAlias = tuple[float, ...]  # the labels at the watched points, of which the first is the one that varies
@@ -21,6 +21,7 @@ Output: TypeAlias = tuple[float, ...]  # the labels at the watched points, of wh
 _SURE = 3.3  # standard deviations of each chance
 _MOST_VALUES, _MOST_EVENTS = 24, 192
 _LEAST_BATCH = 6
+_CERTAIN_RUNS = 3000
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Pilot:
         run: Callable[[int], Output],
         read: Callable[[Sequence[Output]], Outputs],
         ends: tuple[int, int],
-        limit: Limit,
+        limit: Closeness,
     ) -> None:
         self._run, self._read, self._ends, self._limit = run, read, ends, limit
         self._outputs: dict[int, Counter[Output]] = {}
@@ -68,11 +69,28 @@ class Pilot:
             self._sample(step, max(_LEAST_BATCH, self._runs[step] // 4))
         return self._narrowed(leak)
 
-    def strongest(self, deviations: float, limit: Limit | None = None) -> Leak:
+    def certain(self) -> Leak | None:
+        """An event that keeps happening in every run on one step, and in none on the next.
+
+        At a large alpha even that is too faint for `search`, but it is no ground for a pass.
+        """
+        while True:
+            steps = list(self._runs)
+            chances = self._table(steps) / list(self._runs.values())
+            gaps = np.where(abs(np.subtract.outer(steps, steps)) == 1, chances[:, :, None] - chances[:, None, :], 0)
+            if gaps.max() < 1:
+                return None
+            event, one, other = np.unravel_index(gaps.argmax(), gaps.shape)
+            step = min(steps[one], steps[other], key=self._runs.__getitem__)
+            if self._runs[step] >= _CERTAIN_RUNS:
+                return Leak(steps[one], steps[other], self._events[event], 0.0)
+            self._sample(step, self._runs[step])
+
+    def strongest(self, deviations: float, limit: Closeness | None = None) -> Leak:
         """The strongest leak, if each chance is moved this many standard deviations in the leak's favour."""
         return self._strongest(list(self._runs), deviations, limit or self._limit)
 
-    def _strongest(self, steps: list[int], deviations: float, limit: Limit) -> Leak:
+    def _strongest(self, steps: list[int], deviations: float, limit: Closeness) -> Leak:
         hits, runs = self._table(steps), np.array([self._runs[step] for step in steps])
         apart = abs(np.subtract.outer(steps, steps))
         likelier, rarer = moved(hits, runs, deviations)[:, :, None], moved(hits, runs, -deviations)[:, None, :]
@@ -111,7 +129,9 @@ class Pilot:
         if self._turn and self._runs:  # the runs so far place it better than the bisection did
             self._turn = min(self._runs, key=self._certainty)
         # Where the ladder ends at 0, that is the input without the new point, and so is special too.
-        centres = {self._turn} if all(self._ends) else {0, self._turn * (abs(self._turn) > 2 * self._limit.unit)}
+        centres = {self._turn} if all(self._ends) else {0}
+        if abs(self._turn) > 2 * self._limit.unit:
+            centres.add(self._turn)
         steps = {centre + side * offset for centre in centres for offset in offsets for side in (-1, 1)}
         return sorted({min(max(step, self._ends[0]), self._ends[1]) for step in steps})
 

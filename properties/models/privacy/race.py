@@ -12,8 +12,8 @@ from impl.points import Array
 from properties.engine.calling import Misuse
 from properties.models.privacy.comparison import Leak
 from properties.models.privacy.events import Event
-from properties.models.privacy.learning import Learner
-from properties.models.privacy.limits import Limit, moved, shown_loss, strength
+from properties.models.privacy.learning import EventLearner
+from properties.models.privacy.limits import Closeness, moved, shown_loss, strength
 from properties.models.privacy.mechanism import Mechanism
 
 _DOUBT = 2.2  # standard deviations of each chance, which few of a pair's events stray beyond by luck
@@ -21,6 +21,10 @@ _KEPT_EVENTS = 6
 _FIRST_RUNS, _LEAST_RUNS = 64, 24
 _LEARNING = 60.0  # its work, apart from that for each run
 _MOST_LEARNED_CELLS = 2**23
+# For each profile's depth, and then for a replay.
+_WORK = (5_000, 40_000, 400_000, 40_000)
+_RUNS_IF_SLOW = (1_500, 6_000, 60_000, 6_000)  # for which a slow mechanism gets more work, and it always gets a sixth
+_MOST_RUNS = (3e6, 5e7, 5e8, 5e7)
 
 
 class Rival:
@@ -42,7 +46,7 @@ class Rival:
             one, other = (self._mechanism.hasty(place, size) for place in self.places)
             self._hits += [[event.hits(outputs) for event in self.events] for outputs in (one, other)]
             if learns and learner is None:
-                learner = Learner(one, other, self._delta)
+                learner = EventLearner(one, other, self._delta)
             elif learner and (cells := cells + size * len(one.columns)) < _MOST_LEARNED_CELLS:
                 learner.add(one, other)
         self._guesses = learner.events() if learner else []
@@ -55,12 +59,12 @@ class Rival:
         """By the loss that it shows."""
         return self._best(self._losses(deviations))
 
-    def strongest(self, limit: Limit, deviations: float) -> Leak | None:
+    def strongest(self, limit: Closeness, deviations: float) -> Leak | None:
         """By how soon trials would show that it breaks this limit."""
         likelier, rarer = moved(self._hits, self._runs, -deviations), moved(self._hits[::-1], self._runs, deviations)
         return self._best(strength(likelier, rarer, *limit.at(1)))
 
-    def plain_leak(self, limit: Limit) -> Leak | None:
+    def plain_leak(self, limit: Closeness) -> Leak | None:
         """One that is sure, or gross and nearly sure, and so need not wait for the end of the race."""
         for deviations, least in ((3.0, 0.0), (2.0, 0.04)):
             if (leak := self.strongest(limit, deviations)) and leak.strength > least:
@@ -80,6 +84,12 @@ class Rival:
             return None
         side, event = np.unravel_index(merits.argmax(), merits.shape)
         return Leak(self.places[side], self.places[1 - side], self.events[event], float(merits[side, event]))
+
+
+def work_on(mechanism: Mechanism, depth: int, times: float = 1) -> float:
+    work = min(times * _WORK[depth], _MOST_RUNS[depth] * mechanism.cost)
+    enough = _RUNS_IF_SLOW[depth] * mechanism.cost
+    return max(work, min(enough, 3 * _WORK[depth]), enough / 6)
 
 
 def race(mechanism: Mechanism, delta: float, work: float) -> Iterator[Rival]:

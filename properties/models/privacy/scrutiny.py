@@ -9,10 +9,11 @@ from numpy.random import Generator
 
 from impl.task import Task
 from properties.engine.promise import Subject
-from properties.models.privacy.comparison import Comparison, Leak, Words
-from properties.models.privacy.limits import Limit
-from properties.models.privacy.neighbours import Ladder, Ladders, Runner
+from properties.models.privacy.comparison import Leak, LeakTrials, Words
+from properties.models.privacy.limits import Closeness
+from properties.models.privacy.neighbours import Ladder, Ladders
 from properties.models.privacy.pilot import Effort, Pilot
+from properties.models.privacy.runner import Runner
 
 _GROSS = Effort(units=2, runs=6, faintest=0.15)
 _TAILS = Effort(units=6, runs=8, faintest=0.05)
@@ -39,11 +40,11 @@ class Aim(NamedTuple):
 
 
 @dataclass
-class Search:
+class LadderSearch:
     subject: Subject
     task: Task
     ladders: Ladders
-    limit: Limit
+    limit: Closeness
     aim: Aim
     rng: Generator
     _pilots: dict[Ladder, Pilot] = field(default_factory=dict)
@@ -53,23 +54,27 @@ class Search:
     def runs(self) -> int:
         return sum(runner.runs for runner in self._runners.values())
 
-    def suspect(self, scrutiny: Scrutiny) -> Comparison | None:
+    def suspect(self, scrutiny: Scrutiny) -> LeakTrials | None:
         for ladder, effort in self._plan(scrutiny):
             if leak := self._pilot(ladder).search(effort):
                 return self._comparison(ladder, leak)
+        if scrutiny > Scrutiny.GLANCE:
+            for ladder, pilot in self._pilots.items():
+                if leak := pilot.certain():
+                    return self._comparison(ladder, leak)
         return None
 
-    def most_telling(self) -> Comparison:
+    def most_telling(self) -> LeakTrials:
         """The comparison that is likeliest to show an alpha of at least half the allowed one."""
         half = self.limit.with_alpha(self.limit.alpha / 2)
         leaks = {ladder: pilot.strongest(-2, half) for ladder, pilot in self._pilots.items()}
         ladder = max(leaks, key=lambda ladder: leaks[ladder].strength)
         return self._comparison(ladder, leaks[ladder])
 
-    def _comparison(self, ladder: Ladder, leak: Leak) -> Comparison:
+    def _comparison(self, ladder: Ladder, leak: Leak) -> LeakTrials:
         replaced = f"one {ladder.varies} example" if leak.apart == 1 else f"{leak.apart:,} {ladder.varies} examples"
         words = Words(f"a sample ({ladder.what})", f"the same with {replaced} replaced", "alpha")
-        return Comparison(self._runners[ladder].fresh, self.limit, leak, words)
+        return LeakTrials(self._runners[ladder].fresh, self.limit, leak, words)
 
     def for_exact_test(self, scrutiny: Scrutiny) -> Iterator[Ladder]:
         return (ladder for ladder, _ in self._plan(scrutiny, piloted=False))

@@ -14,6 +14,7 @@ from properties.engine.streams import Streams
 from properties.models.games.sizes import Sizes, Span
 from properties.models.reported.intervals import ends
 from properties.search.branches import with_extremes
+from properties.strategies.given import given_ranges
 from properties.strategies.ranges import Range, grid
 from properties.strategies.real_laws import laws
 
@@ -51,6 +52,9 @@ class Coverage:
 
     def __post_init__(self) -> None:
         self.promises()
+
+    def named_ranges(self) -> dict[str, list[float]]:
+        return given_ranges(self)
 
     def promises(self) -> list[Promise]:
         sizes, levels = Span.of("n", self.n, most=10**6), grid(self.alpha, "alpha")

@@ -7,7 +7,7 @@ from impl import TooLarge
 from impl.hypotheses import Constant
 from pacverify.baselines import check_baseline
 from properties import Agnostic, NonUniformCover
-from properties.search import examples as search
+from properties.measure import baseline
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ def test_other_instances_are_never_a_pass(gambler, one_point, certain, path):
 
 def test_a_baseline_outlives_the_strategies_that_made_its_instances(gambler, three_points, path, monkeypatch):
     check_baseline(gambler(1000, 100, power=50), three_points, path, update=True, profile="quick")
-    monkeypatch.setattr(search, "rebuild", lambda strategy, choices: None)
+    monkeypatch.setattr(baseline, "rebuilt", lambda recipe, families: None)
     assert len(check_baseline(gambler(1000, 100, power=50), three_points, path).lines) == 2  # none skipped
     with pytest.raises(AssertionError, match="more labeled examples"):
         check_baseline(gambler(2000, 100, power=50), three_points, path)

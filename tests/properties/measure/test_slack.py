@@ -5,16 +5,11 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-import properties
 from impl import Distribution, FirstConsistent, SampleOracle, Table, Task, agnostic
 from impl.hypotheses import Constant
 from properties import Agnostic, Budget, Instance, slack
 from properties.measure import crossing
-from properties.measure.rationing import Case, Rationed
-
-
-def test_the_name_is_the_function():
-    assert callable(properties.slack)
+from properties.measure.rationing import Case, RationedOracle
 
 
 @pytest.mark.parametrize(("truth", "power"), [(0.02, 3), (3, 1), (3, 200), (5000, 3)])
@@ -127,7 +122,7 @@ def test_bad_input_is_named(certain):
 
 
 def test_rationing_cuts_one_kind_and_rounds_up(certain):
-    oracle = Rationed(SampleOracle(certain().distribution, np.random.default_rng(0)), "labeled", 2**10)
+    oracle = RationedOracle(SampleOracle(certain().distribution, np.random.default_rng(0)), "labeled", 2**10)
     assert [oracle.labeled(m).size for m in (0, 1, 1025, 2**60)] == [0, 1, 2, 2**50]
     assert oracle.unlabeled(7).size == 7
     with pytest.raises(ValueError, match="whole number"):

@@ -100,3 +100,11 @@ def test_an_interval_that_misses_twice_too_often_gets_the_trials_that_show_it(le
         return betaincinv(ones + 1, len(x) - ones, 1 - level * delta) if ones < len(x) else 1
 
     assert examine(clopper_pearson, MeanInterval(n=100, delta=0.1), profile="quick", shrink=False).status == status
+
+
+def test_every_listed_law_is_run():
+    laws = [Law.on([place / 150], [1]) for place in range(150)]
+    seen = set()
+    guarantee = MeanInterval(n=1, delta=0.4, laws=laws)
+    assert examine(lambda x, delta: seen.add(x[0]) or 1, guarantee, profile="quick").status == "passed"
+    assert len(seen) == len(laws)

@@ -29,7 +29,8 @@ from properties import (
     examine,
 )
 from properties.engine.profiles import PROFILES
-from properties.models.privacy.neighbours import Ladders, Runner
+from properties.models.privacy.neighbours import Ladders
+from properties.models.privacy.runner import Runner
 from properties.search.examples import generate
 
 
@@ -163,10 +164,14 @@ def test_privately_adds_privacy_to_another_guarantee():
     assert examine(impl.agnostic, Privately(Agnostic()), profile="quick", shrink=False).status == "refuted"
 
 
-def test_a_black_box_is_not_called_exactly_private_for_a_large_alpha():
-    verdict = examine(impl.agnostic, PrivacyAlone(alpha=1000), profile="quick")
-    assert (verdict.status, verdict.exact) == ("passed", 0)
-    assert verdict.only_screened
+@pytest.mark.parametrize("alpha", [8, 1000])
+def test_no_noise_at_all_does_not_pass_at_a_large_alpha(alpha):
+    best = reduction(lambda mistakes, alpha, rng: mistakes.argmin())
+    assert examine(best, PrivacyAlone(alpha=alpha), profile="quick", trials=1000).status == "undecided"
+
+
+def test_little_noise_passes_at_a_large_alpha():
+    check(reduction(gumbel_max), PrivacyAlone(alpha=10), profile="quick")
 
 
 def test_a_subclass_that_ignores_its_output_law_is_refuted():

@@ -13,7 +13,9 @@ from scipy.stats import binom
 
 from properties import DifferentialPrivacy, check, examine, privacy_loss
 from properties.engine import sequential
-from properties.models.privacy import differential
+from properties.models.privacy import differential, race
+from properties.models.privacy.loss import least_epsilon
+from properties.models.privacy.mechanism import Mechanism
 from properties.models.privacy.outputs import Reader, frozen
 from properties.search.examples import Examples
 from properties.strategies.neighbouring import neighbouring_data_sets, neighbouring_queries
@@ -132,8 +134,10 @@ def test_delta_allows_a_release_of_that_chance_and_no_more(times, status):
     assert examine(releasing, DifferentialPrivacy(0, BIT, 0.01), **QUICK).status == status
 
 
-def test_no_noise_at_all_does_not_pass_at_an_epsilon_too_large_to_refute():
-    assert examine(lambda data, rng: data, DifferentialPrivacy(20, BIT), trials=1000, **QUICK).status == "undecided"
+@pytest.mark.parametrize("epsilon", [20, 50, 1e6])
+def test_no_noise_at_all_does_not_pass_at_an_epsilon_too_large_to_refute(epsilon):
+    guarantee = DifferentialPrivacy(epsilon, BIT)
+    assert examine(lambda data, rng: data, guarantee, trials=1000, **QUICK).status == "undecided"
 
 
 def test_time_that_no_count_sees_is_budgeted_by_the_clock():
@@ -142,6 +146,20 @@ def test_time_that_no_count_sees_is_budgeted_by_the_clock():
         return data + rng.laplace()
 
     assert "by the clock" in str(check(sleepy, DifferentialPrivacy(1, BIT), profile="quick"))
+
+
+def test_the_clocks_noise_changes_no_verdict_and_the_note_gives_the_cost_that_fixes_it(monkeypatch):
+    def mechanism(data, rng):
+        return data + rng.laplace()
+
+    verdicts = []
+    for timed in (13.0, 19.0):
+        monkeypatch.setattr(Mechanism, "_timed", lambda self, timed=timed: timed)
+        verdicts.append(check(mechanism, DifferentialPrivacy(1, BIT), profile="quick"))
+    assert verdicts[0] == verdicts[1]
+    assert "declare cost_per_run = 16 " in str(verdicts[0])
+    mechanism.cost_per_run = 16
+    assert check(mechanism, DifferentialPrivacy(1, BIT), profile="quick").trials == verdicts[0].trials
 
 
 @pytest.mark.parametrize(
@@ -171,6 +189,7 @@ def test_a_nan_or_a_crash_is_named(mechanism, cause):
         (lambda: privacy_loss(lambda data, rng, size: rng.random((1, size)), BIT), r"not shape \(1, 3\)"),
         (lambda: privacy_loss(lambda data, rng, size: rng.random(), BIT), r"not shape \(\)"),
         (lambda: privacy_loss(lambda data, rng: object(), BIT, profile="quick"), "never repeat"),
+        (lambda: privacy_loss(lambda data, rng: 10**400, BIT), "too large for a float"),
         (lambda: neighbouring_queries(0), "length must"),
         (lambda: neighbouring_data_sets((1, 0)), "bounds must"),
         (lambda: neighbouring_data_sets((0, 1), change="add or remove", rows=(3, 3)), "rows must"),
@@ -202,7 +221,7 @@ def tight(bit, rng, size):
 
 @pytest.fixture
 def little_work(monkeypatch):
-    monkeypatch.setattr(differential, "_MOST_RUNS", [1500] * 4)
+    monkeypatch.setattr(race, "_MOST_RUNS", [1500] * 4)
 
 
 @pytest.mark.usefixtures("little_work")
@@ -217,9 +236,7 @@ def test_the_bound_on_epsilon_keeps_its_level_exactly(likelier, rarer, delta):
     for first in range(size + 1):
         runs = first, size - first
         chances = np.outer(*(binom.pmf(range(n + 1), n, p) for n, p in zip(runs, (likelier, rarer), strict=True)))
-        too_high = [
-            differential.least_epsilon(hits, runs, 0.3, delta) > epsilon for hits in product(*map(range, chances.shape))
-        ]
+        too_high = [least_epsilon(hits, runs, 0.3, delta) > epsilon for hits in product(*map(range, chances.shape))]
         wrong += binom.pmf(first, size, 0.5) * (chances.ravel() @ too_high)
     assert 0 < wrong <= 0.3
 

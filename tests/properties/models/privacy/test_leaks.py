@@ -9,7 +9,7 @@ from scipy.special import expit
 from scipy.stats import binomtest
 
 from properties.engine.streams import Streams
-from properties.models.privacy.comparison import Comparison, Leak, Words
+from properties.models.privacy.comparison import Leak, LeakTrials, Words
 from properties.models.privacy.events import Condition, Event
 from properties.models.privacy.limits import PrivacyLimit, StabilityLimit, least_alpha
 from properties.models.privacy.outputs import Column, Reader
@@ -35,7 +35,7 @@ class Coin:
         def source(step, runs, key):
             yield read(self.rng.random((runs, 1)) < self.chance(step))
 
-        return Comparison(source, limit, Leak(likelier, rarer, ONE, 0, likelier - rarer), Words("", "", "alpha"))
+        return LeakTrials(source, limit, Leak(likelier, rarer, ONE, 0, likelier - rarer), Words("", "", "alpha"))
 
 
 def batch(comparison, size):

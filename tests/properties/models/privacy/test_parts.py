@@ -12,7 +12,7 @@ from impl.models.covariate_shift import DensityRatio, MovedMass, class_distance
 from impl.models.privacy import draw_index, exponential_law
 from impl.samples import random_part
 from properties import strategies
-from properties.models.privacy.neighbours import Script
+from properties.models.privacy.neighbours import ScriptedSample
 
 repeatable = settings(max_examples=60, deadline=None, derandomize=True, database=None)
 
@@ -64,7 +64,7 @@ def test_a_random_part_of_a_small_sample_is_hypergeometric():
 )
 def test_adjacent_steps_of_a_script_are_neighbours(size, step, weights):
     shares = np.array(weights) + np.eye(len(weights))[0]
-    script = Script(np.arange(len(shares)), None, shares / shares.sum())
+    script = ScriptedSample(np.arange(len(shares)), None, shares / shares.sum())
     counts = np.zeros((2, len(shares)), dtype=np.int64)
     for row, sample in zip(counts, (script.sample(size, step), script.sample(size, step + 1)), strict=True):
         row[sample.points] = sample.counts

@@ -15,11 +15,11 @@ _FLOORS = {0.01: 3, 0.5: 1}  # times delta
 _CEILINGS = {0.15: 1, 0.98: 20}  # of the way from delta to 1
 
 
-class Posterior:
+class Belief:
     """A belief about the crossing, on a grid of positions, which starts out near `start`."""
 
     def __init__(self, allowed: float, grid: Array, start: float, spread: float) -> None:
-        self._allowed, self._grid = allowed, grid
+        self._grid = grid
         slope, floor, ceiling = np.array(list(product(_SLOPES, _FLOORS, _CEILINGS))).T[:, :, None]
         # Tabulated once by distance in grid steps, so that an update is a slice and a sum.
         distances = (grid[1] - grid[0]) * np.arange(len(grid) - 1, -len(grid), -1)

@@ -32,7 +32,12 @@ def derivation(let, by):
     def is_least(m):
         return (low < m) & missed(low) & j.below(m).every(Implies(missed(j), s(low) <= s(j)))
 
-    exists = by.induction(m, Implies(j.below(m).some(missed(j)), low.some(is_least(m)))).at(m=N)
+    lowest_yet = missed(m) & j.below(m).every(Implies(missed(j), s(m) <= s(j)))
+    stays = by.arithmetic(Implies(is_least(m) & ~lowest_yet, is_least(m + 1)))
+    moves = by.arithmetic(Implies(lowest_yet, low.some(is_least(m + 1))))
+    goes_on = by.arithmetic(Implies(low.some(is_least(m)), low.some(is_least(m + 1))), stays, moves)
+    first = by.arithmetic(Implies(j.below(m + 1).some(missed(j)), j.below(m).some(missed(j)) | lowest_yet))
+    exists = by.induction(m, Implies(j.below(m).some(missed(j)), low.some(is_least(m))), goes_on, first, moves).at(m=N)
     spared = by.averaging(j.below(N), indicator(missed(j)) + under(s(low), j) <= 1, given=is_least(N))
     none = by.averaging(j.below(N), indicator(missed(j)) <= 0, given=~j.below(N).some(missed(j)))
     count = j.below(N).sum(indicator(missed(j)))

@@ -3,6 +3,7 @@
 Each term that the prover does not know becomes a real unknown. That forgets things, so it can only lose proofs.
 """
 
+import functools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -14,7 +15,7 @@ from theory.decide.cases.question import some_case_meets
 from theory.decide.steps.question import decide_step
 from theory.formulas import exact
 from theory.formulas.conditions import Range, from_sympy
-from theory.formulas.inert import built, sealed
+from theory.formulas.inert import built, held, sealed
 from theory.kernel.printing import shown
 from theory.kernel.solver import Premise, Solver
 from theory.kernel.terms import (
@@ -28,7 +29,11 @@ from theory.kernel.terms import (
     Point,
     Private,
     Replaced,
+    above,
+    at_least,
+    at_most,
     below,
+    equal,
     is_positive,
     is_whole,
 )
@@ -51,27 +56,27 @@ class Arithmetic:
         if not premises and _evident(self._condition(claim)):
             return Proof("proved")
         is_calculus = not premises and claim.has(sympy.log, sympy.exp) and not claim.has(Apply, *BINDERS)
-        if not is_calculus and self.quickly_follows(claim, premises, standing):
+        if not is_calculus and self.z3_proves(claim, premises, standing):
             return Proof("proved")
-        if _evident(goal := self._condition(claim)):
-            return Proof("proved")
-        goal = FALSE if goal is sympy.false else goal
-        step = Step("a side condition", self._hypotheses(goal, (formula for formula, _ in premises), standing), goal)
-        if (proof := _decided.get(step) or prove(step, seconds=self._seconds, named_ranges=False)).status != "unknown":
-            _decided[step] = proof
-        return proof
+        proof = self._by_calculus(claim, premises, standing)
+        is_open = proof.status in ("refuted", "unknown") and not is_calculus  # the prover has forgotten things
+        return Proof("proved") if is_open and self.z3_proves(claim, premises, standing, at_length=True) else proof
 
-    def quickly_follows(
-        self, claim: Any, premises: Sequence[Premise], standing: Sequence[Any], *, linear: bool = False
+    def z3_proves(
+        self,
+        claim: Any,
+        premises: Sequence[Premise],
+        standing: Sequence[Any],
+        *,
+        linear: bool = False,
+        at_length: bool = False,
     ) -> bool:
-        """By z3 alone. If `linear`, it knows nothing of products either."""
-        ranges = [end for symbol in sympy.ordered(self._conventions) for end in self._conventions[symbol]]
-        is_logic = any(formula.has(Every) for formula in (claim, *(formula for formula, _ in premises)))
-        effort = 8 if is_logic and not linear else 1  # `theory.prove` is no help with `every`
+        """If `linear`, it knows nothing of products."""
+        ranges = [end for ends in self._conventions.values() for end in ends]
         stated = [*premises, *((condition, ()) for condition in (*standing, *ranges))]
-        if (linear or premises or is_logic) and self._linear.proves(claim, stated, effort):
+        if (linear or premises or claim.has(Every)) and self._linear.proves(claim, stated, at_length=at_length):
             return True
-        return not linear and self._solver.proves(claim, stated)
+        return not linear and self._solver.proves(claim, stated, at_length=at_length)
 
     def can_hold(self, conditions: Iterable[Any]) -> bool | None:
         """All at once. None if the prover cannot tell."""
@@ -82,6 +87,15 @@ class Arithmetic:
             return decide_step(FALSE, stated, self._seconds).status == "fails" or None
         except EmptyRegion:
             return False
+
+    def _by_calculus(self, claim: Any, premises: Sequence[Premise], standing: Sequence[Any]) -> Proof:
+        if _evident(goal := self._condition(claim)):
+            return Proof("proved")
+        goal = FALSE if goal is sympy.false else goal
+        step = Step("a side condition", self._hypotheses(goal, (formula for formula, _ in premises), standing), goal)
+        if (proof := _decided.get(step) or prove(step, seconds=self._seconds, named_ranges=False)).status != "unknown":
+            _decided[step] = proof
+        return proof
 
     def _hypotheses(self, goal: Any, premises: Iterable[Any], standing: Iterable[Any]) -> tuple[Any, ...]:
         given, spare = [*map(self._condition, premises)], [*map(self._condition, standing)]
@@ -99,9 +113,11 @@ class Arithmetic:
     def _replaced(self, part: Any) -> Any:
         if part not in self._replacements:
             if isinstance(part, Member | Private | Every):
-                self._replacements[part] = self._unknown(part) > 0
+                self._replacements[part] = above(self._unknown(part), 0)
             elif isinstance(part, (Name, Point, Apply, Replaced, Indicator, AppliedUndef, sympy.binomial, *BINDERS)):
                 self._replacements[part] = self._unknown(part)
+            elif isinstance(part, sympy.Max | sympy.Min):  # sympy would compare its parts again, which is slow
+                self._replacements[part] = held(part.func, *map(self._replaced, part.args))
             else:
                 self._replacements[part] = built(part.func, *map(self._replaced, part.args)) if part.args else part
         return self._replacements[part]
@@ -114,14 +130,14 @@ class Arithmetic:
         counts = isinstance(term, sympy.binomial)  # admitted only as (n, k) with 0 <= k <= n
         positive = counts or (isinstance(term, sympy.Expr) and (term.is_positive or is_positive(term)))
         symbol = sympy.Symbol(name, **{"positive" if positive else "real": True})
-        known = self._known[symbol] = [symbol >= 1] if counts else []
+        known = self._known[symbol] = [at_least(symbol, 1)] if counts else []
         if isinstance(term, Indicator):
             holds, fails = self._condition(term.args[0]), self._condition(sympy.Not(term.args[0]))
-            known.append((holds & sympy.Eq(symbol, 1)) | (fails & sympy.Eq(symbol, 0)))
+            known.append((holds & equal(symbol, 1)) | (fails & equal(symbol, 0)))
         elif isinstance(term, Mean) and isinstance(term.args[2], Indicator):
-            known += [symbol >= 0, symbol <= 1]
+            known += [at_least(symbol, 0), at_most(symbol, 1)]
         elif isinstance(term, sympy.Expr) and not positive and (is_whole(term) or is_positive(term, or_zero=True)):
-            known.append(symbol >= 0)
+            known.append(at_least(symbol, 0))
         return symbol
 
 
@@ -130,6 +146,7 @@ def _some_case_meets(conditions: Sequence[Any]) -> bool:
     return some_case_meets([*map(Range, symbols), *(part for each in conditions for part in from_sympy(each))])
 
 
+@functools.lru_cache(maxsize=4096)
 def _evident(goal: Any) -> bool:
     """The two sides differ by something whose sign sympy can see, which spares many calls of the prover."""
     if isinstance(goal, sympy.And):

@@ -36,6 +36,7 @@ from theory.kernel.terms import (
     is_condition,
     is_positive,
     is_whole,
+    names_in,
     point_named,
 )
 from theory.ranges import convention
@@ -125,7 +126,7 @@ class Context:
         self.conventions: dict[Any, Any] = {}  # what each parameter's name implies, settled when it is first met
         arithmetic = Arithmetic(seconds, self.conventions)
         self.follows, self.can_hold = arithmetic.follows, arithmetic.can_hold
-        self.quickly_follows = arithmetic.quickly_follows
+        self.z3_proves = arithmetic.z3_proves
         self.unbounded: list[Mean] = []  # the expectations that need not exist
         self.parameters: dict[str, Any] = {}  # sympy's own symbols and unspecified functions, by name
         self.names: dict[Name, frozenset[Name]] = {}  # with the sources that each depends on
@@ -168,7 +169,7 @@ class Context:
             raise Refused(f"the name {name} is already in use")
         made, read = kind(name, real=True, **sign), sympy.Tuple(*reads)
         self.names[made] = self.sources(read) | ({made} if random else set())
-        self.reads[made] = frozenset(read.atoms(Name))
+        self.reads[made] = names_in(read)
         return made
 
     def is_taken(self, name: str) -> bool:
@@ -197,10 +198,10 @@ class Context:
         return Event(next(self._numbers), source, chance, arguments, spare)
 
     def sources(self, *formulas: Any) -> frozenset[Name]:
-        return frozenset().union(*(self.names[name] for name in sympy.Tuple(*formulas).atoms(Name)))
+        return frozenset().union(*(self.names[name] for name in names_in(*formulas)))
 
     def variables_in(self, *formulas: Any) -> list[Name]:
-        names = sympy.Tuple(*formulas).atoms(Name)
+        names = names_in(*formulas)
         return [variable for variable in self.variables if variable in names]
 
     def require(self, claim: Any, otherwise: str, cited: Collection[Fact] = (), given: Sequence[Premise] = ()) -> None:
@@ -244,7 +245,8 @@ class Context:
         return self.condition(claim)
 
     def _checked(self, formula: Any, variables: Iterable[Name] | None) -> Any:
-        formula = with_decimals(formula)
+        if formula.has(sympy.Float):
+            formula = with_decimals(formula)
         if not trusted(formula):
             raise Refused(f"{shown(formula)} has a constant too close to zero for its sign to be established")
         self._admit(formula, frozenset())
@@ -307,7 +309,7 @@ class Context:
             needs = sympy.Ne(base, 0, evaluate=False) if power.is_integer else positive
         if needs is not sympy.true:
             sure = [fact.premise for fact in self.given if not fact.events]
-            if part.has(Name, Point) and self.quickly_follows(needs, sure, self.standing):
+            if part.has(Name, Point) and self.z3_proves(needs, sure, self.standing, at_length=True):
                 return
             self.require(needs, f"{shown(part)} may be undefined: nothing established that {shown(needs)}")
 

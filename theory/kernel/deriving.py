@@ -78,7 +78,7 @@ def _require_consistent(context: Context) -> None:
     established = _premises(context, context.facts)
     established += [(substitute(fact.claim, value), ()) for fact in context.given for value in values]
     established += [(case, ()) for fact in context.given for case in _outcomes(context, fact.claim)]
-    if context.quickly_follows(sympy.false, established, context.standing, linear=True):
+    if context.z3_proves(sympy.false, established, context.standing, linear=True):
         raise Refused("the hypotheses contradict each other")
     stated = [fact.claim for fact in context.given]
     plain = [claim for claim in stated if not (claim.has(Name) and claim.has(sympy.log, sympy.exp))]
@@ -142,14 +142,12 @@ def _require_content(context: Context, fact: Fact, claim: Any, chance: sympy.Exp
     free = [other for other in context.facts if not (other.axioms if chance == 0 else other.events - cited)]
     if chance != 0 and fact.events and fact.events <= cited:
         free = [other for other in free if not other.axioms]
-    if fact in free or context.quickly_follows(claim, _premises(context, free), context.standing, linear=True):
+    if fact in free or context.z3_proves(claim, _premises(context, free), context.standing, linear=True):
         raise Refused(f"{shown(claim)} comes from the hypotheses alone, so it is trivial or they restate the theorem")
-    if cited and context.quickly_follows(claim, _premises(context, context.given), context.standing):
+    if cited and context.z3_proves(claim, _premises(context, context.given), context.standing, at_length=True):
         raise Refused(f"{shown(claim)} comes from the citations alone, so they restate the theorem")
     sure = [(other.claim, ()) for other in context.facts if not other.events]
-    if isinstance(claim, sympy.Implies) and context.quickly_follows(
-        ~claim.args[0], sure, context.standing, linear=True
-    ):
+    if isinstance(claim, sympy.Implies) and context.z3_proves(~claim.args[0], sure, context.standing, linear=True):
         raise Refused(f"it never holds that {shown(claim.args[0])}, so the claim says nothing")
     if chance != 0 and context.follows(at_most(1, chance), [], context.standing).status == "proved":
         raise Refused(f"the chance of failure {shown(chance)} is at least 1, so the claim says nothing")

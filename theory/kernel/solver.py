@@ -13,6 +13,8 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from theory.decide.deadline import OutOfTime, run_within
+from theory.kernel.printing import shown
+from theory.kernel.search import LONG, SHORT, SHORT_WITH_PRODUCTS, Search
 from theory.kernel.terms import (
     BINDERS,
     Apply,
@@ -22,6 +24,7 @@ from theory.kernel.terms import (
     Name,
     Point,
     Private,
+    Refused,
     Replaced,
     is_condition,
     is_free,
@@ -32,9 +35,6 @@ from theory.kernel.terms import (
 Premise = tuple[Any, tuple[Any, ...]]  # a condition, and the variables for all of whose values it holds
 _Text = tuple[str, frozenset[str]]  # with the lines that declare its names, and say what is always true of its parts
 
-_EFFORT = 40_000  # in z3's own count of steps, which does not depend on the machine's load
-_DEEPEST = 4.0  # how many times over a premise is used on terms that came from using one
-_EXHAUSTED = ("canceled", "max. resource limit exceeded")  # then more premises would only cost more
 _HIGHEST_POWER = 6
 _SIGNS = {
     **{sympy.And: "and", sympy.Or: "or", sympy.Not: "not", sympy.Implies: "=>", sympy.Add: "+"},
@@ -54,14 +54,13 @@ class Solver:
     def __init__(self, seconds: float, *, linear: bool = False) -> None:
         """If `linear`, products are unspecified too."""
         self._seconds, self._linear = seconds, linear
-        self._texts: dict[Any, _Text] = {}
         self._names: dict[Any, str] = {}
+        self._texts: dict[Any, _Text] = {}
 
-    def proves(self, claim: Any, premises: Sequence[Premise], effort: int = 1) -> bool:
+    def proves(self, claim: Any, premises: Sequence[Premise], *, at_length: bool = False) -> bool:
         goal, lines = self._text(claim)
         stated, general = [f"(not {goal})"], []
-        formulas = sympy.Tuple(claim, *(condition for condition, _ in premises))
-        counted = formulas.has(Every)
+        counted = any(formula.has(Every) for formula in (claim, *(condition for condition, _ in premises)))
         for condition, variables in premises:
             text, more = self._text(condition)
             lines |= more
@@ -76,10 +75,11 @@ class Solver:
         ground = " ".join((*sorted(lines - declared), *stated))
         stages = dict.fromkeys((ground, " ".join((ground, *general))))
         problems = tuple(f"{''.join(sorted(declared))}(assert (and {stage}))" for stage in stages)
+        search = LONG if at_length else SHORT if self._linear else SHORT_WITH_PRODUCTS
         try:
-            return _is_impossible(problems, effort * _EFFORT, self._seconds)
-        except OutOfTime:
-            return False
+            return _is_impossible(problems, search, self._seconds)
+        except OutOfTime as error:
+            raise Refused(f"the prover could not decide whether {shown(claim)} ({error})", undecided=True) from None
 
     def _for_all(self, variables: Sequence[Any], condition: Any) -> str:
         """z3 tries the whole terms for a whole variable. Others it finds by matching, where it can."""
@@ -181,7 +181,7 @@ def _always(part: Any, text: str) -> list[str]:
     if not isinstance(part, sympy.Expr) or isinstance(part, Indicator):
         return []
     facts = [f"(thing {text})"] if isinstance(part, Name | Replaced) else []
-    if (part.is_Atom or not part.has(sympy.Pow, *BINDERS) or part.is_Pow) and is_whole(part):
+    if _is_plainly_whole(part):
         facts.append(f"(whole {text})")
     if part.is_Number or part.is_Add or part.is_Mul:
         return facts
@@ -192,6 +192,15 @@ def _always(part: Any, text: str) -> list[str]:
     if isinstance(part, Mean) and isinstance(part.args[2], Indicator):
         facts.append(f"(<= {text} 1.0)")
     return facts
+
+
+def _is_plainly_whole(part: Any) -> bool:
+    """sympy is slow to find that it cannot tell, so it is asked only where the answer may be yes."""
+    if not (part.is_Atom or part.is_Pow) and part.has(sympy.Pow, *BINDERS):
+        return False
+    if (part.is_Add or part.is_Mul) and not all(term.is_integer for term in part.args):
+        return False
+    return is_whole(part)
 
 
 def _mark(variable: Any, condition: Any) -> str:
@@ -240,23 +249,5 @@ def _shape(part: Any, points: tuple[Point, ...]) -> tuple[str, list[Any]]:
 
 
 @functools.lru_cache(maxsize=4096)
-def _is_impossible(problems: tuple[str, ...], steps: int, seconds: float) -> bool:
-    return run_within(seconds, _in_child, problems, steps)
-
-
-def _in_child(problems: tuple[str, ...], steps: int) -> bool:
-    """The premises as they stand are mostly enough, and far cheaper than at all values of their variables."""
-    import z3  # only the child process pays for importing it
-
-    # In a shared context the search depends on earlier questions. A new one is slow, so only long searches get it.
-    context = z3.Context() if steps > _EFFORT else None
-    for text in problems:
-        solver = z3.SimpleSolver(ctx=context)
-        solver.set("rlimit", steps, "mbqi", False, "qi.eager_threshold", _DEEPEST, "qi.lazy_threshold", _DEEPEST)
-        solver.set("arith.nl.nra", False)  # z3 does not count that work, and `theory.prove` does it better
-        solver.add(z3.simplify(z3.parse_smt2_string(text, ctx=context)[0], som=True))
-        if solver.check() == z3.unsat:
-            return True
-        if solver.reason_unknown() in _EXHAUSTED:
-            break
-    return False
+def _is_impossible(problems: tuple[str, ...], search: Search, seconds: float) -> bool:
+    return run_within(seconds, search.refutes, problems)

@@ -4,6 +4,7 @@ Hypotheses, labels and examples are all coded as real numbers, and nothing is kn
 Means and sums are linear by construction, and a sum of n + 1 terms is that of n terms plus the last.
 """
 
+import functools
 from dataclasses import dataclass
 from typing import Any
 
@@ -233,9 +234,20 @@ BINDERS = (Mean, Total, Every)  # their last two parts are a point, and the form
 
 
 def is_free(point: Any, part: Any) -> bool:
-    if isinstance(part, BINDERS) and part.args[-2] == point:
-        return any(is_free(point, outer) for outer in part.args[:-2])
-    return bool(part == point) or any(is_free(point, inner) for inner in part.args)
+    return point in _free(part)
+
+
+def names_in(*formulas: Any) -> frozenset[Name]:
+    return frozenset(symbol for formula in formulas for symbol in _free(formula) if isinstance(symbol, Name))
+
+
+@functools.lru_cache(maxsize=16384)
+def _free(part: Any) -> frozenset[sympy.Symbol]:
+    """Its symbols, but for each point where it is bound."""
+    if isinstance(part, BINDERS):
+        *outer, point, body = part.args
+        return (_free(body) - {point}).union(*map(_free, outer))
+    return frozenset([part]) if part.is_Symbol else frozenset().union(*map(_free, part.args))
 
 
 def put(formula: Any, symbol: Any, term: Any) -> Any:
@@ -301,6 +313,14 @@ def indicator(condition: Any) -> sympy.Expr:
 def at_most(left: Any, right: Any) -> Any:
     """Left as it stands. Between two constants, sympy would decide it by numerics that can be wrong."""
     return built(sympy.Le, left, right)
+
+
+def at_least(left: Any, right: Any) -> Any:
+    return built(sympy.Ge, left, right)
+
+
+def equal(left: Any, right: Any) -> Any:
+    return built(sympy.Eq, left, right)
 
 
 def below(left: Any, right: Any) -> Any:

@@ -89,7 +89,7 @@ def test_z3_proves_only_what_is_true(w):
         wrap = rng.choice([w.D.mean, w.t.below(w.n).sum, lambda v: indicator(w.t.below(w.n).some(below(v, 1)))])
         claim = at_most(wrap(w.g(one, w.z, w.t)), wrap(w.g(rng.choice([one, other]), w.z, w.t)) + rng.choice([0, w.x]))
         with contextlib.suppress(Refused):
-            if w.context.quickly_follows(w.context.condition(claim), [w.unit.premise], []):
+            if w.context.z3_proves(w.context.condition(claim), [w.unit.premise], []):
                 proved += 1
                 require_true(w, SimpleNamespace(claim=claim), worlds=6)
     assert 15 < proved < 105

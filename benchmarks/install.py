@@ -30,7 +30,7 @@ def test_it():
 """
 TESTS_OF_EXTRAS = [
     "tests/properties/measure/test_shards.py",
-    "tests/juntas/test_classifier.py",
+    "tests/impl/juntas/test_classifier.py",
     "tests/impl/test_learners.py",
     "tests/pacverify/test_html.py",
     "tests/properties/storage/test_format_1.py",

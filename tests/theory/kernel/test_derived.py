@@ -11,7 +11,7 @@ from theory import derive, statement, statements
 from theory.kernel import solver
 from theory.kernel.search import Search
 
-CLASSICS = Path(__file__).parents[2] / "examples" / "classics"
+CLASSICS = Path(__file__).parents[3] / "examples" / "classics"
 NOT_DERIVED = "6.1 6.11 6.13 6.15 6.25 6.26 6.27 13.4 table-1 vc-dimension"
 
 

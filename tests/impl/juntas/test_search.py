@@ -13,7 +13,7 @@ import pytest
 
 from impl.juntas import best_junta, bits, plan, search, sweep
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 DATA = ROOT.parent / "shared" / "data" / "juntas"
 needs_numba = pytest.mark.skipif(not find_spec("numba"), reason="needs the fast extra")
 NUMBA = pytest.param("numba", marks=needs_numba)

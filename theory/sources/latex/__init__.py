@@ -1,6 +1,7 @@
-"""A LaTeX manuscript. `document` is the way in.
+"""A LaTeX manuscript. `document` is the way in, and each stage imports only those before it.
 
-The text passes through `files`, `expander`, `scanner`, `layout`, `rows` and `chains`, which ends with an excerpt for
-each relation sign. `reading` makes a relation of an excerpt, and `posing` asks it. `prose` and `context` find what the
-paper has said before a link, and `reasoning` chooses what of that to use.
+Text to links      files, stream, macros, expander; scanner; layout, asides, rows, chains; brackets, mentions
+A link's question  letters, reading, terms, posing
+Its context        prose, facts, paper, steps
+Its verdict        doubts, slips, advice, reasoning; sweep, if it is not marked
 """

@@ -40,12 +40,18 @@ class Excerpt:
     conditions: tuple[tuple[str, str], ...] = ()  # each with the place where it is stated
     doubt: str = ""  # why a counterexample may be none
     remarks: tuple[str, ...] = ()  # what else the display says, which is not used as a condition
+    antecedent: str = ""  # the chain before its implication sign
     problem: str = ""  # why it cannot be read
     macros: tuple[tuple[str, str], ...] = ()  # what each call of a macro became, with the call
 
     @property
     def kind(self) -> str:
         return SIGNS.get(self.sign.latex.partition("_")[0].strip(), "other")
+
+    @property
+    def stated(self) -> str:
+        """As a given would state it."""
+        return f"{self.left.latex} {'=' if self.kind == 'defines' else self.sign.latex} {self.right.latex}"
 
     @property
     def written(self) -> str:
@@ -98,6 +104,8 @@ def _excerpts(chain: Segment, layout: Layout, formula: Formula, display: Display
     latex = tuple(map(joined, sides))
     macros, (asides, doubt) = _macros(layout.tokens), display.beside(chain)
     beside, remarks = dict.fromkeys(asides, "the condition in the display"), tuple(display.remarks_on(chain))
+    before = display.chains[: next(place for place, one in enumerate(display.chains) if one is chain)]
+    antecedent = joined(before[-1].pieces) if before and before[-1].signs and chain.is_implied else ""
     for place, sign in enumerate(signs):
         token = layout.token_at(sign.start)
         earlier = (
@@ -106,7 +114,7 @@ def _excerpts(chain: Segment, layout: Layout, formula: Formula, display: Display
         stated = {stated_by(given): f"the given at {given.place.file.path}:{given.place.line}" for given in earlier}
         conditions = tuple((text, where) for text, where in (stated | beside).items() if text)
         parts = _side(sides[place], layout, sign), _side([sign], layout, None), _side(sides[place + 1], layout, sign)
-        yield Excerpt(token.file.path, token.line, *parts, latex, conditions, doubt, remarks, macros=macros)
+        yield Excerpt(token.file.path, token.line, *parts, latex, conditions, doubt, remarks, antecedent, "", macros)
 
 
 @functools.lru_cache(maxsize=4096)

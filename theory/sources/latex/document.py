@@ -13,13 +13,15 @@ from theory.answers import Answer
 from theory.formulas.hidden import is_hidden
 from theory.formulas.opaque import is_opaque
 from theory.sources.latex.brackets import unbalanced
-from theory.sources.latex.chains import Excerpt, excerpts_of, stated_by
-from theory.sources.latex.context import Paper
+from theory.sources.latex.chains import Excerpt, excerpts_of
+from theory.sources.latex.doubts import stands_for_more
 from theory.sources.latex.mentions import WRAPPER, mentions_in
-from theory.sources.latex.posing import Surroundings, pose, stands_for_more
+from theory.sources.latex.paper import Paper
+from theory.sources.latex.posing import pose
 from theory.sources.latex.reading import names_in, question_of
 from theory.sources.latex.reasoning import Reasoner
 from theory.sources.latex.scanner import Formula, Scan, scan
+from theory.sources.latex.sweep import unmarked
 from theory.sources.links import Ask, Document, Link, Problem
 
 MAX_SUGGESTIONS = 100
@@ -28,9 +30,8 @@ MAX_SUGGESTIONS = 100
 def read(path: Path, root: Path | None = None, *, everything: bool = False) -> Document:
     """Includes may lie anywhere under `root`. Raises `ValueError` if the files cannot be read at all."""
     found = scan(path, root)
-    parameters = names_in(dict.fromkeys(map(stated_by, found.givens)))
-    around, paper = Surroundings(parameters, found.speaks_of_base_two), Paper(found)
-    reasoner, texts = Reasoner(paper, around), {file.path: file.text for file in found.files}
+    paper = Paper(found)
+    reasoner, texts = Reasoner(paper), {file.path: file.text for file in found.files}
     title = cache(paper.title)
 
     def link(formula: Formula, excerpt: Excerpt, asked: Callable[[Formula, Excerpt, Ask], Answer]) -> Link:
@@ -38,29 +39,33 @@ def read(path: Path, root: Path | None = None, *, everything: bool = False) -> D
         place = excerpt.file, excerpt.line, latex, title(formula.passage), texts.get(excerpt.file, "")
         return Link(excerpt.written, partial(asked, formula, excerpt), ("holds",), *place)
 
-    def swept(formula: Formula) -> Iterator[Link]:
+    def links(formula: Formula, asked: Callable[[Formula, Excerpt, Ask], Answer]) -> Iterator[Link]:
         if fault := unbalanced(formula):
             file, line = formula.opener.file, formula.opener.line
             place = file.path, line, "", title(formula.passage), file.text
             yield Link("unbalanced brackets", lambda _: Answer("fails", reason=fault), ("holds",), *place)
-        if not formula.marked:
-            yield from (link(formula, excerpt, reasoner.unmarked) for excerpt in paper.links(formula))
+        yield from (link(formula, excerpt, asked) for excerpt in paper.links(formula))
 
-    marks = [[link(f, one, reasoner.marked) for one in paper.links(f)] for f in found.formulas if f.marked]
+    def suggested(_: Formula, excerpt: Excerpt, ask: Ask) -> Answer:
+        answer = pose(excerpt, ask, speaks_of_base_two=paper.speaks_of_base_two)
+        return answer.doubted(excerpt.doubt) if answer.status == "fails" else answer
+
+    marks = [list(links(formula, reasoner.verdict)) for formula in found.formulas if formula.marked]
     problems = [*found.problems, *_idle_marks(found, paper)]
     if not (found.formulas or everything or any(problem.error for problem in problems)):
         problems.append(Problem(path, 1, "the manuscript has no formula to audit"))
     files = frozenset(file.resolve() for file in texts)
-    document = Document(path.name, [links for links in marks if links], problems=problems, files=files)
+    document = Document(path.name, [mark for mark in marks if mark], problems=problems, files=files)
     if everything:
-        displays = (formula for formula in found.formulas if formula.is_display and not formula.skipped)
-        return replace(document, unmarked=[one for display in displays for one in swept(display)])
+        displays = (one for one in found.formulas if one.is_display and not (one.skipped or one.marked))
+        asked = partial(unmarked, reasoner)
+        return replace(document, unmarked=[one for display in displays for one in links(display, asked)])
     if marks:
         return document
     with_bounds = [f for f in found.formulas if any(re.search("O|Theta|[ΩΘÕ]", token.text) for token in f.tokens)]
     bounds = [mention for formula in with_bounds for mention in mentions_in(formula)]
-    suggested = _suggestions([formula for formula in with_bounds if not formula.skipped], parameters)
-    suggestions = [link(*one, lambda _, excerpt, ask: pose(excerpt, around, ask)) for one in suggested]
+    alone = _suggestions([formula for formula in with_bounds if not formula.skipped], paper.parameters)
+    suggestions = [link(formula, excerpt, suggested) for formula, excerpt in alone]
     return replace(document, suggestions=suggestions, bounds=bounds)
 
 
@@ -93,4 +98,4 @@ def _stands_alone(excerpt: Excerpt, parameters: frozenset[str]) -> bool:
         return False
     parts = sympy.preorder_traversal(relation.formulas)
     plain = (part for part in parts if not (is_hidden(part) or isinstance(part, sympy.Sum)))
-    return not any(map(is_opaque, plain)) and not stands_for_more(relation, given, parameters)
+    return not any(map(is_opaque, plain)) and not stands_for_more(relation, given, parameters)[0]

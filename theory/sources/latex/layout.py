@@ -29,7 +29,7 @@ _DROPPED = {
         "displaystyle textstyle scriptstyle scriptscriptstyle mathstrut strut enspace thinspace medspace thickspace", ""
     ),
     **_commands("small footnotesize scriptsize delimsize MoveEqLeft numberthis IEEEnonumber IEEEyesnumber", ""),
-    **_commands("left right mleft mright middle limits nolimits , ; : ! >", ""),
+    **_commands("qty quantity left right mleft mright middle limits nolimits , ; : ! >", ""),
     " ": "",
     "\n": "",
     **{size + side: "" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")},
@@ -48,6 +48,10 @@ _STYLES = _commands(
 _STYLES |= _commands("hat widehat tilde widetilde bar overline underline vec", "{") | _commands("operatorname", "*{")
 _OTHERS = _commands("frac dfrac tfrac nicefrac binom dbinom tbinom", "{{") | _commands("sqrt", "[{")
 _OTHERS |= _commands("eqref ref cref Cref autoref", "{")
+_PAIRED = {"norm": (r"\|", r"\|"), "abs": ("|", "|")}  # of the physics and commath packages
+_OTHERS |= _commands(" ".join(_PAIRED), "*{")
+_FONTS = ("mathbf", "boldsymbol", "bm", "textsc", "textsf", "mathtt")
+_WORD = re.compile(r"[A-Za-z]{4,}")  # fewer bold letters may be a product
 _KNOWN = {*_DROPPED, *_LAST_ARGUMENT, *_TEXTS, *_STYLES, *_OTHERS, *GREEK, "\\", "quad", "qquad", "cdot", "times"}
 _ROWS = {"aligned": "[", "split": "", "gathered": "[", "multlined": "[", "alignedat": "[{", "array": "[{"}
 
@@ -190,6 +194,13 @@ def _command(node: Any) -> Iterator[Piece]:
     elif name in _TEXTS:
         words = arguments[-1].latex_verbatim().removeprefix("{").removesuffix("}")
         yield Piece(rf"\text{{{words}}}", *_span(node), words)
+    elif name in _PAIRED:
+        opener, closer = _PAIRED[name]
+        yield Piece(f"{opener}{joined(_inner(arguments[-1]))}{closer}", *_span(node))
+    elif name in _FONTS and _WORD.fullmatch(word := joined(_inner(arguments[-1]))):
+        yield Piece(rf"\operatorname{{{word}}}", *_span(node))
+    elif name == "mathit" and _NAME.fullmatch(letter := joined(_inner(arguments[-1]))):
+        yield Piece(letter, *_span(node))
     elif name == "operatorname":  # authors also put whole symbols into it, and subscripts
         stem, underscore, subscript = joined(_inner(arguments[-1])).partition("_")
         symbol = stem if stem.startswith("\\") and " " not in stem else rf"\operatorname{{{stem}}}"

@@ -17,6 +17,11 @@ _SUBSCRIPT = re.compile(r"_\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|.)|\^\s*\
 _BOUND = re.compile(
     r"\\(?:sum|prod|sup|inf|max|min)\s*_[\s{]*(?:[01]\s*\\leq?\s*)?(?:\\\||\\lVert|\\(?:math[a-z]+|bm)\{|\s)*\\?([A-Za-z]+)"
 )
+_RUNS_OVER = re.compile(
+    r"(?:\\(?:sum|prod|sup|inf|max|min|mathbb\{E\})\s*_\s*(\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\w))"
+    r"|(?<![A-Za-z\\])d\}?\s*(\\[A-Za-z]+|[a-z])(?![A-Za-z])"
+)
+_INDEX = re.compile(r"_[-+0-9ijkstnT,]+")
 _WORD = re.compile(r"(?<![\\A-Za-z{])(?:for|all|and|[a-z]{4,})\b")
 
 
@@ -29,6 +34,23 @@ def letters(latex: str) -> frozenset[str]:
         if stem and stem not in _OPERATORS:
             found.add(" ".join(filter(None, (name["accent"], stem, "star" if name["star"] else ""))))
     return frozenset(found - {GREEK.get(name, name) for name in _BOUND.findall(latex)})
+
+
+def bound_in(latex: str) -> frozenset[str]:
+    """All that a sum, a supremum, an expectation or an integral may run over, as it is written."""
+    ranges = (re.split(r"=|\\(?:in|sim)(?![A-Za-z])", "".join(found))[0] for found in _RUNS_OVER.findall(latex))
+    found = (name for text in ranges for name in re.findall(r"\\[A-Za-z]+|[A-Za-z]", text))
+    return frozenset(name for name in found if len(name) == 1 or name[1:] in GREEK)
+
+
+def squeezed(*texts: str) -> str:
+    return re.sub(r"[\s{}]", "", ";".join(texts))
+
+
+def mentions(latex: str, name: str) -> bool:
+    """Does it use the name of a `head`, at any index?"""
+    stem, text = _INDEX.sub("_", name), squeezed(latex)
+    return name in text or (stem.endswith("_") and stem in text) or stem in _INDEX.sub("_", text)
 
 
 _ATOM = r"(?:\\[A-Za-z]+\s*)?(?:\{(?:[^{}]|\{[^{}]*\})*\}|[A-Za-z])?"

@@ -1,46 +1,41 @@
-"""Asking an excerpt's question. Whatever cannot be read, or may mean something else in its paper, is `unknown`."""
+"""Asking an excerpt's question, under each convention that its paper may follow. The answer is in its notation."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import sympy
 
 from theory import ranges
 from theory.answers import Answer, EmptyRegion
-from theory.formulas.conditions import ORDERS, Condition, Constant, Range, Relation, formulas_of, relations_of
-from theory.formulas.greek import GREEK
-from theory.formulas.hidden import hidden_terms, is_hidden
-from theory.formulas.opaque import Quantity, is_opaque
-from theory.formulas.reading.vocabulary import WORDS
+from theory.formulas.conditions import Condition, Range, Relation
+from theory.formulas.opaque import Quantity
 from theory.sources.latex.asides import bare_symbols, may_leave_usual
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.reading import letters_in, names_in, question_of, spellings_in
+from theory.sources.latex.terms import with_terms_named, written_out
 from theory.sources.links import Ask
 
 STANDS = ("holds", "tested")
 _LASTING = "each given lasts until the end of its environment, and adds to the earlier ones"
 
 
-@dataclass(frozen=True)
-class Surroundings:
-    """What the manuscript as a whole says of how to read its links."""
+def pose(link: Excerpt, ask: Ask, *, speaks_of_base_two: bool = False) -> Answer:
+    """Whatever cannot be read is `unknown`. A failure takes each name to be free; `doubts` asks whether it is."""
+    excerpt, terms = with_terms_named(link)
+    answer = _posed(excerpt, ask, speaks_of_base_two)
+    return _reworded(answer, lambda text: written_out(text, terms)) if terms else answer
 
-    parameters: frozenset[str]  # the names that some given mentions
-    speaks_of_base_two: bool
 
-
-def pose(excerpt: Excerpt, around: Surroundings, ask: Ask) -> Answer:
+def _posed(excerpt: Excerpt, ask: Ask, speaks_of_base_two: bool) -> Answer:
     try:
         relation, given = question_of(excerpt)
         answer = ask(relation, given)
-        if answer.status == "fails":
-            answer = answer.doubted(excerpt.doubt or _not_free(answer, relation, given, around))
-        elif answer.status in STANDS:
+        if answer.status in STANDS:
             answer = answer.doubted(_one_point(given) or _beyond_the_assumed(excerpt, relation, given, ask))
-        if answer.status == "fails" or (answer.status in STANDS and around.speaks_of_base_two):
-            answer = _in_base_two(answer, excerpt, around, ask)
+        if answer.status == "fails" or (answer.status in STANDS and speaks_of_base_two):
+            answer = _in_base_two(answer, excerpt, ask, speaks_of_base_two)
         if answer.status == "fails" and answer.path:
             answer = _away_from_one(answer, relation, given, ask)
     except EmptyRegion:
@@ -52,26 +47,19 @@ def pose(excerpt: Excerpt, around: Surroundings, ask: Ask) -> Answer:
     return _in_own_notation(answer, spellings_in(excerpt))
 
 
-def _not_free(answer: Answer, relation: Relation, given: list[Condition], around: Surroundings) -> str:
-    """Small cases look inside norms and sums, and have their own doubts about the names there."""
-    if answer.cases and any(map(is_opaque, sympy.preorder_traversal(relation.formulas))):
-        return ""
-    return stands_for_more(relation, given, around.parameters)
-
-
 def _status(relation: Relation, given: Sequence[Condition], ask: Ask) -> str:
     with suppress(ValueError):
         return ask(relation, given).status
     return "unknown"
 
 
-def _in_base_two(answer: Answer, excerpt: Excerpt, around: Surroundings, ask: Ask) -> Answer:
+def _in_base_two(answer: Answer, excerpt: Excerpt, ask: Ask, is_spoken_of: bool) -> Answer:
     if not any("log" in text for text in (*excerpt.chain, *(text for text, _ in excerpt.conditions))):
         return answer
     binary = question_of(excerpt, base=sympy.Integer(2))
     if (status := _status(*binary, ask)) == answer.status:
         return answer
-    if around.speaks_of_base_two:
+    if is_spoken_of:
         doubt = f"it {answer.status} for the natural logarithm, but the manuscript speaks of base 2"
         return answer.doubted(f"{doubt}; give 'log base 2' or 'log base e'")
     caveat = "for the natural logarithm; it holds for base 2, which a given sets with 'log base 2'"
@@ -118,31 +106,6 @@ def _unused_about(excerpt: Excerpt, variables: list[sympy.Symbol]) -> Iterator[t
         yield text, [x for x in indexed if x.name.partition("_")[0] in stems]
 
 
-def stands_for_more(relation: Relation, given: list[Condition], parameters: frozenset[str]) -> str:
-    """Why some name is probably not a free variable, so that a value chosen for it refutes nothing."""
-    left, right, relations = relation.left, relation.right, relations_of(given)
-    bounded = formulas_of(relations).free_symbols
-    defined = formulas_of(r for r in relations if r.sign == "=")
-    bare_right = right.replace(is_hidden, lambda term: term.args[0])
-    names = {symbol.name for symbol in relation.formulas.free_symbols}
-    is_order = relation.sign in ORDERS or bool(hidden_terms(relation.formulas))
-    is_equation = relation.sign == "=" and not is_order
-    for variable in sorted(left.free_symbols ^ right.free_symbols, key=str):
-        name, (stem, *subscripts) = variable.name, variable.name.split("_")
-        if is_equation and variable in (left, right) and variable not in defined:
-            return f"this reads as the definition of {name}; write := for it, or state it in a given"
-        settled = variable in bounded or name in relation.written.sizes or (is_order and Constant(variable) in given)
-        if ranges.is_constant(name) and "b" not in names and not settled:
-            return f"{name} may stand for some constant; give '{name} constant' for an O, or its value or range"
-        if name in parameters or isinstance(variable, Quantity):
-            continue
-        lone = left in (variable, abs(variable)) and not (bare_right.is_Symbol and not subscripts)
-        word = len(stem) > 1 and stem not in GREEK and stem not in WORDS - {"Reg", "err"}
-        if lone or is_equation or word or {"star", "hat", *names} & {*subscripts}:  # an equation may put in a value
-            return f"{name} seems to be defined elsewhere; state what is known of it in a given"
-    return ""
-
-
 def _in_own_notation(answer: Answer, spellings: dict[str, str]) -> Answer:
     def spelled(text: str) -> str:
         return re.sub(rf"(?<![\w\\])(?!a [a-z]{{3}})(?:{names})(?!\w)", lambda name: spellings.get(name[0], ""), text)
@@ -153,3 +116,10 @@ def _in_own_notation(answer: Answer, spellings: dict[str, str]) -> Answer:
     reason, caveat, *lines = (t if "\\" in t else spelled(t) for t in (answer.reason, answer.caveat, *answer.region))
     region = tuple(lines)
     return replace(answer, path=path, point=point, region=region, reason=reason, caveat=caveat)
+
+
+def _reworded(answer: Answer, change: Callable[[str], str]) -> Answer:
+    region, argument, notes = (tuple(map(change, lines)) for lines in (answer.region, answer.argument, answer.notes))
+    point = {change(name): value for name, value in answer.point.items()}
+    claim, reason = change(answer.claim), change(answer.reason)
+    return replace(answer, claim=claim, reason=reason, region=region, argument=argument, notes=notes, point=point)

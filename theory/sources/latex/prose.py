@@ -27,8 +27,8 @@ _CUE = re.compile(
     r"\b(?:(?P<claims>then|we (?:have|get|obtain)|one has|it (?:holds|follows)|there (?:exists?|is|are)"
     r"|impl(?:y|ies)|since|because|yields?|gives?|so(?! that)|hence|thus|therefore|we used?|follows|where(?! \x00))"
     r"|(?P<seeks>(?:to|we|will|shall|must|now) (?:show|prove|establish|verify)|claim that)"
-    r"|(?P<lets>let(?:ting)?|fix|defin(?:e|ing)|set(?:ting)?(?= \x00)|put(?:ting)?|denote|writ(?:e|ing)(?= \x00)"
-    r"|consider|tak(?:e|ing)(?= \x00)|choos(?:e|ing)|pick(?:ing)?)"
+    r"|(?P<lets>let(?:ting)?|fix|defin(?:e|ing)|set(?:ting)?(?= \x00)|put(?:ting)?|denot(?:e|ing)"
+    r"|writ(?:e|ing)(?= \x00)|consider|tak(?:e|ing)(?= \x00)|choos(?:e|ing)|pick(?:ing)?)"
     r"|(?P<assumes>suppose|assum(?:e|ing))|(?P<ranges>for|given)|(?P<branches>if|when(?:ever)?|provided|case)"
     r"|(?P<explains>(?:where|with)(?= \x00)))\b",
     re.IGNORECASE,
@@ -36,6 +36,9 @@ _CUE = re.compile(
 _ALTERNATIVES = re.compile(
     r"\b(?:only if|iff|equivalent|otherwise|unless|either|or|contradiction|contrary)\b", re.IGNORECASE
 )
+_TRAIT = re.compile(r"\x00(\d+)\x00\s*-\s*(smooth|Lipschitz|strongly convex)")
+_TRAITS = ("smooth", "lipschitz")
+_BEING = re.compile(r"\s*(?:be|is)\b")
 _JOINT = re.compile(r"[\s,]*(?:and\s*)?")
 _VERB = re.compile(r"\b(?:satisf(?:y|ies)|is|are|has|holds?|achieves|obeys|guarantees)\b")
 # Words that introduce a name and say nothing of its values.
@@ -51,9 +54,11 @@ _IDLE = re.compile(
 class Use:
     role: Role
     sentence: int  # its number in the passage
-    words: tuple[str, ...]  # those next to it, such as "convex", that may restrict its names
-    references: tuple[str, ...]  # the labels that its sentence cites
+    words: tuple[str, ...] = ()  # those next to it, such as "convex", that may restrict its names
+    references: tuple[str, ...] = ()  # the labels that its sentence cites
     is_conditional: bool = False  # its sentence has an "if"
+    traits: tuple[tuple[Formula, str], ...] = ()  # as L and "smooth" are in "let f be L-smooth"
+    lead: str = ""  # its sentence up to it, without the formulas
 
 
 class Prose:
@@ -75,9 +80,13 @@ class Prose:
             words = " ".join(_MARKUP.sub(" ", sentence).split())
             is_conditional = any(cue.lastgroup == "branches" for cue in _CUE.finditer(words))
             for role, clause in self._clauses(words, branching=branching or r"\item" in sentence):
-                parts = _FORMULA.split(clause)
+                parts = _FORMULA.split(_TRAIT.sub(r"\2", clause).replace("strongly convex", "convex"))
+                traits = tuple((self._formulas[int(slot)], word) for slot, word in _TRAIT.findall(clause))
                 for place in range(1, len(parts), 2):
-                    use = Use(role, number, _describing(parts, place), references_in(sentence), is_conditional)
+                    own = traits if len(parts) == 3 or (place == 1 and _BEING.match(parts[2])) else ()
+                    described = tuple(word for word in _describing(parts, place) if not (own and word in _TRAITS))
+                    lead = _FORMULA.sub("", words.partition(f"{_SLOT}{parts[place]}{_SLOT}")[0])
+                    use = Use(role, number, described, references_in(sentence), is_conditional, own, lead)
                     found[self._formulas[int(parts[place])]] = use
         return found
 
@@ -102,6 +111,8 @@ class Prose:
             follows_claim &= not sentence[: cue.start()].strip().lower().endswith(("then", ",", "that"))
             if kind in ("ranges", "branches") and not (follows_claim or any(c.lastgroup == "claims" for c in later)):
                 end = self._end_of_condition(clause)
+            elif cue[0].lower() == "with" and (verb := _VERB.search(clause)):  # descent with a step of 1 achieves ...
+                end = min(end, verb.start())
             is_firm = kind in ("lets", "explains") or (self._is_statement and not (branching and kind == "branches"))
             if exists or forks or _ALTERNATIVES.search(sentence):
                 yield "entertained", clause[:end]

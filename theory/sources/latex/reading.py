@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from sympy import Expr
 
@@ -21,7 +22,7 @@ from theory.formulas.reading.relations import read_relation
 from theory.formulas.reading.source import Source
 from theory.formulas.reading.tokens import tokenize
 from theory.relevance import bearing_on, names_of
-from theory.sources.latex.chains import Excerpt
+from theory.sources.latex.chains import Excerpt, Side
 from theory.sources.latex.rows import UNCLEAR
 from theory.sources.links import within
 
@@ -57,6 +58,16 @@ def question_of(excerpt: Excerpt, base: Expr | None = None) -> tuple[Relation, l
         if token.text in names - notation.sizes and fonts.setdefault(token.text, token.font) != token.font:
             raise ValueError(f"{token.text} has two fonts here and in the conditions; use two letters, or one font")
     return relation, conditions
+
+
+@functools.lru_cache(maxsize=8192)
+def is_formula(latex: str) -> bool:
+    """Can all of it be read, for small cases too? A hidden constant needs none."""
+    side = Side(latex, latex)
+    with suppress(Exception):  # sympy raises many kinds on odd formulas
+        relation, _ = question_of(Excerpt(Path(), 0, side, Side("=", "="), Side("0", "0"), (latex,)))
+        return bool(hidden_terms(relation.formulas)) or not any(one.kind == "unread" for one in relation.meaning)
+    return False
 
 
 def _with_its_sign(relation: Relation, excerpt: Excerpt) -> Relation:

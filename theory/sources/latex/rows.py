@@ -51,6 +51,10 @@ class Segment:
         return any(piece.text in texts for piece in self.lead)
 
     @property
+    def is_implied(self) -> bool:
+        return self.led_by(*_ARROWS)
+
+    @property
     def prose(self) -> str:
         """The words before it in its own row."""
         row = itertools.takewhile(lambda piece: piece.text != _NEW_ROW, reversed(self.lead))
@@ -120,7 +124,7 @@ def arranged(pieces: Sequence[Piece], *, one_chain: bool) -> Display:
     asides: list[str] = []  # the conditions of this row that have no chain yet
     for segment in _segments(list(_whole_signs(pieces))):
         before, text = display.continued_by(segment), joined(segment.pieces)
-        if segment.led_by(*_ARROWS) or _ALTERNATIVE.search(f"{segment.prose} {joined(segment.outer)}"):
+        if segment.is_implied or _ALTERNATIVE.search(f"{segment.prose} {joined(segment.outer)}"):
             display.doubt = "the display has an implication, an 'or' or an 'exists', so a link may not be claimed alone"
         if segment.led_by(_NEW_ROW, *_ARROWS) or (not before and segment.led_by(*_GAPS)):
             role = "chain"

@@ -1,45 +1,23 @@
-"""What the paper itself says before a link: hypotheses, definitions, earlier links and cited equations."""
+"""Which facts are in force at a link: hypotheses, definitions, earlier links and cited equations."""
 
 import functools
-import itertools
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
 
-from theory.sources.latex.chains import Excerpt, Side, relations_in, stated_by
+from theory.sources.latex.chains import Excerpt, relations_in, stated_by
+from theory.sources.latex.facts import Fact, defined_by, fact_of, facts_of
 from theory.sources.latex.layout import Layout
-from theory.sources.latex.letters import head, letters, subject
-from theory.sources.latex.prose import Prose, Role, Use, labels_in, references_in
+from theory.sources.latex.letters import head, letters, mentions, subject
+from theory.sources.latex.prose import Prose, Use, labels_in, references_in
+from theory.sources.latex.reading import names_in
 from theory.sources.latex.scanner import Formula, Given, Passage, Scan
 
-Kind = Literal["given", "hypothesis", "definition", "supposition", "description", "link"]
-
 _LOOKED_BACK = 60  # formulas of a passage
-_DEFINES = re.compile(r":=|=:|colon|\\triangle|\\doteq|def|\\Delta\s*\}\s*\{?=")
-_KINDS: dict[Role, Kind] = {"assumed": "hypothesis", "claimed": "link", "sought": "link"}
-_KINDS |= {"supposed": "supposition", "entertained": "supposition"}
-_ADJECTIVES = {word: word for word in ("random", "independent", "convex", "concave", "symmetric", "integer")}
-_ADJECTIVES |= {"integers": "integer", "positive": "> 0", "nonnegative": r"\ge 0", "non-negative": r"\ge 0"}
-_HAS_RANGE = re.compile(r"[<>]|\\[lg]eq?(?![A-Za-z])|\\in\s*[(\[]")  # then its words mostly just give it a name
-_RESTRICTS = re.compile(
-    r"small|large|enough|even|odd|prime|power|multiple|divis|imal|im[iu]|least|solution|root|unique"
-)
-_CLAIMED = Use("claimed", -1, (), ())
-
-
-@dataclass(frozen=True)
-class Fact:
-    kind: Kind
-    text: str  # as a given would state it
-    place: str
-    subject: frozenset[str]  # the names that it is about
-    name: str = ""  # what it defines, if it has the shape of a definition
-    link: Excerpt | None = None
-    formula: Formula | None = None
-
-    def __str__(self) -> str:
-        return f"the {self.kind} {self.text}, at {self.place}"
+_DEFINES = re.compile(r":=|=:|colon|\\triangle|\\doteq|\\equiv|def|\\Delta\s*\}\s*\{?=")
+_BEFORE_EQUALS = re.compile(r"\s*(?:\\label\{[^{}]*\}|&)?([^=&]{1,80}?)[\s&:]*(?:=|\\(?:coloneqq|triangleq|equiv))")
+_CLAIMED = Use("claimed", -1)
 
 
 @dataclass(frozen=True)
@@ -48,6 +26,7 @@ class Context:
     premises: tuple[Fact, ...]  # what a link may rest on, the nearest first
     doubts: tuple[Fact, ...]  # what is said in words, or only of one case
     cited: tuple[str, ...]  # the labels that the link cites
+    lead: str  # the words before its formula
 
 
 class Paper:
@@ -55,10 +34,12 @@ class Paper:
 
     def __init__(self, found: Scan) -> None:
         self._scan = found
+        self.parameters = names_in(dict.fromkeys(map(stated_by, found.givens)))  # the names that some given mentions
+        self.speaks_of_base_two = found.speaks_of_base_two
         self.relations = functools.cache(relations_in)
         self._prose = functools.cache(Prose)
         self._uses = functools.cache(lambda passage: self._prose(passage).uses())
-        self._facts = functools.cache(lambda formula: list(self._facts_of(formula)))
+        self._facts = functools.cache(self._facts_of)
         self._text = functools.cache(lambda formula: Layout(formula.tokens).text)
         self._formulas = functools.cache(lambda passage: [p for p in passage.parts if isinstance(p, Formula)])
 
@@ -66,7 +47,9 @@ class Paper:
         """What has a mark of its own is a claim. So is a display of a proof that is let, but defines no name."""
         use = self._uses(formula.passage).get(formula, _CLAIMED)
         is_let = use.role == "assumed" and formula.is_display and formula.passage.kind == "proof"
-        if formula.order == "check" or (is_let and not any(map(_defined_by, self.relations(formula)))):
+        if formula.order == "check":
+            return replace(use, role="claimed", lead="")
+        if is_let and not any(map(defined_by, self.relations(formula))):
             return replace(use, role="claimed")
         return use
 
@@ -76,6 +59,12 @@ class Paper:
         if self.use(formula).role == "claimed":
             return found
         return [one for one in found if one.chain and one.left.latex != one.chain[0]]
+
+    def links_of(self, fact: Fact) -> list[tuple[Formula, Excerpt]]:
+        """One, or all those of a chain of which it joins the ends. A definition or a hypothesis has none."""
+        if fact.formula is None or fact.kind != "link" or not (fact.formula.is_display or fact.formula.marked):
+            return []
+        return [(fact.formula, link) for link in self.links(fact.formula) if fact.link in (link, None)]
 
     def title(self, passage: Passage) -> str:
         if passage.opener is None:
@@ -103,13 +92,18 @@ class Paper:
         cited = self._cited_by(formula, link)
         premises = [fact for label in cited for fact in self._labelled(label) if fact.formula is not formula]
         premises += [fact for fact in reversed(facts) if fact.kind == "link"]
-        premises += self._equations_before(formula, link)
+        known = {fact.name for fact in facts if fact.kind in ("definition", "link")}
+        premises += [fact for fact in self._equations_before(formula, link) if fact.name not in known]
         return Context(
             tuple(fact for fact in facts if fact.kind in ("given", "hypothesis", "definition")),
-            tuple({fact.text: fact for fact in premises if fact.kind != "description"}.values()),
+            tuple({fact.text: fact for fact in reversed(premises) if fact.kind != "description"}.values())[::-1],
             tuple(fact for fact in facts if fact.kind in ("supposition", "description")),
             cited,
+            self.use(formula).lead,
         )
+
+    def _facts_of(self, formula: Formula) -> list[Fact]:
+        return list(facts_of(formula, self.relations(formula) if formula.first_sign else [], self.use(formula)))
 
     def _passages_around(self, passage: Passage | None) -> Iterator[Passage]:
         """From the inside out. The running text of a section counts only for its own displays."""
@@ -138,7 +132,7 @@ class Paper:
         elif passage.kind == "proof":
             formulas = [other for other in formulas if other.number < formula.number]
         else:
-            yield from (_given(given) for given in passage.givens if given not in formula.givens)
+            yield from (fact_of(given) for given in passage.givens if given not in formula.givens)
         for other in formulas[-_LOOKED_BACK:]:
             beside = passage is formula.passage and self.use(other).sentence == self.use(formula).sentence
             for fact in self._facts(other) if other is not formula and self.use(other).role != "sought" else ():
@@ -154,32 +148,6 @@ class Paper:
                     yield replace(fact, kind="hypothesis") if fact.kind == "supposition" else fact
                 else:
                     yield fact
-
-    def _facts_of(self, formula: Formula) -> Iterator[Fact]:
-        use, relations = self.use(formula), self.relations(formula) if formula.first_sign else []
-        relations = [relation for relation in relations if not relation.problem]
-        place = f"{formula.opener.file.path.name}:{formula.opener.line}"
-        if use.role != "claimed" and not formula.is_display:
-            yield from _described(stated_by(Given(tuple(formula.tokens), formula.opener)), use, place)
-        if relations and not formula.is_display and not any(one.kind == "defines" for one in relations):
-            # As a whole, since 'a, b > 0' is no chain.
-            first, text = relations[0], stated_by(Given(tuple(formula.tokens), formula.opener))
-            if len(relations) > 1 and first.kind == "=":
-                text = _stated(first)
-            name = _defined_by(first)
-            kind = "definition" if name and use.role == "assumed" else _KINDS[use.role]
-            about = subject(first.left.latex) or letters(text)
-            yield Fact(kind, text, place, about, name, first if len(relations) == 1 else None, formula)
-            if first.kind == "=":
-                yield from (_fact(one, formula, _KINDS[use.role]) for one in relations[1:] if one.chain == first.chain)
-            return
-        if _KINDS[use.role] != "link":
-            yield from (replace(_fact(r, formula, "link"), kind="description") for r in relations if _is_conditional(r))
-        relations = [one for one in relations if not _is_conditional(one)]
-        for relation in relations:
-            yield _fact(relation, formula, _KINDS[use.role if relation.left.latex == relation.chain[0] else "claimed"])
-        for first, last in _whole_chains(relations):
-            yield replace(_fact(replace(last, left=first.left), formula, "link"), link=None)
 
     def _cited_by(self, formula: Formula, link: Excerpt) -> tuple[str, ...]:
         """In its sentence, in a given, or in its own rows."""
@@ -199,15 +167,29 @@ class Paper:
         return [fact for formula in formulas for fact in reversed(self._facts(formula))]
 
     def _equations_before(self, formula: Formula, link: Excerpt) -> list[Fact]:
-        """Displays of its section, such as an update rule, which define a name of the link without saying so."""
-        written = re.sub(r"[\s{}]", "", f"{link.left.latex} {link.right.latex}")
-        section = formula.passage
-        while section.outer:
-            section = section.outer
-        displays = [one for one in self._formulas(section) if one.is_display and one.number < formula.number]
-        displays = displays[-_LOOKED_BACK:]
-        facts = (fact for display in displays for fact in self._facts(display)[:1])
-        return list({fact.name: fact for fact in facts if len(fact.name) > 1 and fact.name in written}.values())
+        """The latest that define a name of the link, such as an update rule. Other proofs do not count."""
+        sides = f"{link.left.latex} {link.right.latex}"
+        latest: dict[str, Fact] = {}
+        for letter in sorted(letters(sides)):
+            for other in [one for one in self._equations[letter] if one.number < formula.number][-_LOOKED_BACK:]:
+                fact = next((fact for fact in self._facts(other) if fact.name and fact.link), None)
+                if not (fact and fact.link and letters(fact.link.right.latex) and mentions(sides, fact.name)):
+                    continue
+                is_telling = len(fact.name) > 1 or "(" in fact.link.left.latex
+                if is_telling and (other.is_display or fact.kind == "definition"):
+                    latest[fact.name] = replace(fact, kind="equation")
+        return sorted(latest.values(), key=lambda fact: -fact.formula.number if fact.formula else 0)
+
+    @functools.cached_property
+    def _equations(self) -> dict[str, list[Formula]]:
+        """By the letter with which each begins."""
+        found = defaultdict(list)
+        for formula in self._scan.formulas:
+            left = _BEFORE_EQUALS.match(self._text(formula)) if formula.passage.kind != "proof" else None
+            if left and (formula.passage.kind == "section" or self.use(formula).role == "assumed"):
+                for letter in subject(left[1]):
+                    found[letter].append(formula)
+        return found
 
     def _is_defining(self, formula: Formula) -> bool:
         return bool(_DEFINES.search(self._text(formula))) and any(r.kind == "defines" for r in self.relations(formula))
@@ -236,71 +218,6 @@ class Paper:
     def _statements(self) -> dict[str, Passage]:
         statements = (passage for passage in self._scan.passages if passage.kind == "statement")
         return {label: statement for statement in statements for label in self._prose(statement).labels}
-
-
-def _given(given: Given) -> Fact:
-    text = stated_by(given)
-    return Fact("given", text, f"{given.place.file.path.name}:{given.place.line}", letters(text))
-
-
-def _described(text: str, use: Use, place: str) -> Iterator[Fact]:
-    """'Let X, Y be independent' is a hypothesis. Any other word, as in 'with mean', adds a doubt."""
-    if re.search(r"(?<![\^{])\\perp", text):
-        yield Fact("hypothesis", text, place, letters(text))
-    names = re.split(r"[:<>]|\\(?:in|sim|colon|[lg]eq?)(?![A-Za-z])", text)[0].strip()
-    listed = [name.strip() for name in names.split(",")]
-    if not use.words or not all(head(name) or "dots" in name for name in listed):
-        return
-    is_understood = use.role == "assumed" and _ADJECTIVES.keys() >= {*use.words}
-    if not is_understood and (not _HAS_RANGE.search(text) or any(map(_RESTRICTS.search, use.words))):
-        yield Fact("description", names, place, frozenset().union(*map(subject, listed)))
-    if use.role != "assumed" or {"definite", "semidefinite", "semi-definite"} & {*use.words}:
-        return
-    if "dots" in names:  # a_1, ..., a_n is the whole sequence
-        names = re.sub(r"_\{?[01]\}?$", "_i", listed[0])
-    for word in itertools.takewhile(_ADJECTIVES.__contains__, use.words):
-        yield Fact("hypothesis", f"{names} {_ADJECTIVES[word]}", place, letters(names))
-
-
-def _stated(relation: Excerpt) -> str:
-    return f"{relation.left.latex} {'=' if relation.kind == 'defines' else relation.sign.latex} {relation.right.latex}"
-
-
-def _fact(relation: Excerpt, formula: Formula, kind: Kind) -> Fact:
-    link = relation
-    if relation.sign.latex in ("=:", r"\eqqcolon"):
-        relation = replace(relation, left=relation.right, right=relation.left)
-    name = _defined_by(relation)
-    if relation.kind == "defines" or (name and kind == "hypothesis"):
-        kind = "definition" if name else "description"  # w := w - 1 defines nothing
-    about = subject(relation.left.latex) or letters(relation.right.latex)
-    return Fact(kind, _stated(relation), f"{relation.file.name}:{relation.line}", about, name, link, formula)
-
-
-def _is_conditional(relation: Excerpt) -> bool:
-    """It is stated for one case only, or as one side of an implication."""
-    if any(re.search(r"forall|for (?:all|each|every|any)", remark) for remark in relation.remarks):
-        return "implication" in relation.doubt
-    return bool(relation.doubt) or any(not place.startswith("the given") for _, place in relation.conditions)
-
-
-def _defined_by(relation: Excerpt) -> str:
-    """The name on the left of an equation, unless it comes again on the right, or an argument does not."""
-    left, right = relation.left.latex, relation.right.latex
-    name = head(left) if relation.kind in ("=", "defines") else ""
-    again = re.search(rf"(?<![\\A-Za-z_]){re.escape(name)}(?![A-Za-z_'])", re.sub(r"[{}]", "", right))
-    at_a_point = relation.kind == "=" and letters(left) != subject(left) and not letters(left) & letters(right)
-    return "" if again or at_a_point else name
-
-
-def _whole_chains(relations: list[Excerpt]) -> Iterator[tuple[Excerpt, Excerpt]]:
-    """The first and the last link of each chain that runs one way, the last with the sign of the whole."""
-    for chain in dict.fromkeys(relation.chain for relation in relations if len(relation.chain) > 2):
-        links = [relation for relation in relations if relation.chain == chain]
-        ways = {link.kind[0] for link in links if link.kind not in ("=", "defines")}
-        if ways in (set(), {"<"}, {">"}):
-            sign = {"<": r"\le", ">": r"\ge"}[ways.pop()] if ways else "="
-            yield links[0], replace(links[-1], sign=Side(sign, sign))
 
 
 def _in_force(facts: list[Fact], local: int, givens: tuple[Given, ...]) -> list[Fact]:

@@ -1,0 +1,143 @@
+"""Why a counterexample may be none, since the paper says more of its names than was used. Each doubt has its advice."""
+
+import re
+from collections.abc import Sequence
+
+import sympy
+
+from theory import ranges
+from theory.answers import Answer
+from theory.formulas.conditions import ORDERS, Condition, Constant, Relation, formulas_of, relations_of
+from theory.formulas.greek import GREEK
+from theory.formulas.hidden import hidden_terms, is_hidden
+from theory.formulas.opaque import Quantity, is_opaque
+from theory.formulas.reading.vocabulary import WORDS
+from theory.sources.latex.chains import Excerpt
+from theory.sources.latex.facts import Fact
+from theory.sources.latex.letters import head, letters, squeezed, subject
+from theory.sources.latex.mentions import WRAPPER
+from theory.sources.latex.reading import names_in, notation_of, question_of, spellings_in
+from theory.sources.latex.steps import Step, is_idle, readable, under
+from theory.sources.latex.terms import with_terms_named
+
+_CALL = re.compile(r"(?P<name>\\[A-Za-z]+|[A-Za-z])(?:_\w(?:[-+]\d)?)?\((?:[^()]|\([^()]*\))*\)")
+_DEFINED = r"\([^()]*\)(?:=|[^;]*forall)"  # what follows a function's name in a condition without spaces
+_DESCRIBED = r"(?:,\w)*(?:is|are|:|[a-z]{4}|[^;(,]*-[a-zL]{4})"
+_DEMANDS = re.compile(
+    r"\b(?:(?:such|so) that|solv(?:e|es|ing)|solutions?|roots?|equivalent(?:ly)?|only if|iff|needs?|requir\w+|want"
+    r"|ensur\w+|suffic\w+|enough|conditions?|constraints?|events?|probability|to zero|contradict\w+|otherwise)\b",
+    re.IGNORECASE,
+)
+
+
+def restriction_on(step: Step, facts: Sequence[Fact]) -> str:
+    """The paper may keep the names from some values, in a way that was not read."""
+    if step.refused:
+        return f"a condition could not be read: {next(iter(step.refused.values()))}"
+    if terms := with_terms_named(under(step.link, facts))[1]:
+        return f"it turns on {next(iter(terms.values()))}, which is not read and so counts as a name of its own"
+    return step.link.doubt or _unread(step) or _demanded(step)
+
+
+def meaning_beyond(step: Step, facts: Sequence[Fact], answer: Answer, parameters: frozenset[str]) -> str:
+    """Some name may stand for more than these facts say. `parameters` are those that a given mentions anywhere."""
+    link = under(step.link, facts)
+    settled = (fact.text for fact in facts if fact.kind != "link" or fact.name or step.context.cited)
+    doubt = _not_free(link, answer, parameters | names_in(settled)) or _put_in(step, facts)
+    return doubt or (_unknown_value(link) if answer.cases else "")
+
+
+def _not_free(link: Excerpt, answer: Answer, parameters: frozenset[str]) -> str:
+    """Small cases look inside norms and sums, and have their own doubts about the names there."""
+    relation, given = question_of(link)
+    if answer.cases and any(map(is_opaque, sympy.preorder_traversal(relation.formulas))):
+        return ""
+    name, doubt = stands_for_more(relation, given, parameters)
+    return doubt.replace("#", spellings_in(link).get(name, name))
+
+
+def stands_for_more(relation: Relation, given: list[Condition], parameters: frozenset[str]) -> tuple[str, str]:
+    """A name that is probably no free variable, so that a value for it refutes nothing. In the reason, # is it."""
+    left, right, relations = relation.left, relation.right, relations_of(given)
+    bounded = formulas_of(relations).free_symbols
+    defined = formulas_of(r for r in relations if r.sign == "=")
+    bare_right = right.replace(is_hidden, lambda term: term.args[0])
+    names = {symbol.name for symbol in relation.formulas.free_symbols}
+    is_order = relation.sign in ORDERS or bool(hidden_terms(relation.formulas))
+    is_equation = relation.sign == "=" and not is_order
+    for variable in sorted(left.free_symbols ^ right.free_symbols, key=str):
+        name, (stem, *subscripts) = variable.name, variable.name.split("_")
+        if is_equation and variable in (left, right) and variable not in defined:
+            return name, "this reads as the definition of #; write := for it, or state it in a given"
+        settled = variable in bounded or name in relation.written.sizes or (is_order and Constant(variable) in given)
+        if ranges.is_constant(name) and "b" not in names and not settled:
+            return name, "# may stand for some constant; give '# constant' for an O, or its value or range"
+        if name in parameters or isinstance(variable, Quantity):
+            continue
+        lone = left in (variable, abs(variable)) and not (bare_right.is_Symbol and not subscripts)
+        word = len(stem) > 1 and stem not in GREEK and stem not in WORDS - {"Reg", "err"}
+        if lone or is_equation or word or {"star", "hat", *names} & {*subscripts}:  # an equation may put in a value
+            return name, "# seems to be defined elsewhere; state what is known of it in a given"
+    return "", ""
+
+
+def _unread(step: Step) -> str:
+    for fact in (*step.unread, *(fact for fact in step.context.doubts if fact.kind == "description")):
+        if fact.subject & (step.names - step.stated) or _is_unstated_bound(fact, step):
+            return f"what {fact.place} says of {fact.text} was not read; state what matters of it in a given"
+    for fact in step.context.doubts:
+        is_open = fact.kind == "supposition" and fact.subject & (step.names - step.stated) and not is_idle(fact)
+        if is_open and not readable(step.link, [fact]):
+            return f"{fact.text}, at {fact.place}, was not read; state what matters of it in a given"
+    return ""
+
+
+def _is_unstated_bound(fact: Fact, step: Step) -> bool:
+    """A given that only mentions its names does not replace an inequality that the paper assumes."""
+    opening = re.match(r"[^=<>]*?(?:[<>]|\\[lg]e)", squeezed(fact.text))
+    if not (opening and fact.subject and fact.subject <= step.names) or fact.name:
+        return False
+    return opening[0] not in squeezed(*(text for text, _ in step.link.conditions))
+
+
+def _put_in(step: Step, facts: Sequence[Fact]) -> str:
+    """A name on one side only may have been replaced by its value, or by a bound."""
+    link, cited, definitions = step.link, step.context.cited, [fact for fact in facts if fact.name]
+    left, right = letters(link.left.latex), letters(link.right.latex)
+    pinned = step.stated.union(right, *(fact.subject for fact in (*step.used, *definitions)))
+    if head(link.left.latex) and not subject(link.left.latex) <= pinned and facts != step.used and not cited:
+        return f"{link.left.written} seems to be defined elsewhere; state what is known of it in a given"
+    if link.kind == "=" and not WRAPPER.search(link.right.latex):
+        if loose := step.one_sided - step.stated.union(*(letters(fact.text) for fact in definitions)):
+            return f"{min(loose)} stands on one side only, so a value may have been put in; state it in a given"
+        clauses = (part for text, _ in under(link, facts).conditions for part in re.split("[,;]", text))
+        equated = letters(" ".join(part for part in clauses if "=" in part))
+        if left - right and right - left and (loose := step.one_sided - equated):
+            return f"a formula in {min(loose)} seems to have been put in; state that equation in a given"
+    if cited and step.one_sided - step.stated:
+        return f"it cites {cited[0]}, which may be meant for other names; state that instance in a given"
+    return ""
+
+
+def _unknown_value(link: Excerpt) -> str:
+    """A function that is used on one side at a point of which no condition speaks."""
+    left, right = squeezed(link.left.latex), squeezed(link.right.latex)
+    stated = squeezed(*(text for text, _ in link.conditions))
+    functions = {name.partition("_")[0] for name in notation_of(link).functions}
+    for side, other in ((left, right), (right, left)):
+        for call in _CALL.finditer(side):
+            name = call["name"]
+            general = rf"(?<![a-zA-Z]){re.escape(name)}(?:_\w)?(?:{_DEFINED}|{_DESCRIBED})"
+            is_new = call[0] not in other and call[0] not in stated
+            if name.lstrip("\\") in functions and is_new and not re.search(general, stated):
+                return f"it turns on a value of {name} of which nothing is stated; define {name} in a given"
+    return ""
+
+
+def _demanded(step: Step) -> str:
+    """A relation that stands alone may be a condition on its names, and no claim about all their values."""
+    link, lead = step.link, step.context.lead
+    is_solved = link.kind == "=" and re.search(r"satisf\w+[\s:]*$", lead)
+    if len(link.chain) == 2 and step.names and (is_solved or _DEMANDS.search(lead)):
+        return "its sentence may state it as a condition; if it is a claim, mark it with a check of its own"
+    return ""

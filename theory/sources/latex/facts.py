@@ -1,0 +1,136 @@
+"""What one formula states, given what its sentence does with it."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from theory.sources.latex.chains import Excerpt, Side, stated_by
+from theory.sources.latex.letters import head, letters, subject
+from theory.sources.latex.prose import Role, Use
+from theory.sources.latex.scanner import Formula, Given
+
+# An equation is one that stands far from the link, and so may have ended by now.
+Kind = Literal["given", "hypothesis", "definition", "supposition", "description", "link", "equation"]
+
+_KINDS: dict[Role, Kind] = {"assumed": "hypothesis", "claimed": "link", "sought": "link"}
+_KINDS |= {"supposed": "supposition", "entertained": "supposition"}
+_ADJECTIVES = {word: word for word in ("random", "independent", "convex", "concave", "symmetric", "integer", "events")}
+_ADJECTIVES |= {"integers": "integer", "positive": "> 0", "nonnegative": r"\ge 0", "non-negative": r"\ge 0"}
+_HAS_RANGE = re.compile(r"[<>]|\\[lg]eq?(?![A-Za-z])|\\in\s*[(\[]")  # then its words mostly just give it a name
+_RESTRICTS = re.compile(
+    r"small|large|enough|even|odd|prime|power|multiple|divis|imal|im[iu]|least|solution|root|unique"
+)
+
+
+@dataclass(frozen=True)
+class Fact:
+    kind: Kind
+    text: str  # as a given would state it
+    place: str
+    subject: frozenset[str]  # the names that it is about
+    name: str = ""  # what it defines, if it has the shape of a definition
+    link: Excerpt | None = None
+    formula: Formula | None = None
+
+    def __str__(self) -> str:
+        return f"the {self.kind} {self.text}, at {self.place}"
+
+
+def fact_of(given: Given) -> Fact:
+    text = stated_by(given)
+    return Fact("given", text, f"{given.place.file.path.name}:{given.place.line}", letters(text))
+
+
+def facts_of(formula: Formula, relations: list[Excerpt], use: Use) -> Iterator[Fact]:
+    relations = [relation for relation in relations if not relation.problem]
+    if not formula.is_display:
+        text, place = _text_of(formula), f"{formula.opener.file.path.name}:{formula.opener.line}"
+        if use.role != "claimed":
+            yield from _described(text, use, place)
+        if relations and not any(one.kind == "defines" for one in relations):
+            yield from _inline(formula, relations, use, place)
+            return
+    if _KINDS[use.role] != "link":
+        yield from (_fact(relation, formula, "description") for relation in relations if _is_conditional(relation))
+    relations = [relation for relation in relations if not _is_conditional(relation)]
+    for relation in relations:
+        yield _fact(relation, formula, _KINDS[use.role] if relation.left.latex == relation.chain[0] else "link")
+    for whole in _whole_chains(relations):
+        yield replace(_fact(whole, formula, "link"), link=None)
+
+
+def defined_by(relation: Excerpt) -> str:
+    """The name on the left of an equation, unless it comes again on the right, or an argument does not."""
+    left, right = relation.left.latex, relation.right.latex
+    name = head(left) if relation.kind in ("=", "defines") else ""
+    again = re.search(rf"(?<![\\A-Za-z_]){re.escape(name)}(?![A-Za-z_'])", re.sub(r"[{}]", "", right))
+    at_a_point = relation.kind == "=" and letters(left) != subject(left) and not letters(left) & letters(right)
+    return "" if again or at_a_point else name
+
+
+def _text_of(formula: Formula) -> str:
+    return stated_by(Given(tuple(formula.tokens), formula.opener))
+
+
+def _inline(formula: Formula, relations: list[Excerpt], use: Use, place: str) -> Iterator[Fact]:
+    """It is taken as a whole, since 'a, b > 0' is no chain."""
+    first, kind = relations[0], _KINDS[use.role]
+    text = first.stated if len(relations) > 1 and first.kind == "=" else _text_of(formula)
+    name = defined_by(first)
+    if name and kind == "link" and not letters(first.right.latex):  # as in "with equality at x = 0"
+        kind = "supposition"
+    own: Kind = "definition" if name and kind == "hypothesis" else kind
+    about = subject(first.left.latex) or letters(text)
+    yield Fact(own, text, place, about, name, first if len(relations) == 1 else None, formula)
+    if first.kind == "=":
+        yield from (_fact(one, formula, kind) for one in relations[1:] if one.chain == first.chain)
+
+
+def _described(text: str, use: Use, place: str) -> Iterator[Fact]:
+    """'Let X, Y be independent' is a hypothesis. Any other word, as in 'with mean', adds a doubt."""
+    if re.search(r"(?<![\^{])\\perp", text):
+        yield Fact("hypothesis", text, place, letters(text))
+    names = re.split(r"[:<>]|\\(?:in|sim|colon|[lg]eq?)(?![A-Za-z])", text)[0].strip()
+    listed = [name.strip() for name in names.split(",")]
+    if not all(head(name) or "dots" in name for name in listed):
+        return
+    is_understood = use.role == "assumed" and _ADJECTIVES.keys() >= {*use.words}
+    if use.words and not is_understood and (not _HAS_RANGE.search(text) or any(map(_RESTRICTS.search, use.words))):
+        yield Fact("description", names, place, frozenset().union(*map(subject, listed)))
+    if use.role != "assumed" or {"definite", "semidefinite", "semi-definite"} & {*use.words}:
+        return
+    if "dots" in names:  # a_1, ..., a_n is the whole sequence
+        names = re.sub(r"_\{?[01]\}?$", "_i", listed[0])
+    traits = [_ADJECTIVES[word] for word in itertools.takewhile(_ADJECTIVES.__contains__, use.words)]
+    traits += [f"{_text_of(constant)}-{word}" for constant, word in use.traits]
+    yield from (Fact("hypothesis", f"{names} {trait}", place, letters(names)) for trait in traits)
+
+
+def _fact(relation: Excerpt, formula: Formula, kind: Kind) -> Fact:
+    link = relation
+    if relation.sign.latex in ("=:", r"\eqqcolon"):
+        relation = replace(relation, left=relation.right, right=relation.left)
+    name = defined_by(relation)
+    if kind != "description" and (relation.kind == "defines" or (name and kind == "hypothesis")):
+        kind = "definition" if name else "description"  # w := w - 1 defines nothing
+    about = subject(relation.left.latex) or letters(relation.right.latex)
+    return Fact(kind, relation.stated, f"{relation.file.name}:{relation.line}", about, name, link, formula)
+
+
+def _is_conditional(relation: Excerpt) -> bool:
+    """It is stated for one case only, or as one side of an implication."""
+    if any(re.search(r"forall|for (?:all|each|every|any)", remark) for remark in relation.remarks):
+        return "implication" in relation.doubt
+    return bool(relation.doubt) or any(not place.startswith("the given") for _, place in relation.conditions)
+
+
+def _whole_chains(relations: list[Excerpt]) -> Iterator[Excerpt]:
+    """The two ends of each chain that runs one way."""
+    for chain in dict.fromkeys(relation.chain for relation in relations if len(relation.chain) > 2):
+        links = [relation for relation in relations if relation.chain == chain]
+        ways = {link.kind[0] for link in links if link.kind not in ("=", "defines")}
+        if ways in (set(), {"<"}, {">"}):
+            sign = {"<": r"\le", ">": r"\ge"}[ways.pop()] if ways else "="
+            yield replace(links[-1], left=links[0].left, sign=Side(sign, sign))

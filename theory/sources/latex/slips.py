@@ -1,0 +1,91 @@
+"""Whether a false link looks like a slip, and not like one that lacks a hypothesis: one small edit makes it true."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from theory.answers import Answer
+from theory.sources.latex.chains import Excerpt, Side
+from theory.sources.latex.facts import Fact
+from theory.sources.latex.letters import head, letters, subject
+from theory.sources.latex.posing import STANDS, pose
+from theory.sources.latex.steps import Step, under
+from theory.sources.links import Ask
+
+_MOST_EDITS = 40
+_SCRIPT = re.compile(r"_\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w)|\\math[a-z]+\{1\}")
+_EDITABLE = {
+    "sign": r"(?<!\^)[-+]",
+    "number": r"(?<![\d.])\d{1,3}(?![\d.])",
+    "square": r"\^\s*(?:2|\{2\})",
+    "root": r"\\sqrt(?=\{)",
+}
+_REVERSED = {"<=": r"\ge", "<": r"\ge", ">=": r"\le", ">": r"\le"}
+_FACTORS = {"-1": "-", "2": "2", "1/2": r"\frac{1}{2}"}
+
+
+@dataclass(frozen=True)
+class _Edit:
+    kind: str  # what was edited, and on which side
+    text: str
+    link: Excerpt
+
+    @property
+    def is_trivial(self) -> bool:
+        return self.link.left.latex.replace(" ", "") == self.link.right.latex.replace(" ", "")
+
+
+def slip_in(step: Step, facts: Sequence[Fact], answer: Answer, ask: Ask, *, weakening: bool = False) -> str:
+    """The edit, or nothing. `answer` has a case that breaks the link under these facts.
+
+    An edit can make an inequality true just by `weakening` it, which says little. Without that it is only turned round.
+    """
+    link = step.link
+    known = step.stated.union(*(letters(fact.text) for fact in facts))
+    alone = frozenset().union(*(subject(side.latex) for side in (link.left, link.right) if head(side.latex)))
+    if answer.path or (link.doubt and not link.antecedent) or step.refused or alone - known:
+        return ""
+
+    def stands(edited: Excerpt) -> bool:
+        return pose(under(edited, facts), partial(ask, proofs=False, refute=False)).status in STANDS
+
+    edits = _edits(link, weakening=weakening and step.one_sided <= known)
+    edits = itertools.islice((edit for edit in edits if not edit.is_trivial), _MOST_EDITS)
+    for kind, alike in itertools.groupby(edits, key=lambda edit: edit.kind):
+        mending = (edit for edit in alike if stands(edit.link))
+        if edit := next(mending, None):
+            if link.kind == "=" and kind.startswith("sign") and next(mending, None):
+                return ""  # two terms cancel, as they also would if a hypothesis made them zero
+            return f"no counterexample is left with {edit.text}"
+    return ""
+
+
+def _edits(link: Excerpt, *, weakening: bool) -> Iterator[_Edit]:
+    """The right side comes first, since it is the one that was just derived."""
+    if (sign := _REVERSED.get(link.kind)) and (weakening or letters(link.left.latex) == letters(link.right.latex)):
+        yield _Edit("direction", f"{sign} for {link.sign.latex}", replace(link, sign=Side(sign, sign)))
+    if link.kind != "=" and not (sign and weakening):
+        return
+    for kind in _EDITABLE:
+        for text, side in _changed(link.right.latex, kind):
+            yield _Edit(f"{kind} on the right", f"{text} on the right", replace(link, right=side))
+        for text, side in _changed(link.left.latex, kind):
+            yield _Edit(f"{kind} on the left", f"{text} on the left", replace(link, left=side))
+    for factor, latex in _FACTORS.items():
+        scaled = rf"{latex} ({link.right.latex})"
+        if link.kind == "=":
+            yield _Edit("factor", f"a factor of {factor} on the right", replace(link, right=Side(scaled, scaled)))
+
+
+def _changed(latex: str, kind: str) -> Iterator[tuple[str, Side]]:
+    for found in re.finditer(_EDITABLE[kind], _SCRIPT.sub(lambda script: " " * len(script[0]), latex)):
+        before, old, after = latex[: found.start()], found[0], latex[found.end() :]
+        options = [{"-": "+", "+": "-"}.get(old, "")]
+        if kind == "number":
+            number = int(old)
+            options = [str(n) for n in dict.fromkeys((number - 1, number + 1, 2 * number, number // 2)) if n > 0]
+        where = f"the {old} before '{after[:24].strip()}'" if after else f"the last {old}"
+        for new in options:
+            yield f"{new or 'nothing'} for {where}", Side(before + new + after, before + new + after)

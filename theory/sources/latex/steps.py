@@ -1,0 +1,150 @@
+"""A step is a link with the facts that bear on it, and that can be read together with it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from theory.formulas.reading.conditions import read_conditions
+from theory.sources.latex.chains import Excerpt
+from theory.sources.latex.facts import Fact
+from theory.sources.latex.letters import letters, mentions, squeezed
+from theory.sources.latex.paper import Context
+from theory.sources.latex.reading import notation_of, question_of
+from theory.sources.latex.terms import with_terms_named
+
+_MOST_CONDITIONS = 12
+_PLAIN_SET = re.compile(r"\\(?:in|subset(?:eq)?)\s*(?:\\math(?:cal|scr)\{[^BSP]\}|[A-Z]|\\Omega|\\Theta|\[\w\])$")
+_CLAUSE_END = re.compile(r";(?![^(\[]*[)\]])")
+
+
+@dataclass(frozen=True)
+class Step:
+    link: Excerpt  # without the givens that cannot be read
+    context: Context
+    used: tuple[Fact, ...]  # the hypotheses and definitions that bear on it
+    unread: tuple[Fact, ...]  # those that do, and cannot be read
+    refused: dict[str, str]  # each given about its names that cannot be read, and why
+
+    @property
+    def names(self) -> frozenset[str]:
+        return names_of(self.link).union(*(letters(fact.text) for fact in self.used if fact.kind == "definition"))
+
+    @property
+    def stated(self) -> frozenset[str]:
+        """The names of which the author has told pacverify what matters."""
+        givens = (fact.text for fact in self.context.conditions if fact.kind == "given")
+        return frozenset().union(*map(letters, (*givens, *(text for text, _ in self.link.conditions))))
+
+    @property
+    def one_sided(self) -> frozenset[str]:
+        return letters(self.link.left.latex) ^ letters(self.link.right.latex)
+
+    def may_use(self, premise: Fact, names: frozenset[str]) -> bool:
+        """It speaks of these names. It is neither the link said once before, nor just the start of its chain."""
+        link, own = self.link, letters(premise.text)
+        if squeezed(premise.text) == squeezed(link.stated):
+            return False
+        if premise.name:
+            is_elsewhere = premise.subject & (names - names_of(link))
+            return bool(is_elsewhere) or mentions(f"{link.left.latex} {link.right.latex}", premise.name)
+        is_in_chain = premise.link is not None and premise.link.chain == link.chain
+        return not is_in_chain and 2 * len(own & names) > len(own) > 0
+
+
+def step_of(link: Excerpt, context: Context) -> Step:
+    link, refused = _without_refused(link)
+    bearing = _bearing_on(link, context.conditions)
+    if link.antecedent:
+        place = f"{link.file.name}:{link.line}"
+        bearing.append(Fact("supposition", link.antecedent, place, letters(link.antecedent)))
+    used = readable(link, bearing[-_MOST_CONDITIONS:])
+    unread = [fact for fact in bearing if fact not in used and not is_idle(fact)]
+    return Step(link, context, tuple(used), tuple(unread), refused)
+
+
+def names_of(link: Excerpt) -> frozenset[str]:
+    return letters(link.left.latex) | letters(link.right.latex)
+
+
+def under(link: Excerpt, facts: Iterable[Fact]) -> Excerpt:
+    return replace(link, conditions=(*link.conditions, *((fact.text, fact.place) for fact in facts)))
+
+
+def is_idle(fact: Fact) -> bool:
+    """It only puts a name into some set."""
+    return bool(_PLAIN_SET.search(fact.text))
+
+
+def refusal_of(link: Excerpt) -> str:
+    """Why it cannot be read with its conditions, or nothing."""
+    try:
+        question_of(with_terms_named(link)[0])
+    except Exception as error:  # sympy raises many kinds on odd formulas
+        return str(error) or repr(error)
+    return ""
+
+
+def readable(link: Excerpt, facts: Sequence[Fact]) -> list[Fact]:
+    """As many as can be read together, and leave the link's functions functions."""
+    functions = notation_of(link).functions
+
+    def fit(some: Sequence[Fact]) -> bool:
+        whole = under(link, some)
+        named, notation = with_terms_named(whole)[0], notation_of(with_terms_named(whole)[0])
+        with suppress(Exception):  # sympy raises many kinds on odd formulas
+            for text, _ in named.conditions[len(link.conditions) :]:
+                read_conditions(text, notation)
+            return not (functions & notation.variables and any(map(_is_set, some))) and not refusal_of(whole)
+        return False
+
+    if not facts or fit(facts):
+        return list(facts)
+    kept: list[Fact] = []
+    for fact in facts:
+        if fit([*kept, fact]):
+            kept.append(fact)
+    return kept
+
+
+def _without_refused(link: Excerpt) -> tuple[Excerpt, dict[str, str]]:
+    """A clause that cannot be read does not stop the others. It stays as a remark."""
+    kept, refused = replace(link, conditions=()), {}
+    if not refusal_of(link) or refusal_of(kept):
+        return link, {}
+    for text, place in link.conditions:
+        for clause in map(str.strip, _CLAUSE_END.split(text)):
+            further = replace(kept, conditions=(*kept.conditions, (clause, place)))
+            if refusal := refusal_of(further):
+                refused[clause] = refusal
+                further = replace(kept, remarks=(*kept.remarks, clause))
+            kept = further
+    return kept, refused
+
+
+def _bearing_on(link: Excerpt, facts: Sequence[Fact]) -> list[Fact]:
+    """A definition or a membership bears on what uses its name, and any other hypothesis on what shares one with it."""
+
+    def keys(fact: Fact) -> frozenset[str]:
+        is_member = fact.link is not None and fact.link.kind == "in"
+        return fact.subject if fact.name or is_member else letters(fact.text)
+
+    reached, chosen = names_of(link), set[Fact]()
+    facts = [fact for fact in dict.fromkeys(facts) if not _is_for_another_index(fact, link)]
+    while further := [fact for fact in facts if fact not in chosen and keys(fact) & reached]:
+        chosen.update(further)
+        leading_on = (fact for fact in further if fact.kind == "definition" or len(chosen) < _MOST_CONDITIONS // 2)
+        reached = reached.union(*(letters(fact.text) for fact in leading_on))
+    return [fact for fact in facts if fact in chosen]
+
+
+def _is_for_another_index(fact: Fact, link: Excerpt) -> bool:
+    """f(w) = ... does not define f_t, whose letter it shares."""
+    if not fact.name.lstrip("\\").isalpha():
+        return False
+    uses = re.findall(rf"(?<![A-Za-z\\]){re.escape(fact.name)}(?![a-z])(_?)", f"{link.left.latex} {link.right.latex}")
+    return bool(uses) and all(uses) and f"{fact.name}_" in fact.text
+
+
+def _is_set(fact: Fact) -> bool:
+    return fact.link is not None and fact.link.kind in ("in", "other") and r"\mathbb" not in fact.text

@@ -1,0 +1,46 @@
+"""The verdict on a link that nobody has marked. It fails only if no missing condition is a likely cause."""
+
+from functools import partial
+
+from theory.answers import Answer
+from theory.sources.latex.chains import Excerpt
+from theory.sources.latex.letters import letters
+from theory.sources.latex.mentions import WRAPPER
+from theory.sources.latex.posing import pose
+from theory.sources.latex.reasoning import Reasoner
+from theory.sources.latex.scanner import Formula
+from theory.sources.latex.slips import slip_in
+from theory.sources.latex.steps import names_of, readable, refusal_of
+from theory.sources.links import Ask
+
+_NOT_CREDIBLE = "a hypothesis in the prose may make it true; mark it, and state its conditions"
+
+
+def unmarked(reasoner: Reasoner, formula: Formula, link: Excerpt, ask: Ask) -> Answer:
+    if refusal_of(link):
+        return pose(link, ask)
+    step = reasoner.step(formula, link)
+    is_order = link.kind in ("O", "Omega", "Theta") or bool(WRAPPER.search(link.right.latex))
+    ask = ask if is_order else partial(ask, proofs=False)
+    introduced = step.stated.union(*(letters(fact.text) for fact in step.used))
+    if step.one_sided - introduced or (is_order and step.one_sided) or link.doubt:
+        return Answer("unknown", reason=_NOT_CREDIBLE)
+    attempt = reasoner.attempt(step, step.used, ask)
+    answer = attempt.answer
+    if not attempt.is_broken or answer.caveat:
+        return answer.doubted(answer.caveat)
+    if not names_of(link):
+        return answer.doubted(_NOT_CREDIBLE) if _may_be_meant(link) else answer
+    if any(not fact.name and fact.subject <= step.names for fact in step.unread):
+        return answer.doubted(_NOT_CREDIBLE)
+    is_covered = answer.status == "fails" and (is_order or (names_of(link) <= introduced and link.kind != "="))
+    about_it = (fact for fact in step.context.premises if fact.subject & step.names)
+    if (is_covered and all(readable(link, [fact]) for fact in about_it)) or slip_in(step, step.used, answer, ask):
+        return reasoner.verdict(formula, link, ask)
+    return answer.doubted(_NOT_CREDIBLE)
+
+
+def _may_be_meant(link: Excerpt) -> bool:
+    """A false relation between numbers may be a rounding, or the end of a proof by contradiction."""
+    sides = link.left.latex + link.right.latex
+    return sides.isdigit() or (link.kind == "=" and "." in sides)

@@ -1,0 +1,117 @@
+"""A term that cannot be read, such as I(A; B | C), gets a name of its own, so that the rest of its link can be.
+
+What is true for all values of that name is true of the term. What is false for some may not be false at all.
+"""
+
+import functools
+import re
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from theory.formulas.greek import GREEK
+from theory.formulas.reading.quantities import bracket_end, norm_end, spelled
+from theory.sources.latex.chains import Excerpt
+from theory.sources.latex.letters import bound_in
+from theory.sources.latex.mentions import WRAPPER
+from theory.sources.latex.reading import is_formula
+
+_GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\}"
+_SCRIPT = rf"\s*(?:{_GROUP}|\\[A-Za-z]+(?:{_GROUP})?|[^\s\\{{])"
+_STYLE = r"math[a-z]+|text[a-z]*|operatorname|bm|boldsymbol|(?:wide)?(?:hat|tilde)|bar|overline|vec"
+_START = re.compile(
+    rf"(?P<head>(?P<letter>\\(?:{_STYLE})\s*{_GROUP}|\\(?:{'|'.join(GREEK)}|Pr)(?![A-Za-z])|[A-Za-z])"
+    rf"(?:\s*[_^]{_SCRIPT}|')*)|(?P<norm>\\\||\\lVert)"
+    rf"|_{_SCRIPT}|\\(?:in|sim)(?![A-Za-z])[^,;]*|\\[A-Za-z]+|\\.|\b[a-z]{{3,}}\b"  # these hold no term
+)
+_ARGUMENTS = re.compile(r"\s*(?=[(\[])")
+_PROBABILITY = re.compile(r"\\Pr|\\math(?:bb|rm|bf)\{P\}|\\operatorname\{Pr\}")
+_LETTER = re.compile(r"\\[A-Za-z]+|[A-Za-z]")
+_NAME = re.compile(r"(?:\\operatorname\{)?(term[a-j]{10})\}?(?:_\{[^{}]*\}|_\w)?")
+
+
+@dataclass(frozen=True)
+class _Term:
+    name: str
+    latex: str
+    span: str  # the set in which it lies, if that is known
+
+
+def with_terms_named(link: Excerpt) -> tuple[Excerpt, dict[str, str]]:
+    """And the term for which each new name stands."""
+    (left, in_left), (right, in_right) = _in_side(link.left.latex), _in_side(link.right.latex)
+    conditions, terms = [], [*in_left, *in_right]
+    for text, place in link.conditions:
+        named, found = _named(text, bound_in(text))
+        conditions.append((named, place))
+        terms += found
+    if not terms:
+        return link, {}
+    conditions += [(rf"{term.name} \in {term.span}", "a term") for term in dict.fromkeys(terms) if term.span]
+    sides = replace(link.left, latex=left), replace(link.right, latex=right)
+    chain = tuple(_in_side(side)[0] for side in link.chain)
+    named_link = replace(link, left=sides[0], right=sides[1], chain=chain, conditions=tuple(conditions))
+    return named_link, {_NAME.sub(r"\1", term.name): term.latex for term in terms}
+
+
+def written_out(text: str, terms: dict[str, str]) -> str:
+    return _NAME.sub(lambda name: terms.get(name[1], name[0]), text)
+
+
+def _in_side(latex: str) -> tuple[str, tuple[_Term, ...]]:
+    return (latex, ()) if is_formula(latex) else _named(latex, bound_in(latex))
+
+
+@functools.lru_cache(maxsize=4096)
+def _named(text: str, bound: frozenset[str]) -> tuple[str, tuple[_Term, ...]]:
+    parts: list[str] = []
+    terms: list[_Term] = []
+    done = position = 0
+    while start := _START.search(text, position):
+        position = _end_of(start)
+        if (start["head"] or start["norm"]) and not is_formula(text[start.start() : position]):
+            new, found = _replacement(start, position, bound)
+            parts += [text[done : start.start()], f" {new} "]
+            terms += found
+            done = position
+    return "".join([*parts, text[done:]]), tuple(terms)
+
+
+def _end_of(start: re.Match[str]) -> int:
+    with suppress(ValueError):
+        if start["norm"]:
+            script = re.compile(rf"(?:_{_SCRIPT})?").match(start.string, norm_end(start.string, start.end())[1])
+            return script.end() if script else start.end()
+        if start["head"] and (gap := _ARGUMENTS.match(start.string, start.end())):
+            return bracket_end(start.string, gap.end())
+    return start.end()
+
+
+def _replacement(start: re.Match[str], end: int, bound: frozenset[str]) -> tuple[str, tuple[_Term, ...]]:
+    """As little as makes it readable: something inside it, its name, or else all of it."""
+    whole, arguments = start.string[start.start() : end], start.string[start.end() : end]
+    opening = start["letter"] or start["norm"]
+    inside, terms = _named(whole[len(opening) :], bound)
+    if terms and is_formula(opening + inside):
+        return opening + inside, terms
+    is_operator = whole.startswith((r"\mathbb", r"\Pr", r"\text", r"\|", r"\lVert"))
+    if WRAPPER.match(whole) or (is_operator and not arguments):
+        return whole, ()
+    name = _term(start[0], bound, "")
+    inside, terms = _named(arguments, bound)
+    if not is_operator and is_formula(name.name + inside):
+        return name.name + inside, (name, *terms)
+    span = "[0, 1]" if _PROBABILITY.match(whole) else r"[0, \infty)" if start["norm"] else r"\mathbb{R}"
+    term = _term(whole, bound, span)
+    return term.name, (term,)
+
+
+def _term(latex: str, bound: frozenset[str], span: str) -> _Term:
+    """It depends on the indices in it, and on what a sum, a supremum or an integral runs over."""
+    pattern = spelled(latex)
+    scripts = " ".join(re.findall(rf"_{_SCRIPT}", re.sub(rf"\\(?:text|mathrm|operatorname){_GROUP}", "", pattern)))
+    indices = {letter for letter in _LETTER.findall(scripts) if letter in "ijkst"}
+    places = list(dict.fromkeys(letter for letter in _LETTER.findall(pattern) if letter in bound | indices))
+    pattern = _LETTER.sub(lambda letter: f"#{places.index(letter[0])}" if letter[0] in places else letter[0], pattern)
+    code = "".join(chr(ord("a") + int(digit)) for digit in f"{zlib.crc32(pattern.encode()):010}")
+    return _Term(rf"\operatorname{{term{code}}}" + (f"_{{{','.join(places)}}}" if places else ""), latex.strip(), span)

@@ -7,22 +7,20 @@ import sympy
 
 from theory import ranges
 from theory.answers import Answer
-from theory.formulas.conditions import ORDERS, Condition, Constant, Relation, formulas_of, relations_of
+from theory.formulas.conditions import ORDERS, Condition, Constant, Relation, facts_of, formulas_of, relations_of
 from theory.formulas.greek import GREEK
 from theory.formulas.hidden import hidden_terms, is_hidden
 from theory.formulas.opaque import Quantity, is_opaque
 from theory.formulas.reading.vocabulary import WORDS
+from theory.formulas.structure import Node
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.facts import Fact
 from theory.sources.latex.letters import head, letters, squeezed, subject
-from theory.sources.latex.mentions import WRAPPER
-from theory.sources.latex.reading import names_in, notation_of, question_of, spellings_in
+from theory.sources.latex.mentions import is_order
+from theory.sources.latex.reading import names_in, question_of, spellings_in
 from theory.sources.latex.steps import Step, is_idle, readable, under
 from theory.sources.latex.terms import with_terms_named
 
-_CALL = re.compile(r"(?P<name>\\[A-Za-z]+|[A-Za-z])(?:_\w(?:[-+]\d)?)?\((?:[^()]|\([^()]*\))*\)")
-_DEFINED = r"\([^()]*\)(?:=|[^;]*forall)"  # what follows a function's name in a condition without spaces
-_DESCRIBED = r"(?:,\w)*(?:is|are|:|[a-z]{4}|[^;(,]*-[a-zL]{4})"
 _DEMANDS = re.compile(
     r"\b(?:(?:such|so) that|solv(?:e|es|ing)|solutions?|roots?|equivalent(?:ly)?|only if|iff|needs?|requir\w+|want"
     r"|ensur\w+|suffic\w+|enough|conditions?|constraints?|events?|probability|to zero|contradict\w+|otherwise)\b",
@@ -63,13 +61,13 @@ def stands_for_more(relation: Relation, given: list[Condition], parameters: froz
     defined = formulas_of(r for r in relations if r.sign == "=")
     bare_right = right.replace(is_hidden, lambda term: term.args[0])
     names = {symbol.name for symbol in relation.formulas.free_symbols}
-    is_order = relation.sign in ORDERS or bool(hidden_terms(relation.formulas))
-    is_equation = relation.sign == "=" and not is_order
+    hides_one = relation.sign in ORDERS or bool(hidden_terms(relation.formulas))
+    is_equation = relation.sign == "=" and not hides_one
     for variable in sorted(left.free_symbols ^ right.free_symbols, key=str):
         name, (stem, *subscripts) = variable.name, variable.name.split("_")
         if is_equation and variable in (left, right) and variable not in defined:
             return name, "this reads as the definition of #; write := for it, or state it in a given"
-        settled = variable in bounded or name in relation.written.sizes or (is_order and Constant(variable) in given)
+        settled = variable in bounded or name in relation.written.sizes or (hides_one and Constant(variable) in given)
         if ranges.is_constant(name) and "b" not in names and not settled:
             return name, "# may stand for some constant; give '# constant' for an O, or its value or range"
         if name in parameters or isinstance(variable, Quantity):
@@ -107,7 +105,7 @@ def _put_in(step: Step, facts: Sequence[Fact]) -> str:
     pinned = step.stated.union(right, *(fact.subject for fact in (*step.used, *definitions)))
     if head(link.left.latex) and not subject(link.left.latex) <= pinned and facts != step.used and not cited:
         return f"{link.left.written} seems to be defined elsewhere; state what is known of it in a given"
-    if link.kind == "=" and not WRAPPER.search(link.right.latex):
+    if link.kind == "=" and not is_order(link):
         if loose := step.one_sided - step.stated.union(*(letters(fact.text) for fact in definitions)):
             return f"{min(loose)} stands on one side only, so a value may have been put in; state it in a given"
         clauses = (part for text, _ in under(link, facts).conditions for part in re.split("[,;]", text))
@@ -121,17 +119,24 @@ def _put_in(step: Step, facts: Sequence[Fact]) -> str:
 
 def _unknown_value(link: Excerpt) -> str:
     """A function that is used on one side at a point of which no condition speaks."""
-    left, right = squeezed(link.left.latex), squeezed(link.right.latex)
-    stated = squeezed(*(text for text, _ in link.conditions))
-    functions = {name.partition("_")[0] for name in notation_of(link).functions}
-    for side, other in ((left, right), (right, left)):
-        for call in _CALL.finditer(side):
-            name = call["name"]
-            general = rf"(?<![a-zA-Z]){re.escape(name)}(?:_\w)?(?:{_DEFINED}|{_DESCRIBED})"
-            is_new = call[0] not in other and call[0] not in stated
-            if name.lstrip("\\") in functions and is_new and not re.search(general, stated):
-                return f"it turns on a value of {name} of which nothing is stated; define {name} in a given"
+    relation, given = question_of(link)
+    facts = [fact for condition in given for fact in facts_of(condition)]
+    stated = {call for fact in facts for call in fact.find("call")}
+    general = {part.label for fact in facts for part in _spoken_of_everywhere(fact)}
+    left, right = ({*side.find("call")} for side in facts_of(relation)[0].args)
+    for call in sorted((left ^ right) - stated, key=str):
+        if (name := call.args[0]).label not in general:
+            return f"it turns on a value of {name.spelling} of which nothing is stated; define it in a given"
     return ""
+
+
+def _spoken_of_everywhere(fact: Node) -> list[Node]:
+    """The functions that it describes, defines, or bounds at all points."""
+    if fact.kind == "is":
+        return list(fact.args[0].find("name"))
+    defined = [side for side in fact.args if side.kind == "call" and all(x.is_letter for x in side.args[1:])]
+    calls = fact.find("call") if fact.kind == "all" else defined if fact.kind == "=" else ()
+    return [call.args[0] for call in calls]
 
 
 def _demanded(step: Step) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from theory.formulas.printing import render
 from theory.formulas.reading.formulas import read
 from theory.formulas.reading.quantities import bracket_end
+from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.layout import Layout
 from theory.sources.latex.scanner import Formula
 from theory.sources.links import Mention
@@ -19,6 +20,10 @@ WRAPPER = re.compile(
     rf"(?:{_STYLE})*(?<![A-Za-z\\]){_LETTER}(?![A-Za-z])[\s}}]*(?:_(?:\{{[^{{}}]*\}}|\\?[A-Za-z]+))?\s*(?=\(|\{{\()"
 )
 _PLACEHOLDER = re.compile(r"[{( ]*\\[cl]?dots?[ )}]*")
+
+
+def is_order(link: Excerpt) -> bool:
+    return link.kind in ("O", "Omega", "Theta") or bool(WRAPPER.search(link.right.latex))
 
 
 def mentions_in(formula: Formula) -> Iterator[Mention]:

@@ -10,6 +10,7 @@ from theory.sources.latex.chains import Excerpt, relations_in, stated_by
 from theory.sources.latex.facts import Fact, defined_by, fact_of, facts_of
 from theory.sources.latex.layout import Layout
 from theory.sources.latex.letters import head, letters, mentions, subject
+from theory.sources.latex.mentions import is_order
 from theory.sources.latex.prose import Prose, Use, labels_in, references_in
 from theory.sources.latex.reading import names_in
 from theory.sources.latex.scanner import Formula, Given, Passage, Scan
@@ -54,8 +55,10 @@ class Paper:
         return use
 
     def links(self, formula: Formula) -> list[Excerpt]:
-        """Unless it has a mark of its own, what a display defines, assumes or sets as a goal is no link."""
+        """Unless it has a mark of its own, what a display defines, assumes, seeks or says of sets is no link."""
         found = [one for one in self.relations(formula) if one.kind != "defines"]
+        if formula.order != "check":
+            found = [one for one in found if one.problem or one.kind not in ("in", "other") or is_order(one)]
         if self.use(formula).role == "claimed":
             return found
         return [one for one in found if one.chain and one.left.latex != one.chain[0]]

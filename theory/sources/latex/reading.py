@@ -10,7 +10,7 @@ from pathlib import Path
 from sympy import Expr
 
 from theory import ranges
-from theory.formulas.conditions import ORDERS, Condition, Relation
+from theory.formulas.conditions import ORDERS, Condition, Relation, facts_of
 from theory.formulas.hidden import hidden_term, hidden_terms, reading_from, require_agreement
 from theory.formulas.reading import applications
 from theory.formulas.reading.bounds import require_one_reading
@@ -66,7 +66,7 @@ def is_formula(latex: str) -> bool:
     side = Side(latex, latex)
     with suppress(Exception):  # sympy raises many kinds on odd formulas
         relation, _ = question_of(Excerpt(Path(), 0, side, Side("=", "="), Side("0", "0"), (latex,)))
-        return bool(hidden_terms(relation.formulas)) or not any(one.kind == "unread" for one in relation.meaning)
+        return bool(hidden_terms(relation.formulas)) or not any(facts_of(relation)[0].find("unread"))
     return False
 
 

@@ -85,7 +85,7 @@ class Reasoner:
         assumed, refuted = self._premises(step, ask)
         attempts = [self.attempt(step, [*step.used, *assumed], ask), alone] if assumed else [alone]
         if not (attempts[0].stands or attempts[0].is_broken) and (assumed[1:] or alone.facts != step.used):
-            for premise in assumed:  # together they may leave too few cases
+            for premise in assumed[:2]:  # together they may leave too few cases
                 attempts.insert(-1, self.attempt(step, [*alone.facts, premise], partial(ask, proofs=False)))
                 if attempts[-2].stands:
                     break
@@ -108,9 +108,8 @@ class Reasoner:
             for fewer in dict.fromkeys((direct, tuple(fact for fact in direct if not fact.name))):
                 if not (attempt.stands or attempt.is_broken) and fewer != step.used:
                     simpler = self.attempt(step, fewer, ask)
-                    is_fair = not any(
-                        fact.subject & _guessed(simpler.answer) for fact in step.used if fact not in fewer
-                    )
+                    left_out = (fact for fact in step.used if fact not in fewer)
+                    is_fair = not any(fact.subject & _guessed(simpler.answer) for fact in left_out)
                     if simpler.is_broken or (simpler.stands and is_fair):
                         attempt = simpler
             self._alone[step.link] = attempt
@@ -145,9 +144,8 @@ class Reasoner:
             return answer.doubted(doubt)
         doubt = restriction = restriction_on(step, facts)
         if answer.status == "fails" and not restriction:
-            doubt = meaning_beyond(step, facts, answer, self._paper.parameters) or self._left_open(
-                step, assumed, broken
-            )
+            doubt = meaning_beyond(step, facts, answer, self._paper.parameters)
+            doubt = doubt or self._left_open(step, assumed, broken)
             if not doubt:
                 return answer
         is_known = answer.status == "fails" and not restriction and set(facts) >= {*step.used, *assumed}

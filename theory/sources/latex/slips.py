@@ -58,6 +58,8 @@ def slip_in(step: Step, facts: Sequence[Fact], answer: Answer, ask: Ask, *, weak
         if edit := next(mending, None):
             if link.kind == "=" and kind.startswith("sign") and next(mending, None):
                 return ""  # two terms cancel, as they also would if a hypothesis made them zero
+            if link.kind == "=" and stands(_scaled(edit.link, "3")):
+                return ""  # only cases with both sides zero were met
             return f"no counterexample is left with {edit.text}"
     return ""
 
@@ -74,9 +76,13 @@ def _edits(link: Excerpt, *, weakening: bool) -> Iterator[_Edit]:
         for text, side in _changed(link.left.latex, kind):
             yield _Edit(f"{kind} on the left", f"{text} on the left", replace(link, left=side))
     for factor, latex in _FACTORS.items():
-        scaled = rf"{latex} ({link.right.latex})"
         if link.kind == "=":
-            yield _Edit("factor", f"a factor of {factor} on the right", replace(link, right=Side(scaled, scaled)))
+            yield _Edit("factor", f"a factor of {factor} on the right", _scaled(link, latex))
+
+
+def _scaled(link: Excerpt, factor: str) -> Excerpt:
+    latex = f"{factor} ({link.right.latex})"
+    return replace(link, right=Side(latex, latex))
 
 
 def _changed(latex: str, kind: str) -> Iterator[tuple[str, Side]]:

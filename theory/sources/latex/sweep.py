@@ -5,7 +5,7 @@ from functools import partial
 from theory.answers import Answer
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.letters import letters
-from theory.sources.latex.mentions import WRAPPER
+from theory.sources.latex.mentions import is_order
 from theory.sources.latex.posing import pose
 from theory.sources.latex.reasoning import Reasoner
 from theory.sources.latex.scanner import Formula
@@ -20,10 +20,9 @@ def unmarked(reasoner: Reasoner, formula: Formula, link: Excerpt, ask: Ask) -> A
     if refusal_of(link):
         return pose(link, ask)
     step = reasoner.step(formula, link)
-    is_order = link.kind in ("O", "Omega", "Theta") or bool(WRAPPER.search(link.right.latex))
-    ask = ask if is_order else partial(ask, proofs=False)
+    ask = ask if is_order(link) else partial(ask, proofs=False)
     introduced = step.stated.union(*(letters(fact.text) for fact in step.used))
-    if step.one_sided - introduced or (is_order and step.one_sided) or link.doubt:
+    if step.one_sided - introduced or (is_order(link) and step.one_sided) or link.doubt:
         return Answer("unknown", reason=_NOT_CREDIBLE)
     attempt = reasoner.attempt(step, step.used, ask)
     answer = attempt.answer
@@ -33,7 +32,7 @@ def unmarked(reasoner: Reasoner, formula: Formula, link: Excerpt, ask: Ask) -> A
         return answer.doubted(_NOT_CREDIBLE) if _may_be_meant(link) else answer
     if any(not fact.name and fact.subject <= step.names for fact in step.unread):
         return answer.doubted(_NOT_CREDIBLE)
-    is_covered = answer.status == "fails" and (is_order or (names_of(link) <= introduced and link.kind != "="))
+    is_covered = answer.status == "fails" and (is_order(link) or (names_of(link) <= introduced and link.kind != "="))
     about_it = (fact for fact in step.context.premises if fact.subject & step.names)
     if (is_covered and all(readable(link, [fact]) for fact in about_it)) or slip_in(step, step.used, answer, ask):
         return reasoner.verdict(formula, link, ask)

@@ -32,14 +32,16 @@ def restriction_on(step: Step, facts: Sequence[Fact]) -> str:
     """The paper may keep the names from some values, in a way that was not read."""
     if step.refused:
         return f"a condition could not be read: {next(iter(step.refused.values()))}"
-    if terms := with_terms_named(under(step.link, facts))[1]:
-        return f"it turns on {next(iter(terms.values()))}, which is not read and so counts as a name of its own"
-    return step.link.doubt or _unread(step) or _demanded(step)
+    named, terms = with_terms_named(under(step.link, facts))
+    for name, term in terms.items():
+        if term.span or not any(name in text for text, _ in named.conditions):
+            return f"it turns on {term.latex}, which is not read and so counts as a name of its own"
+    return step.link.doubt or _unread(step)
 
 
 def meaning_beyond(step: Step, facts: Sequence[Fact], answer: Answer, parameters: frozenset[str]) -> str:
     """Some name may stand for more than these facts say. `parameters` are those that a given mentions anywhere."""
-    link = under(step.link, facts)
+    link = with_terms_named(under(step.link, facts))[0]
     settled = (fact.text for fact in facts if fact.kind != "link" or fact.name or step.context.cited)
     doubt = _not_free(link, answer, parameters | names_in(settled)) or _put_in(step, facts)
     return doubt or (_unknown_value(link) if answer.cases else "")
@@ -80,11 +82,12 @@ def stands_for_more(relation: Relation, given: list[Condition], parameters: froz
 
 
 def _unread(step: Step) -> str:
+    unstated = step.names - step.stated.union(*(fact.subject for fact in step.used if fact.name))
     for fact in (*step.unread, *(fact for fact in step.context.doubts if fact.kind == "description")):
-        if fact.subject & (step.names - step.stated) or _is_unstated_bound(fact, step):
+        if fact.subject & unstated or _is_unstated_bound(fact, step):
             return f"what {fact.place} says of {fact.text} was not read; state what matters of it in a given"
     for fact in step.context.doubts:
-        is_open = fact.kind == "supposition" and fact.subject & (step.names - step.stated) and not is_idle(fact)
+        is_open = fact.kind == "supposition" and fact.subject & unstated and not is_idle(fact)
         if is_open and not readable(step.link, [fact]):
             return f"{fact.text}, at {fact.place}, was not read; state what matters of it in a given"
     return ""
@@ -139,7 +142,7 @@ def _spoken_of_everywhere(fact: Node) -> list[Node]:
     return [call.args[0] for call in calls]
 
 
-def _demanded(step: Step) -> str:
+def demanded(step: Step) -> str:
     """A relation that stands alone may be a condition on its names, and no claim about all their values."""
     link, lead = step.link, step.context.lead
     is_solved = link.kind == "=" and re.search(r"satisf\w+[\s:]*$", lead)

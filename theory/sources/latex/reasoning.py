@@ -12,7 +12,7 @@ from functools import partial
 from theory.answers import Answer
 from theory.sources.latex.advice import given_for, place_that_states
 from theory.sources.latex.chains import Excerpt
-from theory.sources.latex.doubts import meaning_beyond, restriction_on
+from theory.sources.latex.doubts import demanded, meaning_beyond, restriction_on
 from theory.sources.latex.facts import Fact
 from theory.sources.latex.letters import letters, squeezed
 from theory.sources.latex.paper import Paper
@@ -20,6 +20,7 @@ from theory.sources.latex.posing import STANDS, pose
 from theory.sources.latex.scanner import Formula
 from theory.sources.latex.slips import slip_in
 from theory.sources.latex.steps import Step, readable, refusal_of, step_of, under
+from theory.sources.latex.terms import with_terms_named, written_out
 from theory.sources.links import Ask
 
 _MOST_PREMISES = 4
@@ -140,20 +141,20 @@ class Reasoner:
     def _judged(self, step: Step, assumed: Sequence[Fact], broken: Attempt, ask: Ask) -> Answer:
         """Whether the counterexample counts."""
         answer, facts = broken.answer, broken.facts
-        if doubt := self._supposed(step, facts, ask):
+        if doubt := demanded(step):
             return answer.doubted(doubt)
-        doubt = restriction = restriction_on(step, facts)
+        doubt = restriction = self._supposed(step, facts, ask) or restriction_on(step, facts)
         if answer.status == "fails" and not restriction:
             doubt = meaning_beyond(step, facts, answer, self._paper.parameters)
             doubt = doubt or self._left_open(step, assumed, broken)
             if not doubt:
                 return answer
-        is_known = answer.status == "fails" and not restriction and set(facts) >= {*step.used, *assumed}
+        is_known = answer.status == "fails" and not restriction and set(facts) >= set(step.used)
         if slip := slip_in(step, facts, answer, ask, weakening=is_known):
             return replace(answer, status="fails", reason=slip)
         if answer.status != "fails":
             return answer
-        return replace(answer.doubted(doubt), notes=answer.notes)
+        return replace(answer.doubted(written_out(doubt, with_terms_named(step.link)[1])), notes=answer.notes)
 
     def _supposed(self, step: Step, facts: Sequence[Fact], ask: Ask) -> str:
         """What the proof has only supposed may be meant here too."""

@@ -21,6 +21,7 @@ _EDITABLE = {
     "number": r"(?<![\d.])\d{1,3}(?![\d.])",
     "square": r"\^\s*(?:2|\{2\})",
     "root": r"\\sqrt(?=\{)",
+    "missing square": r"(?:(?<=\))|(?<=\S\\\|)|(?<=(?<![\\A-Za-z{^])[A-Za-z]))(?![A-Za-z]|\s*[(^'])",
 }
 _REVERSED = {"<=": r"\ge", "<": r"\ge", ">=": r"\le", ">": r"\le"}
 _FACTORS = {"-1": "-", "2": "2", "1/2": r"\frac{1}{2}"}
@@ -51,7 +52,7 @@ def slip_in(step: Step, facts: Sequence[Fact], answer: Answer, ask: Ask, *, weak
     def stands(edited: Excerpt) -> bool:
         return pose(under(edited, facts), partial(ask, proofs=False, refute=False)).status in STANDS
 
-    edits = _edits(link, weakening=weakening and step.one_sided <= known)
+    edits = _edits(link, is_explained=step.one_sided <= known, weakening=weakening)
     edits = itertools.islice((edit for edit in edits if not edit.is_trivial), _MOST_EDITS)
     for kind, alike in itertools.groupby(edits, key=lambda edit: edit.kind):
         mending = (edit for edit in alike if stands(edit.link))
@@ -64,19 +65,22 @@ def slip_in(step: Step, facts: Sequence[Fact], answer: Answer, ask: Ask, *, weak
     return ""
 
 
-def _edits(link: Excerpt, *, weakening: bool) -> Iterator[_Edit]:
-    """The right side comes first, since it is the one that was just derived."""
-    if (sign := _REVERSED.get(link.kind)) and (weakening or letters(link.left.latex) == letters(link.right.latex)):
+def _edits(link: Excerpt, *, is_explained: bool, weakening: bool) -> Iterator[_Edit]:
+    """The right side comes first, since it is the one that was just derived.
+
+    Unless each name that stands on one side only `is_explained`, it has to cancel, which only a sign can bring about.
+    """
+    if (sign := _REVERSED.get(link.kind)) and is_explained:
         yield _Edit("direction", f"{sign} for {link.sign.latex}", replace(link, sign=Side(sign, sign)))
-    if link.kind != "=" and not (sign and weakening):
+    if link.kind != "=" and not (sign and is_explained and weakening):
         return
-    for kind in _EDITABLE:
+    for kind in _EDITABLE if is_explained else ["sign"]:
         for text, side in _changed(link.right.latex, kind):
             yield _Edit(f"{kind} on the right", f"{text} on the right", replace(link, right=side))
         for text, side in _changed(link.left.latex, kind):
             yield _Edit(f"{kind} on the left", f"{text} on the left", replace(link, left=side))
     for factor, latex in _FACTORS.items():
-        if link.kind == "=":
+        if link.kind == "=" and is_explained:
             yield _Edit("factor", f"a factor of {factor} on the right", _scaled(link, latex))
 
 
@@ -89,9 +93,13 @@ def _changed(latex: str, kind: str) -> Iterator[tuple[str, Side]]:
     for found in re.finditer(_EDITABLE[kind], _SCRIPT.sub(lambda script: " " * len(script[0]), latex)):
         before, old, after = latex[: found.start()], found[0], latex[found.end() :]
         options = [{"-": "+", "+": "-"}.get(old, "")]
+        if kind == "missing square":
+            if not latex.startswith("_", found.end()):
+                yield f"a square after '{before[-24:].strip()}'", Side(f"{before}^2 {after}", f"{before}^2 {after}")
+            continue
         if kind == "number":
             number = int(old)
-            options = [str(n) for n in dict.fromkeys((number - 1, number + 1, 2 * number, number // 2)) if n > 0]
+            options = [str(n) for n in dict.fromkeys((number - 1, number + 1, 2 * number, number // 2, 1)) if n > 0]
         where = f"the {old} before '{after[:24].strip()}'" if after else f"the last {old}"
         for new in options:
             yield f"{new or 'nothing'} for {where}", Side(before + new + after, before + new + after)

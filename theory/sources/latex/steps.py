@@ -14,7 +14,10 @@ from theory.sources.latex.reading import notation_of, question_of
 from theory.sources.latex.terms import with_terms_named
 
 _MOST_CONDITIONS = 12
-_PLAIN_SET = re.compile(r"\\(?:in|subset(?:eq)?)\s*(?:\\math(?:cal|scr)\{[^BSP]\}|[A-Z]|\\Omega|\\Theta|\[\w\])$")
+_PLAIN_SET = re.compile(
+    r"\\(?:in|subset(?:eq)?|to|rightarrow)\s*"
+    r"(?:\\math(?:cal|scr)\{[^BSP]\}|[A-Z]|\\Omega|\\Theta|\[\w\]|\\mathbb\{R\}(?:\^(?:\w|\{[^{}+]*\}))?)$"
+)
 _CLAUSE_END = re.compile(r";(?![^(\[]*[)\]])")
 
 

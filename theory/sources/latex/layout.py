@@ -70,9 +70,8 @@ SIGNS = {
     **dict.fromkeys((r"\ge", r"\geq", r"\geqslant", r"\geqq", "≥", "⩾", ">="), ">="),
     **{r"\lesssim": "O", "≲": "O", r"\gtrsim": "Omega", "≳": "Omega", r"\asymp": "Theta", "≍": "Theta"},
     **dict.fromkeys((r"\ne", r"\neq", "≠"), "!="),
-    **dict.fromkeys(
-        (":=", "=:", r"\coloneqq", r"\eqqcolon", r"\coloneq", r"\triangleq", r"\doteq", r"\equiv"), "defines"
-    ),
+    **dict.fromkeys((":=", "=:", r"\coloneqq", r"\eqqcolon", r"\coloneq", r"\triangleq", r"\doteq"), "defines"),
+    r"\equiv": "defines",
     **{rf"\{name}": "other" for name in "ll gg approx sim simeq propto to rightarrow not".split()},  # noqa: SIM905
     **{rf"\{name}": name for name in ("prec", "succ", "preceq", "succeq")},
     **{rf"\{name}": "other" for name in "nleq ngeq lessapprox gtrapprox subset".split()},  # noqa: SIM905

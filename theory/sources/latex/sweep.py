@@ -1,5 +1,6 @@
 """The verdict on a link that nobody has marked. It fails only if no missing condition is a likely cause."""
 
+from dataclasses import replace
 from functools import partial
 
 from theory.answers import Answer
@@ -34,9 +35,11 @@ def unmarked(reasoner: Reasoner, formula: Formula, link: Excerpt, ask: Ask) -> A
         return answer.doubted(_NOT_CREDIBLE)
     is_covered = answer.status == "fails" and (is_order(link) or (names_of(link) <= introduced and link.kind != "="))
     about_it = (fact for fact in step.context.premises if fact.subject & step.names)
-    if (is_covered and all(readable(link, [fact]) for fact in about_it)) or slip_in(step, step.used, answer, ask):
-        return reasoner.verdict(formula, link, ask)
-    return answer.doubted(_NOT_CREDIBLE)
+    slip = slip_in(step, step.used, answer, ask)
+    if not (slip or (is_covered and all(readable(link, [fact]) for fact in about_it))):
+        return answer.doubted(_NOT_CREDIBLE)
+    verdict = reasoner.verdict(formula, link, ask)
+    return replace(verdict, reason=verdict.reason or slip) if verdict.status == "fails" else verdict
 
 
 def _may_be_meant(link: Excerpt) -> bool:

@@ -30,7 +30,7 @@ _EARNED_BY = {
     "proved": "the proof of one of a statement's `steps`",
     "audited": "the audit of a statement's bounds",
 }
-_prepared = lru_cache(maxsize=2)(Prepared)
+_prepared = lru_cache(maxsize=1)(Prepared)
 
 
 class Evidence:

@@ -137,6 +137,8 @@ def examine(
 
     with limited(time_limit, memory_limit):
         verdict = run.concluded(search, seconds)
+    for ground in grounds:
+        ground.forget()
     if shrink and verdict.status == "refuted" and verdict.witness and (note := note_on_state(verdict.witness.replay)):
         verdict = verdict.noting(note)
     if folder is None:

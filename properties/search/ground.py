@@ -75,5 +75,11 @@ class Ground:
         """For work on instances that stay off this one's record."""
         return replace(self, promise=promise or self.promise, purse=purse, attempts=[], origins={}, rarest=())
 
+    def forget(self) -> None:
+        """Frees the instances now. An attempt and its testers name each other, and would wait for a full collection."""
+        while self.attempts:
+            attempt = self.attempts.pop()
+            attempt.testers, attempt.refuter = [], None
+
     def seed(self) -> int:
         return self.random.getrandbits(48)

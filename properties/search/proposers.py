@@ -46,7 +46,7 @@ class Family:
 
     def __init__(self, ground: Ground, number: int) -> None:
         self._ground, self._number, self._place = ground, number, 0
-        self._examples: Iterator[Example[Any]] | None = self._generated()
+        self._examples: Iterator[Example[Any]] | None = _generated(ground, number)
 
     @property
     def hope(self) -> float:
@@ -60,17 +60,6 @@ class Family:
         self._place += 1
         return proposed
 
-    def _generated(self) -> Iterator[Example[Any]]:
-        """The simplest first, and early on some whose sizes are all large together."""
-        ground, seen = self._ground, set()
-        random, share = Random(ground.seed()), ground.share(self._number)
-        for place, example in enumerate(ground.examples_of(self._number).first(share)):
-            grows = place % _GROWN_EVERY == 1 and ground.promise.explores and self._number in ground.usual
-            for one in (example, grows and grown(example.strategy, random, 1 if place == 1 else 0.7)):
-                if one and one.key not in seen:
-                    seen.add(one.key)
-                    yield one
-
     def hear(self, attempt: Attempt) -> None:
         pass
 
@@ -78,6 +67,17 @@ class Family:
     def _prior(self) -> float:
         families = len(self._ground.usual)
         return _GENERATED_ODDS / (min(families, 10) * (self._place + 1) + self._number / families * 2 + 2)
+
+
+def _generated(ground: Ground, family: int) -> Iterator[Example[Any]]:
+    """The simplest first, and early on some whose sizes are all large together."""
+    random, seen = Random(ground.seed()), set()
+    for place, example in enumerate(ground.examples_of(family).first(ground.share(family))):
+        grows = place % _GROWN_EVERY == 1 and ground.promise.explores and family in ground.usual
+        for one in (example, grows and grown(example.strategy, random, 1 if place == 1 else 0.7)):
+            if one and one.key not in seen:
+                seen.add(one.key)
+                yield one
 
 
 class Extremes:

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 RUNS = {
-    "faults.py": ["blind 1", "second_blind 1", "third_blind 1", "known 10", "missed 10"],
+    "faults.py": ["blind 1", "second_blind 1", "third_blind 1", "bandits 3", "known 10", "missed 10"],
     "claims.py": ["all --seeds 10"],
     "derivations.py": [""],
     "power.py": ["", "4 calibration"],

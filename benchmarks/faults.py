@@ -1,6 +1,6 @@
 """Runs the default search on a file of correct and broken reductions. Prints Markdown.
 
-python benchmarks/faults.py [known | missed | blind | second_blind | third_blind] [SEEDS] [faults | correct]
+python benchmarks/faults.py [known | missed | blind | second_blind | third_blind | bandits] [SEEDS] [faults | correct]
 """
 
 import importlib

@@ -53,7 +53,7 @@ class Schedule:
         return sum(length * (choose(row) - row[self.best]) for length, row in self.runs)
 
 
-class _Arms:
+class Pulls:
     def __init__(self, task: BanditTask) -> None:
         self.task, self.referee = task, Referee(task.rounds)
 
@@ -80,7 +80,7 @@ class _Arms:
         return number
 
 
-class BanditOracle(_Arms):
+class BanditOracle(Pulls):
     def __init__(self, task: BanditTask, schedule: Schedule, noise: Noise, rng: Generator) -> None:
         super().__init__(task)
         self._schedule, self._rows, self._noise = schedule, schedule.rows, noise
@@ -103,7 +103,7 @@ class BanditOracle(_Arms):
         return self._paid - self._schedule.totals[self._schedule.best]
 
 
-class Rehearsal(_Arms):
+class Rehearsal(Pulls):
     """Whichever arm is pulled loses, and no other does. A deterministic rule repeats its pulls on the `schedule`.
 
     Every arm loses in the first K rounds, and no two losses are equal, so a random order at the start or a random

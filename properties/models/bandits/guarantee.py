@@ -1,19 +1,21 @@
 """Expected regret under bandit feedback."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from hypothesis.strategies import SearchStrategy
 from numpy.random import Generator
 
 from impl.limits import require_within
-from impl.models.bandits import BanditOracle, BanditTask, Rehearsal, Schedule
+from impl.models.anticipation import Anticipation
+from impl.models.bandits import BanditOracle, BanditTask, Pulls, Rehearsal, Schedule
 from properties.engine.calling import declared_cost
 from properties.engine.promise import Experiment, Promise, Subject, Trial, Units, Violation
 from properties.engine.streams import Streams
-from properties.models.bandits.instances import Bandit, Rehearsed, Steady, families, task_near
+from properties.models.bandits.instances import Anticipated, Bandit, Rehearsed, Steady, families, task_near
 from properties.models.games.limit import Formula, Limit
 from properties.models.games.promise import refereed
 from properties.models.games.sizes import Sizes, Span
@@ -29,7 +31,8 @@ class BanditRegret:
     """The subject's expected loss exceeds the best arm's by at most `bound`, a formula in T and K.
 
     The subject `(task, oracle, rng)` calls `oracle.pull(arm)` in each of `task.rounds` rounds, with one of `task.arms`
-    arms, and gets its loss in [0, 1]. Unless `adversarial`, each arm's losses are independent draws of one law.
+    arms, and gets its loss in [0, 1]. An adversary may set the losses from the earlier pulls, and the best arm is the
+    one of least expected loss. Unless `adversarial`, each arm's losses are independent draws of one law.
     """
 
     bound: Formula
@@ -92,15 +95,15 @@ class _ExpectedRegret(Promise):
         return f"pulling arms at random meets the bound {self.limit.text} at these sizes; give more rounds="
 
     def experiment(self, subject: Subject, game: Bandit, seed: int) -> Experiment:
-        task, schedule, bound = game.task, _schedule(subject, game, seed), self.limit.at(game.parameters)
-        least, most, rounding = schedule.regret_of(min), schedule.regret_of(max), _ROUNDING * task.rounds
+        task, bound, rounding = game.task, self.limit.at(game.parameters), _ROUNDING * game.task.rounds
+        new_oracle, least, most = _adversary(subject, game, seed)
         if bound < least - rounding:
             raise Violation(f"no regret here is below {least:.6g}, and the bound is {bound:.6g}")
         can_fail = bound + rounding < most
 
         def games(streams: Streams) -> Iterator[Trial]:
             while True:
-                oracle = BanditOracle(task, schedule, game.noise, streams.data)
+                oracle = new_oracle(streams.data)
                 _play(subject, oracle, streams.subject)
                 score = min(max((oracle.regret - least) / (most - least), 0), 1) if can_fail else 0
                 yield Trial(score, oracle.regret / bound if bound > 0 else 0.0)
@@ -112,17 +115,33 @@ class _ExpectedRegret(Promise):
         return Experiment(allowed, games, cost, "the bound", units=Units("the expected regret", least, most))
 
 
-def _schedule(subject: Subject, game: Bandit, seed: int) -> Schedule:
-    if not isinstance(game.arms, Rehearsed):
-        return game.arms.schedule(game.task)
-    require_within("losses of a rehearsal", game.task.rounds * game.task.arms, 10**7)
+class _Adversary(NamedTuple):
+    """With the least and the greatest regret that any play can have against it."""
+
+    new_oracle: Callable[[Generator], BanditOracle | Anticipation]
+    least: float
+    most: float
+
+
+def _adversary(subject: Subject, game: Bandit, seed: int) -> _Adversary:
+    task, arms = game.task, game.arms
+    if isinstance(arms, Anticipated):
+        usual = task.rounds / task.arms
+        return _Adversary(lambda rng: Anticipation(task, arms.memory), -usual, task.rounds - usual)
+    schedule = _rehearsed(subject, task, seed) if isinstance(arms, Rehearsed) else arms.schedule(task)
+    new_oracle = partial(BanditOracle, task, schedule, game.noise)
+    return _Adversary(new_oracle, schedule.regret_of(min), schedule.regret_of(max))
+
+
+def _rehearsed(subject: Subject, task: BanditTask, seed: int) -> Schedule:
+    require_within("losses of a rehearsal", task.rounds * task.arms, 10**7)
     streams = Streams(seed, "rehearsal")
     streams.renew()
-    _play(subject, rehearsal := Rehearsal(game.task, streams.data), streams.subject)
+    _play(subject, rehearsal := Rehearsal(task, streams.data), streams.subject)
     return rehearsal.schedule
 
 
-def _play(subject: Subject, oracle: BanditOracle | Rehearsal, rng: Generator) -> None:
+def _play(subject: Subject, oracle: Pulls, rng: Generator) -> None:
     refereed(subject, oracle, rng, lambda output: oracle.referee.require_all_played())
 
 

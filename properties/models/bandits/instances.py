@@ -1,8 +1,10 @@
-"""Bandit games: steady arms, the lower bound's hidden arm, an arm that comes from behind, and a rehearsed rule."""
+"""Bandit games: steady arms, the lower bound's hidden arm, phases, and adversaries that learn."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
@@ -36,23 +38,31 @@ class Steady:
         return f"arm {self.best} has mean loss {self.least:.4g}, and the others {others}{self.most:.4g}"
 
 
-@dataclass(frozen=True)
-class Comeback:
-    """The favourite's mean loss and the others' are `early` for the first `share` of the rounds, and then `late`."""
+class Phase(NamedTuple):
+    """The favourite's mean loss and the others', until this share of the rounds has been played."""
 
+    until: float
+    own: float
+    others: float
+
+
+@dataclass(frozen=True)
+class Phased:
     favourite: int
-    share: float
-    early: tuple[float, float]
-    late: tuple[float, float] = (0.0, 1.0)
+    phases: tuple[Phase, ...]
 
     def schedule(self, task: BanditTask) -> Schedule:
-        turn = round(self.share * task.rounds)
-        early, late = (_row(task, self.favourite, *losses) for losses in (self.early, self.late))
-        return Schedule([(turn, early), (task.rounds - turn, late)])
+        ends = [0, *(round(phase.until * task.rounds) for phase in self.phases)]
+        rows = [_row(task, self.favourite, phase.own, phase.others) for phase in self.phases]
+        return Schedule([(end - start, row) for (start, end), row in zip(pairwise(ends), rows, strict=True)])
 
     def __str__(self) -> str:
-        early, late = (f"{own:g} against {others:g}" for own, others in (self.early, self.late))
-        return f"arm {self.favourite} has mean loss {early} for {self.share:.0%} of the rounds, and then {late}"
+        phases = (f"{own:g} against {others:g} until {until:.0%}" for until, own, others in self.phases)
+        return f"arm {self.favourite} has mean loss {', then '.join(phases)} of the rounds"
+
+
+def comeback(favourite: int, share: float, early: tuple[float, float], late: tuple[float, float] = (0, 1)) -> Phased:
+    return Phased(favourite, (Phase(share, *early), Phase(1, *late)))
 
 
 @dataclass(frozen=True)
@@ -61,7 +71,15 @@ class Rehearsed:
         return "each round's loss falls on the arm that the subject pulled in a rehearsal"
 
 
-Arms = Steady | Comeback | Rehearsed
+@dataclass(frozen=True)
+class Anticipated:
+    memory: int
+
+    def __str__(self) -> str:
+        return f"each round's loss falls on the arm that the subject's past pulls suggest, by runs of {self.memory + 1}"
+
+
+Arms = Steady | Phased | Rehearsed | Anticipated
 
 
 @dataclass(frozen=True)
@@ -90,7 +108,7 @@ def families(rounds: Span, arms: Span, *, adversarial: bool) -> list[SearchStrat
         task = task_near(rounds, arms, draw(rounds.up_to(12, 60, 200, 600)), draw(arms.up_to(2, 3, 6, 20)))
         return Bandit(task, *kind(draw, task))
 
-    kinds = [_hidden, _comeback, _rehearsed] if adversarial else [_hidden]
+    kinds = [_hidden, _comeback, _rehearsed, _overtaken, _anticipated] if adversarial else [_hidden]
     return [with_extremes(games(_steady), _extremes(rounds, arms, adversarial=adversarial)), *map(games, kinds)]
 
 
@@ -114,11 +132,28 @@ def _comeback(draw: DrawFn, task: BanditTask) -> tuple[Arms, Noise]:
     early = pick(draw, [(1.0, 0.0), (1.0, 0.5), (0.2, 0.0), (1.0, 0.8), (1.0, 1.0), (0.0, 0.0)])
     late = pick(draw, [(0.0, 1.0), (0.0, early[1] or 1.0), (0.5, 1.0)])
     share = pick(draw, [0.25, 0.03, 0.1, 0.4, 0.7])
-    return Comeback(pick_place(draw, task.arms), share, early, late), pick(draw, ["no noise", "no noise", "coins"])
+    return comeback(pick_place(draw, task.arms), share, early, late), pick(draw, ["no noise", "no noise", "coins"])
 
 
 def _rehearsed(draw: DrawFn, task: BanditTask) -> tuple[Arms, Noise]:
     return Rehearsed(), "no noise"
+
+
+def _overtaken(draw: DrawFn, task: BanditTask) -> tuple[Arms, Noise]:
+    share, gap = pick(draw, [0.1, 0.03, 0.2]), pick(draw, [0.7, 0.4, 0.9])
+    return _written_off(pick_place(draw, task.arms), share, gap), pick(draw, ["no noise", "coins"])
+
+
+def _written_off(favourite: int, share: float, gap: float) -> Phased:
+    """Every arm loses, then only the favourite, and then only the others, but less than the favourite once did.
+
+    A subject that trusts its averages never tries the favourite again, even a random one such as Thompson sampling.
+    """
+    return Phased(favourite, (Phase(share, 1, 1), Phase(2 * share, 1, 0), Phase(1, 0, gap)))
+
+
+def _anticipated(draw: DrawFn, task: BanditTask) -> tuple[Arms, Noise]:
+    return Anticipated(pick(draw, [0, 1, 3])), "no noise"
 
 
 def _extremes(rounds: Span, arms: Span, *, adversarial: bool) -> list[Bandit]:
@@ -132,14 +167,18 @@ def _extremes(rounds: Span, arms: Span, *, adversarial: bool) -> list[Bandit]:
         found += [Bandit(task, Steady(0, 0.0, 1.0)), Bandit(task, Steady(last, 0.5, 1.0), "coins")]
         found += [Bandit(task, Steady(best, 0.5, 0.99), "coins on the best arm") for best in (0, last)]
         if adversarial:
-            found += [Bandit(task, Rehearsed()), Bandit(task, Comeback(last, 0.25, (1.0, 0.0)))]
-            found += [Bandit(task, Comeback(last, 0.25, (1.0, 0.5), (0.0, 0.5)))]
+            found += [Bandit(task, Rehearsed()), Bandit(task, comeback(last, 0.25, (1.0, 0.0)))]
+            found += [Bandit(task, comeback(last, 0.25, (1.0, 0.5), (0.0, 0.5)))]
     wide, task = task_near(rounds, arms, long // 4, arms.high), task_near(rounds, arms, long, 2)
     found += [Bandit(wide, Steady(wide.arms - 1, 0.0, 1.0)), Bandit(task, Steady(task.arms - 1, 0.1, 0.9), "coins")]
     found += [Bandit(task, Steady(task.arms - 1, 0.5, 0.99), "coins on the best arm")]
     if adversarial:
-        found += [Bandit(task, Comeback(task.arms - 1, *turn)) for turn in [(0.25, (0.2, 0.0)), (0.7, (1.0, 1.0))]]
-    return sorted(dict.fromkeys(found), key=lambda game: game.task.rounds)
+        found += [Bandit(task, comeback(task.arms - 1, *turn)) for turn in [(0.25, (0.2, 0.0)), (0.7, (1.0, 1.0))]]
+    found = sorted(dict.fromkeys(found), key=lambda game: game.task.rounds)
+    if adversarial:  # last, since stored recipes number the extremes
+        for task in dict.fromkeys(task_near(rounds, arms, length, 2) for length in (long // 40, long // 10, long)):
+            found += [Bandit(task, _written_off(task.arms - 1, 0.1, 0.7)), Bandit(task, Anticipated(3))]
+    return found
 
 
 def _row(task: BanditTask, arm: int, own: float, others: float) -> Row:

@@ -1,11 +1,14 @@
+import itertools
 import math
+import re
 
 import numpy as np
 import pytest
 
+from impl.models.anticipation import Anticipation
 from impl.models.bandits import BanditOracle, BanditTask, Rehearsal
 from properties import BanditRegret, BestArm, examine
-from properties.models.bandits.instances import Comeback
+from properties.models.bandits.instances import comeback
 
 SHORT = {"rounds": (1, 600), "arms": (2, 4)}
 
@@ -30,7 +33,7 @@ def at_random(task, oracle, rng):
 def test_the_regret_counted_is_the_expectation_of_that_drawn(noise):
     task = BanditTask(20_000, 3)
     oracle = BanditOracle(
-        task, Comeback(1, 0.25, (0.9, 0.4), (0.2, 0.7)).schedule(task), noise, np.random.default_rng(0)
+        task, comeback(1, 0.25, (0.9, 0.4), (0.2, 0.7)).schedule(task), noise, np.random.default_rng(0)
     )
     losses = np.array([oracle.pull(round_ % 2) for round_ in range(task.rounds)])
     assert 0 <= losses.min() <= losses.max() <= 1
@@ -43,6 +46,38 @@ def test_a_rehearsed_rule_loses_every_round_whatever_its_ties():
     ucb(task, rehearsal := Rehearsal(task, np.random.default_rng(0)), np.random.default_rng(1))
     ucb(task, oracle := BanditOracle(task, rehearsal.schedule, "no noise", None), np.random.default_rng(2))
     assert oracle.regret > 195
+
+
+def thompson(task, oracle, rng):
+    counts = np.ones((2, task.arms))
+    for _ in range(task.rounds):
+        arm = rng.beta(*counts).argmin()
+        loss = oracle.pull(arm)
+        counts[:, arm] += loss, 1 - loss
+
+
+@pytest.mark.parametrize(("adversarial", "status"), [(True, "refuted"), (False, "passed")])
+def test_thompson_sampling_meets_its_bound_on_steady_arms_only(adversarial, status):
+    guarantee = BanditRegret("sqrt(2 T K ln(K))", adversarial, rounds=400, arms=2)
+    assert examine(thompson, guarantee, profile="quick", shrink=False).status == status
+
+
+@pytest.mark.parametrize("memory", [0, 1, 3])
+def test_an_anticipating_adversary_puts_one_loss_on_the_arms_before_it_sees_the_pull(memory):
+    def last_loss(pulls):
+        oracle = Anticipation(BanditTask(len(pulls), 3), memory)
+        return [oracle.pull(arm) for arm in pulls][-1]
+
+    for past in itertools.product(range(3), repeat=5):
+        assert sorted(last_loss([*past, arm]) for arm in range(3)) == [0, 0, 1]
+
+
+@pytest.mark.parametrize(("cycle", "memory"), [([2], 0), ([2, 0, 1], 1), ([1, 1, 0, 2, 2], 3)])
+def test_an_anticipating_adversary_learns_a_cycle(cycle, memory):
+    oracle = Anticipation(BanditTask(300, 3), memory)
+    for arm in itertools.islice(itertools.cycle(cycle), 300):
+        oracle.pull(arm)
+    assert 190 < oracle.regret <= 200
 
 
 @pytest.mark.parametrize(("bound", "status"), [("0.3 T", "passed"), ("0.2 T", "refuted")])
@@ -110,12 +145,12 @@ def evenly(share):
 @pytest.mark.parametrize(
     ("subject", "said"),
     [
-        (evenly(1), "passed"),
-        (evenly(0.02), "refuted"),
+        (evenly(1), "^passed"),
+        (evenly(0.02), "^refuted"),
         (evenly(2), "too many pulls"),
         (lambda *_: None, "returned arm None"),
     ],
 )
 def test_best_arm(subject, said):
     guarantee = BestArm("K (2 ln(K/delta)/eps^2 + 1)", arms=(2, 5), eps=(0.2, 0.4))
-    assert said in str(examine(subject, guarantee, profile="quick", shrink=False))
+    assert re.search(said, str(examine(subject, guarantee, profile="quick", shrink=False)))

@@ -156,6 +156,7 @@ class Slack:
         else:
             tried = f"the hardest of {self.instances} tried, in {self.trials:,} trials"
             lines.append(f"{CONFIDENCE:.0%} intervals, each for its instance: {tried}")
+            lines.append(f"measured at delta = {self.joint.allowed:g}; the slack is often lower at a smaller delta")
         return "\n  ".join(lines + [f"not measured: {text}" for text in self.left_out])
 
     def _repr_html_(self) -> str:

@@ -10,10 +10,12 @@ from hypothesis.strategies import SearchStrategy
 
 from impl.laws import Law, Part
 from impl.points import Array
-from properties.engine.calling import Margin, Misuse
-from properties.engine.promise import Promise
+from properties.engine.calling import Margin, Misuse, called, guarded
+from properties.engine.promise import Experiment, Promise, Subject
+from properties.engine.streams import Streams
 from properties.models.games.sizes import Sizes
-from properties.models.means.samples import AboutTheMean, Draws, Settings
+from properties.models.means.hindsight import require_no_hindsight
+from properties.models.means.samples import EXPECTED, AboutTheMean, Draws, Settings
 from properties.models.reported.intervals import ends
 from properties.search.branches import listed, with_extremes
 from properties.storage.source import GENERATES
@@ -33,7 +35,7 @@ class MeanInterval:
 
     The subject `(x, delta)` gets an array of n independent draws, and returns an upper bound or a pair (low, high).
     If `anytime`, each end is an array with an entry for each draw, and all n intervals must hold the mean at once.
-    The laws are those on [0, 1], unless `laws` gives a strategy or a list.
+    None may depend on later draws. The laws are those on [0, 1], unless `laws` gives a strategy or a list.
     """
 
     n: Sizes = (2, 10_000)
@@ -65,7 +67,7 @@ class MeanInterval:
         if self.laws is None and (delta := nearest(self.delta, 0.1)) >= _LEAST_SETTLED:
             instances += [listed(Draws(settings.sizes.nearest(100), delta, law)) for law in _SETTLED]
         if self.anytime:
-            return [AboutTheMean("every interval of the sequence holds the mean", instances, _at_all_times)]
+            return [_Anytime("every interval of the sequence holds the mean", instances, _at_all_times)]
         return [AboutTheMean("the interval holds the mean", instances, _at_the_end)]
 
 
@@ -82,20 +84,31 @@ def _at_the_end(draws: Draws) -> Callable[[Any], Margin]:
 
 def _at_all_times(draws: Draws) -> Callable[[Any], Margin]:
     holds = _holds(draws)
+    return lambda output: holds(*_sequences(output, draws.n))
 
-    def judge(output: Any) -> Margin:
-        wanted = f"an array of {draws.n:,} upper bounds, or a pair (low, high) of such arrays"
-        try:
-            reported = np.asarray(output, dtype=np.float64)
-        except (TypeError, ValueError):
-            raise ValueError(f"it must report {wanted}, not {output!r:.80}") from None
-        if reported.shape not in ((draws.n,), (2, draws.n)):
-            raise ValueError(f"it must report {wanted}, not shape {reported.shape}")
-        if np.isnan(reported).any():
-            raise ValueError(f"it reported NaN after draw {np.isnan(reported).nonzero()[-1].min() + 1:,}")
-        return holds(*reported) if reported.ndim == 2 else holds(np.full(draws.n, -np.inf), reported)
 
-    return judge
+def _sequences(output: Any, n: int) -> Array:
+    """The lower ends and the upper ends."""
+    wanted = f"an array of {n:,} upper bounds, or a pair (low, high) of such arrays"
+    try:
+        reported = np.array(output, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise ValueError(f"it must report {wanted}, not {output!r:.80}") from None
+    if reported.shape not in ((n,), (2, n)):
+        raise ValueError(f"it must report {wanted}, not shape {reported.shape}")
+    if np.isnan(reported).any():
+        raise ValueError(f"it reported NaN after draw {np.isnan(reported).nonzero()[-1].min() + 1:,}")
+    return reported if reported.ndim == 2 else np.array([np.full(n, -np.inf), reported])
+
+
+class _Anytime(AboutTheMean):
+    def experiment(self, subject: Subject, draws: Draws, seed: int) -> Experiment:
+        def ends_on(x: Array) -> Array:
+            return np.asarray(guarded(_sequences, called(subject, x, draws.delta, expected=EXPECTED), draws.n))
+
+        trials = super().experiment(subject, draws, seed)
+        require_no_hindsight(ends_on, draws, Streams(seed, "hindsight"))
+        return trials
 
 
 def _holds(draws: Draws) -> Callable[[Array, Array], Margin]:

@@ -108,3 +108,21 @@ def test_every_listed_law_is_run():
     guarantee = MeanInterval(n=1, delta=0.4, laws=laws)
     assert examine(lambda x, delta: seen.add(x[0]) or 1, guarantee, profile="quick").status == "passed"
     assert len(seen) == len(laws)
+
+
+OWN = np.random.default_rng(0)
+
+
+@pytest.mark.parametrize(
+    ("subject", "status"),
+    [
+        (lambda x, delta: np.full(len(x), x.mean() + 1), "refuted"),
+        (lambda x, delta: np.full(len(x), 1 + OWN.integers(2)), "passed"),
+        (lambda x, delta: (x - x.mean()).cumsum() / np.arange(1, len(x) + 1) + x.mean() + 1, "passed"),
+    ],
+    ids=["the last interval at every time", "a coin of its own", "only its rounding looks ahead"],
+)
+def test_a_sequence_may_not_look_ahead(subject, status):
+    verdict = examine(subject, MeanInterval(n=20, delta=0.3, anytime=True), profile="quick", shrink=False)
+    assert verdict.status == status
+    assert status == "passed" or "after draw 1 changes with the draws after the first 10" in verdict.witness.reason

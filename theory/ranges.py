@@ -87,6 +87,7 @@ def _named(pattern: str) -> Callable[[str], bool]:
 
 # What small cases take a name for where neither the conditions nor its use tell.
 is_index = _named("[abhijklmnrstKMNT]|ell|tau|I|#.*")  # in a subscript, where any other letter is a label
+is_counter = _named("[ijkmn]$")  # an index even where it is no subscript
 is_size = _named(r"(?:[dmnKMNT]|\|.*\|)$")
 is_dummy = _named("[a-z]$|theta$|lambda$|alpha$")  # as the argument in a condition, it stands for every point
 is_coefficient = _named("alpha|beta|gamma|eta|lambda|eps|delta|rho|kappa|tau")

@@ -4,12 +4,13 @@ The kinds of node, with their arguments:
 
     number, e, pi, inf, ones          name (its indices)            call (a name, then its arguments)
     add, neg, mul, div, pow           log, exp, abs, max, ...       entry (a vector or matrix, then indices)
-    norm (x, perhaps a subscript)     inner, transpose, trace, det, eigenvalue
+    norm (x, perhaps a subscript)     inner, transpose, trace, det, eigenvalue      cases (value, when, value, ...)
     sum, prod, sup, least, any, all (the body, then constraints on the variable that is the label)
-    integral (body, low, high)        derivative (body, where)      gradient (a call)
+    integral (body, low, high)        derivative, limit (body, where)               gradient (a call)
     mean, variance (body, given, then what the subscript says)      entropy (what, given)      kl, tv, renyi
-    <, <=, =, !=, psd, pd, in, is     and, or, not, indicator       tuple
-    sets: interval, integers, finite, simplex, power (a set, then sizes), set
+    <, <=, =, !=, psd, pd, in, is, sim, subset      and, or, not, indicator         tuple, dot
+    sets: interval, integers, finite, simplex, power (a set, then sizes), set (its indices)
+    law (its parameters)              unsure (the likelier of two readings; the label says which they are)
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -24,9 +25,8 @@ from theory.formulas.hidden import is_hidden
 from theory.formulas.inert import unsealed
 from theory.formulas.opaque import Quantity, letters_of
 
-BINDERS = frozenset(
-    {"sum", "prod", "sup", "least", "any", "all", "integral", "derivative", "argmin", "each", "extreme", "list"}
-)
+AT_POINTS = frozenset({"integral", "derivative", "limit"})  # these bind their variable in the body alone
+BINDERS = AT_POINTS | {"sum", "prod", "sup", "least", "any", "all", "argmin", "each", "extreme", "list"}
 COMPARISONS = frozenset({"<", "<=", "=", "!="})
 
 
@@ -67,7 +67,7 @@ class Node:
     @cached_property
     def names(self) -> tuple["Node", ...]:
         """The names in it that nothing in it binds."""
-        if self.kind in ("integral", "derivative"):  # the variable is bound in the body alone
+        if self.kind in AT_POINTS:
             inside = (one for one in self.args[0].names if one.label != self.label)
             return (*inside, *(one for argument in self.args[1:] for one in argument.names))
         found = (one for argument in self.args for one in argument.names)
@@ -80,7 +80,7 @@ class Node:
         return frozenset(one.label for one in self.names)
 
     def having(self, *args: "Node") -> "Node":
-        return replace(self, args=args)
+        return Node(self.kind, args, self.label, self.spelling)
 
     def mapped(self, change: Callable[["Node"], "Node"]) -> "Node":
         """With each node changed, inner ones first."""
@@ -89,9 +89,10 @@ class Node:
     def replaced(self, letters: Mapping[str, "Node"]) -> "Node":
         if self.is_letter:
             return letters.get(self.label, self)
-        if self.kind in BINDERS:
-            letters = {label: value for label, value in letters.items() if label != self.label}
-        return self.having(*(argument.replaced(letters) for argument in self.args))
+        inner = {x: value for x, value in letters.items() if x != self.label} if self.kind in BINDERS else letters
+        if self.kind in AT_POINTS:
+            return self.having(self.args[0].replaced(inner), *(point.replaced(letters) for point in self.args[1:]))
+        return self.having(*(argument.replaced(inner) for argument in self.args))
 
     def find(self, *kinds: str) -> Iterator["Node"]:
         return (part for part in self.parts if part.kind in kinds)
@@ -122,6 +123,14 @@ def compared(left: Node, sign: str, right: Node) -> Node:
     return node("=" if sign == "==" else sign, left, right)
 
 
+def related(left: Node, sign: str, right: Node) -> Node:
+    """As `compared`, also of matrices and sets."""
+    if sign.startswith(("succ", "prec")):
+        link = compared(left, ">" if sign.startswith("succ") else "<", right)
+        return replace(link, kind="psd" if sign.endswith("eq") else "pd")
+    return compared(left, sign, right)
+
+
 def stem_of(label: str) -> str:
     """x, for x_hat and x_star."""
     return label.partition("_")[0]
@@ -139,8 +148,10 @@ def is_scalar_text(formula: Node) -> bool:
 
 
 _ARITHMETIC = {"number", "e", "pi", "inf", "name", "add", "neg", "mul", "div", "pow", "log", "exp", "abs", "max", "min"}
-_ARITHMETIC |= {"floor", "ceil", "factorial", "binomial", "in", "interval", "integers", *COMPARISONS}
+_ARITHMETIC |= {"floor", "ceil", "factorial", "binomial", "in", "interval", "integers", "unsure", *COMPARISONS}
 ZERO, ONE, TWO, TRUE, INFINITY = number(0), number(1), number(2), Node("and"), Node("inf")
+HALF, REALS = number(Fraction(1, 2)), node("interval", -INFINITY, INFINITY, label="()")
+DOT = Node("dot")  # the open place of f(., z)
 
 _KINDS = {sympy.Add: "add", sympy.Mul: "mul", sympy.Pow: "pow", sympy.And: "and", sympy.Or: "or", sympy.Not: "not"}
 _FUNCTIONS = {"log", "exp", "Abs", "Max", "Min", "floor", "ceiling", "factorial", "binomial"}

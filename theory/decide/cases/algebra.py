@@ -119,7 +119,29 @@ def _cofactor(x: Value, i: int, j: int) -> Number:
 def power(x: Value, y: Number) -> Value:
     if not isinstance(x, Array | Row):
         return numbers.power(x, y)
+    if isinstance(x, Array) and x.ndim == 1 and y == 2:
+        return inner(x, x)
     return _matrix_power(square(x), y)
+
+
+def absolute(x: Value) -> Number:
+    """Bars around a vector give its length, and around a matrix its determinant."""
+    if isinstance(x, Array):
+        return norm(x, 2 * ONE) if x.ndim == 1 else determinant(square(x))
+    return numbers.absolute(scalar(x))
+
+
+def diagonal(x: Value) -> Value:
+    """Of a matrix. A vector gives the matrix of which it is the diagonal."""
+    if not isinstance(x, Array):
+        raise Discard(_MISFIT)
+    return identity(len(x)) * x if x.ndim == 1 else square(x).diagonal().copy()
+
+
+def singular_value(x: Value, *, largest: bool) -> Number:
+    if not (isinstance(x, Array) and x.ndim == 2):
+        raise Discard(_MISFIT)
+    return numbers.power(eigenvalue(x.T.dot(x) if len(x) >= len(x.T) else x.dot(x.T), largest=largest), HALF)
 
 
 def _matrix_power(x: Value, y: Number) -> Value:
@@ -135,12 +157,16 @@ def _matrix_power(x: Value, y: Number) -> Value:
 
 
 def _root(x: Value) -> Value:
+    if _is_diagonal(x):
+        return diagonal(array(numbers.power(entry, HALF) for entry in x.diagonal()))
     if len(x) > 2 or not is_symmetric(x):
         raise Discard("the root of a matrix is computed only if it is symmetric and at most 2 by 2")
-    if len(x) == 1:
-        return array([[numbers.power(x[0, 0], HALF)]])
     volume = numbers.power(determinant(x), HALF)
     return (x + identity(2) * volume) * numbers.power(x.trace() + 2 * volume, -HALF)
+
+
+def _is_diagonal(x: Value) -> bool:
+    return all(entry == 0 for (i, j), entry in np.ndenumerate(x) if i != j)
 
 
 def is_symmetric(x: Value) -> bool:
@@ -157,7 +183,7 @@ def minors(x: Value) -> Iterator[Number]:
 def eigenvalue(x: Value, *, largest: bool) -> Number:
     if not is_symmetric(square(x)):
         raise Discard("it takes an eigenvalue of a matrix that is not symmetric")
-    if all(entry == 0 for entry in entries(x - np.diag(x.diagonal()))):
+    if _is_diagonal(x):
         found = list(x.diagonal())
     else:
         try:
@@ -183,6 +209,8 @@ def norm(x: Value, order: Value, exponent: Number = ONE) -> Number:
         return numbers.power(eigenvalue(x.T.dot(x), largest=True), exponent * HALF)
     if order is None:
         return numbers.power(functools.reduce(numbers.larger, map(numbers.absolute, entries(x))), exponent)
+    if order == 0:
+        return numbers.power(fmpq(sum(numbers.sign(entry) != 0 for entry in entries(x))), exponent)
     if not order >= 1:
         raise Discard("the order of a norm is below 1")
     terms = (entry * entry if order == 2 else numbers.power(numbers.absolute(entry), order) for entry in entries(x))

@@ -1,56 +1,44 @@
-"""Suprema, integrals and infinite sums.
+"""Integrals, infinite sums and limits.
 
 While searching, each is a ball that very likely holds its value. For a counterexample, each is enclosed rigorously, or
 bounded on one side only, so that it refutes in its safe direction alone.
 """
 
-import functools
+import itertools
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
+import numpy as np
 from flint import arb, fmpq
 
-from theory.decide.cases import algebra, numbers
-from theory.decide.cases.algebra import Array, Value, array
-from theory.decide.cases.numbers import HALF, ONE, ZERO, Beyond, Discard, Number, near, whole
-from theory.decide.cases.rules import Rules
-from theory.decide.cases.terms import is_affine
-from theory.formulas.structure import INFINITY, Node, name, node
+from theory.decide.cases import algebra
+from theory.decide.cases.algebra import Array, Value
+from theory.decide.cases.numbers import HALF, ONE, ZERO, Beyond, Discard, Number, TooLarge, near, whole
+from theory.decide.cases.terms import Scope
+from theory.formulas.structure import COMPARISONS, INFINITY, Node
 
-Scope = dict[str, Value]
+if TYPE_CHECKING:
+    from theory.decide.cases.evaluation import Evaluation
+
 _TERMS = 200
 _PIECES = 1024
-_STEPS = 14
-_NEVER_NEGATIVE = ("exp", "abs", "norm", "indicator", "variance", "cosh", "e", "pi")
+_MOST_JUMPS = 6
+_NEVER_NEGATIVE = ("exp", "abs", "norm", "indicator", "variance", "cosh", "e", "pi", "factorial", "positive")
+_NOT_SMOOTH = ("abs", "max", "min", "positive", "floor", "ceil", "sign", "in", *COMPARISONS)
 
 
-class Evaluator(Protocol):
-    rules: Rules
-    sure: bool
-    is_approximate: bool
-
-    def value(self, formula: Node, scope: Scope) -> Value: ...
-
-    def number(self, formula: Node, scope: Scope) -> Value: ...
-
-    def order_of(self, norm: Node, scope: Scope) -> Value: ...
-
-    def check_work(self) -> None: ...
-
-
-def _plain(x: Number) -> Number:
+def plain(x: Number) -> Number:
     if type(x) not in (fmpq, arb):
         raise Discard("an approximate value is not differentiated, nor approximated further")
     return x
 
 
-def _ball(middle: Number, radius: Number) -> arb:
+def ball(middle: Number, radius: Number) -> arb:
     return arb(near(middle)) + arb(0, 1) * arb(near(radius))
 
 
-def _is_never_negative(at: Evaluator, formula: Node, variable: str, low: Number | None, scope: Scope) -> bool:
+def _is_never_negative(at: "Evaluation", formula: Node, variable: str, low: Number | None, scope: Scope) -> bool:
     """By its shape, for every value of the variable from `low` on."""
     if variable not in formula.labels:
         return bool(at.number(formula, scope) >= 0)
@@ -63,228 +51,151 @@ def _is_never_negative(at: Evaluator, formula: Node, variable: str, low: Number 
     return is_monotone and all(_is_never_negative(at, part, variable, low, scope) for part in parts)
 
 
-def series(at: Evaluator, formula: Node, scope: Scope) -> Value:
+def series(at: "Evaluation", formula: Node, scope: Scope) -> Value:
     body, span, wanted = formula.args
     if formula.kind != "sum" or wanted.args:
         raise Discard("it runs over infinitely many indices")
-    low, total, small = whole(at.value(span.args[0], scope)), ZERO, 0
-    at.is_approximate = True
+    low, total, terms = whole(at.value(span.args[0], scope)), arb(0), list[fmpq]()
     for index in range(low, low + _TERMS):
         at.check_work()
-        term = at.number(body, {**scope, formula.label: fmpq(index)})
-        total = total + arb(_plain(term))
-        small = small + 1 if abs(near(term)) * 10**9 <= abs(near(total)) else 0
-        if small == 16 and not at.sure:
-            return _ball(total, abs(near(total)) / 10**6)
+        term = plain(at.number(body, {**scope, formula.label: fmpq(index)}))
+        total, terms = total + term, [*terms, near(term)]
+        if at.sure or len(terms) % 8 or len(terms) < 24:
+            continue
+        if max(map(abs, terms[-16:])) * 10**9 <= abs(near(total)):
+            return ball(total, abs(near(total)) / 10**6)
+        if (rest := _power_tail(terms, index)) is not None and abs(rest) * 25 < abs(near(total)):
+            return ball(total + rest, abs(rest) / 8 + abs(near(total)) / 10**6)
     if at.sure and _is_never_negative(at, body, formula.label, fmpq(low), scope):
         return Beyond(total, 1)
     raise Discard("an infinite sum converges too slowly to be computed")
 
 
-def integral(at: Evaluator, formula: Node, scope: Scope) -> Value:
+def _power_tail(terms: list[fmpq], index: int) -> fmpq | None:
+    """What the rest adds up to, if the terms keep falling like one power of the index."""
+    if index < 16 or not all(x > 0 for x in terms[-9:]):
+        return None
+    earlier, later = (
+        math.log(float(arb(terms[-5 - back] / terms[-1 - back]))) / math.log((index - back) / (index - back - 4))
+        for back in (4, 0)
+    )
+    if not 1.2 < later < 50 or abs(later - earlier) > (later - 1) / 40:
+        return None
+    return terms[-1] * near(arb(index / (later - 1) - 0.5))
+
+
+def limit(at: "Evaluation", formula: Node, scope: Scope) -> Value:
+    """From two points far along the way. That proves nothing, so a limit is never refuted."""
+    body, point = formula.args
+    if at.sure:
+        raise Discard("a limit cannot be enclosed")
+    distances = (fmpq(10) ** (power if point == INFINITY else -power) for power in (4, 6))
+    far, further = (plain(at.number(body, {**scope, formula.label: x})) for x in distances)
+    return ball(further, abs(near(further - far)) + fmpq(1, 10**9))
+
+
+def integral(at: "Evaluation", formula: Node, scope: Scope) -> Value:
     body, *ends = formula.args
-    low, high = (None if any(end.find("inf")) else at.number(end, scope) for end in ends)
-    if ends[0] == INFINITY or ends[1] == -INFINITY or any(type(end) not in (fmpq, arb) for end in (low, high) if end):
+    low, high = (None if any(end.find("inf")) else plain(at.number(end, scope)) for end in ends)
+    if ends[0] == INFINITY or ends[1] == -INFINITY:
         raise Discard("the limits of an integral are not understood")
-    at.is_approximate = True
 
-    def height(x: Number) -> Number:
+    def height(x: Number) -> Value:
         at.check_work()
-        return _plain(at.number(body, {**scope, formula.label: x}))
+        found = at.value(body, {**scope, formula.label: x})
+        return _each(plain, found if isinstance(found, Array) else algebra.scalar(found))
 
-    if not at.sure:
-        return _estimate(height, low, high)
-    is_positive = _is_never_negative(at, body, formula.label, low, scope)
+    if at.sure:
+        return _enclosure(at, height, low, high, is_positive=_is_never_negative(at, body, formula.label, low, scope))
+    is_plain = low is not None and high is not None and not any(body.find(*_NOT_SMOOTH))
+    if is_plain and (found := _of_polynomial(height, low, high)) is not None:
+        return found
+    jumps = _jumps(at, height, low, high) if any(body.find("in", *COMPARISONS)) else []
+    if low is None and high is None and any(body.find("abs")):
+        jumps = sorted({*jumps, ZERO})
+    return sum(_estimate(height, *piece) for piece in itertools.pairwise([low, *jumps, high]))
+
+
+def _each(compute: Callable[..., Number], *values: Value) -> Value:
+    return np.frompyfunc(compute, len(values), 1)(*values) if isinstance(values[0], Array) else compute(*values)
+
+
+def _enclosure(
+    at: "Evaluation", height: Callable[[Number], Value], low: Number | None, high: Number | None, *, is_positive: bool
+) -> Value:
     is_whole = low is not None and high is not None
     start = low if low is not None else (high if high is not None else 16 * ONE) - 32
-    width = ((high if high is not None else start + 32) - start) * fmpq(1, _PIECES)
-    total = arb(0)
-    for piece in range(_PIECES):
+    length, before = (high if high is not None else start + 32) - start, at.work
+    total = height(start + length * fmpq(17, 37)) * arb(0)
+    count = max(16, min(_PIECES, at.most_work // (8 * (at.work - before))))
+    width = length * fmpq(1, count)
+    for piece in range(count):
         try:
-            found = arb(height(arb(start + piece * width).union(arb(start + (piece + 1) * width)))) * width
+            found = height(arb(start + piece * width).union(arb(start + (piece + 1) * width))) * arb(width)
+        except TooLarge:
+            raise
         except Discard:
             found = arb.nan()
-        is_whole &= found.is_finite()
-        total += found if found.is_finite() else 0
-    if is_whole or (is_positive and width > 0):
+        if all(entry.is_finite() for entry in algebra.entries(found)):
+            total = total + found
+        else:
+            is_whole = False
+    if is_whole or (is_positive and width > 0 and not isinstance(total, Array)):
         return total if is_whole else Beyond(total, 1)
     raise Discard("an integral could not be enclosed")
 
 
-def _estimate(height: Callable[[Number], Number], low: Number | None, high: Number | None) -> arb:
-    """By the double exponential rule, whose change from half as many points stands for its error."""
-    terms = []
+def _of_polynomial(height: Callable[[Number], Value], low: Number, high: Number) -> Value | None:
+    """By a rule of five points, if one of three gives exactly the same."""
+    a, b, c, d, e = (height(low + (high - low) * fmpq(k, 10)) for k in (1, 3, 5, 7, 9))
+    fine = ((a + e) * fmpq(275) + (b + d) * fmpq(100) + c * fmpq(402)) * fmpq(1, 1152)
+    coarse = ((a + e) * fmpq(25) + c * fmpq(46)) * fmpq(1, 96)
+    is_exact = all(abs(arb(x)) < 1e-30 for x in algebra.entries(fine - coarse))
+    return fine * (high - low) if is_exact else None
+
+
+def _points(low: Number | None, high: Number | None) -> list[tuple[Number, Number]]:
+    """Those of the double exponential rule, with their weights."""
+    found = []
     for step in range(-24, 25):
         inner, speed = math.sinh(step / 8) * math.pi / 2, math.cosh(step / 8) * math.pi / 16
         if low is not None and high is not None:
             share = arb(1) / (1 + arb(-2 * inner).exp())
-            x, weight = low + (high - low) * share, (high - low) * 2 * share * (1 - share) * speed
+            found.append((low + (high - low) * share, (high - low) * 2 * share * (1 - share) * speed))
         elif low is None and high is None:
-            x, weight = arb(math.sinh(inner)), arb(math.cosh(inner) * speed)
+            found.append((arb(math.sinh(inner)), arb(math.cosh(inner) * speed)))
         else:
             distance = arb(math.exp(inner))
-            x, weight = (low + distance if low is not None else high - distance), distance * speed
-        terms.append(height(x) * weight)
+            found.append((low + distance if low is not None else high - distance, distance * speed))
+    return found
+
+
+def _jumps(at: "Evaluation", height: Callable[[Number], Value], low: Number | None, high: Number | None) -> list[fmpq]:
+    """Where a comparison inside it changes, by bisection."""
+
+    def turns(x: fmpq) -> list[bool]:
+        at.turns = []
+        height(x)
+        return at.turns
+
+    points = sorted(near(x) for x, _ in _points(low, high)[::2])
+    pending = list(itertools.pairwise((x, turns(x)) for x in points))
+    found: list[fmpq] = []
+    while pending:
+        (a, first), (b, last) = pending.pop()
+        if first != last and b - a < (1 + abs(a)) / 10**6:
+            found.append(a)
+        elif first != last:
+            middle = ((a + b) * HALF, turns((a + b) * HALF))
+            pending += [((a, first), middle), (middle, (b, last))]
+        if len(found) > _MOST_JUMPS:
+            raise TooLarge
+    return sorted(found)
+
+
+def _estimate(height: Callable[[Number], Value], low: Number | None, high: Number | None) -> Value:
+    """The change from half as many points stands for its error."""
+    terms = [height(x) * weight for x, weight in _points(low, high)]
     total, coarse = sum(terms), 2 * sum(terms[::2])
-    error = 3 * abs(total - coarse) + 8 * (abs(terms[0]) + abs(terms[-1])) + sum(map(abs, terms)) / 10**7
-    return _ball(total, error)
-
-
-@dataclass
-class _Domain:
-    """A box, perhaps within a ball or the simplex."""
-
-    size: int | None  # None for a number
-    low: Number | None = None
-    high: Number | None = None
-    radius: Number | None = None
-    order: Value = None
-    is_simplex: bool = False
-    is_simple: bool = True  # nothing else constrains it
-
-    def shaped(self, entries: list[Number]) -> Value:
-        return entries[0] if self.size is None else array(entries)
-
-    def projected(self, entries: list[fmpq]) -> list[fmpq]:
-        """A point that is likely to be inside."""
-        if self.low is not None or self.is_simplex:
-            entries = [max(x, near(self.low or ZERO)) for x in entries]
-        if self.high is not None:
-            entries = [min(x, near(self.high)) for x in entries]
-        if self.is_simplex:
-            return [x * numbers.inverse(sum(entries)) for x in entries]
-        if self.radius is not None and not (length := algebra.norm(array(entries), self.order)) <= self.radius:
-            factor = fmpq(*(float(arb(self.radius) / length) * (1 - 1e-12)).as_integer_ratio())
-            return [x * factor for x in entries]
-        return entries
-
-
-def _domain(at: Evaluator, formula: Node, scope: Scope) -> _Domain:
-    variable = name(formula.label)
-    shape = [whole(at.value(size, scope)) for size in at.rules.kinds.shape((formula.label, 0))]
-    if len(shape) > 1 or (shape and not 0 < shape[0] < 9):
-        raise Discard("a supremum over matrices or long vectors is not computed")
-    domain = _Domain(shape[0] if shape else None)
-    for one in formula.args[1:]:
-        left, right = one.args if len(one.args) == 2 else (one, one)
-        is_upper, is_free = one.kind in ("<", "<="), formula.label not in right.labels
-        box = right.args[0] if right.kind == "power" else right
-        if one.kind == "in" and left == variable and box.kind == "interval":
-            domain.low, domain.high = (None if any(end.find("inf")) else at.number(end, scope) for end in box.args)
-        elif one.kind == "in" and left == variable and box.kind == "simplex":
-            domain.is_simplex = True
-        elif is_upper and left == variable and is_free:
-            domain.high = at.number(right, scope)
-        elif is_upper and right == variable and formula.label not in left.labels:
-            domain.low = at.number(left, scope)
-        elif one.kind != "!=" and left.kind in ("norm", "abs") and left.args[0] == variable and is_free:
-            domain.radius, domain.order = at.number(right, scope), at.order_of(left, scope)
-            domain.is_simple &= is_upper or domain.size is not None
-        else:
-            domain.is_simple = False
-    return domain
-
-
-def supremum(at: Evaluator, formula: Node, scope: Scope) -> Value:
-    body, *constraints = formula.args
-    domain = _domain(at, formula, scope)
-
-    def height(of: Node, entries: list[Number]) -> Number:
-        at.check_work()
-        return at.number(of, {**scope, formula.label: domain.shaped(entries)})
-
-    options = [body.args[0], -body.args[0]] if body.kind == "abs" else [body]
-    if domain.is_simple and all(is_affine(option, formula.label) for option in options):
-        found = [_of_affine(functools.partial(height, option), domain) for option in options]
-        return functools.reduce(numbers.larger, found)
-    boxes = [one for one in constraints if one.kind == "in" and one.args[1].kind in ("power", "simplex")]
-    inside = node("and", *(one for one in constraints if one not in boxes))
-
-    def score(entries: list[fmpq]) -> tuple[fmpq, Number, list[fmpq]] | None:
-        try:
-            entries = domain.projected(entries)
-            if not height(inside, entries) or not all(_is_in_box(at, one.args[1], entries, scope) for one in boxes):
-                return None
-            return near(found := height(body, entries)), found, entries
-        except Discard:
-            at.check_work()
-            return None
-
-    at.is_approximate = True
-    best, gain = _climb(score, domain)
-    if at.sure:
-        return best if isinstance(best, Beyond) and best.side == 1 else Beyond(ZERO, 1) + best
-    return _ball(_plain(best), 8 * gain + (abs(near(best)) + fmpq(1, 100)) / (10**6 if domain.size is None else 10**3))
-
-
-def _is_in_box(at: Evaluator, box: Node, entries: list[fmpq], scope: Scope) -> bool:
-    inside = node("in", name("#x"), box.args[0]) if box.kind == "power" else None
-    return inside is None or all(at.value(inside, {**scope, "#x": x}) for x in entries)
-
-
-def _of_affine(height: Callable[[list[Number]], Number], domain: _Domain) -> Number:
-    """Exactly: at a corner of a box or the simplex, and by the dual norm on a ball."""
-    size = domain.size or 1
-    offset = height([ZERO] * size)
-    slopes = [height(list(row)) - offset for row in algebra.identity(size)]
-    has_box = domain.low is not None or domain.high is not None
-    if domain.is_simplex + has_box + (domain.radius is not None) > 1:
-        raise Discard("a supremum over this set is not computed")
-    if domain.is_simplex:
-        return offset + functools.reduce(numbers.larger, slopes)
-    if domain.radius is not None:
-        if numbers.sign(domain.radius) < 0:
-            raise Discard("it takes a supremum over nothing")
-        return offset + domain.radius * algebra.norm(array(slopes), _dual(domain.order))
-    if domain.low is not None and domain.high is not None and numbers.sign(domain.high - domain.low) < 0:
-        raise Discard("it takes a supremum over nothing")
-    ends = [(slope, domain.high if side > 0 else domain.low) for slope in slopes if (side := numbers.sign(slope))]
-    if any(end is None for _, end in ends):
-        raise Discard("a supremum is infinite")
-    return offset + sum((slope * end for slope, end in ends), ZERO)
-
-
-def _dual(order: Value) -> Value:
-    if isinstance(order, Array):
-        return algebra.power(order, -ONE)
-    if isinstance(order, str):
-        raise Discard("a supremum over this set is not computed")
-    return ONE if order is None else None if order == 1 else order * numbers.inverse(order - 1)
-
-
-def _starts(domain: _Domain) -> Iterator[list[fmpq]]:
-    if domain.size is not None:
-        yield from ([x] * domain.size for x in (ZERO, ONE, -ONE))
-        yield from (list(row * x) for row in algebra.identity(domain.size) for x in (2, -2))
-    elif domain.low is not None and domain.high is not None:
-        shares = [fmpq(k, 8) for k in range(9)] + [fmpq(1, 512), fmpq(511, 512)]
-        yield from ([near(domain.low + (domain.high - domain.low) * share)] for share in shares)
-    else:
-        origin = near(domain.low if domain.low is not None else domain.high if domain.high is not None else ZERO)
-        sides = [side for side, end in ((1, domain.high), (-1, domain.low)) if end is None]
-        yield from ([origin + side * x] for side in sides for x in (ZERO, *(fmpq(4) ** k for k in range(-5, 6))))
-
-
-def _climb(
-    score: Callable[[list[fmpq]], tuple[fmpq, Number, list[fmpq]] | None], domain: _Domain
-) -> tuple[Number, fmpq]:
-    """The best value found by steps that halve, and what the last few of them gained."""
-    if not (found := [scored for start in _starts(domain) if (scored := score(start))]):
-        raise Discard("it takes a supremum over nothing")
-    best = max(found, key=lambda scored: scored[0])
-    step, heights = max(map(abs, best[2])) * HALF or fmpq(1, 64), list[fmpq]()
-    for _ in range(4 * _STEPS):
-        before = best
-        for place in range(len(best[2])):
-            for move in (step, -step):
-                trial = score([x + move if i == place else x for i, x in enumerate(best[2])])
-                if trial and trial[0] > best[0]:
-                    best = trial
-                    break
-        if best is before:
-            step, heights = step * HALF, [*heights, best[0]]
-            if len(heights) == (_STEPS if domain.size is None else _STEPS - 5):
-                return best[1], best[0] - heights[-3]
-        elif not heights:
-            step *= 2
-    raise Discard("a supremum was not found, and may be infinite")
+    error = 3 * abs(total - coarse) + 8 * (abs(terms[0]) + abs(terms[-1])) + sum(map(abs, terms)) / 10**5
+    return _each(ball, total, error)

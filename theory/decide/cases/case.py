@@ -1,5 +1,6 @@
 """One case: the value of each name, drawn when it is first needed, within the bounds that the conditions set."""
 
+import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
@@ -8,14 +9,15 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from theory.decide.cases import algebra, numbers
+from theory.decide.cases import algebra, chance, numbers
 from theory.decide.cases.algebra import Array, Value, array
+from theory.decide.cases.chance import Coin
 from theory.decide.cases.draws import Draws, Span
-from theory.decide.cases.evaluation import Evaluation, Scope
-from theory.decide.cases.functions import shaped_value
-from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard, Dual, near, whole
+from theory.decide.cases.evaluation import Evaluation
+from theory.decide.cases.functions import Coefficients, shaped_value
+from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard, Dual, TooLarge, near, whole
 from theory.decide.cases.rules import SHAPED, Limit, Rules
-from theory.decide.cases.terms import Family, family_of, places_of, shifted
+from theory.decide.cases.terms import Family, Scope, family_of, places_of, shifted
 from theory.formulas.structure import TRUE, Node
 
 Key = tuple[Hashable, ...]  # a label, then what tells its values apart
@@ -35,13 +37,14 @@ class Case(Evaluation):
         self.draws, self.atoms = draws, atoms
         self.used: dict[Key, bool] = {}  # each atom that was read, and whether it must be whole
         self.seen: dict[Family, dict[Key, tuple[Value, ...]]] = defaultdict(dict)  # the indices and arguments met
-        self.drawn: dict[tuple[Family, Key, int | None], Value] = {}
+        self.drawn: dict[tuple[Family, Key, tuple[int, ...]], Value] = {}
+        self.shapes: dict[Hashable, list[Coefficients]] = {}  # of each function that has only properties
         self._waiting: set[Hashable] = set()
         self._vectors: list[Value] = []
 
     def forget(self) -> None:
         """After an atom has changed."""
-        self.used, self.drawn, self.known = {}, {}, {}
+        self.used, self.drawn, self.known, self.shapes = {}, {}, {}, {}
 
     def atom(self, key: Key, span: Span, forms: set[str] | None = None) -> fmpq:
         """With `forms`, it is whole."""
@@ -66,11 +69,13 @@ class Case(Evaluation):
         if is_moving and not (is_shaped or family in self.rules.definitions):
             raise Discard(f"{label} has no derivative here")
         key = tuple(map(key_of, places))
-        self.work += 12 if is_shaped else 1
+        self.work += 1 + 2 * len(places)
+        self.check_work()
         if not is_moving:
             self.seen[family].setdefault(key, places)
-        self.check_work()
-        if not is_moving and (found := self.known.get((family, key))) is not None:
+        # A formula tells apart even the arguments that share a key.
+        is_kept = not is_moving and (not (is_shaped or family in self.rules.definitions) or all(map(_is_whole, places)))
+        if is_kept and (found := self.known.get((family, key))) is not None:
             return found
         if (found := self._defined(family, key, places)) is not None:
             pass
@@ -82,13 +87,25 @@ class Case(Evaluation):
             found = self.entry(self.lookup(reference.having(*reference.args[:count]), places[:count]), places[count:])
         else:
             found = self._free(family, key, places)
-        if not is_moving:
+        if is_kept:
             self.known[family, key] = found
         return found
+
+    def derived(self, call: Node, places: tuple[Value, ...], order: int) -> Value:
+        traits = self.rules.traits[call.args[0].label]
+        if family_of(call) in self.rules.definitions or order > 2 or traits.keys() & {"linear", "flat"}:
+            self.lookup(call, places)  # conditions on the function now apply at this point
+            return super().derived(call, places, order)
+        key = tuple(map(key_of, places))
+        if not any(type(x) is Dual for x in algebra.entries(places[-1])):
+            self.seen[family_of(call)].setdefault(key, places)
+        return shaped_value(self, call, key[:-1], places[-1:], order)
 
     def _defined(self, family: Family, key: Key, places: tuple[Value, ...]) -> Value | None:
         for limit in self.rules.definitions.get(family, ()):
             if (scope := self._matched(limit, places)) is not None:
+                if limit.value.kind == "law":
+                    return chance.drawn(self, limit.value, scope, (family[0], *key), *self._shape(family)[:1] or [None])
                 return self._waited((family, key), lambda: self.value(limit.value, scope))  # noqa: B023
         if family in self.rules.recurrent and min(map(whole, places)) < self.rules.starts.get(family, 1):
             raise Discard("an index lies before the start of its sequence")
@@ -128,28 +145,45 @@ class Case(Evaluation):
             if scope is not None:
                 yield limit, scope, value
 
-    def _free(self, family: Family, key: Key, places: tuple[Value, ...]) -> Value:
-        label = family[0].removesuffix("()")
+    def _shape(self, family: Family) -> list[int]:
         shape = [whole(self.value(size, {})) for size in self.rules.kinds.shape(family)]
         if not all(0 < side <= _LARGEST_SIDE // len(shape) for side in shape):
-            raise Discard("a dimension is too large")
-        outcome, own, owner = None, key, family
-        if self.rules.is_random(label):
-            traits = self.rules.traits[label]
-            if "signs" in traits:
-                signs = [2 * ONE * self.tossed((label, *key, *at)) - 1 for at in _positions(shape)]
-                return array(signs).reshape(shape) if shape else signs[0]
-            outcome = self.tossed(self.coin_of(label, key))
-            own = () if "iid" in traits else key
-            owner = (self._owner(label), 0) if "iid" in traits and family[0] == label else family
+            raise TooLarge
+        return shape
+
+    def _free(self, family: Family, key: Key, places: tuple[Value, ...]) -> Value:
+        label, shape = family[0].removesuffix("()"), self._shape(family)
+        is_random = self.rules.is_random(label)
+        if is_random and "signs" in self.rules.traits[label]:
+            signs = [2 * ONE * self.tossed((label, *key, *at), lambda: [HALF, HALF]) - 1 for at in _positions(shape)]
+            return array(signs).reshape(shape) if shape else signs[0]
+        coins = self.coins_of(label, key) if is_random else []
+        outcome = tuple(self.tossed(coin, functools.partial(self.law, coin)) for coin in coins)
+        centre = self.rules.centres.get(family)
+        if centre is None or (scope := self._matched(centre, places)) is None:
+            return self._drawn(family, key, places, outcome)
+        *others, last = self.law(coins[-1]) if coins else [ONE]
+        if coins and outcome[-1] < len(others):
+            return self._drawn(family, key, places, outcome)
+        # The last outcome takes the value that gives it its stated mean.
+        found = self._waited((family, key), lambda: self.value(centre.value, scope))
+        for k, weight in enumerate(others):
+            found = algebra.add(found, self._drawn(family, key, places, (*outcome[:-1], k)) * -weight)
+        if shape and not isinstance(found, Array):
+            found = algebra.add(found, self._drawn(family, key, places, outcome) * ZERO)
+        self.drawn[family, key, outcome] = found = found * numbers.inverse(last)
+        return found
+
+    def _drawn(self, family: Family, key: Key, places: tuple[Value, ...], outcome: tuple[int, ...]) -> Value:
         if (found := self.drawn.get((family, key, outcome))) is None:
-            prefix = (*owner, *own, *([] if outcome is None else [f"outcome {outcome}"]))
-            draw = (
-                (lambda: self._array(family, prefix, places, shape))
-                if shape
-                else (lambda: self._number(family, prefix, places))
-            )
-            found = self.drawn[family, key, outcome] = self._waited((family, key, outcome), draw)
+            label = family[0].removesuffix("()")
+            prefix = (*family, *key)
+            if outcome and "iid" in self.rules.traits[label]:
+                prefix = (self._owner(label), 0) if family[0] == label else family
+            prefix, shape = (*prefix, *(f"outcome {k}" for k in outcome)), self._shape(family)
+            draw = functools.partial(self._array, shape=shape) if shape else self._number
+            found = self._waited((family, key, outcome), lambda: draw(family, prefix, places))
+            self.drawn[family, key, outcome] = found
         return found
 
     def _number(self, family: Family, key: Key, places: tuple[Value, ...], span: Span | None = None) -> Value:
@@ -173,12 +207,17 @@ class Case(Evaluation):
         if (*key, *positions[0]) not in self.atoms and len(shape) == 1 and "simplex" not in forms:
             self._suggest(key, shape[0], exact_norm=any(limit.measure for limit, _, _ in limits))
         entries: Family = (family[0], family[1] + len(shape))
-        span = Span(ZERO) if "simplex" in forms else None
+        span = Span(ZERO) if forms & {"simplex", "stochastic"} else None
         found = array(self._number(entries, (*key, *at), (*places, *map(fmpq, at)), span) for at in positions).reshape(
             shape
         )
         if "simplex" in forms:
             found = found * numbers.inverse(found.sum())
+        elif "stochastic" in forms:
+            found = array(row * numbers.inverse(row.sum()) for row in found)
+        elif "orthogonal" in forms:  # by Cayley's transform
+            skew, unit = algebra.square(found) - found.T, algebra.identity(len(found))
+            found = (unit - skew).dot(algebra.power(unit + skew, -ONE))
         elif "symmetric" in forms:
             found = self._symmetric(algebra.square(found), limits)
         for limit, scope, end in limits:
@@ -231,13 +270,18 @@ class Case(Evaluation):
         first = self.rules.traits[label]["iid"]
         return first.label if first.kind == "name" else label
 
-    def coin_of(self, label: str, key: Key) -> Key:
-        return (label, *key) if {"independent", "iid"} & self.rules.traits[label].keys() else _SHARED
+    def coins_of(self, label: str, key: Key) -> list[Coin]:
+        """Those on which a random value depends. In a process, they are its own round and the one before."""
+        traits = self.rules.traits[label]
+        if "independent" in traits or "iid" in traits:
+            return [(label, *key)]
+        if "adapted" not in traits or not key or not isinstance(key[0], int):
+            return [_SHARED]
+        before = [("#round", key[0] - 1)] if key[0] > 1 else []
+        return before if "predictable" in traits else [*before, ("#round", key[0])]
 
-    def law(self, coin: Key) -> list[fmpq]:
+    def law(self, coin: Coin) -> list[fmpq]:
         traits = self.rules.traits.get(str(coin[0]), {})
-        if "signs" in traits:
-            return [HALF, HALF]
         coin = (self._owner(str(coin[0])),) if "iid" in traits else coin
         most = 4 if coin == _SHARED else 3 if len(coin) == 1 and "iid" not in traits else 2
         count = whole(self.atom(("#outcomes", *coin), Span(2 * ONE, fmpq(most)), {"index"}))
@@ -248,11 +292,15 @@ class Case(Evaluation):
 
 def key_of(value: Value) -> Hashable:
     """Equal for equal values. Values that differ by very little may share a key, and then a function's value too."""
-    if type(value) is fmpq and value.q == 1:
+    if _is_whole(value):
         return int(value.p)
     if isinstance(value, Array | algebra.Row):
         return tuple(map(key_of, algebra.entries(value)))
-    return round(float(arb(near(value))), 12)
+    return round(float(value if type(value) is fmpq and value.height_bits() < 900 else arb(near(value))), 12)
+
+
+def _is_whole(value: Value) -> bool:
+    return type(value) is fmpq and value.q == 1
 
 
 def _positions(shape: list[int]) -> Iterator[tuple[int, ...]]:

@@ -11,10 +11,9 @@ from flint import arb, fmpq
 from theory.decide.cases import algebra
 from theory.decide.cases.algebra import Value
 from theory.decide.cases.case import Case, Key, key_of
-from theory.decide.cases.evaluation import Scope
-from theory.decide.cases.numbers import ONE, ZERO, Beyond, Discard, Number, Unmet, floor, near
+from theory.decide.cases.numbers import ONE, ZERO, Beyond, Discard, Number, TooLarge, Unmet, floor, near
 from theory.decide.cases.rules import Rule
-from theory.decide.cases.terms import references
+from theory.decide.cases.terms import Scope, references
 from theory.formulas.structure import COMPARISONS, TRUE, Node, name
 
 CLOSE = 1e-30  # an irrational value cannot be shown to equal another, but it can be shown to be this close
@@ -150,7 +149,7 @@ def _candidates(case: Case, rule: Rule, at: int) -> dict[object, Value]:
         if is_stepping and (met := [key for key in seen if isinstance(key, int)]) and len(met) == len(seen):
             low, high = min(case.rules.starts.get(family, 1), *met), max(met)
             if high - low > 1000:
-                raise Discard("its cases are too large to compute")
+                raise TooLarge
             found |= {t: fmpq(t) for t in range(low - min(offsets), high - max(offsets) + 1)}
         elif offsets[0]:
             found |= {key_of(value - offsets[0]): value - offsets[0] for value in seen.values()}
@@ -212,17 +211,19 @@ def _mended(case: Case, fact: Node, scope: Scope, spent: set[Key]) -> bool:
         case.work += 8
         return gaps_of(case, fact, scope)
 
-    failures = 0
-    for _ in range(30):
+    failures, idle = 0, set[tuple[int, Key]]()  # the values that were moved in vain for a gap
+    for _ in range(40):
         gaps = measured()
         if (place := next((i for i, gap in enumerate(gaps) if not (gap.is_met or gap.is_close)), None)) is None:
             return True
-        loose = [key for key, is_whole in case.used.items() if not is_whole and key not in spent]
+        loose = [key for key, is_whole in case.used.items() if not (is_whole or key in spent or (place, key) in idle)]
         if not loose or gaps[place].sign == "!=" or failures > 8:
             return False
-        slopes = [key for key in loose if key[1] == "formula" and key[-2] == "b" and case.draws.chance(0.8)]
-        chosen = case.draws.pick(slopes or [key for key in loose if key[0] != "#weight"] or loose)
-        keys = [key for key in loose if key[0] == chosen[0]] if not slopes and case.draws.chance(0.4) else [chosen]
+        slopes = [key for key in loose if key[1] == "formula" and key[-2] == "b" and key[-1] == place]
+        entries = [key for key in loose if gaps[1:] and key[-1] == place + 1 and key[1] != "formula"]
+        likely = entries + 3 * slopes if case.draws.chance(0.85) else []
+        chosen = case.draws.pick(likely or [key for key in loose if key[0] != "#weight"] or loose)
+        keys = [key for key in loose if key[0] == chosen[0]] if not likely and case.draws.chance(0.4) else [chosen]
         before = dict(case.atoms)
 
         def excess(step: fmpq) -> Gap:
@@ -234,6 +235,7 @@ def _mended(case: Case, fact: Node, scope: Scope, spent: set[Key]) -> bool:
                 spent.update([chosen] if gaps[place].sign == "=" else [])
                 continue
         failures += 1
+        idle.update((place, key) for key in keys if not keys[1:])
         case.atoms.update(before)
         case.check_work()
     return False

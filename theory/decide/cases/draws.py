@@ -61,6 +61,7 @@ class Draws:
     rng: Generator
     style: str = "plain"  # plain, fine, wide, tiny, tied or equal
     length: int = 0  # if it is not 0, what sizes tend to be
+    most: int | None = None  # of a size or an index, where the conditions allow that
     earlier: dict[str, fmpq] = field(default_factory=dict)  # the last value of each name
 
     def chance(self, probability: float) -> bool:
@@ -111,6 +112,8 @@ class Draws:
             step = self.pick(range(max(4, self.length)))
         else:
             step = int(math.exp(self.rng.random() * (12 if self.style == "wide" else 4))) - 1
+        if self.most is not None and forms - {"whole"}:
+            step = min(step, self.most - low)
         step = max(step, 0)
         return span.checked(fmpq(low + (step if span.high is None else step % max(int(span.high) - low + 1, 1))))
 

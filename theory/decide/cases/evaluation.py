@@ -2,23 +2,21 @@
 
 import functools
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 from typing import Any, TypeVar
 
 from flint import arb, fmpq
 
-from theory.decide.cases import algebra, approximation, numbers
+from theory.decide.cases import algebra, approximation, chance, numbers, suprema
 from theory.decide.cases.algebra import Array, Value, array, scalar
-from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard, Dual, sign, whole
+from theory.decide.cases.chance import Coin
+from theory.decide.cases.numbers import ONE, ZERO, Discard, Dual, TooLarge, sign, whole
 from theory.decide.cases.rules import Rules
-from theory.decide.cases.terms import places_of
-from theory.formulas.structure import INFINITY, TRUE, Node
+from theory.decide.cases.terms import Scope, places_of
+from theory.formulas.structure import INFINITY, Node
 
 T = TypeVar("T")
-Scope = dict[str, Value]  # the values of the bound variables
-Coin = tuple[Hashable, ...]  # a source of randomness: a label, then its indices
 MOST_WORK = 12_000  # for one case, in values computed
 _SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1)}
 
@@ -26,8 +24,8 @@ _SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1)}
 class _Toss(Exception):
     """A value depends on a coin whose outcome is not yet fixed."""
 
-    def __init__(self, coin: Coin) -> None:
-        self.coin = coin
+    def __init__(self, coin: Coin, law: list[fmpq]) -> None:
+        self.coin, self.law = coin, law
 
 
 @functools.lru_cache(maxsize=4096)
@@ -41,18 +39,14 @@ class Evaluation(ABC):
     def __init__(self, rules: Rules, *, sure: bool) -> None:
         self.rules, self.sure = rules, sure
         self.work, self.most_work = 0, MOST_WORK * (20 if sure else 1)
-        self.is_approximate = False
         self.outcome: dict[Coin, int] = {}
         self.known: dict[Hashable, Value] = {}  # under this outcome
+        self.turns: list[bool] = []  # how its comparisons came out, by which an integral finds its jumps
         self._depth = 0
 
     @abstractmethod
     def lookup(self, reference: Node, places: tuple[Value, ...]) -> Value:
         """The value of a name, at these indices or arguments."""
-
-    @abstractmethod
-    def law(self, coin: Coin) -> list[fmpq]:
-        """The chance of each outcome of a coin."""
 
     def value(self, formula: Node, scope: Scope) -> Value:
         found = _METHODS.get(formula.kind, _meaningless)(self, formula, scope)
@@ -68,20 +62,20 @@ class Evaluation(ABC):
 
     def check_work(self) -> None:
         if self.work > self.most_work:
-            raise Discard("its cases are too large to compute")
+            raise TooLarge
 
-    def tossed(self, coin: Coin) -> int:
+    def tossed(self, coin: Coin, law: Callable[[], list[fmpq]]) -> int:
         if coin not in self.outcome:
-            raise _Toss(coin)
+            raise _Toss(coin, law())
         return self.outcome[coin]
 
-    def outcomes(self, compute: Callable[[], T], over: frozenset[str] | None = None) -> list[tuple[fmpq, T]]:
+    def outcomes(self, compute: Callable[[], T], kept: Callable[[Coin], bool] | None = None) -> list[tuple[fmpq, T]]:
         """The result under each outcome, with its probability. Only the coins that are needed are tossed.
 
-        With `over`, the coins of other names keep the outcome that they have.
+        Those that are `kept` stay as they are.
         """
         saved, found = (self.outcome, self.known), []
-        pending = [({coin: k for coin, k in self.outcome.items() if over and coin[0] not in over}, ONE)]
+        pending = [({coin: k for coin, k in self.outcome.items() if kept and kept(coin)}, ONE)]
         try:
             while pending:
                 (self.outcome, weight), self.known = pending.pop(), {}
@@ -90,10 +84,10 @@ class Evaluation(ABC):
                 try:
                     found.append((weight, compute()))
                 except _Toss as toss:
-                    if over and toss.coin[0] not in over:
+                    if kept and kept(toss.coin):
                         raise
-                    law = list(enumerate(self.law(toss.coin)))
-                    pending += [(self.outcome | {toss.coin: k}, weight * chance) for k, chance in reversed(law)]
+                    law = [(k, p) for k, p in enumerate(toss.law) if p != 0]
+                    pending += [(self.outcome | {toss.coin: k}, weight * p) for k, p in reversed(law)]
         finally:
             self.outcome, self.known = saved
         return found
@@ -174,7 +168,11 @@ class Evaluation(ABC):
     def _fold(self, formula: Node, scope: Scope) -> Value:
         if formula.args[1].args[-1] == INFINITY:
             return approximation.series(self, formula, scope)
-        terms = [self.value(formula.args[0], inner) for inner in self._values(formula, scope)]
+        body, span, wanted = formula.args
+        if formula.kind == "sum" and span.kind == "integers" and not wanted.args and formula.label not in body.labels:
+            low, high = (whole(self.value(end, scope)) for end in span.args)
+            return algebra.multiply(self.value(body, scope), fmpq(high - low + 1)) if low <= high else ZERO
+        terms = [self.value(body, inner) for inner in self._values(formula, scope)]
         if formula.kind == "list":
             return array(entry for term in terms for entry in algebra.entries(term))
         combine, empty = _FOLDS[formula.kind]
@@ -184,8 +182,12 @@ class Evaluation(ABC):
 
     def _compare(self, formula: Node, scope: Scope) -> Value:
         gap = algebra.add(self.value(formula.args[0], scope), algebra.negative(self.value(formula.args[1], scope)))
-        found = (sign(entry) in _SIGNS[formula.kind] for entry in algebra.entries(gap))
-        return fmpq(int(any(found) if formula.kind == "!=" else all(found)))
+        found = [sign(entry) in _SIGNS[formula.kind] for entry in algebra.entries(gap)]
+        return self._turned(any(found) if formula.kind == "!=" else all(found))
+
+    def _turned(self, truth: bool) -> fmpq:
+        self.turns.append(truth)
+        return ONE if truth else ZERO
 
     def _member(self, formula: Node, scope: Scope) -> Value:
         x, domain = self.number(formula.args[0], scope), formula.args[1]
@@ -198,74 +200,18 @@ class Evaluation(ABC):
             (side * sign(x - self.number(end, scope)), mark) for end, side, mark in ends if not any(end.find("inf"))
         ]
         is_inside = all(found > 0 or (found == 0 and mark in "[]") for found, mark in signs)
-        return fmpq(int(is_inside and (domain.kind == "interval" or numbers.floor(x) == x)))
+        return self._turned(is_inside and (domain.kind == "interval" or numbers.floor(x) == x))
 
     def truth(self, formula: Node, scope: Scope) -> bool:
         if type(found := self.value(formula, scope)) is not fmpq or found not in (0, 1):
             raise Discard("it takes a number for an event")
         return bool(found)
 
-    def _weighted(self, formula: Node, scope: Scope) -> list[tuple[fmpq, Value]]:
-        """The values of the body with their probabilities, given what follows the bar."""
-        body, given, *over = formula.args
-        labels = frozenset(one.label for one in over if self.rules.is_random(one.label)) or None
-        if given == TRUE or not given.args:
-            return self.outcomes(lambda: self.value(body, scope), labels)
-        is_event = [self._is_event(one) for one in given.args]
-        wanted = [ONE if event else self.value(one, scope) for one, event in zip(given.args, is_event, strict=True)]
-
-        def agreeing() -> Value | None:
-            gaps = (algebra.add(self.value(one, scope), -x) for one, x in zip(given.args, wanted, strict=True))
-            return None if any(sign(x) for gap in gaps for x in algebra.entries(gap)) else self.value(body, scope)
-
-        found = [(weight, value) for weight, value in self.outcomes(agreeing, labels) if value is not None]
-        scale = numbers.inverse(sum((weight for weight, _ in found), ZERO))
-        return [(weight * scale, value) for weight, value in found]
-
-    def _is_event(self, formula: Node) -> bool:
-        is_statement = formula.kind in (*_SIGNS, "in", "and", "or", "not", "any", "all")
-        return is_statement or (formula.kind == "name" and "event" in self.rules.traits.get(formula.label, ()))
-
-    def _mean(self, formula: Node, scope: Scope) -> Value:
-        return _average(self._weighted(formula, scope))
-
-    def _variance(self, formula: Node, scope: Scope) -> Value:
-        found = [(weight, scalar(value)) for weight, value in self._weighted(formula, scope)]
-        mean = _average(found)
-        return _average([(weight, (value - mean) * (value - mean)) for weight, value in found])
-
-    def _entropy(self, formula: Node, scope: Scope) -> Value:
-        def values() -> list[tuple[fmpq, ...]]:
-            found = [
-                tuple(x for one in part.args for x in algebra.entries(self.value(one, scope))) for part in formula.args
-            ]
-            if any(type(x) is not fmpq for part in found for x in part):
-                raise Discard("two values are too close to tell apart")
-            return found
-
-        joint, given = defaultdict[Hashable, Any](int), defaultdict[Hashable, Any](int)
-        for weight, (what, known) in self.outcomes(values):
-            joint[what, known] += weight
-            given[known] += weight
-        return sum((p * numbers.log(p) for p in given.values()), ZERO) - sum(p * numbers.log(p) for p in joint.values())
-
-    def _divergence(self, formula: Node, scope: Scope) -> Value:
-        """Of two probability vectors, or of two coins with these biases."""
-        laws = [self.value(one, scope) for one in formula.args[:2]]
-        p, q = (algebra.entries(law) if isinstance(law, Array) else [law, 1 - law] for law in laws)
-        is_law = all(not x < 0 for x in (*p, *q)) and not any(
-            abs(numbers.near(sum(x) - 1)) > fmpq(1, 10**20) for x in (p, q)
-        )
-        if len(p) != len(q) or not is_law:
-            raise Discard("it takes a divergence of what is no distribution")
-        pairs = [(a, b) for a, b in zip(p, q, strict=True) if formula.kind == "tv" or a != 0]
-        if formula.kind == "tv":
-            return sum(numbers.absolute(a - b) for a, b in pairs) * HALF
-        if formula.kind == "kl":
-            return sum(a * numbers.log(a * numbers.inverse(b)) for a, b in pairs)
-        order = self.number(formula.args[2], scope)
-        total = sum(numbers.power(a, order) * numbers.power(b, 1 - order) for a, b in pairs)
-        return numbers.log(total) * numbers.inverse(order - 1)
+    def _cases(self, formula: Node, scope: Scope) -> Value:
+        for value, when in zip(formula.args[::2], formula.args[1::2], strict=True):
+            if self.truth(when, scope):
+                return self.value(value, scope)
+        raise Discard("none of its cases applies")
 
     def slope(self, compute: Callable[[Value], Value], at: Value) -> Value:
         """The derivative by a number, or the array of those by each entry."""
@@ -290,27 +236,24 @@ class Evaluation(ABC):
 
     def _gradient(self, formula: Node, scope: Scope) -> Value:
         call = formula.args[0]
-        *indices, at = (self.value(place, scope) for place in places_of(call))
-        self.lookup(call, (*indices, at))  # conditions on the function now apply at this point
+        return self.derived(call, tuple(self.value(place, scope) for place in places_of(call)), int(formula.label))
 
-        def derived(order: int, x: Value) -> Value:
+    def derived(self, call: Node, places: tuple[Value, ...], order: int) -> Value:
+        """The derivative of a function by its last argument."""
+
+        def at(depth: int, x: Value) -> Value:
             self.work += 4
-            return self.slope(functools.partial(derived, order - 1), x) if order else self.lookup(call, (*indices, x))
+            return self.slope(functools.partial(at, depth - 1), x) if depth else self.lookup(call, (*places[:-1], x))
 
-        return derived(int(formula.label), at)
+        return at(order, places[-1])
 
-    def _size(self, formula: Node, scope: Scope) -> int:
-        if (
-            not 0
-            < (size := whole(self.value(formula.args[0] if formula.args else self.rules.kinds.dimension, scope)))
-            < 9
-        ):
-            raise Discard("a dimension is too large")
+    def _size(self, stated: tuple[Node, ...], scope: Scope) -> int:
+        if not 0 < (size := whole(self.value(stated[0] if stated else self.rules.kinds.dimension, scope))) < 9:
+            raise TooLarge
         return size
 
-
-def _average(weighted: list[tuple[fmpq, Value]]) -> Value:
-    return functools.reduce(algebra.add, (algebra.multiply(value, weight) for weight, value in weighted))
+    def _basis(self, formula: Node, scope: Scope) -> Value:
+        return self.entry(algebra.identity(self._size((), scope)), (self.value(formula.args[0], scope),))
 
 
 def _of_values(compute: Callable[..., Value]) -> Callable[[Evaluation, Node, Scope], Value]:
@@ -337,8 +280,8 @@ _METHODS: dict[str, Callable[[Any, Node, Scope], Value]] = {
     "number": lambda _, formula, __: _fraction(formula.label),
     "e": lambda *_: arb(1).exp(),
     "pi": lambda *_: arb.pi(),
-    "ones": lambda self, formula, scope: array([ONE] * self._size(formula, scope)),
-    "identity": lambda self, formula, scope: algebra.identity(self._size(formula, scope)),
+    "ones": lambda self, formula, scope: array([ONE] * self._size(formula.args, scope)),
+    "identity": lambda self, formula, scope: algebra.identity(self._size(formula.args, scope)),
     "name": Evaluation._name,
     "call": Evaluation._call,
     "entry": lambda self, f, scope: self.entry(
@@ -350,6 +293,13 @@ _METHODS: dict[str, Callable[[Any, Node, Scope], Value]] = {
     "div": Evaluation._div,
     "pow": Evaluation._pow,
     **{kind: _of_numbers(compute) for kind, compute in numbers.OF_ONE.items()},
+    "abs": _of_values(algebra.absolute),
+    "mod": _of_numbers(lambda x, y: x - y * numbers.floor(x * numbers.inverse(y))),
+    "cases": Evaluation._cases,
+    "basis": Evaluation._basis,
+    "diagonal": _of_values(algebra.diagonal),
+    "singular": lambda self, f, scope: algebra.singular_value(self.value(f.args[0], scope), largest=f.label == "max"),
+    "limit": approximation.limit,
     "binomial": _of_numbers(numbers.binomial),
     "max": _of_numbers(lambda *values: functools.reduce(numbers.larger, values)),
     "min": _of_numbers(lambda *values: functools.reduce(numbers.smaller, values)),
@@ -369,12 +319,12 @@ _METHODS: dict[str, Callable[[Any, Node, Scope], Value]] = {
     "or": lambda self, formula, scope: fmpq(int(any(self.truth(part, scope) for part in formula.args))),
     "not": lambda self, formula, scope: fmpq(int(not self.truth(formula.args[0], scope))),
     "indicator": lambda self, formula, scope: fmpq(int(self.truth(formula.args[0], scope))),
-    "mean": Evaluation._mean,
-    "variance": Evaluation._variance,
-    "entropy": Evaluation._entropy,
-    **dict.fromkeys(("kl", "tv", "renyi"), Evaluation._divergence),
+    "mean": chance.mean,
+    "variance": chance.variance,
+    "entropy": chance.entropy,
+    **dict.fromkeys(("kl", "tv", "renyi"), chance.divergence),
     "derivative": Evaluation._derivative,
     "gradient": Evaluation._gradient,
     "integral": approximation.integral,
-    "extreme": approximation.supremum,
+    "extreme": suprema.supremum,
 }

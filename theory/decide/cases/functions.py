@@ -6,29 +6,28 @@ The last term has a slope between -1 and 1 and a curvature between 0 and 1, so e
 """
 
 from collections.abc import Hashable, Mapping
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from flint import fmpq
 
 from theory.decide.cases import algebra, numbers
-from theory.decide.cases.algebra import Value
+from theory.decide.cases.algebra import Array, Value, array
 from theory.decide.cases.draws import Span
 from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard
-from theory.decide.cases.rules import Rules
+from theory.decide.cases.text import SHAPES
 from theory.formulas.structure import Node
 
+if TYPE_CHECKING:
+    from theory.decide.cases.case import Case
+
 _NOTHING = Span(ZERO, ZERO)
+Coefficients = tuple[fmpq, fmpq, fmpq, fmpq]  # b, q, w and s
 
 
-class Source(Protocol):
-    rules: Rules
-
-    def atom(self, key: tuple[Hashable, ...], span: Span) -> fmpq: ...
-
-    def value(self, formula: Node, scope: dict[str, Value]) -> Value: ...
-
-
-def shaped_value(case: Source, call: Node, indices: tuple[Hashable, ...], arguments: tuple[Value, ...]) -> Value:
+def shaped_value(
+    case: "Case", call: Node, indices: tuple[Hashable, ...], arguments: tuple[Value, ...], order: int = 0
+) -> Value:
+    """With an `order` of 1 or 2, that derivative of a function of one argument that is neither linear nor flat."""
     label = call.args[0].label
     traits, key = case.rules.traits[label], (f"{label}()", "formula", *indices)
     if "linear" in traits:  # as it would be, were the bracket a factor
@@ -38,18 +37,33 @@ def shaped_value(case: Source, call: Node, indices: tuple[Hashable, ...], argume
         if "flat" not in traits:
             raise Discard(f"the properties of {label} are understood only if its values are numbers")
         return algebra.multiply(arguments[-1], ZERO)
-    total = case.atom((*key, "c", 0), Span(ZERO, low_open=True) if "flat" in traits else Span())
-    constants = {word: case.value(value, {word: ZERO} | _indices(call, indices)) for word, value in traits.items()}
-    if not all(type(value) is fmpq for value in constants.values()):
-        raise Discard(f"a constant of {label} is not a fraction")
-    entries = [] if "flat" in traits else [entry for argument in arguments for entry in algebra.entries(argument)]
-    for place, x in enumerate(entries):
-        b, q, w = _coefficients(case, key, place, constants, len(entries))
-        total = total + b * x + q * HALF * x * x
-        if w != 0:
-            z = x - case.atom((*key, "s", place), Span())
-            total = total + w * numbers.power(1 + z * z, HALF)
-    return total
+    if "flat" in traits:
+        return case.atom((*key, "c", 0), Span(ZERO, low_open=True))
+    entries = [entry for argument in arguments for entry in algebra.entries(argument)]
+    if (shape := case.shapes.get((key, len(entries)))) is None:
+        constants = {
+            word: case.value(value, _indices(call, indices)) for word, value in traits.items() if word in SHAPES
+        }
+        if not all(type(value) is fmpq for value in constants.values()):
+            raise Discard(f"a constant of {label} is not a fraction")
+        shape = [_coefficients(case, key, place, constants, len(entries)) for place in range(len(entries))]
+        case.shapes[key, len(entries)] = shape
+    case.work += 3 * len(entries)
+    terms = [_term(x, coefficients, order) for x, coefficients in zip(entries, shape, strict=True)]
+    if not order:
+        return sum(terms, case.atom((*key, "c", 0), Span()))
+    if not isinstance(arguments[0], Array):
+        return terms[0]
+    return array(terms).reshape(arguments[0].shape) if order == 1 else algebra.diagonal(array(terms))
+
+
+def _term(x: Value, coefficients: Coefficients, order: int) -> Value:
+    b, q, w, s = coefficients
+    quadratic = (b * x + q * HALF * x * x, b + q * x, q)[order]
+    if w == 0:
+        return quadratic
+    bend = numbers.power(1 + (x - s) * (x - s), HALF - order)
+    return quadratic + w * (x - s if order == 1 else ONE) * bend
 
 
 def _total(arguments: tuple[Value, ...]) -> Value:
@@ -63,8 +77,8 @@ def _indices(call: Node, indices: tuple[Hashable, ...]) -> dict[str, Value]:
 
 
 def _coefficients(
-    case: Source, key: tuple[Hashable, ...], place: int, constants: Mapping[str, fmpq], size: int
-) -> tuple[fmpq, fmpq, fmpq]:
+    case: "Case", key: tuple[Hashable, ...], place: int, constants: Mapping[str, fmpq], size: int
+) -> Coefficients:
     curvature = Span()
     if "convex" in constants or "strong" in constants:
         curvature = Span(constants.get("strong", ZERO))
@@ -85,7 +99,7 @@ def _coefficients(
         slope = slope.narrowed(abs(w), -1, True)
     if "falls" in constants:
         slope = slope.narrowed(-abs(w), 1, True)
-    return case.atom((*key, "b", place), slope), q, w
+    return case.atom((*key, "b", place), slope), q, w, case.atom((*key, "s", place), Span()) if w != 0 else ZERO
 
 
 def formula_of(atoms: Mapping[tuple[Hashable, ...], fmpq]) -> str:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from theory import ranges
-from theory.decide.cases.resolving import ANY_SIZE, Text
 from theory.decide.cases.terms import (
     Family,
     Slot,
@@ -14,13 +13,16 @@ from theory.decide.cases.terms import (
     references_in,
     slots_of,
 )
+from theory.decide.cases.text import ANY_SIZE, Text
 from theory.formulas.structure import BINDERS, COMPARISONS, INFINITY, ONE, Node, name, node
 
 NUMBER, VECTOR, MATRIX, ROW = 0, 1, 2, -1
 _PRODUCTS = {(ROW, VECTOR): NUMBER, (VECTOR, VECTOR): NUMBER, (VECTOR, ROW): MATRIX, (ROW, MATRIX): ROW}
 _PRODUCTS |= {(MATRIX, VECTOR): VECTOR}
 _OF_NUMBERS = ("log", "exp", "floor", "ceil", "factorial", "binomial", "max", "min", "integers")
-_OF_MATRICES = ("trace", "det", "eigenvalue", "psd", "pd")
+_OF_MATRICES = ("trace", "det", "eigenvalue", "singular", "psd", "pd")
+_OF_KIND = {"vector": VECTOR, "distribution": VECTOR, "whole": NUMBER}
+_OF_KIND |= dict.fromkeys(("matrix", "symmetric", "definite", "semidefinite", "orthogonal", "stochastic"), MATRIX)
 _MOST_ROUNDS = 30
 
 
@@ -38,10 +40,19 @@ class Kinds:
         match formula.kind:
             case "name" | "call":
                 return self.ranks.get(family_of(formula), NUMBER)
-            case "add" | "hadamard":
+            case "add" | "hadamard" | "cases":
                 return next(filter(None, map(self.rank, formula.args)), NUMBER)
-            case "neg" | "div" | "sum" | "prod" | "mean" | "pow":
+            case "neg" | "div" | "sum" | "prod" | "mean" | "integral":
                 return self.rank(formula.args[0])
+            case "pow":
+                return MATRIX if self.rank(formula.args[0]) == MATRIX else NUMBER
+            case "entry":
+                return max(self.rank(formula.args[0]) - len(formula.args) + 1, NUMBER)
+            case "diagonal":
+                return VECTOR if self.rank(formula.args[0]) == MATRIX else MATRIX
+            case "law":
+                is_vector = formula.label == "normal" and any(map(self.rank, formula.args))
+                return VECTOR if is_vector or formula.args[0].kind == "power" else NUMBER
             case "mul":
                 found = NUMBER
                 for rank in map(self.rank, formula.args):
@@ -53,7 +64,7 @@ class Kinds:
                 return self.rank(formula.args[0].args[1]) and int(formula.label)
             case "derivative":
                 return self.rank(formula.args[1]) or self.rank(formula.args[0])
-        return {"ones": VECTOR, "identity": MATRIX}.get(formula.kind, NUMBER)
+        return {"ones": VECTOR, "basis": VECTOR, "identity": MATRIX}.get(formula.kind, NUMBER)
 
     def shape(self, family: Family) -> tuple[Node, ...]:
         return self.sizes.get(family) or (self.dimension,) * self.ranks.get(family, NUMBER)
@@ -91,8 +102,7 @@ def _declare(kinds: Kinds, text: Text) -> None:
             continue
         family = family_of(subject)
         if fact.kind == "is":
-            rank = {"vector": VECTOR, "distribution": VECTOR, "matrix": MATRIX, "whole": NUMBER}.get(fact.label)
-            rank = MATRIX if fact.label in ("symmetric", "definite", "semidefinite") else rank
+            rank = _OF_KIND.get(fact.label)
         elif domain.kind in ("power", "simplex"):
             kinds.sizes.setdefault(family, domain.args[1:] if domain.kind == "power" else domain.args)
             rank = len(domain.args) - 1 if domain.kind == "power" else VECTOR
@@ -163,6 +173,10 @@ class _Inference:
         elif kind in _OF_MATRICES or (kind == "norm" and part.label in ("F", "op")):
             for one in args:
                 self._expect(one, MATRIX)
+        elif kind == "law" and part.label == "normal" and any(map(ranges.is_matrix, args[1].labels)):
+            self._expect(args[1], MATRIX)
+        elif kind == "diagonal" and self.may_guess:
+            self._expect(args[0], self._usual(args[0]))
         elif kind == "norm":
             if args[1:] and not ranges.is_order(args[1].label) and args[1].labels - {"p", "q"}:
                 self._expect(args[1], MATRIX)
@@ -201,7 +215,7 @@ class _Inference:
         if kind in ("name", "call"):
             if self._is_open(formula) and rank != ROW:
                 self.ranks[family_of(formula)] = rank
-        elif kind in ("add", "neg", "div", "sum", "mean") or (kind in ("pow", "prod") and rank == MATRIX):
+        elif kind in ("add", "neg", "div", "sum", "mean", "integral") or (kind in ("pow", "prod") and rank == MATRIX):
             for one in args if kind == "add" else args[:1]:
                 self._expect(one, rank)
         elif kind == "transpose":
@@ -255,6 +269,10 @@ def _is_inverse(formula: Node) -> bool:
     return formula.kind == "pow" and formula.args[1].kind == "number" and formula.args[1].label in ("-1", "1/2", "-1/2")
 
 
+def _slots_in(binder: Node) -> list[Slot]:
+    return [slot for slot, _ in slots_of(binder.label, node("and", binder.args[0], binder.args[2]))]
+
+
 def _find_sizes(kinds: Kinds, text: Text) -> None:
     binders = [part for part in text.parts(*BINDERS) if len(part.args) == 3 and part.args[1].kind == "integers"]
     bound = {part.label for part in binders}
@@ -263,7 +281,7 @@ def _find_sizes(kinds: Kinds, text: Text) -> None:
         high = binder.args[1].args[1]
         if high not in (ANY_SIZE, INFINITY) and not high.labels & bound and not any(high.find("floor", "ceil", "add")):
             by_letter.setdefault(binder.label, high)
-            for slot, _ in slots_of(binder.label, binder.args[0]):
+            for slot in _slots_in(binder):
                 kinds.highs.setdefault(slot, high)
     for fact in text.formulas[1:] * 2:  # the places of one letter in one condition have one range
         for letter in sorted(index_letters([fact]) & fact.labels):
@@ -305,10 +323,8 @@ def _find_sizes(kinds: Kinds, text: Text) -> None:
     for doubt in [doubt for doubt, fact in kinds.guesses.items() if fact.kind == "flat"]:
         kinds.guesses[doubt] = node("=", kinds.dimension, ONE)
 
-    def completed(part: Node) -> Node:
-        if part.kind not in BINDERS or len(part.args) != 3 or part.args[1].args[1:] != (ANY_SIZE,):
-            return part
-        slots = [slot for slot, _ in slots_of(part.label, node("and", part.args[0], part.args[2]))]
+    def known_for(part: Node) -> list[Node]:
+        slots = _slots_in(part)
         entries = [
             (whole, at - whole[1]) for family, at in slots if (whole := kinds.whole_of(family)) and at >= whole[1]
         ]
@@ -316,12 +332,22 @@ def _find_sizes(kinds: Kinds, text: Text) -> None:
             kinds.highs[s] for s in slots if s in kinds.highs
         ]
         known += [kinds.dimension] if any(part.label in one.labels for one in part.find("entry")) else []
-        if not known and part.label not in by_letter:
+        for slot in slots if known else ():
+            kinds.highs.setdefault(slot, known[0])
+        return known
+
+    for binder in [one for one in binders if one.args[1].args[1] == ANY_SIZE] * 2:
+        known_for(binder)
+
+    def completed(part: Node) -> Node:
+        if part.kind not in BINDERS or len(part.args) != 3 or part.args[1].args[1:] != (ANY_SIZE,):
+            return part
+        if not (known := known_for(part)) and part.label not in by_letter:
             own = [one for one in counts if one.label == part.label.upper()]
             hidden = Node("name", (), "#n", "the number of terms")
             by_letter[part.label] = guessed(f"the last {part.label}", "nNKmTd", own or unused, hidden)
         high = known[0] if known else by_letter[part.label]
-        for slot in slots:
+        for slot in _slots_in(part):
             kinds.highs.setdefault(slot, high)
         return part.having(part.args[0], part.args[1].having(part.args[1].args[0], high), part.args[2])
 

@@ -22,6 +22,11 @@ class Unmet(Discard):
     """The case breaks a condition."""
 
 
+class TooLarge(Discard):
+    def __init__(self) -> None:
+        super().__init__("its cases are too large to compute; check its parts one by one")
+
+
 class _Unordered:
     """Only `sign` may compare it with anything."""
 
@@ -236,13 +241,32 @@ def binomial(top: Number, bottom: Number) -> Number:
     return functools.reduce(lambda product, i: product * (top - i) * fmpq(1, i + 1), range(count), ONE)
 
 
+def wave(x: Number, quarters: int) -> Number:
+    """The sine, this many quarter turns further on."""
+    if isinstance(x, Dual):
+        return x.through(wave(x.value, quarters), wave(x.value, quarters + 1))
+    if not abs(near(x)) < _LARGEST_EXPONENT or isinstance(x, Beyond):
+        raise Discard("a value is too large, or only approximate")
+    found = (ONE if quarters % 2 else ZERO) if x == 0 else arb(x).cos() if quarters % 2 else arb(x).sin()
+    return found if quarters % 4 < 2 else -found
+
+
+def gamma(x: Number) -> Number:
+    if not 0 < x < 5000:
+        raise Discard("the gamma function is taken at a negative or huge number")
+    return factorial(x - 1) if type(x) is fmpq and x.q == 1 else arb(x).gamma()
+
+
 OF_ONE: dict[str, Callable[[Number], Number]] = {
     "exp": exp,
     "log": log,
-    "abs": absolute,
     "floor": floor,
     "ceil": lambda x: -floor(-x),
     "factorial": factorial,
+    "gamma": gamma,
+    "positive": lambda x: larger(x, ZERO),
+    "sin": lambda x: wave(x, 0),
+    "cos": lambda x: wave(x, 1),
     "sign": lambda x: fmpq(sign(x)),
     "cosh": lambda x: (exp(x) + exp(-x)) * HALF,
     "sinh": lambda x: (exp(x) - exp(-x)) * HALF,

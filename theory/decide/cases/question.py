@@ -13,7 +13,7 @@ from theory.decide.cases.checking import Result
 from theory.decide.cases.kinds import kinds_of
 from theory.decide.cases.numbers import BITS
 from theory.decide.cases.readings import Readings
-from theory.decide.cases.resolving import resolved, without_minimiser
+from theory.decide.cases.resolving import resolved
 from theory.decide.cases.rules import Rules
 from theory.decide.cases.search import FEWEST_CASES, Search
 from theory.decide.cases.showing import point_of, sides_of
@@ -37,13 +37,12 @@ class Question:
     def __init__(self, claim: Node, given: Sequence[Condition], *, refute: bool = True) -> None:
         self.refute = refute
         facts = list(dict.fromkeys(fact for condition in given for fact in facts_of(condition)))
-        facts = [part for fact in facts for part in without_minimiser(fact, facts)]
         if len(facts) > MOST_FACTS or sum(len(one.parts) for one in (claim, *facts)) > MOST_PARTS:
             raise ValueError(f"small cases take at most {MOST_FACTS} conditions, and {MOST_PARTS} symbols in all")
         for part in claim.find("unread"):
             raise ValueError(part.spelling or f"small cases cannot be made for {part.label}")
         self.claim, self.stated = claim, [fact.spelling for fact in facts]
-        usable = [fact for fact in facts if not any(fact.find("unread", "argmin"))]
+        usable = [fact for fact in facts if not any(fact.find("unread"))]
         self.facts, self.usable = facts, usable
         try:
             self._read()
@@ -97,7 +96,10 @@ class Question:
             cause = wide.discards.most_common(1)[0][0] if wide.discards else "they are too costly"
             how = "too few small cases" if wide.met else "no small case"
             return Trial(Answer("unknown", reason=f"{how} could be tried: {cause}"))
-        return Trial(Answer("tested", cases=len(wide.cases)))
+        if wide.hollow:
+            return Trial(Answer("unknown", reason=f"no small case breaks it, but {wide.hollow}"))
+        notes = [f"it took the likelier reading of what is {one}" for one in self.readings.text.ambiguities]
+        return Trial(Answer("tested", cases=len(wide.cases), notes=tuple(notes)))
 
     def _on_fewer_conditions(self) -> Trial | None:
         """Conditions that bring in further names cost cases. What is true without them is true with them."""
@@ -114,21 +116,27 @@ class Question:
             return None
         readings = _readings(self.claim, near)
         search = Search(readings.wide(), readings.claim, np.random.default_rng(0)).run({})
-        if search.counterexample or search.suspect or not search.is_enough:
+        if search.counterexample or search.suspect or not search.is_enough or search.hollow:
             return None
         self.readings, self.unused = readings, [fact.spelling for fact in self.facts if fact not in near]
         return Trial(Answer("tested", cases=len(search.cases)))
 
     def _refutation(self, wide: Search) -> Answer:
         """A counterexample that the author cannot dismiss, or why there is none."""
-        found, doubts = [], [*self.readings.doubts, *self.readings.suspicions]
-        for guesses, rules, fallback in () if doubts else self.readings.narrow():
-            search = self.search(rules, wide.counterexample.case.atoms if wide.counterexample else {}, effort=2)
+        readings, found = self.readings, list[Search]()
+        for ambiguity in readings.text.ambiguities:
+            return Answer("unknown", reason=ambiguity)
+        doubts = [*readings.doubts, *readings.suspicions]
+        if (narrow := readings.narrow()) is None:
+            doubts.append("too many of its names have no range; state their ranges in a given")
+        start = wide.counterexample.case.atoms if wide.counterexample else {}
+        for guesses in () if doubts else narrow or ():
+            search = self.search(readings.under(guesses, with_ranges=True), start, effort=2)
             if not search.met and search.counterexample is None:
-                search = self.search(fallback)
+                search = self.search(readings.under(guesses, with_ranges=False))
             if search.counterexample is None:
                 advice = [guess.advice for guess in sorted(guesses, key=lambda guess: guess.is_range)]
-                advice = advice[:3] or ["say for which indices each condition holds"]
+                advice = list(dict.fromkeys(advice))[:3] or ["say for which indices each condition holds"]
                 doubts = [f"that may not be meant; {'; '.join(advice)}"]
                 break
             found.append(search)
@@ -139,11 +147,9 @@ class Question:
         if not doubts:
             return answer if point else replace(answer, reason="it is false as it stands")
         reason = f"it is false{self._at(result)}, but {doubts[0]}"
-        return (
-            Answer("unknown", reason=reason)
-            if self.readings.doubts
-            else replace(answer, status="unknown", reason=reason)
-        )
+        if self.unused or readings.rules.doubts:  # it may break a condition, so it is no counterexample at all
+            return Answer("unknown", reason=reason)
+        return replace(answer, status="unknown", reason=reason)
 
     def _at(self, result: Result) -> str:
         point = point_of(result, self.readings.subjects)

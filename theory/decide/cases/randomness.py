@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 
 from theory import ranges
-from theory.decide.cases.resolving import Text
-from theory.decide.cases.rules import RANDOM, Rules
+from theory.decide.cases.rules import Rules
 from theory.decide.cases.terms import Guess, head_of, index_letters, written
+from theory.decide.cases.text import RANDOM, Text, unquantified
 from theory.formulas.structure import BINDERS, ONE, Node, name, node
 
 _AVERAGES = ("mean", "variance", "entropy")
@@ -27,7 +27,9 @@ def randomness_of(text: Text, rules: Rules) -> Randomness:
         return found
     declared = found.labels - text.declared("event")
     over = {one.label for part in averages for one in part.args[2:]}
-    given = {one.label for part in averages for one in part.args[1].args if one.kind == "name"}
+    given = {one.label for part in averages for one in part.args[1].args if one.kind == "name"} - index_letters(
+        text.formulas
+    )
     taken = {family[0] for family, forms in rules.forms.items() if forms & {"size", "dimension"}}
     taken |= index_letters(text.formulas) | {part.label for part in text.parts(*BINDERS)} | text.declared("constant")
     taken |= {family[0] for family in rules.definitions} | found.labels
@@ -54,7 +56,7 @@ def randomness_of(text: Text, rules: Rules) -> Randomness:
     signs = (x for x in sorted(found.labels) if ranges.is_sign(x) and (x in chosen or x in has_values))
     found.signs = [label for label in signs if "signs" not in rules.traits.get(label, ())]
     others = [label for label in chosen if label not in found.signs]
-    if over - found.labels or any(map(ranges.is_history, given - declared)):  # what is held fixed is unclear
+    if text.parts("history") or over - found.labels or any(map(ranges.is_history, given - declared)):
         guess("constant", sorted(found.labels), "a conditional expectation is understood only given named variables")
     elif len({*others} - named) > 1 or (found.signs and others):
         guess("constant", others, "say which names are random, as in 'X, Y random'")
@@ -64,11 +66,29 @@ def randomness_of(text: Text, rules: Rules) -> Randomness:
     for label in (one for one in others if candidates[one].args):
         guess("iid", [label], f"give '{spelled[label]} independent' or 'i.i.d.' if that is meant")
     for label in (one for one in sorted(found.labels) if one.endswith("_prime") and one[:-6] in found.labels):
-        copies = tuple(node("is", name(one), name(label[:-6]), label="iid") for one in (label, label[:-6]))
-        found.guesses.append(Guess(copies, "give 'i.i.d.' if a primed name is an independent copy"))
+        if label not in text.declared("iid"):
+            copies = tuple(node("is", name(one), name(label[:-6]), label="iid") for one in (label, label[:-6]))
+            found.guesses.append(Guess(copies, "give 'i.i.d.' if a primed name is an independent copy"))
+    found.assumed += _as_process(text, found.labels)
     if not found.labels and not candidates:
         found.doubts.append("nothing in it is said to be random")
     return found
+
+
+def _as_process(text: Text, labels: set[str]) -> list[Node]:
+    """Given a history, X_t is revealed in round t. It is known before if it is treated as a constant beside one."""
+    stated = [fact.args for fact in map(unquantified, text.facts) if fact.kind == "=" and fact.args[0].kind == "mean"]
+    stated = [(mean, value) for mean, value in stated if mean.args[1].args and mean.args[0].kind == "name"]
+    if not stated and not text.parts("history"):
+        return []
+    known = {label for mean, value in stated for label in value.labels | mean.args[1].labels}
+    for product in text.parts("mul", "inner"):
+        if any(one.kind == "mean" and one.args[1].kind == "history" for one in product.args):
+            known |= {label for one in product.args if one.kind != "mean" for label in one.labels}
+    revealed = [{*part.args[0].labels} & labels for part in text.parts("mean") if part.args[1].args]
+    known -= {label for alone in revealed if len(alone) == 1 for label in alone}
+    facts = [node("is", name(label), label="adapted") for label in sorted(labels)]
+    return facts + [node("is", name(label), label="predictable") for label in sorted(labels & known)]
 
 
 def mark_events(text: Text) -> None:

@@ -6,7 +6,6 @@ an author may have taken for granted, and a claim `fails` only if it has a count
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 
 import sympy
@@ -14,12 +13,12 @@ import sympy
 from theory import ranges
 from theory.decide.cases.kinds import MATRIX, VECTOR, Kinds
 from theory.decide.cases.randomness import mark_events, randomness_of
-from theory.decide.cases.resolving import Text
 from theory.decide.cases.rules import SHAPED, Rules, rules_of
 from theory.decide.cases.terms import (
     Family,
     Guess,
     Slot,
+    anywhere,
     constant,
     family_of,
     head_of,
@@ -30,9 +29,11 @@ from theory.decide.cases.terms import (
     slots_of,
     written,
 )
+from theory.decide.cases.text import Text
 from theory.formulas.conditions import Range, Relation, facts_of
 from theory.formulas.structure import BINDERS, COMPARISONS, INFINITY, ONE, TRUE, ZERO, Node, name, node, stem_of
 
+_BRANCHING = ("abs", "max", "min", "positive", "sup", "least", "extreme", "indicator", "sign", "floor", "ceil", "cases")
 _HOLE = sympy.Symbol("#", real=True)
 
 
@@ -56,31 +57,39 @@ class Readings:
         described = (fact for fact in self.stated if fact.spelling or fact.label != "event")
         self.mentioned = {head_of(one).label for one in references_in(described)} | {*chance.signs}
         self.random, self.assumed = chance.labels, chance.assumed
-        self.guesses = [[guess] for guess in chance.guesses]  # the alternatives for each open point
+        self.guesses = [*text.guesses, *([guess] for guess in chance.guesses)]  # the alternatives for each open point
+        self.placed: set[Family] = set()
         self._indices()
         self._ranges()
         self._kinds()
         self._functions()
         self._namesakes()
-        self.suspicions = [*chance.doubts, *self._lone_names()]  # that a name means more than is stated
+        self._projections()
+        self.suspicions = [
+            *chance.doubts,
+            *self._lone_names(),
+            *self._operators(),
+        ]  # that a name means more than is stated
 
     def wide(self) -> Rules:
         return rules_of(self.claim, [*self.stated, *self.assumed], self.kinds)
 
-    def narrow(self) -> Iterator[tuple[list[Guess], Rules, Rules]]:
-        """Each with its guesses, and with the rules to fall back on if no case meets them."""
-        choices = itertools.product((0, -1), repeat=2)
-        picked = ([one[a if one[0].is_range else b] for one in self.guesses] for a, b in choices)
-        for guesses in dict.fromkeys(map(tuple, picked)):
-            if guesses or self.rules.has_local:
-                firm = [fact for guess in guesses if not guess.is_range for fact in guess.facts]
-                loose = [fact for guess in guesses if guess.is_range for fact in guess.facts]
-                facts = [*self.stated, *self.assumed, *firm]
-                strict = rules_of(self.claim, [*facts, *loose], self.kinds, universal=True)
-                yield list(guesses), strict, rules_of(self.claim, facts, self.kinds)
+    def narrow(self) -> list[list[Guess]] | None:
+        """The guesses of each reading. None if the readings are too many to try."""
+        is_identity = self.claim.kind == "=" and not self.text.parts(*_BRANCHING)
+        points = [
+            # An identity between smooth formulas that is false on one range is false on the others.
+            ("ranges" if is_identity and one[0].key else one[0].key or place, one)
+            for place, one in enumerate(self.guesses)
+        ]
+        return ranges.every_reading(points) if points or self.rules.has_local else []
+
+    def under(self, guesses: list[Guess], *, with_ranges: bool) -> Rules:
+        facts = [fact for guess in guesses if with_ranges or not guess.is_range for fact in guess.facts]
+        return rules_of(self.claim, [*self.stated, *self.assumed, *facts], self.kinds, universal=with_ranges)
 
     def echoed(self) -> list[str]:
-        found = [*(fact.spelling for fact in self.assumed), *self.kinds.assumed]
+        found = [*(fact.spelling for fact in self.assumed), *self.text.assumed, *self.kinds.assumed]
         return [f"{line} (assumed)" for line in dict.fromkeys(found) if line]
 
     def _assume(self, fact: Node, spelling: str = "") -> None:
@@ -93,6 +102,12 @@ class Readings:
                 raise ValueError(f"a definition depends on {binder.label}, which is bound here; write it out")
             if binder.kind == "extreme" and not binder.args[1:]:
                 self.doubts.append(f"it does not say what {binder.label} ranges over")
+
+    def _operators(self) -> list[str]:
+        """A map of vectors to vectors that only a definition uses is most likely a projection or the like."""
+        said = self.claim.labels.union(self.text.defined("call"), *(rule.fact.labels for rule in self.rules.checks))
+        maps = (x for x in self.reached if x.kind == "call" and self.kinds.rank(x) and self.kinds.rank(x.args[1]))
+        return [f"nothing is stated of {written(x.args[0])}" for x in maps if x.args[0].label not in said]
 
     def _has(self, label: str, trait: str) -> bool:
         return trait in self.rules.traits.get(label, ())
@@ -116,18 +131,24 @@ class Readings:
                 high = self.kinds.highs.get((family, position))
                 if container and position >= container[1]:
                     high = self.kinds.shape(container)[position - container[1]]
-                is_index = index.kind == "name" and (index.label in free or index.args) and index.label not in limits
-                if is_index and not ranges.is_size(index.label) and family_of(index) not in self.rules.definitions:
-                    if high:
-                        pairs.append((index, high))
-                    elif index in head_of(reference).args:
-                        unplaced.append(index)
+                is_free = index.kind == "call" or (index.kind == "name" and (index.label in free or index.args))
+                if not is_free or self.kinds.rank(index) or index.label in limits or ranges.is_size(index.label):
+                    continue
+                if high and family_of(index) not in self.rules.definitions:
+                    pairs.append((index, high))
+                elif index in head_of(reference).args and family_of(index) not in self.rules.definitions:
+                    unplaced.append(index)
+        for binder in self.text.parts("sum", "sup", "least", "any", "all"):  # a_t = a, for each a up to K
+            choices = (part.args for part in binder.args[0].find("=") if name(binder.label) in part.args)
+            others = (side for sides in choices for side in sides if side.kind in ("name", "call"))
+            high = binder.args[1].args[1] if binder.args[1].kind == "integers" else INFINITY
+            if high.is_letter and high.label not in self.text.bound():
+                pairs += [(one, high) for one in others if head_of(one).label not in self.text.bound()]
         counted = {family[0] for family, forms in self.rules.forms.items() if forms}
         pairs += [(name(x), name(x.upper())) for x in sorted(free & counted) if x.islower() and x.upper() in limits]
         for index, high in dict.fromkeys(pairs):
             if not any(index.label in labels and high.labels & labels for labels in related):
-                shown = "" if "#" in high.label + index.label else f"{written(index)} <= {written(high)}"
-                self._assume(node("<=", index, high), shown)
+                self._place(index, high)
         self._limits()
         highs = [part.args[1] for part in self.text.parts("integers") if part.args[1].is_letter]
         sets = [high for high in highs if high.label[0] == "|"]
@@ -138,6 +159,16 @@ class Readings:
         for index in dict.fromkeys(one for one in unplaced if one not in dict(pairs)):
             if facts := tuple(node("<=", index, high) for high in dict.fromkeys(self.kinds.highs.values())):
                 self.guesses.append([Guess(facts, f"give the range of {written(index)}", True)])
+
+    def _place(self, index: Node, high: Node) -> None:
+        shown = f"{written(index)} <= {written(high)}"
+        if high.label.startswith("|"):
+            shown = rf"{written(index)} \in {high.spelling[1:-1]}"
+        subject = anywhere(index) if index.labels & self.text.bound() or index.kind == "call" else index
+        self._assume(node("<=", subject, high), "" if "#" in high.label + index.label else shown)
+        if not self.rules.forms.get(family_of(index)):  # the argument of a table
+            self.placed.add(family_of(index))
+            self._assume(node("in", anywhere(index), node("integers", ONE, INFINITY)))
 
     def _limits(self) -> None:
         """No sum runs backwards. Two sums over one sequence may have limits whose order goes without saying."""
@@ -162,6 +193,8 @@ class Readings:
             for one in self.text.formulas
         )
         numbers = {one.label for formula in bare for one in formula.find("name")}  # the others are only arguments
+        sides = [{head_of(one).label for one in self.rules.reach(side)} for side in self.claim.args]
+        mingled = set.intersection(*sides or [set()]).union(*(x.labels for x in self.stated if x.kind in COMPARISONS))
         for family, subject in sorted(self.subjects.items()):
             label, forms = head_of(subject).label, self.rules.forms.get(family, set())
             is_number = not self.kinds.ranks.get(family) and not self.kinds.whole_of(family)
@@ -169,21 +202,23 @@ class Readings:
             traits = self.rules.traits.get(label, {}).keys()
             if not is_number or not is_free or family in self.rules.values or (SHAPED | {"event", "signs"}) & traits:
                 continue
+            if family in self.placed:
+                continue
             if subject.kind == "name" and label not in numbers and not forms and not self._is_formula():
                 continue
-            anywhere = _anywhere(subject)
+            everywhere = anywhere(subject)
             variable = self._variable(family, subject)
             if "whole" in forms or (variable.seems_whole and subject.kind == "name" and label not in self.random):
-                self._assume(node("is", anywhere, label="whole"))
+                self._assume(node("is", everywhere, label="whole"))
             is_count = bool(forms - {"whole"})
             is_signed = subject.kind == "call" or label in self.random
             if is_count and not variable.has_low:
-                self._assume(node("<=", ONE, anywhere))
+                self._assume(node("<=", ONE, everywhere))
             elif not is_signed and not (self.signed and not variable.starts_at_one):
                 for end in variable.widest():
                     self.assumes_signs = True
                     shown = str(end).replace(variable.name, written(subject))
-                    self._assume(_about(end, variable, anywhere), shown)
+                    self._assume(_about(end, variable, everywhere), shown)
             if (
                 not variable.is_stated
                 and not variable.may_be_negative
@@ -194,10 +229,11 @@ class Readings:
                 spans = spans[:1] if is_count else spans
                 if not (is_count and spans[0].high.is_finite):
                     advice = f"give the range of {written(subject)}"
-                    self.guesses.append([Guess((_about(one, variable, anywhere),), advice, True) for one in spans])
+                    key = ranges.kind_of(label) if label in mingled else label
+                    self.guesses.append([Guess((_about(x, variable, everywhere),), advice, True, key) for x in spans])
             elif is_signed and not variable.has_low and not variable.may_be_negative and not variable.confined:
                 self.guesses.append(
-                    [Guess((node("<", ZERO, anywhere),), f"give the range of {written(subject)}", True)]
+                    [Guess((node("<", ZERO, everywhere),), f"give the range of {written(subject)}", True)]
                 )
 
     def _variable(self, family: Family, subject: Node) -> ranges.Variable:
@@ -236,34 +272,34 @@ class Readings:
         weights = [x for part in self.text.parts("norm") for y in part.args[1:] for x in references(y)]
         equated = {label for fact in self.stated if fact.kind == "=" for label in fact.labels}
         for family, subject in sorted(self.subjects.items()):
-            rank, forms, anywhere = (
+            rank, forms, everywhere = (
                 self.kinds.ranks.get(family),
                 self.rules.forms.get(family, set()),
-                _anywhere(subject),
+                anywhere(subject),
             )
-            if family in self.rules.definitions or forms & {"simplex", "symmetric"}:
+            if family in self.rules.definitions or forms & {"simplex", "symmetric", "stochastic", "orthogonal"}:
                 continue
             label = head_of(subject).label
             is_weight = ranges.is_weight(label, mentioned=label in self.mentioned)
             is_weight &= label not in equated and not self.kinds.whole_of(family)
             high = self.kinds.highs.get((family, family[1] - 1))
             if rank == VECTOR and family in map(family_of, laws):
-                self._assume(node("in", anywhere, Node("simplex")), f"{written(subject)} a probability vector")
+                self._assume(node("in", everywhere, Node("simplex")), f"{written(subject)} a probability vector")
             elif rank == MATRIX and family in map(family_of, weights):
-                self._assume(node("pd", ZERO, anywhere), rf"{written(subject)} \succ 0")
+                self._assume(node("pd", ZERO, everywhere), rf"{written(subject)} \succ 0")
             elif rank == MATRIX and family not in self.kinds.declared:
                 advice = rf"give {written(subject)} \succ 0, or {written(subject)} \in \mathbb{{R}}^{{d \times d}}"
-                self.guesses.append([Guess((node("pd", ZERO, anywhere),), advice)])
+                self.guesses.append([Guess((node("pd", ZERO, everywhere),), advice)])
             elif rank == VECTOR and is_weight and ranges.is_weight(label, mentioned=True):
                 advice = f"give '{written(subject)} probability vector' if it is one"
-                self.guesses.append([Guess((node("in", anywhere, Node("simplex")),), advice, True)])
+                self.guesses.append([Guess((node("in", everywhere, Node("simplex")),), advice, True)])
             elif not rank and is_weight and high:
-                total = node("sum", anywhere, node("integers", ONE, high), TRUE, label=anywhere.args[-1].label)
+                total = node("sum", everywhere, node("integers", ONE, high), TRUE, label=everywhere.args[-1].label)
                 self.guesses = [
                     one for one in self.guesses if not (one[0].is_range and label in one[0].facts[0].labels)
                 ]
                 advice = f"say whether the {written(subject)} add up to 1"
-                self.guesses.append([Guess((node("=", total, ONE), node("<=", ZERO, anywhere)), advice, True)])
+                self.guesses.append([Guess((node("=", total, ONE), node("<=", ZERO, everywhere)), advice, True)])
 
     def _functions(self) -> None:
         """An unspecified function may be convex, monotone, small or a factor, as a constant or linear one is."""
@@ -289,8 +325,16 @@ class Readings:
             is_alike = self.kinds.ranks.get(family) == self.kinds.ranks.get((letter, 0))
             if subject.kind == "name" and family not in stated and (letter, 0) in stated and is_alike:
                 about = (x for x in self.stated if x.kind in ("<", "<=", "in", "pd", "psd") and letter in x.labels)
-                if facts := tuple(fact.replaced({letter: _anywhere(subject)}) for fact in about):
+                if facts := tuple(fact.replaced({letter: anywhere(subject)}) for fact in about):
                     self.guesses.append([Guess(facts, f"state the conditions on {written(subject)}", True)])
+
+    def _projections(self) -> None:
+        """Every point that is compared with a projection may be meant to lie in its set."""
+        points = [one for family, one in self.subjects.items() if self.kinds.ranks.get(family) == VECTOR]
+        points = [anywhere(one) for one in points if one.kind == "name" and stem_of(one.label) not in ("g", "nabla")]
+        for collection, radius in dict.fromkeys(self.text.projected):
+            facts = tuple(node("<=", node("norm", point), radius) for point in points if point.label != "y")
+            self.guesses.append([Guess(facts, f"say which points lie in {collection.spelling}", True)])
 
     def _lone_names(self) -> list[str]:
         """A name on one side only, of which nothing is stated, is most likely defined elsewhere."""
@@ -317,15 +361,6 @@ class Readings:
 def _is_declaration(fact: Node) -> bool:
     """Does it say only that something is a vector or a matrix?"""
     return fact.kind == "in" and fact.args[1].kind == "power" and fact.args[1].args[0].args[:1] == (-INFINITY,)
-
-
-def _anywhere(subject: Node) -> Node:
-    """The reference, at any indices and arguments."""
-    letters = [name(f"#{position}") for position in range(len(places_of(subject)))]
-    if subject.kind == "name":
-        return subject.having(*letters)
-    count = len(subject.args[0].args)
-    return subject.having(subject.args[0].having(*letters[:count]), *letters[count:])
 
 
 def _about(condition: Relation | Range, variable: ranges.Variable, subject: Node) -> Node:

@@ -26,10 +26,10 @@ from theory.decide.cases.terms import (
     slots_of,
     slots_reached,
 )
+from theory.decide.cases.text import RANDOM, SHAPES
 from theory.formulas.structure import BINDERS, INFINITY, ONE, TRUE, ZERO, Node, name, node
 
-RANDOM = frozenset({"random", "independent", "iid", "signs", "event"})
-SHAPED = frozenset({"convex", "concave", "strong", "smooth", "lipschitz", "rises", "falls", "linear", "flat", "curved"})
+SHAPED = frozenset({*SHAPES, "linear", "flat", "curved"})
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,7 @@ class Rules:
     kinds: Kinds
     definitions: dict[Family, list[Limit]] = field(default_factory=lambda: defaultdict(list))
     bounds: dict[Family, list[Limit]] = field(default_factory=lambda: defaultdict(list))
+    centres: dict[Family, Limit] = field(default_factory=dict)  # the stated mean of each that has no bounds
     checks: list[Rule] = field(default_factory=list)
     traits: dict[str, dict[str, Node]] = field(default_factory=lambda: defaultdict(dict))  # by label, with a constant
     forms: dict[Family, set[str]] = field(default_factory=lambda: defaultdict(set))  # whole, simplex, symmetric, size
@@ -127,12 +128,24 @@ class _Sorter:
             bound = {part.label for part in self.claim.find(*BINDERS)} - self.fixed - {*rule.variables}
             if len(rule.fact.labels) > 1 and bound & rule.fact.labels and not rule.variables:
                 self.rules.doubts.append(f"'{rule.fact.spelling}' may be meant for each value of a bound variable")
-        for family in self.rules.definitions:
-            if (SHAPED | RANDOM) - {"random", "event", "curved"} & self.rules.traits[
-                family[0].removesuffix("()")
-            ].keys():
-                self.rules.doubts.append(f"{family[0].removesuffix('()')} has both a formula and a property")
+        for family, limits in self.rules.definitions.items():
+            label = family[0].removesuffix("()")
+            words = self.rules.traits[label].keys() & {*SHAPES, "independent", "iid", "signs"}
+            if words and limits[0].value.kind != "law":
+                self.rules.doubts.append(f"{label} has both a formula and a property")
+        for rule in checks:
+            self._centre(rule)
         return self.rules
+
+    def _centre(self, rule: Rule) -> None:
+        if rule.fact.kind != "=" or rule.fact.args[0].kind != "mean":
+            return
+        subject, value = rule.fact.args[0].args[0], rule.fact.args[1]
+        if subject.kind != "name" or not _binds_all(subject, rule) or subject.label in value.labels:
+            return
+        is_bounded = any(family[0] == subject.label for family in (*self.rules.bounds, *self.rules.values))
+        if not is_bounded and not self.rules.forms.get(family_of(subject)) and not any(value.find("mean")):
+            self.rules.centres.setdefault(family_of(subject), Limit(rule, subject, value, 0))
 
     def _note_uses(self) -> None:
         forms, formulas = self.rules.forms, self.formulas
@@ -199,6 +212,8 @@ class _Sorter:
             yield from self._member(subject, Node("simplex"))
         elif fact.label == "whole":
             yield from self._member(subject, node("integers", -INFINITY, INFINITY))
+        elif fact.label in ("orthogonal", "stochastic"):
+            self.rules.forms[family_of(subject)].add(fact.label)
         elif fact.label == "symmetric":
             self.rules.forms[family_of(subject)].add("symmetric")
             yield node("=", node("transpose", subject), node("add", subject, ZERO))
@@ -252,10 +267,13 @@ class _Sorter:
         letters = [
             x for x in letters if x[0] == "#" or (x in self.indices and x not in self.sizes) or ranges.is_dummy(x)
         ]
-        letters = [x for x in letters if x not in rule.variables and (x not in self.sizes or fact.kind == "=")]
+        letters = [x for x in letters if x not in rule.variables and (x not in self.sizes or _is_stepped(x, fact))]
         own = [x for x in letters if x in self.fixed]
         at_points = fact.kind == "=" and any(x not in self.indices for x in own)
-        if (len(own) > 1 or at_points) and not self._defined_by(replace(rule, variables=(*rule.variables, *letters))):
+        is_of_one = sum(bool({*own} & x.labels) for x in references_in([fact]) if not x.is_letter) == 1
+        if ((len(own) > 1 and not is_of_one) or at_points) and not self._defined_by(
+            replace(rule, variables=(*rule.variables, *letters))
+        ):
             self.rules.has_local |= not at_points
             if at_points or not self.universal:
                 letters = [x for x in letters if x not in own]
@@ -288,7 +306,8 @@ class _Sorter:
             if _pattern(subject, rule) in known or self.kinds.whole_of(family):
                 continue
             lags = list(self._lags(subject, subject, value, 0, set()))
-            if all(lag > 0 for lag in lags) and not {"independent", "iid", "signs"} & self.rules.traits[label].keys():
+            is_drawn = value.kind != "law" and {"independent", "iid", "signs"} & self.rules.traits[label].keys()
+            if all(lag > 0 for lag in lags) and not is_drawn:
                 return Limit(rule, subject, value, 0, max(_lag(subject, value), 0) if lags else 0)
         return None
 
@@ -359,6 +378,11 @@ class _Sorter:
 
 def _is_over_indices(binder: Node) -> bool:
     return len(binder.args) == 3 and binder.args[1].kind == "integers"
+
+
+def _is_stepped(size: str, fact: Node) -> bool:
+    """Is it an equation for every n, as S_n = a_1 + ... + a_n is?"""
+    return fact.kind == "=" and bool(slots_of(size, fact))
 
 
 def _counted_in(end: Node) -> Iterator[Node]:

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from theory.decide.cases.case import Case, Key
 from theory.decide.cases.checking import Result, tried
 from theory.decide.cases.draws import Draws
-from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard, Unmet
+from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard, TooLarge, Unmet
 from theory.decide.cases.rules import Rules
 from theory.formulas.structure import Node
 
@@ -39,6 +39,9 @@ class Search:
     suspect: Result | None = None  # a tie in a strict claim, or a failure that could not be confirmed
     _doubted: int = 0
     _unmet: int = 0
+    _too_large: int = 0  # though nothing was spared
+    _single: dict[Key, bool] = field(default_factory=dict)  # of each size that may exceed 1: whether no case met that
+    _has_happened: bool = False  # the smaller side was not 0 in some case
     _all_whole: bool = True
     _work_met: int = 0
 
@@ -46,18 +49,20 @@ class Search:
         found: list[Result] = []
         for turn in range(_MOST_DRAWS * _PATIENCE):
             is_enough = self.met >= 2 * FEWEST_CASES and self.is_enough
+            patience = 2 * _PATIENCE if 2 < self.met < FEWEST_CASES else _PATIENCE
             if (
                 self.is_over
-                or self.work > _WORK * (self.effort if is_enough else _PATIENCE)
+                or self.work > _WORK * (self.effort if is_enough else patience)
                 or (is_enough and turn > _MOST_DRAWS)
             ):
                 break
-            is_overdue = self.work > _WORK * self.effort  # from now on, only short cases, at any cost
-            length = _LENGTHS[turn % len(_LENGTHS)]
-            draws = Draws(self.rng, _STYLES[turn % len(_STYLES)], 1 + length % 3 if is_overdue else length)
-            if turn in _EQUAL and not is_overdue:
-                draws = Draws(self.rng, "equal", _EQUAL[turn])
-            attempt = self.attempt(start if turn < 3 else {}, draws, thrifty=self.met > 0 and not is_overdue)
+            is_pressed = self.work > _WORK * self.effort or self._too_large > self.met  # only short cases, at any cost
+            length, style = _LENGTHS[turn % len(_LENGTHS)], _STYLES[turn % len(_STYLES)]
+            if is_pressed:
+                draws = Draws(self.rng, style, 2 + length % 2, most=3 if 2 * self._too_large < self.met else 2)
+            else:
+                draws = Draws(self.rng, "equal", _EQUAL[turn]) if turn in _EQUAL else Draws(self.rng, style, length)
+            attempt = self.attempt(start if turn < 3 else {}, draws, thrifty=self.met > 0 and not is_pressed)
             if result := self._count(attempt):
                 found.append(result)
                 if not result.case.used:
@@ -82,6 +87,16 @@ class Search:
         return self.met >= FEWEST_CASES and (len(self.cases) >= FEWEST_CASES or self._all_whole or not self.discards)
 
     @property
+    def hollow(self) -> str:
+        """Why its cases say too little, if they do."""
+        if any(self._single.values()):
+            return f"only those with a single term or entry could be computed: {self.discards.most_common(1)[0][0]}"
+        is_rare = self.claim.kind in ("<", "<=") and self.claim.args[0].kind == "mean" and not self._has_happened
+        if is_rare and self.claim.args[0].args[0].kind == "indicator":
+            return "its event happened in none of them"
+        return ""
+
+    @property
     def is_unmet(self) -> bool:
         """Was some case discarded because it broke a condition?"""
         return self._unmet > 0
@@ -99,7 +114,10 @@ class Search:
             return result
         except Discard as discard:
             self._unmet += isinstance(discard, Unmet)
+            self._too_large += isinstance(discard, TooLarge) and not thrifty
             self.discards[str(discard)] += 1
+            if not isinstance(discard, Unmet):
+                self._single = dict.fromkeys(_plural_sizes(case), True) | self._single
         except RecursionError:
             self.discards["its definitions are nested too deeply"] += 1
         finally:
@@ -117,6 +135,8 @@ class Search:
         if result.is_tied and self.suspect is None:
             self.suspect = result
         self.met += 1
+        self._single |= dict.fromkeys(_plural_sizes(result.case), False)
+        self._has_happened |= any(gap.left != 0 or gap.right == 0 for gap in result.gaps)
         self._all_whole &= all(result.case.used.values())
         self.cases.add(frozenset((key, result.case.atoms[key]) for key in result.case.used))
         return result
@@ -161,6 +181,11 @@ class Search:
             if best is before:
                 break
         return self._confirmed(best) or self.counterexample
+
+
+def _plural_sizes(case: Case) -> list[Key]:
+    forms = case.rules.forms
+    return [key for key in case.used if forms.get(key[:2], set()) & {"size", "dimension"} and case.atoms[key] > 1]
 
 
 def _simpler(value: fmpq, is_whole: bool) -> Iterator[fmpq]:

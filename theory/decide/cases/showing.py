@@ -1,5 +1,7 @@
 """A counterexample in the author's notation."""
 
+import itertools
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
@@ -29,13 +31,13 @@ def shown(value: Value, digits: int = 4) -> str:
 
 def point_of(result: Result, subjects: dict[Family, Node]) -> dict[str, str]:
     case, point = result.case, {}
-    drawn: dict[tuple[Family, Key], dict[int | None, Value]] = defaultdict(dict)
+    drawn: dict[tuple[Family, Key], dict[tuple[int, ...], Value]] = defaultdict(dict)
     for (family, key, outcome), value in case.drawn.items():
         drawn[family, key][outcome] = value
     for (family, key), values in sorted(drawn.items(), key=lambda item: (item[0][0], _order(item[0][1]))):
         if family in subjects and family[0][0] != "#":
             written = _reference(subjects[family], case.seen[family][key])
-            point[written] = shown(values[None]) if None in values else _random(case, family, key, values)
+            point[written] = shown(values[()]) if () in values else _random(case, family, key, values)
     formulas: dict[tuple[Hashable, ...], dict[tuple[Hashable, ...], fmpq]] = defaultdict(dict)
     for key in case.used:
         if key[1:2] == ("formula",):
@@ -59,14 +61,15 @@ def _reference(subject: Node, places: Iterable[Value]) -> str:
     return f"{written}({', '.join(texts[len(head.args) :])})" if subject.kind == "call" else written
 
 
-def _random(case: Case, family: Family, key: Key, values: dict[int | None, Value]) -> str:
-    coin = case.coin_of(family[0].removesuffix("()"), key)
-    law = case.law(coin)
+def _random(case: Case, family: Family, key: Key, values: dict[tuple[int, ...], Value]) -> str:
     if len(texts := {shown(value) for value in values.values()}) == 1:
         return f"{texts.pop()} always"
-    listed = " or ".join(shown(values[k]) if k in values else "anything" for k in range(len(law)))
-    how = "independently" if coin[0] == family[0] else "jointly"
-    return f"{listed} ({how}, with probabilities {' and '.join(map(shown, law))})"
+    coins = case.coins_of(family[0].removesuffix("()"), key)
+    laws = [case.law(coin) for coin in coins]
+    outcomes = itertools.product(*(range(len(law)) for law in laws))
+    listed = " or ".join(shown(values[one]) if one in values else "anything" for one in outcomes)
+    chances = " and ".join(shown(math.prod(one)) for one in itertools.product(*laws))
+    return f"{listed} ({'independently' if coins[0][0] == family[0] else 'jointly'}, with probabilities {chances})"
 
 
 def sides_of(result: Result, claim: Node) -> tuple[tuple[str, str], ...]:

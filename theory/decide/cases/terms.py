@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
-from theory.formulas.structure import BINDERS, Node
+from theory.formulas.structure import AT_POINTS, BINDERS, Node, name
 
+Scope = dict[str, Any]  # the values of the bound variables
 Family = tuple[str, int]  # a name with its number of indices; a function's name ends in (), and its arguments count too
 Slot = tuple[Family, int]  # one place among the indices and arguments of a family
 
@@ -17,6 +19,7 @@ class Guess:
     facts: tuple[Node, ...]
     advice: str
     is_range: bool = False  # it may contradict the stated conditions, and is then dropped
+    key: str = ""  # open points that share one are guessed alike
 
 
 def family_of(reference: Node) -> Family:
@@ -33,6 +36,15 @@ def head_of(reference: Node) -> Node:
     return reference.args[0] if reference.kind == "call" else reference
 
 
+def anywhere(subject: Node) -> Node:
+    """The reference, at any indices and arguments."""
+    letters = [name(f"#{position}") for position in range(len(places_of(subject)))]
+    if subject.kind != "call":
+        return subject.having(*letters)
+    count = len(subject.args[0].args)
+    return subject.having(subject.args[0].having(*letters[:count]), *letters[count:])
+
+
 def references(formula: Node, bound: frozenset[str] = frozenset()) -> Iterator[Node]:
     """Its names and calls, without the variables that it binds."""
     if formula.kind in ("name", "call"):
@@ -42,7 +54,7 @@ def references(formula: Node, bound: frozenset[str] = frozenset()) -> Iterator[N
     else:
         below = formula.args
     for place, part in enumerate(below):
-        binds = formula.kind in BINDERS and (place == 0 or formula.kind not in ("integral", "derivative"))
+        binds = formula.kind in BINDERS and (place == 0 or formula.kind not in AT_POINTS)
         yield from references(part, bound | {formula.label} if binds else bound)
 
 

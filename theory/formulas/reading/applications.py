@@ -36,7 +36,7 @@ def role(name: str, tokens: Sequence[Token], opener: int) -> Role:
     """Brackets that a product would need suggest a product. Those that it would not need suggest a function."""
     inside, outermost, after = _bracket(tokens, opener + (tokens[opener].kind == "{"))
     kinds = [token.kind for token in outermost]
-    if "," in kinds or _FUNCTION_LIKE.fullmatch(name):
+    if {",", ";"} & {*kinds} or _FUNCTION_LIKE.fullmatch(name):
         return "function"
     variables = [token.text for token in inside if token.kind in _NAMES]
     if {"+", "-", "vee", "wedge", "over", "choose"} & {*kinds[1:]} or name in variables or name in ("e", "pi"):

@@ -1,7 +1,7 @@
 """Reading side conditions: `k <= d <= n`, `eps in (0, 1)`, `k constant`, `n decreasing`, joined by commas."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -15,11 +15,19 @@ from theory.formulas.opaque import Unread
 from theory.formulas.reading.facts import Clause, clauses_of
 from theory.formulas.reading.formulas import read_next
 from theory.formulas.reading.grammar import Grammar, Notation
+from theory.formulas.reading.source import furthest
 from theory.formulas.structure import COMPARISONS, Node, is_scalar_text
 
 _SIGNS = ("<", "<=", ">", ">=", "=", "==", "!=")
 _DECLARES = re.compile(r"creas|base|log\s*=")
-_PROPERTIES: dict[str, type[Constant | Whole]] = {"constant": Constant, "whole": Whole}
+_PROPERTIES: dict[str, Callable[[Expr], Condition]] = {
+    "constant": Constant,
+    "whole": Whole,
+    "real": Range,
+    "above": lambda x: Relation(sympy.S.Zero, "<", x),
+    "at_least": lambda x: Relation(sympy.S.Zero, "<=", x),
+    "below": lambda x: Relation(x, "<", sympy.S.Zero),
+}
 _NUMBER_SET = re.compile(r"([NZR])(_0|_\{(?:\+|>0|\\geq?0)\})?")
 
 
@@ -32,13 +40,17 @@ class _Base:
 
 def read_conditions(text: str, notation: Notation | None = None) -> list[Condition]:
     """In a manuscript each has its `meaning` too, and one that has nothing else is `Described`."""
-    notation, clauses = notation or Notation(), []
+    notation, clauses, refusals = notation or Notation(), [], []
     if notation.signed or notation.names is not None:
-        with suppress(ValueError):
+        try:
             clauses = clauses_of(text, notation)
+        except ValueError as refusal:
+            refusals.append(refusal)
     try:
         found = list(_with_places(text, notation))
-    except ValueError:
+    except ValueError as refusal:
+        if refusals and notation.names is None:
+            raise furthest(refusal, *refusals) from None
         conditions = [condition for clause in clauses for condition in _of_clause(clause, notation)]
         if not any(isinstance(one, Described) or not is_scalar_text(one.meaning[0]) for one in conditions):
             raise
@@ -114,10 +126,10 @@ def _base(grammar: Grammar) -> list[_Base]:
 
 def _condition(grammar: Grammar) -> list[Condition]:
     listed = _listed(grammar)
-    if listed or grammar.ahead(1).kind in ("in", "constant", "whole", "rises", "falls"):  # eps, delta in (0, 1)
+    if listed or grammar.ahead(1).kind in ("in", "rises", "falls", *_PROPERTIES):  # eps, delta in (0, 1)
         variables = _variables(grammar)
-        if word := grammar.take(*_PROPERTIES):
-            return [_PROPERTIES[word.kind](variable) for variable in variables]
+        if described := _described(grammar, variables):
+            return described
         if grammar.next.kind in ("rises", "falls"):
             return _monotone(grammar, variables)
         if sign := grammar.take(*_SIGNS):  # n, m >= 1
@@ -131,8 +143,8 @@ def _condition(grammar: Grammar) -> list[Condition]:
     sides, signs = [_side(grammar)], []
     if grammar.next.kind in ("rises", "falls") and isinstance(sides[0], AppliedUndef):
         return _monotone(grammar, sides)
-    if sides[0].is_Symbol and (word := grammar.take(*_PROPERTIES)):  # |H| constant
-        return [_PROPERTIES[word.kind](sides[0])]
+    if sides[0].is_Symbol and (described := _described(grammar, sides)):  # |H| constant
+        return described
     if grammar.sees("in"):
         return _ranges(grammar, sides)
     while sign := grammar.take(*_SIGNS):
@@ -151,6 +163,16 @@ def _condition(grammar: Grammar) -> list[Condition]:
     lower, *between, upper = links if signs[0][0] == "<" else links[::-1]
     ends = lower.left, upper.right, lower.sign == "<", upper.sign == "<"
     return [*(Range(x, *ends, interval=False) for x in inner), *between]
+
+
+def _described(grammar: Grammar, variables: list[Expr]) -> list[Condition]:
+    """The rest of `k constant` or `m, n positive integers`."""
+    words = []
+    while word := grammar.take(*_PROPERTIES):
+        words.append(word.kind)
+    if words[1:] and "real" in words:  # a positive real is not any real
+        words.remove("real")
+    return [_PROPERTIES[word](variable) for word in words for variable in variables]
 
 
 def _monotone(grammar: Grammar, functions: list[Expr]) -> list[Condition]:

@@ -10,8 +10,19 @@ _INDEX = name("#k")
 
 
 def without_dots(terms: Sequence[Node], kind: str) -> list[Node]:
-    """The terms around the dots must differ in their indices alone, which rise from a number in steps of one."""
-    terms = list(terms)
+    """The terms around the dots must differ in their indices alone, which rise from a number in steps of one.
+
+    In a sum they may also fall to one.
+    """
+    try:
+        return _rising(list(terms), kind)
+    except ValueError:
+        if kind != "sum":
+            raise
+        return _rising(list(reversed(terms)), kind)
+
+
+def _rising(terms: list[Node], kind: str) -> list[Node]:
     while DOTS in terms:
         place = terms.index(DOTS)
         ends: list[tuple[int, Node]] = []
@@ -22,12 +33,15 @@ def without_dots(terms: Sequence[Node], kind: str) -> list[Node]:
         ):
             raise ValueError("the pattern of the dots is unclear; write a sum or a product")
         (low, high), first = ends[0], place - 1
-        while first and terms[first - 1] == _at(term, low - 1):
+        while first and terms[first - 1] == _at(term, number(low - 1)):
             first, low = first - 1, low - 1
         if first and _general(terms[first - 1], terms[place + 1], []):
             raise ValueError("the pattern of the dots is unclear; write a sum or a product")
+        last = place + 1
+        while last + 1 < len(terms) and terms[last + 1] == _at(term, _plus(high, 1)):
+            last, high = last + 1, _plus(high, 1)
         span = node("in", _INDEX, node("integers", number(low), high))
-        terms[first : place + 2] = [node(kind, term, span, label=_INDEX.label)]
+        terms[first : last + 1] = [node(kind, term, span, label=_INDEX.label)]
     return terms
 
 
@@ -52,9 +66,9 @@ def _plus(formula: Node, shift: int | Fraction) -> Node:
     return node("add", formula, number(shift)) if shift else formula
 
 
-def _at(term: Node, index: int) -> Node:
+def _at(term: Node, index: Node) -> Node:
     def folded(part: Node) -> Node:
-        is_sum = part.kind == "add" and [one.kind for one in part.args] == ["number", "number"]
+        is_sum = part.kind == "add" and len(part.args) == 2 and part.args[1].kind == "number"
         return _plus(part.args[0], Fraction(part.args[1].label)) if is_sum else part
 
-    return term.replaced({_INDEX.label: number(index)}).mapped(folded)
+    return term.replaced({_INDEX.label: index}).mapped(folded)

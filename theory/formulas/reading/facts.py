@@ -2,13 +2,18 @@ r"""The structure of conditions, such as `x, y \in \mathbb{R}^d`, `f convex` or 
 
 from dataclasses import dataclass, replace
 
+from theory.formulas.reading.binders import bound, variables_in
+from theory.formulas.reading.ellipses import DOTS
 from theory.formulas.reading.grammar import Notation
-from theory.formulas.reading.statements import Statements, bound, variables_in
-from theory.formulas.reading.structures import SIGNS
-from theory.formulas.structure import Node, name, node
+from theory.formulas.reading.sets import members
+from theory.formulas.reading.statements import Statements
+from theory.formulas.reading.structures import CLOSERS, OPENERS, SIGNS, unbold
+from theory.formulas.structure import DOT, ONE, REALS, TRUE, ZERO, Node, name, node
 
-_WORDS = ("property", "constant", "whole", "rises", "falls")
-_WITH_A_NUMBER = ("strong", "smooth", "lipschitz")
+_WORDS = ("property", "constant", "whole", "rises", "falls", "above", "at_least", "below", "real")
+_WITH_A_VALUE = ("strong", "smooth", "lipschitz", "subgaussian", "measurable")
+_RELATIONS = ("in", "notin", "sim", "subset", *SIGNS)
+_FACTS = ("<", "<=", "=", "!=", "in", "pd", "psd", "sim", "subset", "same", "not", "or")
 _SEPARATORS = (",", ";", "and")
 
 
@@ -71,26 +76,67 @@ def _ends_a_range(grammar: Statements) -> bool:
 
 
 def _facts(grammar: Statements) -> list[Node]:
-    start = grammar.index
-    if (subjects := _subjects(grammar)) and (grammar.take("is") or grammar.next.kind in (*_WORDS, "name", "number")):
-        if found := _properties(grammar, subjects):
-            return found
-    elif subjects[1:] and grammar.next.kind in ("in", *SIGNS):
-        grammar.index -= 1
-        links = grammar.chain()
-        last = links[0].args[1] if links[0].label == "swapped" else links[0].args[0]
-        shared = (links[0].having(*(one if side is last else side for side in links[0].args)) for one in subjects)
-        return [*shared, *links[1:]]
-    grammar.index = start
-    links = grammar.chain()
-    if links[0].kind not in ("<", "<=", "=", "!=", "in", "pd", "psd"):
+    if grammar.sees("name", ":"):
+        return _mapping(grammar)
+    if _is_in_words(grammar):
+        is_gradient = grammar.take("gradient")
+        facts = _properties(grammar, _subjects(grammar))
+        if is_gradient and any(fact.label != "lipschitz" for fact in facts):
+            raise grammar.error("of a gradient, only that it is Lipschitz is read")
+        return [replace(fact, label="smooth") for fact in facts] if is_gradient else facts
+    *others, last = _listed(grammar)
+    links = grammar.chain(last)
+    if links[0].kind not in _FACTS:
         raise grammar.unexpected("a relation, or a word such as random or convex")
     if _opens_a_shared_range(grammar, links):  # 0 < eps, delta < 1
         grammar.advance()
         upper = _facts(grammar)
         ends = (links[0].having(links[0].args[0], one.args[0]) for one in upper)
         return [*links, *ends, upper[0].having(links[0].args[1], upper[0].args[1]), *upper]
-    return links
+    shared = (links[0].having(*(one if side is last else side for side in links[0].args)) for one in others)
+    if others and not any(side is last for side in links[0].args):
+        raise grammar.error("state this of each name by itself")
+    return [*shared, *links, *_properties(grammar, [*others, last])]
+
+
+def _is_in_words(grammar: Statements) -> bool:
+    """Does a word come before any relation?"""
+    depth = 0
+    for token in grammar.tokens[grammar.index :]:
+        depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
+        if depth == 0 and token.kind in (*_WORDS, *_RELATIONS, ";"):
+            return token.kind in _WORDS
+    return False
+
+
+def _mapping(grammar: Statements) -> list[Node]:
+    r"""`f : X \to [0, 1]`. A function that is defined on part of the line only is not understood."""
+    function, _, domain = grammar.variable(grammar.advance()), grammar.advance(), grammar.set()
+    grammar.expect("to")
+    facts = [node("is", function, label="function"), node("is", function, grammar.set(), label="into")]
+    if any(part != REALS for part in domain.find("interval", "simplex")):
+        facts.append(node("unread", function))
+    return facts + _properties(grammar, [function])
+
+
+def _listed(grammar: Statements) -> list[Node]:
+    found = [grammar.side()]
+    while grammar.take(",") or (DOTS in found[-1].parts and grammar.sees("name")):
+        found.append(grammar.side())
+    return _in_general(found)
+
+
+def _in_general(subjects: list[Node]) -> list[Node]:
+    r"""`x_1, \dots, x_n` is x with any index."""
+    while place := next((at for at, one in enumerate(subjects) if DOTS in one.parts), 0):
+        dots = subjects.pop(place)
+        if dots == DOTS and place == len(subjects):
+            subjects.append(subjects[-1])
+        last = subjects.pop(place) if dots == DOTS else dots.args[-1]
+        anywhere = last.mapped(lambda part: part.having(name("i")) if part.kind == "name" and part.args else part)
+        before = [one for one in subjects[:place] if unbold(one).label != unbold(last).label]
+        subjects = [*before, anywhere, *subjects[place:]]
+    return subjects
 
 
 def _opens_a_shared_range(grammar: Statements, links: list[Node]) -> bool:
@@ -103,47 +149,70 @@ def _opens_a_shared_range(grammar: Statements, links: list[Node]) -> bool:
 
 
 def _subjects(grammar: Statements) -> list[Node]:
-    r"""Names with commas between them. `x_1, \dots, x_n` is x with any index."""
+    r"""Names, such as `X_1, \dots, X_n`, `(a_t)`, `N(T)` or `\ell(\cdot, z)`."""
     subjects: list[Node] = []
-    while token := grammar.take("name"):
-        subjects.append(grammar.variable(token))
-        after = grammar.closing(grammar.index) + 1 if grammar.sees("(") else 0
-        if 0 < after < len(grammar.tokens) and grammar.tokens[after].text in ("random", "is"):  # N(T) random
-            grammar.index = after
-        if grammar.sees(",", "dots", ",", "name") or grammar.sees(",", "dots", "name"):
-            grammar.index += 3 if grammar.ahead(2).kind == "," else 2
-            last = grammar.variable(grammar.advance())
-            anywhere = last.mapped(lambda part: part.having(name("i")) if part.kind == "name" and part.args else part)
-            label = next(last.find("name")).label
-            subjects = [*(one for one in subjects if next(one.find("name")).label != label), anywhere, anywhere]
-        if not (grammar.sees(",", "name") or grammar.sees("and", "name")):
-            break
-        grammar.advance()
-    return subjects
+    while not subjects or grammar.take(",", "and") or (subjects[-1] == DOTS and grammar.sees("name")):
+        if grammar.take("dots"):
+            subjects.append(DOTS)
+        elif grammar.sees("(", "name", ")") or grammar.sees(r"\{", "name", r"\}"):
+            subjects.append(grammar.variable(grammar.ahead(1)))
+            grammar.index += 3
+            grammar.take("subscript")
+        else:
+            subjects.append(grammar.variable(grammar.expect("name")))
+            after = grammar.tokens[min(grammar.closing(grammar.index) + 1, len(grammar.tokens) - 1)]
+            if grammar.sees("(") and after.text not in _WITH_A_VALUE:
+                call = grammar.arguments()
+                subjects[-1] = node("call", subjects[-1], *call) if DOT in call else subjects[-1]
+    return _in_general(subjects)
 
 
 def _properties(grammar: Statements, subjects: list[Node]) -> list[Node]:
     """As in `f convex and L-smooth`, or `X, Y independent random variables`."""
     facts: list[Node] = []
-    while (steps := _word_ahead(grammar, 1 if facts and grammar.next.kind in _SEPARATORS else 0)) is not None:
-        if facts and grammar.next.kind in _SEPARATORS:
-            steps -= 1
-            grammar.advance()
-        numbers = [grammar.side()] if steps else []
+    grammar.take("is")
+    while _word_follows(grammar, after_word=bool(facts)):
+        grammar.take(*_SEPARATORS)
+        values = [] if grammar.next.kind in _WORDS else [grammar.side()]
         word = grammar.advance()
         label = word.text if word.kind == "property" else word.kind
-        if bool(numbers) != (label in _WITH_A_NUMBER):
+        if bool(values) != (label in _WITH_A_VALUE):
             raise grammar.error("give its constant, as in L-smooth", word)
-        numbers = subjects[:1] if label == "iid" else numbers  # all have the law of the first
-        facts += [node("is", subject, *numbers, label=label) for subject in dict.fromkeys(subjects)]
+        if label == "uniform":
+            values = [grammar.set()]
+        elif label == "iid":  # all have the law of the first
+            values = subjects[:1]
+        facts += [fact for subject in dict.fromkeys(subjects) for fact in _meaning(label, subject, values)]
     return facts
 
 
-def _word_ahead(grammar: Statements, steps: int) -> int | None:
-    """How far ahead the next word stands, if only its constant comes before it."""
-    if grammar.ahead(steps).kind in _WORDS:
-        return steps
-    is_bracketed = grammar.ahead(steps).kind == "("
-    after = grammar.closing(grammar.index + steps) + 1 - grammar.index if is_bracketed else steps + 1
-    word = grammar.ahead(after)
-    return after if word.kind == "property" and word.text in _WITH_A_NUMBER else None
+def _word_follows(grammar: Statements, *, after_word: bool) -> bool:
+    """Perhaps after its constant. In `f convex, g L-smooth`, the second word has a subject of its own."""
+    place = grammar.index + (after_word and grammar.next.kind in (",", "and"))
+    is_joined, start = place > grammar.index, place
+    while grammar.tokens[place].kind not in (*_WORDS, *_SEPARATORS, *_RELATIONS, "is", "end", "forall"):
+        place = min(
+            (grammar.closing(place) if grammar.tokens[place].kind in OPENERS else place) + 1, len(grammar.tokens) - 1
+        )
+    first, word = grammar.tokens[start], grammar.tokens[place]
+    if word.kind not in _WORDS or place == start:
+        return word.kind in _WORDS
+    return word.text in _WITH_A_VALUE and not (is_joined and first.kind == "name" and place - start > 1)
+
+
+def _meaning(word: str, subject: Node, values: list[Node]) -> list[Node]:
+    """Of a word that only abbreviates relations, those relations."""
+    match word:
+        case "above" | "at_least":
+            return [node("<" if word == "above" else "<=", ZERO, subject, label="swapped")]
+        case "below":
+            return [node("<", subject, ZERO)]
+        case "real":
+            return members(subject, REALS)
+        case "unit":
+            return [node("is", subject, label="vector"), node("=", node("norm", subject), ONE)]
+        case "uniform":
+            return [node("sim", subject, node("law", *values, label="uniform"))]
+        case "centred":
+            return [node("is", subject, label="random"), node("=", node("mean", subject, TRUE), ZERO)]
+    return [node("is", subject, *values, label=word)]

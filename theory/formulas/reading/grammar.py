@@ -22,9 +22,10 @@ from theory.formulas.hidden import WRAPPERS, hidden_term, wrapper_named
 from theory.formulas.opaque import Quantity
 from theory.formulas.reading import ambiguities, applications, arithmetic
 from theory.formulas.reading.cursor import BRACKETS, Cursor
+from theory.formulas.reading.functions import read_function
 from theory.formulas.reading.names import Token
 from theory.formulas.reading.sums import explicit_sum
-from theory.formulas.reading.vocabulary import DIMENSIONS, LOGARITHMS
+from theory.formulas.reading.vocabulary import DIMENSIONS
 
 Functions = Mapping[str, Callable[..., Expr]]
 
@@ -77,7 +78,7 @@ class Grammar(Cursor):
         self._variables = applications.bare_names(self.tokens) | notation.variables
         self._called = applications.called_names(self.tokens) | notation.functions
         self._closer = ""
-        self._exponentials = self._hidden = 0
+        self.exponentials = self._hidden = 0
 
     def written(self) -> Written:
         """Of all that was read since this was last called."""
@@ -131,17 +132,34 @@ class Grammar(Cursor):
             if operator := self.take("*"):
                 value = self.apply(operator, sympy.Mul, value, self.signed())
             elif operator := self.take("/"):
-                below = self.next
-                value = self.apply(operator, arithmetic.divide, value, self.signed())
-                if self.factor_follows():
-                    top, bottom = self.source.quote(first.start, operator.start), self.since(below)
-                    rest = self.quote_factor()
-                    raise self.source.ambiguity(f"({top}/{bottom})*{rest}", f"{top}/({bottom} {rest})", operator.start)
+                value = self._quotient(value, first, operator)
             elif self.factor_follows():
                 ambiguities.require_plain_product(self)
                 value = self.apply(self.next, sympy.Mul, value, self.power())
             else:
                 return value
+
+    def _quotient(self, value: Expr, first: Token, slash: Token) -> Expr:
+        start, below = self.next, self.signed()
+        if not self.factor_follows():
+            return self.apply(slash, arithmetic.divide, value, below)
+        top, bottom, after = self.source.quote(first.start, slash.start), self.since(start), self.next
+        factor, rest = self.signed(), self.since(after)
+        doubt = self.source.ambiguity(f"({top}/{bottom})*{rest}", f"{top}/({bottom} {rest})", slash.start)
+        if after.kind in ("name", "sqrt"):  # x^2/2 sigma^2
+            below = self.apply(slash, sympy.Mul, below, factor)
+            return self.guessed(self.apply(slash, arithmetic.divide, value, below), doubt)
+        return self.guessed(
+            self.apply(slash, sympy.Mul, self.apply(slash, arithmetic.divide, value, below), factor), doubt
+        )
+
+    def guessed(self, likely: Expr, doubt: ValueError) -> Expr:
+        """Of text that has two readings. The provers take neither."""
+        raise doubt
+
+    def is_called(self, name: Token) -> bool:
+        """Is it a function, if a bracket follows it?"""
+        return name.text in {*self.functions, *DIMENSIONS, *self._called}
 
     def factor_follows(self) -> bool:
         return self.next.kind in self.factor_starts and self.next.kind != self._closer
@@ -164,10 +182,10 @@ class Grammar(Cursor):
         base = self.source.quote(first.start, operator.start)
         if operator.kind == "^" and value.is_Symbol:
             ambiguities.require_power(self, value.name, base)
-        self._exponentials += value == sympy.E
+        self.exponentials += value == sympy.E
         with self.nested():
             exponent = self.exponent(base, operator)
-        self._exponentials -= value == sympy.E
+        self.exponentials -= value == sympy.E
         if operator.kind == "^" and value.is_Symbol and first.kind == "name" and self.names is None:
             ambiguities.require_no_call(self, value.name, first)
         return self.apply(operator, arithmetic.power, value, exponent)
@@ -193,7 +211,7 @@ class Grammar(Cursor):
         elif self.sees("/", "number") and not self.gap:
             below = self.ahead(1).text
             fraction = value.is_Integer and below in ("2", "3", "4", "5") and math.gcd(value, int(below)) == 1
-            if open_ended or abs(value) == 1 or (fraction and not tex and not self._exponentials):
+            if open_ended or abs(value) == 1 or (fraction and not tex and not self.exponentials):
                 raise self.source.ambiguity(f"({base}^{written})/{below}", f"{base}^({written}/{below})", first.start)
         return value
 
@@ -227,7 +245,7 @@ class Grammar(Cursor):
             exponent = self.apply(token, arithmetic.divide, sympy.S.One, degree)
             return self.apply(token, arithmetic.power, self.tex_argument(), exponent)
         if self.take("function"):
-            return self.function(token)
+            return read_function(self, token)
         if token.kind == "inf":
             raise self.error("the value is undefined: infinity")
         raise self.unexpected("a number, a name or a bracket")
@@ -339,76 +357,3 @@ class Grammar(Cursor):
         if name == "log" and len(values) == 1 and self.notation.base is not None:
             values = [*values, self.notation.base]
         return self.apply(token, operation, *values)
-
-    def function(self, token: Token) -> Expr:
-        if token.text == "poly" and self.sees("function") and self.next.text == "log":
-            token = replace(self.advance(), text="polylog", start=token.start)
-        scripts = self.scripts() if token.text in LOGARITHMS else {}
-        head = self.since(token)
-        self._exponentials += token.text == "exp"
-        if self.next.kind in BRACKETS:
-            loose, first = self.source.is_latex or bool(self.gap), self.next
-            values = self.arguments()
-            numeric_power = self.ahead(1).kind == "number" or self.sees("^", "{", "number")
-            may_be_inside = self.sees("!") or (self.sees("^") and (first.kind == "{" or not numeric_power))
-            if token.text in LOGARITHMS and loose and may_be_inside:
-                inner, sign = self.since(first), "!" if self.sees("!") else "^..."
-                raise self.source.ambiguity(f"({head}{inner}){sign}", f"{head}({inner}{sign})", first.start)
-        elif token.text in (*LOGARITHMS, "polylog", "exp", "sqrt", "cbrt"):
-            with self.nested():
-                values = [self.bare_argument(token, head)]
-        else:
-            raise self.unexpected(f"brackets after {head}")
-        self._exponentials -= token.text == "exp"
-        if "_" in scripts and (token.text != "log" or len(values) > 1):
-            raise self.error("the logarithm has two bases", token)
-        value = self.call(token, token.text, [*values, scripts["_"]] if "_" in scripts else values)
-        return self.apply(token, arithmetic.power, value, scripts["^"]) if "^" in scripts else value
-
-    def scripts(self) -> dict[str, Expr]:
-        """The base and the power of a logarithm, as in log_2^3 n."""
-        scripts: dict[str, Expr] = {}
-        while self.next.kind in ("_", "^") and self.next.kind not in scripts:
-            kind = self.advance().kind
-            inverse = self.sees("{", "-", "number", "}") and self.ahead(2).text == "1"
-            iterated = self.sees("{", "(") or self.sees("(", "number", ")") or inverse
-            if kind == "^" and (iterated or self.sees("*") or self.sees("{", "*")):
-                raise self.error("iterated and inverse logarithms are not supported; write log(x)^p for a power")
-            scripts[kind] = self.atom() if self.sees("number") else self.tex_argument()
-        return scripts
-
-    def bare_argument(self, function: Token, head: str) -> Expr:
-        """An argument without brackets is one factor, and nothing after it may look like more of it."""
-        first, is_log = self.next, function.text in LOGARITHMS
-        if is_log and first.kind == "function":  # log log n: the inner one has made these checks
-            return self.atom()
-        named = first.kind in ("name", "word") and self.ahead(1).kind == "("
-        if named and first.text not in {*self.functions, *DIMENSIONS, *self._called}:
-            value = self.variable(self.advance())
-        else:
-            value = self.power()
-        if is_log and self.since(first) == "1" and (slash := self.take("/")):  # nobody writes log(1)/delta
-            value = self.apply(slash, arithmetic.divide, value, self.power())
-        argument = self.since(first)
-        powered = value.is_Pow and value.base.is_Symbol and value.exp.is_number and value.exp > 0
-        if is_log and powered and not self.source.is_latex:
-            base, exponent = value.args
-            raise self.source.ambiguity(f"{head}({argument})", f"{head}({base})^({exponent})", first.start)
-        if self.sees("/"):
-            ratio_of_logs = self.ahead(1).text in LOGARITHMS and self.ahead(1).kind == "function"
-            if is_log and (first.kind in ("frac", "binom") or ratio_of_logs):
-                return value
-            position = self.index
-            self.advance()
-            below = self.signed()
-            rest = self.since(self.tokens[position])
-            if is_log and value.is_Symbol and below.as_base_exp()[0] == value:  # nor log(n/n)
-                self.index = position
-                return value
-            raise self.source.ambiguity(f"{head}({argument}){rest}", f"{head}({argument}{rest})", first.start)
-        another_function = self.next.kind in ("function", "sqrt") and (is_log or self.next.text == function.text)
-        another_function |= is_log and self.sees("(", "function") and self.ahead(1).text in LOGARITHMS
-        if self.factor_follows() and not another_function:
-            rest = self.quote_factor()
-            raise self.source.ambiguity(f"{head}({argument})*{rest}", f"{head}({argument} {rest})", first.start)
-        return value

@@ -20,6 +20,8 @@ BEFORE_SCRIPT = re.compile(r"\s+(?=[_^'])")
 _POWER_BEFORE_SUBSCRIPT = re.compile(r"\^(?:[0-9]|\{[^{}]*\})\s*(?=_)")
 _INDEX = re.compile(r"\^\s*(?:(0)(?![0-9.])|\{\s*(0)\s*\}|\{\s*\(\s*(\w+|\\[a-z]+)\s*\)\s*\}|\\(pi)\b|\{\\(pi)\})")
 
+_SCRIPTS_INSIDE = re.compile(r"(?<!\\)(?:_\s*(?:\w|\\[A-Za-z]+|\{[^{}]*\})|'|\^\*|\^\{\([^{}]*\)\})+(?=[\s}]*$)")
+
 _UPRIGHT = {"mathrm", "text", "textrm", "textsf", "textsc", "textit", "texttt", "textnormal", "textup"}
 _UPRIGHT |= {"operatorname", "mathsf", "mathit", "mathtt", "mbox", "rm", "sf", "it"}
 _FONTS = {"mathcal": "cal", "cal": "cal", "mathscr": "cal", "mathbb": "bb", "mathfrak": "frak"}
@@ -45,7 +47,7 @@ class NameReader:
     def __init__(self, source: Source, declared: Collection[str]) -> None:
         self.source, self.text, self.declared = source, source.text, declared
         self.at = 0
-        self.jumps: dict[int, int] = {}  # subscripts that were read ahead of their power
+        self.jumps: dict[int, int] = {}  # over what was read ahead of its place, as the subscript of x^2_t is
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if match := pattern.match(self.text, self.at):
@@ -66,6 +68,8 @@ class NameReader:
         if command := self.take(COMMAND):
             if command[1] in _UPRIGHT or command[1] in _FONTS:
                 self.take(re.compile(r"\s*(?:\{[^{}]*\}|[A-Za-z])"))
+            elif command[1] == "frac":
+                self.take(re.compile(r"(?:\s*(?:\{[^{}]*\}|\w)){2}"))
             return self.text[start : self.at]
         for self.at in range(start + 1, len(self.text) + 1):  # noqa: B020
             depth += {"{": 1, "}": -1}.get(self.text[self.at - 1], 0)
@@ -97,7 +101,7 @@ class NameReader:
         self.at = run.end()
         bracket = bool(re.match(r"\s*(?:[({\[]|\\\{|\\left|\\[bB]ig)", self.text[self.at :]))
         with self.blaming(start):
-            words = vocabulary.divide(run[0], self.declared, is_latex=self.source.is_latex, before_bracket=bracket)
+            words = self.words_in(run[0], before_bracket=bracket)
         tokens = []
         for word in words:
             tokens.append(self.word(word, start, start + len(word)))
@@ -107,6 +111,9 @@ class NameReader:
         elif tokens[-1].kind in ("name", "word"):
             tokens[-1] = self.with_digits(tokens[-1])
         return tokens
+
+    def words_in(self, run: str, *, before_bracket: bool) -> list[str]:
+        return vocabulary.divide(run, self.declared, is_latex=self.source.is_latex, before_bracket=before_bracket)
 
     def is_snake_case(self, identifier: str) -> bool:
         """Is it a programmer's name such as num_arms, where kn_1 is k times n_1?"""
@@ -132,9 +139,14 @@ class NameReader:
 
     def styled(self, style: str, content: str, start: int) -> Token:
         """A name under fonts and accents, nested in any order."""
+        scripts = _SCRIPTS_INSIDE.search(content)
+        if scripts and scripts.start() and style not in _UPRIGHT:  # \hat{x_t} is \hat{x}_t
+            opening = self.at - 1 - len(content)
+            self.jumps[opening + scripts.end()], self.at = self.at, opening + scripts.start()
+            content = content[: scripts.start()]
         styles = [style, *(name for name in COMMAND.findall(content) if name not in GREEK)]
         core = re.sub(r"[{}]", "", COMMAND.sub(lambda m: m[1] if m[1] in GREEK else "", content)).strip()
-        core = core.replace("-dim", "dim")
+        core = re.sub(r"\\_ ?", "_", core.replace("-dim", "dim"))
         core = (len(core) == 1 and greek_name(core)) or core
         known = STYLES.issuperset(styles)
         one_name = len(core) == 1 or core in GREEK or any(name in _UPRIGHT for name in styles)
@@ -149,10 +161,14 @@ class NameReader:
         font = next((_FONTS[name] for name in styles if name in _FONTS), "")
         return Token("name", token.text + accents, start, self.at, font)
 
+    def skip_to_script(self) -> None:
+        self.at = self.jumps.get(self.at, self.at)
+        self.take(BEFORE_SCRIPT)
+
     def with_suffixes(self, name: Token) -> Token:
         text = name.text
         while True:
-            self.take(BEFORE_SCRIPT)
+            self.skip_to_script()
             if mark := self.take(MARK):
                 text += "_prime" if mark[0] == "'" or "prime" in mark[0] else "_star"
             elif self.text.startswith("_", self.at):

@@ -1,6 +1,5 @@
 """A relation of a manuscript, both as the provers see it and with its structure."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from sympy import Expr
@@ -11,37 +10,43 @@ from theory.formulas.hidden import is_hidden
 from theory.formulas.opaque import Quantity, Unread
 from theory.formulas.reading.grammar import Grammar, Notation
 from theory.formulas.reading.quantities import spelled
-from theory.formulas.reading.statements import Statements, related
+from theory.formulas.reading.source import furthest
+from theory.formulas.reading.statements import Statements
 from theory.formulas.reading.structures import SIGNS
-from theory.formulas.structure import Node, is_scalar_text, node, structure_of
+from theory.formulas.structure import Node, is_scalar_text, node, related, structure_of
 
 
 def read_relation(left: str, sign: str, right: str, notation: Notation, fonts: dict[str, str]) -> Relation:
     """The sides are LaTeX. One that only small cases can read is a single `Unread` variable."""
-    meaning: tuple[Node, ...] = ()
-    sides: list[Node] = []
-    unread = ""
-    try:
-        if sign in SIGNS:
-            sides = [_structure(text, notation) for text in (left, right)]
-            meaning = (
-                replace(related(sides[0], sign, sides[1]), spelling=f"{left} {_SPELLED.get(sign, sign)} {right}"),
-            )
-    except ValueError as error:
-        unread = str(error)
+    texts = {"left": left, "right": right}
+    sides: dict[str, Node] = {}
+    refusals: dict[str, ValueError] = {}
+    for which, text in texts.items() if sign in SIGNS else ():
+        try:
+            sides[which] = _structure(text, notation)
+        except ValueError as error:
+            refusals[which] = error
     read = []
-    for place, (text, which) in enumerate(((left, "left"), (right, "right"))):
+    for which, text in texts.items():
         try:
             if sign.startswith(("succ", "prec")):
-                raise ValueError(unread)
+                raise ValueError("matrices are compared on small cases only")
             read.append(_formula(text, notation, fonts))
         except ValueError as error:
-            if not sides or (is_scalar_text(sides[place]) and not sign.isalpha()):
-                problem = unread if unread and _is_unsupported(text, notation) else error
-                raise ValueError(f"the {which} side: {problem}") from None
+            if which in refusals:
+                raise ValueError(f"the {which} side: {furthest(error, refusals[which])}") from None
+            if sign not in SIGNS or (is_scalar_text(sides[which]) and not sign.isalpha()):
+                raise ValueError(f"the {which} side: {error}") from None
+            for other, refusal in refusals.items():
+                raise ValueError(f"the {other} side: {refusal}") from None
             read.append((Unread(spelled(text), real=True), Written()))
-    if unread and any(not is_hidden(part) for formula, _ in read for part in formula.atoms(Quantity, AppliedUndef)):
-        meaning = (replace(node("unread", *(structure_of(formula) for formula, _ in read)), spelling=unread),)
+    meaning: tuple[Node, ...] = ()
+    if len(sides) == 2:
+        spelling = f"{left} {_SPELLED.get(sign, sign)} {right}"
+        meaning = (replace(related(sides["left"], sign, sides["right"]), spelling=spelling),)
+    elif refusals and not all(is_hidden(part) for formula, _ in read for part in formula.atoms(Quantity, AppliedUndef)):
+        unread = node("unread", *(structure_of(formula) for formula, _ in read))
+        meaning = (replace(unread, spelling=str(next(iter(refusals.values())))),)
     return Relation(read[0][0], sign, read[1][0], read[0][1] + read[1][1], meaning=meaning)
 
 
@@ -61,13 +66,3 @@ def _structure(text: str, notation: Notation) -> Node:
     value = grammar.formula()
     grammar.expect("end")
     return value
-
-
-def _is_unsupported(text: str, notation: Notation) -> bool:
-    """Does the side have tokens that only its structure can hold? Then it is that reading's complaint which helps."""
-    with suppress(ValueError):
-        Grammar(f"${text}$", notation)
-        return False
-    with suppress(ValueError):
-        return bool(Statements(f"${text}$", notation))
-    return False

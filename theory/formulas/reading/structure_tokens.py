@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from theory.formulas.reading.names import BEFORE_SCRIPT, MARK, Token
-from theory.formulas.reading.quantities import BLANK, NORM_BAR
+from theory.formulas.reading.names import MARK, Token
+from theory.formulas.reading.quantities import BLANK, NORM_BAR, bracket_end
 from theory.formulas.reading.source import Source
 from theory.formulas.reading.tokens import Lexer
 
@@ -13,6 +13,7 @@ _END = r"(?![A-Za-z])"
 _ROMAN = r"\\(?:math(?:rm|sf|bf|bb|it)|operatorname\*?|text(?:rm|sf|up|normal)?)\s*"
 _BRACKET_NEXT = r"(?=\s*(?:\\left|\\[bB]igg?l?)?\s*(?:[(\[]|\\\{))"
 _SQUARE_NEXT = r"(?=\s*(?:\\left|\\[bB]igg?l?)?\[)"
+_SCRIPT_NEXT = r"(?=\s*(?:\\(?:no)?limits\s*)?_)"
 _ARG, _EITHER = r"arg(?:\s|\\[,! ])*", "(?:min|max)"
 _DOTS = rf"\\[lc]?dots[bc]?{_END}|\.\.\.|…"
 
@@ -34,8 +35,8 @@ _WITH_LIMITS = {
     "sum": _commands("sum", "∑"),
     "prod": _commands("prod", "∏"),
     "argmin": rf"(?:\\arg\s*(?:\\[,!]\s*)?\\{_EITHER}|\\arg{_EITHER}|{_upright(_ARG + _EITHER)}){_END}",
-    "sup": rf"\\sup{_END}|\\max(?=\s*(?:\\(?:no)?limits\s*)?_)",
-    "least": r"\\(?:inf|min)(?=\s*(?:\\(?:no)?limits\s*)?_)",
+    "sup": rf"\\sup{_END}|(?:\\max|{_upright('max|sup')}){_SCRIPT_NEXT}",
+    "least": rf"\\inf{_END}|(?:\\min|{_upright('min|inf')}){_SCRIPT_NEXT}",
     "any": _commands("bigcup|bigvee", "⋃"),
     "all": _commands("bigcap|bigwedge", "⋂"),
     "integral": _commands("int", "∫"),
@@ -44,7 +45,8 @@ _WITH_LIMITS = {
     "chance": rf"{_upright('P|Pr|Prob')}|\\math(?:bb|bf)\s+P|\\Pr{_END}|Pr{_BRACKET_NEXT}|P{_SQUARE_NEXT}",
     "indicator": r"\\(?:math(?:bf|bb|bbm|ds)|bm|boldsymbol)\s*(?:\{\s*1\s*\}|1)|\{\\bf\s*1\}|\\[vV]ec\s*\{1\}"
     r"|\\math(?:bb|bbm|ds)\s*(?:\{I\}|I)|1(?=_|\\\{)",
-    "gradient": _commands("nabla", "∇"),
+    "gradient": _commands("nabla|partial", "∇"),
+    "limit": _commands("lim|limsup|liminf"),
 }
 _KL = rf"{_upright('KL|kl')}|KL|kl"
 _TV = rf"{_upright('TV|tv')}|TV"
@@ -53,19 +55,29 @@ _PLAIN = {
     "exists": _commands("exists", "∃"),
     "kl": rf"(?:(?:[Dd]|{_upright('D')})_\{{?\s*(?:\\rm\s*)?(?:{_KL})(?:\s*\}})?|{_KL}){_BRACKET_NEXT}",
     "tv": rf"(?:[Dd]_\{{?\s*(?:\\rm\s*)?(?:{_TV})(?:\s*\}})?|{_TV}){_BRACKET_NEXT}",
-    "eigenvalue": r"\\lambda_\{?\s*(?:\\|\\(?:mathrm|text)\{|\\rm\s+)?m(?:in|ax)\}*" + _BRACKET_NEXT,
+    "chi": r"\\chi\^(?:2|\{2\})" + _BRACKET_NEXT,
+    "eigenvalue": r"\\(?:lambda|sigma)_\{?\s*(?:\\|\\(?:mathrm|text)\{|\\rm\s+)?m(?:in|ax)\}*" + _BRACKET_NEXT,
     "covariance": _operator("[Cc]ov"),
     "trace": _operator("[Tt]r|[Tt]race"),
     "det": _operator("det"),
     "sign": _operator("sign|sgn"),
-    **{word: _operator(word) for word in ("cosh", "sinh", "tanh")},
+    **{word: _operator(word) for word in ("cosh", "sinh", "tanh", "cos", "sin")},
+    "diagonal": _operator("[Dd]iag"),
+    "mod": _commands("bmod|mod") + "|" + _upright("mod"),
+    "inverse_transpose": rf"\^\s*\{{\s*-\s*(?:\\top|{_ROMAN}\{{T\}})\s*\}}",
     "transpose": rf"\^\s*(?:\{{\s*(?:\\!\s*)?(?:\\top|\\intercal|{_ROMAN}\{{?T\}}?|\\(?:sf|rm) T)\s*\}}"
     rf"|\\top{_END}|\\intercal|{_ROMAN}\{{T\}}|⊤)",
     "positive": r"\^\s*(?:\+|\{\s*\+\s*\})",
     "langle": _commands("langle", "⟨"),
     "rangle": _commands("rangle", "⟩"),
     "given": _commands("mid"),
-    "cup": _commands("cup", "∪") + r"|or\b|\\text\{\s*or\s*\}",
+    "notin": rf"\\not(?:\s*\\)?in{_END}|∉",
+    "without": _commands("setminus|backslash|smallsetminus", "∖"),
+    "to": _commands("to|rightarrow|mapsto|downarrow|searrow", "→"),
+    "count": r"\\#",
+    "empty": _commands("emptyset|varnothing", "∅"),
+    "bullet": _commands("bullet"),
+    "cup": _commands(r"cup|sqcup|uplus|dot\s*\\cup", "∪") + r"|or\b|\\text\{\s*or\s*\}",
     "cap": _commands("cap", "∩") + r"|\\text\{\s*and\s*\}",
     "not": _commands("neg|lnot", "¬"),
     "subset": _commands("subset|subseteq", "⊆⊂"),
@@ -73,31 +85,40 @@ _PLAIN = {
     "preceq": _commands("preceq|preccurlyeq", "⪯≼"),
     "succ": _commands("succ", "≻"),
     "prec": _commands("prec", "≺"),
-    "sim": _commands("sim", "∼"),
+    "sim": _commands("sim", "∼") + r"|\\(?:overset|stackrel)\s*\{(?:[^{}]|\{[^{}]*\})*\}\s*\{?\\sim\}?",
     "odot": _commands("odot", "⊙"),
     "pm": _commands("pm", "±"),
     "dots": _DOTS,
-    ":": r":(?!=)|\\colon",
+    ":": r":(?!=)|\\colon|\\text\{\s*(?:s\.t\.|such that)\s*\}",
 }
 _WORDS = {
-    "iid": r"i\.i\.d\.?|iid",
+    "iid": r"i\.i\.d\.?|iid|independent +(?:and +identically +distributed|copies)",
     "independent": "(?:mutually +)?independent",
     "signs": "(?:uniform +)?(?:Rademacher|(?:random +)?signs?)",
-    "random": "random",
+    "uniform": "uniform(?:ly +(?:distributed|random))? +(?:on|in|over)",
+    "centred": "(?:with +|has +|have +)?(?:mean[- ]+zero|zero[- ]+mean)|cent(?:er|r)ed",
+    "martingale": "martingale +differences?",
+    "measurable": "- *measurable",
+    "predictable": "predictable",
+    "subgaussian": "- *sub-?[Gg]aussian",
+    "random": "random|adapted",
     "event": "events?",
-    "distribution": "probability +(?:vectors?|distributions?)|distributions?",
+    "distribution": "(?:probability +)?(?:distributions?|densit(?:y|ies))|probability +(?:vectors?|measures?)",
     "strong": "-? *strongly[- ]+convex",
-    "convex": "convex",
-    "concave": "concave",
+    "convex": "(?:strictly +)?convex",
+    "concave": "(?:strictly +)?concave",
     "smooth": "- *smooth",
     "lipschitz": "- *Lipschitz",
     "symmetric": "symmetric",
-    "definite": "positive +definite",
-    "semidefinite": "positive +semi-?definite|PSD",
+    "definite": "positive[- ]+definite",
+    "semidefinite": "positive[- ]+semi-?definite|PSD|psd",
+    "orthogonal": "orthogonal(?: +matrix)?",
+    "stochastic": "(?:row[- ]+)?stochastic +matri(?:x|ces)",
+    "unit": "unit +vectors?",
     "vector": "vectors?",
-    "matrix": "matrix|matrices",
-    "function": "functions?|differentiable",
-    "noun": "variables?",
+    "matrix": "matrix|matrices|invertible",
+    "function": "functions?|(?:twice +)?(?:continuously +)?differentiable|continuous",
+    "noun": "variables?|sequences?|numbers?|sets?|finite|closed|compact|non-?empty",
 }
 
 
@@ -109,7 +130,9 @@ _OPERATORS = _WITH_LIMITS | _PLAIN
 _OPERATOR = re.compile(_any_of(_OPERATORS))
 _WORD = re.compile(rf"(?:{_any_of(_WORDS)}){_END}")
 _UNDERSET = re.compile(r"\\underset(?![A-Za-z])")
-_BARE_EXTREME = re.compile(r"(\\(?:max|min|inf))$")
+_CASES = re.compile(r"\\begin\{d?cases\*?\}(.*?)\\end\{d?cases\*?\}", re.DOTALL)
+_IN_WORDS = re.compile(r"\\text(?:rm|sf|it)?\{([A-Za-z]+(?:[- ][A-Za-z]+)+)\}(?=\s*(?:[\])|]|\\(?:\}|mid|right)))")
+_EUCLIDEAN = re.compile(r"(?:w\.r\.t\.?|with respect to|in) *(?:the norm *)?\\\|\s*\\cdot\s*\\\|(?:_2)?(?!_)")
 _COPULA = re.compile(r"(?:is|are)\b(?: +an?\b)?")
 _D = r"(?:\\partial|\\mathrm\s*\{d\}|\\mathrm d|\{\\rm d\}|d)"
 _VARIABLE = r"(?:\\(?!log|ln|sqrt|frac|exp|cdot|left|min|max)[a-z]+|[A-Za-z])"
@@ -117,9 +140,18 @@ _DERIVATIVE = re.compile(
     rf"\\[dt]?frac\s*\{{\s*{_D}\s*(\^\{{?2\}}?)?((?:[^{{}}]|\{{[^{{}}]*\}})*)\}}"
     rf"\s*\{{\s*{_D}\s*({_VARIABLE})\s*(\^\{{?2\}}?)?\s*\}}"
 )
-_DIFFERENTIAL = re.compile(rf"{_D}\s*({_VARIABLE}){_END}(?!\s*[_^(])")
+_DIFFERENTIAL = re.compile(rf"{_D}\s*(?:({_VARIABLE})\s*\(({_VARIABLE})\)|({_VARIABLE}){_END}(?!\s*[_^(]))")
 _RAISED_INDEX = re.compile(r"\^\s*(?:\{\s*\(([^(){}]*)\)\s*\}|(0)(?![0-9.])|\{(0)\})")
 _RAISED_FIRST = re.compile(r"\^(?:[0-9T]|\\top|\{[^{}]*\})\s*(?=_)")
+_SCRIPT = r"(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|[^\s\\{])"
+_RAISED_MARK = re.compile(r"\^\s*(?:\{\s*(\+|-|\\dagger)\s*\}|(\+|-(?![\w\\{(])|\\dagger))")
+_RAISED_WORD = re.compile(r"\^\s*\{\s*(\\(?:math|text)(?:rm|sf|it)?\s*\{[A-Za-z-]{2,}\}|[A-Z]{3,})\s*\}")
+_RAISED_BEFORE_CALL = re.compile(rf"\^\s*({_SCRIPT})(?=\s*(?:_\s*{_SCRIPT})?\s*(?:\\left|\\[bB]igg?l?)?(\())")
+_ONE_NAME = re.compile(
+    rf"(?:\\right|\s|\\[bB]igg?r?)*(?:\\[a-z]+\s*)?{_SCRIPT}(?:[_^]{_SCRIPT}|')*\s*(?:\\right|\\[bB]igg?r?)?"
+)
+_MARKS = {"+": "_plus", "-": "_minus", r"\dagger": "_dagger"}
+_HAS_POWERS = ("e", "alpha", "beta", "gamma", "eta", "lambda", "rho")
 _STAR = re.compile(r"\*|\\star|\\ast")
 
 
@@ -140,13 +172,19 @@ class _StructureLexer(Lexer):
         if self.take(_COPULA):
             self.take(BLANK)
             return Token("is", "is", start, self.at)
+        if self.take(_EUCLIDEAN):
+            return Token("property", "noun", start, self.at)
+        if found := self.take(_CASES):
+            return Token("cases", found[1], start, self.at)
+        if found := self.take(_IN_WORDS):  # an event, as in Pr[it fails]
+            return Token("name", found[1], start, self.at)
         if not (self.in_bars and self.text.startswith("|", start)) and self.take(NORM_BAR):
             return Token("||", "||", start, self.at)
         if self.take(re.compile(r"\\norm\*?(?=\s*\{)")):
             return Token("norm", "norm", start, self.at)
         if self.open_integrals and (found := self.take(_DIFFERENTIAL)):
             self.open_integrals -= 1
-            return Token("differential", found[0], start, self.at, parts=(found[1],))
+            return Token("differential", found[0], start, self.at, parts=(found[2] or found[3], found[1] or ""))
         if (found := _DERIVATIVE.match(self.text, start)) and bool(found[1]) == bool(found[4]):
             self.at = found.end()
             return Token("derivative", "2" if found[1] else "1", start, self.at, parts=(found[3], found[2].strip()))
@@ -154,7 +192,7 @@ class _StructureLexer(Lexer):
             self.at = found.end()
             return Token("property", list(_WORDS)[int(str(found.lastgroup)[1:])], start, self.at)
         if self.take(_UNDERSET):
-            below, found = self.argument(), _OPERATOR.match(_BARE_EXTREME.sub(r"\1_", self.argument().strip()))
+            below, found = self.argument(), _OPERATOR.match(f"{self.argument().strip()}_")
             if not found or (kind := list(_OPERATORS)[int(str(found.lastgroup)[1:])]) not in _WITH_LIMITS:
                 raise self.source.error(r"\underset is read only on a sum, a supremum or an expectation", start)
             return Token(kind, found[0], start, self.at, parts=(below, ""))
@@ -179,6 +217,17 @@ class _StructureLexer(Lexer):
         self.after_logarithm = tokens[-1].kind == "function"
         return tokens
 
+    def words_in(self, run: str, *, before_bracket: bool) -> list[str]:
+        if self.text.startswith("^", self.at) and len(run) <= 3 and run[-2:] == 2 * run[-1]:  # x x^T
+            return list(run)
+        return super().words_in(run, before_bracket=before_bracket)
+
+    def word(self, word: str, start: int, end: int) -> Token:
+        """A word with a capital, and an index or an argument, is no prose."""
+        token = super().word(word, start, end)
+        is_name = token.kind == "word" and self.text[end : end + 1] in ("_", "(") and word[0].isupper()
+        return replace(token, kind="name") if is_name else token
+
     def with_statement(self, name: Token) -> Token:
         return name
 
@@ -186,15 +235,17 @@ class _StructureLexer(Lexer):
         """Marks join the name. Subscripts are kept as text, since they may be indices."""
         text, scripts = name.text, []
         while True:
-            self.take(BEFORE_SCRIPT)
+            self.skip_to_script()
             if mark := self.take(MARK):
                 text += "_prime" if mark[0] == "'" or "prime" in mark[0] else "_star"
-            elif text not in ("R", "Z", "N") and self.take(re.compile(_PLAIN["positive"])):
-                text += "_plus"
+            elif text not in ("R", "Z", "N") and (mark := self.take(_RAISED_MARK)):
+                text += _MARKS[mark[1] or mark[2]]
             elif self.text.startswith("_", self.at):
                 scripts.append(self._script())
             elif text != "e" and (index := self.take(_RAISED_INDEX)):
                 scripts.insert(0, index[index.lastindex or 0])
+            elif label := self.take(_RAISED_WORD) or (text not in _HAS_POWERS and self._raised_before_call()):
+                scripts.insert(0, label[1][1:-1] if label[1].startswith("{") else label[1])
             else:
                 break
         end = self.at
@@ -204,6 +255,17 @@ class _StructureLexer(Lexer):
             self.jumps[after_power], self.at = self.at, end
         text += "_star" * sum(bool(_STAR.fullmatch(script)) for script in scripts)
         return replace(name, text=text, end=end, parts=tuple(one for one in scripts if not _STAR.fullmatch(one)))
+
+    def _raised_before_call(self) -> re.Match[str] | None:
+        r"""The superscript of V^\pi(s) or Q^k(s, a) is no power."""
+        found = _RAISED_BEFORE_CALL.match(self.text, self.at)
+        if not found or re.search(r"^\{?(?:[-\d]|T\}?$)|\\(?:top|intercal|frac)|/|\{T\}", found[1]):
+            return None
+        with self.blaming(found.start(2)):
+            inside = self.text[found.end(2) : bracket_end(self.text, found.start(2)) - 1]
+        outermost = re.sub(r"\{[^{}]*\}|\([^()]*\)", "", inside)
+        is_call = re.search(r",|\\mid", outermost) or outermost.count("|") == 1 or _ONE_NAME.fullmatch(inside)
+        return self.take(_RAISED_BEFORE_CALL) if is_call else None
 
     def _script(self) -> str:
         start = self.at

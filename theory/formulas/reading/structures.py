@@ -1,8 +1,6 @@
 """The same grammar, building a `Node` in place of a sympy formula, with the further atoms that only a `Node` can hold.
 
-atom      = ... | norm | inner product | binder term | integral | derivative | E[...] | Pr[...] | indicator | KL(...)
-statement = conjunction {(cup | or) conjunction}
-chain     = formula {sign formula} | formula in set
+It grows in four steps: `Structures` here, then `Sets`, `Binders` and `Statements`.
 """
 
 import re
@@ -18,15 +16,16 @@ from theory.formulas.hidden import wrapper_named
 from theory.formulas.reading import applications, arithmetic
 from theory.formulas.reading.cursor import BRACKETS
 from theory.formulas.reading.ellipses import DOTS, without_dots
+from theory.formulas.reading.functions import bare_argument
 from theory.formulas.reading.grammar import Definition, Grammar
 from theory.formulas.reading.names import Token
 from theory.formulas.reading.quantities import spelled
 from theory.formulas.reading.source import Source
 from theory.formulas.reading.structure_tokens import structure_tokens
-from theory.formulas.structure import ONE, TWO, ZERO, Node, named, node, number, structure_of
+from theory.formulas.structure import DOT, HALF, ONE, TWO, ZERO, Node, named, node, number, structure_of
 
 T = TypeVar("T")
-SIGNS = ("<", "<=", ">", ">=", "=", "==", "!=", "succ", "succeq", "prec", "preceq", "subset")
+SIGNS = ("<", "<=", ">", ">=", "=", "==", "!=", "succ", "succeq", "prec", "preceq")
 OPENERS = {*BRACKETS, "langle", "lceil", "lfloor"}
 CLOSERS = {*BRACKETS.values(), "rangle", "rceil", "rfloor"}
 _ENDS_A_VALUE = {"number", "name", "word", "|", "||", "subscript", "transpose", "!", *CLOSERS}
@@ -34,22 +33,25 @@ _DEEPEST_LABEL = 8
 _DEEPEST = 50
 _MOST_PARTS = 3000
 _MOST_SUFFIXES = 3
-_HALF = number(Fraction(1, 2))
 _OPERATIONS: dict[Callable[..., Any], str] = {
     **{arithmetic.CALLS[word][0]: word for word in ("abs", "ceil", "floor", "factorial", "binomial")},
     **{sympy.Add: "add", sympy.Mul: "mul", arithmetic.divide: "div", arithmetic.power: "pow"},
 }
-_OF_ONE_FACTOR = ("trace", "det", "sign", "cosh", "sinh", "tanh")
+_OF_ONE_FACTOR = ("trace", "det", "sign", "cosh", "sinh", "tanh", "cos", "sin", "diagonal")
+_PRODUCTS = {"odot": "hadamard", "bullet": "inner", "mod": "mod"}
+_PI = Node("name", (), "pi", r"\pi")
+_MARKS = {"_plus": "^+", "_minus": "^-", "_dagger": r"^\dagger"}
 _BASES = {"lg": TWO, "log2": TWO, "log10": number(10)}
 _NAMED_NORMS = {"F": "F", "op": "op", "TV": "TV", "tv": "TV", "*": "dual", "star": "dual", "ast": "dual"}
+_HILBERT = re.compile("(?:math)?(?:cal|scr|bb)H")
 _FONT_WORDS = re.compile(r"\\(?:math(?:rm|sf|it)|text(?:rm|sf|up|sc|normal)?|operatorname|rm|sf)(?![A-Za-z])|[\\{}\s]")
 
 
 class Structures(Grammar):
-    """Numbers, names, functions and linear algebra. `Statements` adds what binds a variable or holds a relation."""
+    """Numbers, names, functions and linear algebra."""
 
     factor_starts = Grammar.factor_starts | {"||", "norm", "langle", "eigenvalue", "kl", "tv", *_OF_ONE_FACTOR}
-    factor_starts |= {"dots"}
+    factor_starts |= {"dots", "chi"}
     in_event = False
     scope: tuple[str, ...] = ()  # the variables that are bound here
 
@@ -61,7 +63,7 @@ class Structures(Grammar):
         """Reads a subscript or a limit, which the lexer kept as text."""
         grammar = type(self)(f"${text}$", self.notation)
         with self.nested():
-            grammar._depth = self._depth
+            grammar._depth, grammar.scope = self._depth, self.scope
             value = read(grammar)
         grammar.expect("end")
         return value
@@ -84,6 +86,12 @@ class Structures(Grammar):
             raise self.error(f"it has more than {_DEEPEST} operations within one another", token)
         return Node(_OPERATIONS[operation], args)
 
+    def guessed(self, likely: Node, doubt: ValueError) -> Node:
+        return node("unsure", likely, label=str(doubt).partition(" (at ")[0])
+
+    def is_called(self, name: Token) -> bool:
+        return super().is_called(name) or not re.fullmatch("[dkmntKNT]|eps|delta", name.text) or bool(name.parts)
+
     def undotted(self, terms: Sequence[Node], kind: str, token: Token) -> list[Node]:
         try:
             return without_dots(terms, kind)
@@ -92,12 +100,16 @@ class Structures(Grammar):
 
     def product(self) -> Node:
         first, value = self.next, super().product()
-        while self.take("odot"):
-            value = node("hadamard", value, super().product())
+        while sign := self.take(*_PRODUCTS):
+            value = node(_PRODUCTS[sign.kind], value, super().product())
         return node("mul", *self.undotted(value.args, "prod", first)) if value.kind == "mul" else value
 
     def arguments(self) -> list[Node]:
-        """Those of f((x, y), z) are x, y and z."""
+        """Those of f((x, y); z) and of p(x, y | z) are x, y and z."""
+        self.mark_divider("|", "given")
+        for place in self.outermost(self.index):
+            if self.tokens[place].kind in (";", "given"):
+                self.tokens[place] = replace(self.tokens[place], kind=",")
         return [part for one in super().arguments() for part in (one.args if one.kind == "tuple" else [one])]
 
     def call(self, token: Token, name: str, values: list[Any]) -> Node:
@@ -110,7 +122,7 @@ class Structures(Grammar):
             plain = self.plain_base() if name == "log" else _BASES.get(name, Node("e"))
             return in_base(node("log", values[0]), values[1] if values[1:] else plain)
         if name in ("sqrt", "cbrt"):
-            return node("pow", values[0], _HALF if name == "sqrt" else number(Fraction(1, 3)))
+            return node("pow", values[0], HALF if name == "sqrt" else number(Fraction(1, 3)))
         if name == "log1p":
             return node("log", node("add", ONE, *values))
         return node("add", node("exp", *values), -ONE) if name == "expm1" else node(name, *values)
@@ -119,13 +131,16 @@ class Structures(Grammar):
         return structure_of(self.notation.base or sympy.E)
 
     def power(self) -> Node:
+        if self._is_raised_call():  # f^2(x)
+            callee, _, exponent = self.variable(self.advance()), self.advance(), self.tex_argument()
+            return node("pow", node("call", unbold(callee), *self.arguments(), label="function"), exponent)
         is_call = self.sees("name", "(") or self.sees("name", "[")
         value = self.atom()
         is_call = is_call and value.kind == "call"
         for _ in range(_MOST_SUFFIXES):
-            if not (token := self.take("!", "^", "**", "transpose", "positive", "subscript")):
+            if not (token := self.take("!", "^", "**", "transpose", "inverse_transpose", "positive", "subscript")):
                 break
-            if not (is_call and token.kind != "subscript"):
+            if not (is_call and token.kind in ("!", "^", "**", "transpose")):
                 value = self._suffixed(value, token)
                 continue
             # In a(b + c)^2 it is not yet known whether a is a function or a factor.
@@ -136,11 +151,17 @@ class Structures(Grammar):
             raise self.error(f"written out, it has more than {_MOST_PARTS} parts")
         return value
 
+    def _is_raised_call(self) -> bool:
+        plain, braced = self.sees("name", "^", "number", "("), self.sees("name", "^", "{", "number", "}", "(")
+        if not (plain or braced) or self.next.text == "e":
+            return False
+        return applications.role("", self.tokens, self.index + (3 if plain else 5)) == "function"
+
     def _suffixed(self, value: Node, token: Token) -> Node:
+        if token.kind == "inverse_transpose":
+            return node("transpose", node("pow", value, -ONE))
         if token.kind == "positive" or (token.kind == "subscript" and token.text == "+"):
-            if value.kind == "name":
-                raise self.error("ambiguous: a raised + may be a mark of its own", token)
-            return node("max", value, ZERO)
+            return node("positive", value)
         if token.kind == "subscript":
             return node("entry", value, *self.indices(token.text))
         if token.kind in ("!", "transpose"):
@@ -182,7 +203,8 @@ class Structures(Grammar):
         places = list(self.outermost(self.index))
         bars = [place for place in places if self.tokens[place].kind == bar]
         for place in reversed(bars[::2] if len(bars) % 2 else []):
-            if self.tokens[place - 1].kind in _ENDS_A_VALUE and self.tokens[place + 1].kind in self.factor_starts:
+            before, after = self.tokens[place - 1].kind, self.tokens[place + 1].kind
+            if before in (*_ENDS_A_VALUE, "*") and after in (*self.factor_starts, "not"):
                 self.tokens[place] = replace(self.tokens[place], kind=kind)
                 break
         return any(self.tokens[place].kind == kind for place in places)
@@ -210,14 +232,23 @@ class Structures(Grammar):
             return self._norm(self.tex_argument())
         if self.take("langle"):
             values = self.enclosed("rangle", commas=True)
-            if len(values) != 2 or self.sees("subscript"):
-                raise self.error("an inner product takes two vectors, and no subscript", token)
-            return node("inner", *values)
+            if len(values) != 2:
+                raise self.error("an inner product takes two vectors", token)
+            weight = self._weight(self.take("subscript"))
+            return node("inner", values[0], node("mul", weight, values[1]) if weight else values[1])
         if self.take(*_OF_ONE_FACTOR):
-            operand = self.atom() if self.next.kind in BRACKETS else self.bare_argument(token, token.text)
+            operand = self.atom() if self.next.kind in BRACKETS else bare_argument(self, token, token.text)
             return node(token.kind, operand)
         if self.take("eigenvalue"):
-            return node("eigenvalue", self.atom(), label="min" if "min" in token.text else "max")
+            matrix, which = self.atom(), "min" if "min" in token.text else "max"
+            if "sigma" in token.text:
+                return node("singular", matrix, label=which)
+            return node("eigenvalue", matrix, label=which)
+        if self.take("chi"):
+            return node("add", node("exp", node("renyi", *self._two_laws(), TWO)), -ONE)
+        if self.sees("*") and self.ahead(1).kind in (",", ")", "given"):
+            self.advance()
+            return DOT
         if self.take("kl", "tv"):
             distance = node(token.kind, *self._two_laws(), label="small" if "kl" in token.text else "")
             return in_base(distance, self.plain_base()) if token.kind == "kl" else distance
@@ -243,11 +274,18 @@ class Structures(Grammar):
         power = self._suffixed(ONE, self.advance()) if self._is_raised_first() else None
         script = self.take("subscript")
         word = _FONT_WORDS.sub("", script.text) if script else ""
-        if not script or word in _NAMED_NORMS:
+        if not script or word in _NAMED_NORMS or _HILBERT.fullmatch(word):
             norm = node("norm", inside, label=_NAMED_NORMS.get(word, ""))
         else:
             norm = node("norm", inside, self.formula_in(re.sub(r"^\\ell_", "", script.text)))
         return power.having(norm, power.args[1]) if power else norm
+
+    def _weight(self, script: Token | None) -> Node | None:
+        """The matrix in the subscript of an inner product, unless that only names the space."""
+        word = _FONT_WORDS.sub("", script.text) if script else ""
+        if not script or word in ("F", "2") or _HILBERT.fullmatch(word):
+            return None
+        return self.formula_in(script.text)
 
     def _is_raised_first(self) -> bool:
         after = self.closing(self.index + 1) + 1 - self.index if self.sees("^") else 0
@@ -255,10 +293,10 @@ class Structures(Grammar):
 
     def indices(self, text: str) -> list[Node]:
         """Raises `ValueError` for a subscript that is a label."""
-        text = re.sub(r"^([i-lst])\s*([i-lst])$", r"\1,\2", text)
-        if re.search(r"\\(?:math|text|rm|sf|operatorname|min|max|infty)|(?<![\\A-Za-z])[A-Za-z]{2}", text):
+        text = re.sub(r"^([\di-lst])\s*([ai-lst])$", r"\1,\2", text)
+        if re.search(r"\\(?:math(?!cal)|text|rm|sf|operatorname|min|max|infty)|(?<![\\A-Za-z])[A-Za-z]{2}", text):
             raise self.error("this subscript is no index")
-        return self.inside(text, Structures.listed)
+        return [_PI if one.kind == "pi" else one for one in self.inside(text, Structures.listed)]
 
     def listed(self) -> list[Node]:
         values = [self.formula()]
@@ -268,15 +306,16 @@ class Structures(Grammar):
 
     def variable(self, token: Token) -> Node:
         label, indices = token.text, []
-        if label in ("e", "pi") and not (token.font or token.parts or label in (self.names or ())):
+        if label in ("e", "pi") and not (token.font or token.parts or label in (*(self.names or ()), *self.scope)):
             return Node(label)
         if (whole := "_".join([label, *token.parts]).replace("\\", "")) in (self.names or ()):
             return named(whole)
         if token.font not in ("", "bold"):
             label += f"_{token.font}"
         spelling = re.split("[_^']", self.source.text[token.start : token.end])[0].strip("$ ")
+        spelling += "}" * (spelling.count("{") - spelling.count("}"))
         spelling += "'" * token.text.count("_prime") + "^*" * token.text.count("_star")
-        spelling += "^+" if "_plus" in token.text else ""
+        spelling += "".join(mark for word, mark in _MARKS.items() if word in token.text)
         for script in token.parts:
             try:
                 indices += self.indices(script)
@@ -298,15 +337,20 @@ class Structures(Grammar):
             letters = (parameter.name for parameter in defined.parameters)
             return structure_of(defined.formula).replaced(dict(zip(letters, self.arguments(), strict=True)))
         callee, role = self.variable(token), applications.role(token.text, self.tokens, self.index)
-        if callee.kind == "pi" and role == "function":
-            callee = Node("name", (), "pi", r"\pi")
-        if token.text in ("D", "R") and self.mark_divider("||", "versus"):
+        if token.text in ("B", "D", "R", "d") and self.mark_divider("||", "versus"):
             return self._divergence(callee, token)
+        if self.mark_divider("|", "given"):
+            role = "function"
+        if callee.kind == "pi" and role == "function":
+            callee = _PI
         is_factor = token.text in self.notation.variables and not token.parts and role != "function"
         if callee.kind not in ("name", "bold") or is_factor or self.tokens[self.index - 2].kind == "^":
             return callee
-        callee = callee.args[0] if callee.kind == "bold" else callee
-        return node("call", callee, *self.undotted(self.arguments(), "list", token), label=role)
+        if self.mark_divider("|", "given"):
+            kinds = [self.tokens[place].kind for place in self.outermost(self.index)]
+            is_simple = "," not in kinds[: kinds.index("given")]
+            return node("call", unbold(callee), *self.arguments(), label="conditional" if is_simple else "function")
+        return node("call", unbold(callee), *self.undotted(self.arguments(), "list", token), label=role)
 
     def _divergence(self, callee: Node, token: Token) -> Node:
         with self.bracket():
@@ -315,7 +359,11 @@ class Structures(Grammar):
             return in_base(node("kl", first, second), self.plain_base())
         if len(callee.args) == 1 and (callee.args[0].label in ("alpha", "lambda") or callee.args[0].kind == "number"):
             return in_base(node("renyi", first, second, *callee.args), self.plain_base())
-        raise self.error("this divergence is not known", token)
+        return node("call", callee, first, second, label="function")
+
+
+def unbold(name: Node) -> Node:
+    return name.args[0] if name.kind == "bold" else name
 
 
 def in_base(logarithm: Node, base: Node) -> Node:

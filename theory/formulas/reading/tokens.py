@@ -19,6 +19,7 @@ _SIGN = re.compile(r"\*\*|<=|>=|==|\\[{}]|[-+*/^_!|,()\[\]{}<>=.;]")
 _SOFT_O = re.compile(r"(?:~ ?O|O~|O-?tilde|[sS]oft-?O|\\(?:tO|tildeO|Otilde|softO))(?=\s*[(\\])")
 _PROPERTY = re.compile(
     r"(?:(?:is|are) +(?:an? +)?)?(?:(?P<constant>constants?|fixed)|(?P<whole>integers?|whole)"
+    r"|(?P<above>(?:strictly +)?positive)|(?P<at_least>non-?negative)|(?P<below>negative)|(?P<real>reals?)"
     r"|(?P<rises>non-?decreasing|increasing|increases)|(?P<falls>non-?increasing|decreasing|decreases))\b"
 )
 _BINDER = re.compile(r"\\(?:sum|prod|sup)(?![A-Za-z])|[∑∏]|\\(?:max|min|inf)(?=\s*(?:\\limits\s*)?_)")

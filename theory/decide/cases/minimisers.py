@@ -1,0 +1,96 @@
+"""What x = argmin says of x, as conditions that a case can meet."""
+
+from dataclasses import replace
+
+from theory.decide.cases.sets import is_membership, only_tells_apart
+from theory.decide.cases.terms import Guess, constant, is_affine, written
+from theory.decide.cases.text import Text, unquantified
+from theory.formulas.structure import TWO, ZERO, Node, name, node
+
+
+def read_minimisers(text: Text) -> None:
+    """Raises `ValueError` for one that is not understood."""
+
+    def restated(fact: Node) -> list[Node]:
+        equation = unquantified(fact)
+        if equation.kind == "=" and equation.args[1].kind == "argmin":
+            return _conditions(text, *equation.args)
+        if (least := _least_value(fact)) is None:
+            return [fact]
+        bound, search = least
+        call = search.args[0]
+        if not _is_convex(call, search.label, text):
+            if call.kind != "call" or call.args[0].label not in text.declared("smooth"):
+                return [fact]
+            text.imply(node("is", call.args[0], label="convex"))  # so that it has a least value
+            text.assumed.append(f"{written(call.args[0])} convex")
+        if bound.kind == "call" and bound.args[0] == call.args[0]:
+            return _conditions(text, bound.args[1], search)
+        point = Node("name", bound.args if bound.kind == "name" else (), f"argmin_{bound.label}", r"\arg\min")
+        return [equation.having(bound, call.replaced({search.label: point})), *_conditions(text, point, search)]
+
+    text.restate(restated)
+
+
+def _least_value(fact: Node) -> tuple[Node, Node] | None:
+    """c and the search, for c = min f(x), or for c <= f(x) for all x."""
+    if fact.kind == "all" and fact.args[0].kind == "<=" and fact.label not in fact.args[0].args[0].labels:
+        bound, search = fact.args[0].args[0], Node("least", (fact.args[0].args[1], *fact.args[1:]), fact.label)
+    elif fact.kind == "=" and fact.args[1].kind == "least":
+        bound, search = fact.args
+    else:
+        return None
+    is_free = search.args[0].kind == "call" and all(map(_is_everywhere, search.args[1:]))
+    return (bound, search) if is_free and search.label not in bound.labels else None
+
+
+def _is_everywhere(constraint: Node) -> bool:
+    is_space = constraint.kind == "in" and constraint.args[1].kind in ("interval", "power")
+    return is_space and len([*constraint.find("inf")]) == 2
+
+
+def _conditions(text: Text, point: Node, search: Node) -> list[Node]:
+    (body, *constraints), variable = search.args, search.label
+    there, inside = body.replaced({variable: point}), [one.replaced({variable: point}) for one in constraints]
+    limits = [one for one in constraints if not _is_everywhere(one)]
+    is_listed = only_tells_apart(variable, [body], text) and only_tells_apart(point.label, [text.claim], text)
+    is_listed &= not any(x.args[0].label == point.label and x.args[1].kind == "power" for x in text.parts("in"))
+    if is_listed or not _is_convex(body, variable, text):
+        if is_listed or any(map(is_membership, limits)):
+            return [node("<=", there, replace(search, kind="least")), *inside]
+        if limits or not any(call.args[1:].count(name(variable)) for call in body.find("call")):
+            raise ValueError("small cases cannot be made for this minimiser")
+        return [node("all", node("<=", there, body), label=variable), *inside]
+    is_call = body.kind == "call" and body.args[1:] == (name(variable),)
+    slope = node("gradient", there, label="1") if is_call else node("derivative", body, point, label=variable)
+    if not limits:
+        return [node("=", slope, ZERO), *inside]
+    if limits[1:] or not is_membership(limits[0]):
+        raise ValueError("small cases cannot be made for this minimiser")
+    advice = f"say which points lie in {limits[0].args[1].spelling}"
+    text.guesses.append([Guess((node("=", slope, ZERO),), advice)])
+    toward = node("<=", ZERO, node("inner", slope, node("add", name("#e"), -point)))
+    return [node("all", toward, limits[0].having(name("#e"), limits[0].args[1]), label="#e"), *inside]
+
+
+def _is_convex(formula: Node, variable: str, text: Text, depth: int = 0) -> bool:
+    """By its shape, if the factors that do not depend on the variable are positive."""
+    moving = [part for part in formula.args if variable in part.labels]
+    if is_affine(formula, variable):
+        return True
+    if formula.kind == "call" and moving == [*formula.args[1:]] and len(moving) == 1:
+        if formula.args[0].label in text.declared("convex", "strong"):
+            return is_affine(moving[0], variable)
+        formulas = [pair for pair in text.equations() if pair[0].kind == "call" and pair[0].args[0] == formula.args[0]]
+        if formulas and depth < 4 and is_affine(moving[0], variable):
+            return _is_convex(formulas[0][1], formulas[0][0].args[1].label, text, depth + 1)
+        return False
+    if formula.kind == "pow" and formula.args[1] == TWO:
+        base = formula.args[0]
+        return is_affine(base.args[0] if base.kind in ("norm", "abs") else base, variable)
+    is_scaled = len(moving) == 1 and (
+        formula.kind == "mul" or (formula.kind in ("div", "sum") and moving[0] is formula.args[0])
+    )
+    if is_scaled and any(part.kind == "neg" or (constant(part) or 0) < 0 for part in formula.args):
+        return False
+    return (formula.kind == "add" or is_scaled) and all(_is_convex(part, variable, text, depth) for part in moving)

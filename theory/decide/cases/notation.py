@@ -1,0 +1,199 @@
+"""Notation that has a usual meaning, spelled out in plainer terms. A name that a condition defines keeps its own."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from theory import ranges
+from theory.decide.cases.terms import head_of
+from theory.decide.cases.text import RANDOM, SHAPES, Text, hidden, unquantified
+from theory.formulas.structure import DOT, HALF, ONE, TRUE, TWO, ZERO, Node, name, node
+
+_PROJECTIONS = ("Pi", "proj", "Proj")
+
+
+def read_named_functions(text: Text) -> None:
+    """Before the subscripts that are labels join their names."""
+    _open_places(text)
+    stated = text.defined("call") | text.defined("name") | text.declared(*SHAPES)
+    bare = {one.label for one in text.parts("name")} - {call.args[0].label for call in text.parts("call")}
+    readers: dict[str, Callable[[Text, Node], Node]] = {"D": _divergence, "B": _divergence, "H": _entropy}
+    readers |= {"Gamma": _gamma, "P": _chance, "Q": _chance, **dict.fromkeys(_PROJECTIONS, _projection)}
+
+    def read(part: Node) -> Node:
+        label = head_of(part).label
+        if part.kind == "call" and label in readers and label not in stated:
+            return readers[label](text, part)
+        is_basis = part.kind == "name" and label == "e" and [x.label for x in part.args] in (["i"], ["j"], ["k"])
+        if is_basis and "e" in bare and not any("e" in fact.labels for fact in text.facts):
+            return node("basis", *part.args) if text.parts("inner", "norm", "transpose", "gradient") else part
+        return _between_laws(part) if part.kind in ("kl", "tv", "renyi") else part
+
+    text.change(read)
+
+
+def _open_places(text: Text) -> None:
+    r"""If \ell(\cdot, z) is convex, or has a gradient, then z only tells which function is meant."""
+    places = {one.args[0].label: 1 for part in text.parts("gradient") if len((one := part.args[0]).args) > 2}
+    subjects = (fact.args[0] for fact in text.parts("is") if fact.label in SHAPES)
+    places |= {one.args[0].label: one.args.index(DOT) for one in subjects if DOT in one.args}
+
+    def opened(part: Node) -> Node:
+        if part.kind != "call" or not 0 < (place := places.get(part.args[0].label, 0)) < len(part.args):
+            return part
+        callee, point = part.args[0], part.args[place]
+        others = [one for at, one in enumerate(part.args) if at not in (0, place)]
+        return callee if point == DOT else part.having(callee.having(*callee.args, *others), point)
+
+    text.change(opened)
+
+
+def _divergence(text: Text, call: Node) -> Node:
+    """D_f(x, y) is Bregman's, and D(P, Q) of two distributions is KL."""
+    callee, *points = call.args
+    if len(points) != 2:
+        return call
+    if not callee.args:
+        is_kl = callee.label == "D" and {one.label for one in points} <= text.declared("distribution")
+        return node("kl", *points) if is_kl else call
+    functions = {part.args[0].label for part in text.parts("call")} | text.declared("convex", "strong")
+    if callee.args[1:] or callee.args[0].label not in functions:
+        return call
+    at_x, at_y = (node("call", callee.args[0], point, label="function") for point in points)
+    return node(
+        "add", at_x, -at_y, -node("inner", node("gradient", at_y, label="1"), node("add", points[0], -points[1]))
+    )
+
+
+def _entropy(text: Text, call: Node) -> Node:
+    """Of random variables, or of a probability vector."""
+    callee, *arguments = call.args
+    inside = {one.label for argument in arguments for one in argument.names if not ranges.is_index(one.label)}
+    if callee.args:
+        return call
+    if inside and inside <= text.declared(*RANDOM):
+        return node("entropy", node("tuple", *arguments), node("tuple"))
+    if len(arguments) == 1 and arguments[0].kind == "name" and arguments[0].label in distributions(text):
+        share = arguments[0].having(*arguments[0].args, name("#k"))
+        return -node("sum", node("mul", share, node("log", share)), label="#k")
+    return call
+
+
+def distributions(text: Text) -> set[str]:
+    """The names that are said to be probability vectors."""
+    members = {head_of(fact.args[0]).label for fact in text.parts("in") if fact.args[1].kind == "simplex"}
+    return members | text.declared("distribution")
+
+
+def _gamma(text: Text, call: Node) -> Node:
+    is_plain = not call.args[0].args and len(call.args) == 2 and not any("Gamma" in fact.labels for fact in text.facts)
+    if is_plain and call.label != "either" and not text.parts("sum", "sup", "any", "mean"):
+        text.assumed.append(r"\Gamma is Euler's function")
+        return node("gamma", call.args[1])
+    return call
+
+
+def _chance(text: Text, call: Node) -> Node:
+    """P(A) and P(A | B), for events. If P is a probability vector, A is a set of its indices."""
+    callee, *events = call.args
+    bases = [one.args[0] if one.kind == "pow" and one.args[1].label in ("c", "C") else one for one in events]
+    if callee.args or not all(one.kind == "name" and ranges.is_event(one.label) for one in bases):
+        return call
+    if callee.label in distributions(text) and len(events) == 1:
+        inside = node("in", name("#k"), replace(bases[0], kind="set"))
+        return node("sum", callee.having(name("#k")), inside if bases == events else node("not", inside), label="#k")
+    if callee.label != "P":
+        return call
+    if call.label == "conditional":
+        return node("mean", node("indicator", events[0]), node("tuple", *events[1:]))
+    return node("mean", node("indicator", node("and", *events)), TRUE)
+
+
+def _projection(text: Text, call: Node) -> Node:
+    """Onto a convex set, which is taken to be a ball. The growth function has a count for its argument."""
+    callee, *points = call.args
+    if len(points) != 1 or len(callee.args) > 1 or all(map(ranges.is_size, points[0].labels)):
+        return call
+    if not text.parts("norm", "inner", "transpose") or not all(one.is_letter for one in callee.args):
+        return call
+    onto = callee.args[0] if callee.args else hidden("K", "K")
+    radius = hidden(f"radius_{onto.label}", rf"\mathrm{{radius}}({onto.spelling})")
+    memberships = (fact.args for fact in text.facts if fact.kind == "in" and fact.args[1].label == onto.label)
+    inside = [member for member, _ in memberships]
+    text.imply(node("<", ZERO, radius), *(node("<=", node("norm", member), radius) for member in inside))
+    text.assumed.append(f"{onto.spelling} is a ball around 0")
+    if any(part.kind == "set" and part.label == onto.label for part in text.claim.parts):
+        text.doubts.append(f"{onto.spelling} is both projected on and searched")
+    text.projected.append((onto, radius))
+    return node("mul", node("div", radius, node("max", radius, node("norm", points[0]))), points[0])
+
+
+def _between_laws(divergence: Node) -> Node:
+    first, second = divergence.args[:2]
+    if first.kind != "law" or (first.kind, first.label) != (second.kind, second.label):
+        return divergence
+    if first.label == "bernoulli":
+        return Node(divergence.kind, (*first.args, *second.args, *divergence.args[2:]), "small")
+    if first.label != "normal" or divergence.kind != "kl" or not all(map(_is_variance, (first, second))):
+        raise ValueError("this divergence between laws is not computed")
+    gap = node("add", first.args[0], -second.args[0])
+    ratio = node("div", first.args[1], second.args[1])
+    terms = node("div", node("mul", gap, gap), second.args[1]), ratio, -node("log", ratio), -ONE
+    return node("mul", HALF, node("add", *terms))
+
+
+def _is_variance(law: Node) -> bool:
+    return not any(map(ranges.is_matrix, law.args[1].labels))
+
+
+def read_properties(text: Text) -> None:
+    """Conditions that say in symbols what a word says, and words that stand for conditions."""
+    shapes = {label: call for call in text.parts("call") for label in [call.args[0].label]}
+
+    def restated(fact: Node) -> list[Node]:
+        if fact.kind == "is" and fact.label == "into":
+            call = shapes.get(fact.args[0].label)
+            return _into(call, fact.args[1]) if call else []
+        return [_as_word(unquantified(fact), text) or fact]
+
+    text.restate(restated)
+
+
+def _into(call: Node, values: Node) -> list[Node]:
+    callee = call.args[0].having(*(name(f"#{at}") for at in range(len(call.args[0].args))))
+    anywhere = call.having(callee, *(name(f"#x{at}") for at in range(len(call.args) - 1)))
+    if values.kind == "set" or (values.kind == "interval" and len([*values.find("inf")]) == 2):
+        return []
+    return [node("in", anywhere, values)]
+
+
+def _as_word(fact: Node, text: Text) -> Node | None:
+    """Such as L-smooth, for a bound on the change of the gradient between any two points."""
+    calls = [*fact.find("call")]
+    if not calls or len({call.args[0] for call in calls}) > 1 or fact.kind not in ("<=", "psd"):
+        return None
+    function, points = calls[0].args[0], [call.args[1] for call in calls]
+    if not all(x.is_letter and ranges.is_dummy(x.label) for x in points) or function.label in text.defined("call"):
+        return None
+    left, right = fact.args
+    if fact.kind == "psd":
+        hessian, bound = (left, right) if left.kind == "gradient" else (right, left)
+        factors = [one for one in (bound.args if bound.kind == "mul" else [bound]) if one.label != "I"]
+        if hessian.kind != "gradient" or not (bound == ZERO or "I" in bound.labels) or any(bound.find("call")):
+            return None
+        if hessian is left:  # an upper bound alone allows any downward curvature, of which this takes some
+            return node("is", function, node("mul", ONE, *factors), label="smooth")
+        return node("is", function, node("mul", ONE, *factors), label="strong")
+    if left.kind == "norm" and left.args == (node("gradient", calls[0], label="1"),) and not any(right.find("call")):
+        return node("is", function, right, label="lipschitz") if points[0].label not in right.labels else None
+    if len(calls) != 2 or left.kind not in ("norm", "abs") or left.args[1:] not in ((), (TWO,)):
+        return None
+    slopes = [node("gradient", call, label="1") for call in calls]
+    word = {node("add", calls[0], -calls[1]): "lipschitz", node("add", slopes[0], -slopes[1]): "smooth"}.get(
+        left.args[0]
+    )
+    *factors, distance = right.args if right.kind == "mul" else (right,)
+    is_distance = distance.kind in ("norm", "abs") and distance.args[1:] in ((), (TWO,))
+    if not word or not is_distance or distance.args[0] not in (node("add", x, -y) for x, y in (points, points[::-1])):
+        return None
+    constant = node("mul", ONE, *factors)
+    return None if constant.labels & distance.labels else node("is", function, constant, label=word)

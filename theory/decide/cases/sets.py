@@ -1,0 +1,302 @@
+"""An unspecified set becomes a short list, so that what follows meets only sums over indices.
+
+It has one of three forms. If its elements are computed with, element k of W is the name W_k. If they only tell values
+apart, as indices and the arguments of tables do, they are 1 to |W|. If it is also compared with other sets or ranges,
+it is a table W(k) of zeros and ones.
+"""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from theory import ranges
+from theory.decide.cases.terms import Guess, Slot, head_of, index_letters, parts_of, slots_of, written
+from theory.decide.cases.text import ANY_SIZE, SHAPES, Text
+from theory.formulas.reading.sets import size_of
+from theory.formulas.structure import BINDERS, COMPARISONS, ONE, TRUE, ZERO, Node, name, node
+
+_ELEMENT = "#e"
+_MOST_INSTANCES = 16
+
+
+def is_membership(fact: Node) -> bool:
+    return fact.kind == "in" and fact.args[1].kind == "set"
+
+
+def only_tells_apart(letter: str, formulas: Iterable[Node], text: Text) -> bool:
+    """Does it stand only as an index, as the argument of a table, or in a comparison with another name?"""
+    formulas = list(formulas)
+    if letter in index_letters(formulas):
+        return True
+    computed = text.declared(*SHAPES) | {part.args[0].args[0].label for part in text.parts("gradient")}
+    computed |= set() if ranges.is_index(letter) else text.defined("call")
+
+    def without(part: Node) -> Node:
+        is_table = part.kind == "call" and part.args[0].label not in computed
+        is_plain = part.kind in ("=", "!=") and all(side.kind in ("name", "call") for side in part.args)
+        if not (is_table or is_plain or is_membership(part)):
+            return part
+        kept = part.args[:1] if is_table else ()
+        return part.having(*kept, *(x for x in part.args[len(kept) :] if (x.kind, x.label) != ("name", letter)))
+
+    return not any(letter in formula.mapped(without).labels for formula in formulas)
+
+
+def list_sets(text: Text) -> None:
+    _events_in_inclusions(text)
+    named = {part.label for part in text.parts("set")}
+    text.restate(lambda fact: [] if fact.label == "event" and fact.args[0].label in named else [fact])
+    _count_elements(text, named)
+    described = {fact.args[0].label: fact for fact in text.facts if fact.kind in ("same", "subset")}
+    text.restate(lambda fact: [] if fact.kind in ("same", "subset") else [fact])
+    searched = {one.args[1].label for part in _searches(text) for one in _memberships(part)}
+    of_points = {label for label in searched if not _holds_indices(label, described.get(label), text)}
+    for label in sorted(described.keys() & (of_points | (named - searched))):
+        _describe_points(text, described.pop(label))
+    _spell_out(text, described)
+    searched = {one.args[1].label for part in _searches(text) for one in _memberships(part)}
+    _instantiate(text, searched)
+    tables = _tables(text, searched - of_points) | ({*described} & searched)
+    _list_indices(text, searched - of_points - tables, tables)
+    _list_points(text, of_points)
+    _test_memberships(text)
+
+
+def _searches(text: Text) -> list[Node]:
+    """The binders that visit every element. The "for all" of a condition need not."""
+    inner = [part for fact in text.facts for part in fact.find(*BINDERS - {"all"})]
+    return [*text.claim.find(*BINDERS), *inner]
+
+
+def _memberships(binder: Node) -> list[Node]:
+    found = parts_of(binder.args[1:], "in")
+    return [one for one in found if is_membership(one) and one.args[0] == name(binder.label)]
+
+
+def _events_in_inclusions(text: Text) -> None:
+    """Between events, inclusion is implication."""
+    events = {one.label for part in text.parts("indicator") for one in part.find("name")} | text.declared("event")
+
+    def as_event(part: Node) -> Node:
+        return replace(part.args[1], kind="name") if is_membership(part) else part
+
+    def restated(fact: Node) -> list[Node]:
+        if fact.kind != "subset" or fact.args[0].label not in events:
+            return [fact]
+        sides = replace(fact.args[0], kind="name"), fact.args[1].mapped(as_event)
+        return [node("<=", *(node("indicator", side) for side in sides))]
+
+    text.restate(restated)
+
+
+def _count_elements(text: Text, named: set[str]) -> None:
+    """Bars around a set count it. A capital that stands nowhere but between bars is one."""
+    alone = Counter(part.args[0].label for part in text.parts("abs") if part.args[0].is_letter)
+    anywhere = Counter(part.label for part in text.parts("name"))
+    is_certain = not text.parts("mean", "variance")
+    barred = {x for x, count in alone.items() if is_certain and x[0].isupper() and count == anywhere[x]}
+    described = {fact.args[0].label for fact in text.facts if fact.kind in ("same", "subset")}
+
+    def sized(part: Node) -> Node:
+        inside = part.args[0] if part.kind == "abs" and part.args[0].kind == "name" else TRUE
+        if inside.label in described or (inside.args and inside.label in named):
+            return node("sum", ONE, node("in", name(_ELEMENT), replace(inside, kind="set")), label=_ELEMENT)
+        if inside.label in named | barred or inside.label.endswith("_cal"):
+            return size_of(inside).having(*inside.args)
+        return part
+
+    text.change(sized)
+
+
+def _holds_indices(label: str, description: Node | None, text: Text) -> bool:
+    binders = [part for part in text.parts(*BINDERS) if any(x.args[1].label == label for x in _memberships(part))]
+    members = [one.args[0] for one in text.facts if is_membership(one) and one.args[1].label == label]
+    if description and any(description.find("power", "interval")):
+        return False
+    is_listed = all(ranges.is_counter(x.label) or only_tells_apart(x.label, x.args[:1], text) for x in binders)
+    return is_listed and all(one.kind == "name" and only_tells_apart(one.label, [text.claim], text) for one in members)
+
+
+def _describe_points(text: Text, description: Node) -> None:
+    """What is said of a set of points is said of each. A few of them are not all, nor those of another set."""
+    collection, said = description.args
+    if description.kind == "same" or any(said.find("set")):
+        text.doubts.append(f"'{description.spelling}' could be met only in part")
+    if not any(said.find("set")):
+        inside = node("in", name(_ELEMENT), collection)
+        text.formulas.append(Node("all", (said, inside), _ELEMENT, description.spelling))
+
+
+def _spell_out(text: Text, described: dict[str, Node]) -> None:
+    """To lie in a described set is to meet its description, and in a subset also to be chosen."""
+
+    def spelled(part: Node, done: frozenset[str] = frozenset()) -> Node:
+        if part.kind in BINDERS:
+            return part.having(part.args[0], *(x for one in part.args[1:] for x in _conjuncts(one)))
+        if not is_membership(part) or (label := part.args[1].label) not in described.keys() - done:
+            return part
+        pattern, said = described[label].args
+        letters = {x.label: value for x, value in zip(pattern.args, part.args[1].args, strict=False) if x.is_letter}
+        said = said.replaced(letters | {_ELEMENT: part.args[0]}).mapped(lambda x: spelled(x, done | {label}))
+        return said if described[label].kind == "same" else node("and", said, part)
+
+    text.change(spelled)
+    text.restate(_conjuncts)
+
+
+def _conjuncts(fact: Node) -> list[Node]:
+    return [one for part in fact.args for one in _conjuncts(part)] if fact.kind == "and" else [fact]
+
+
+def _instantiate(text: Text, searched: set[str]) -> None:
+    """A set that nothing searches may as well hold only its stated members. Where a table is meant, everything."""
+    members = [fact.args for fact in text.facts if is_membership(fact) and fact.args[1].label not in searched]
+
+    def instances(fact: Node, depth: int = 0) -> list[Node]:
+        if fact.kind != "all":
+            return [fact]
+        inside = [one for one in fact.args[1:] if is_membership(one) and one.args[1].label not in searched]
+        guards = [one for one in fact.args[1:] if one not in inside]
+        bodies = instances(fact.args[0], depth + 1)
+        points = [x for x, collection in members if inside and collection.label == inside[0].args[1].label]
+        is_general = slots_of(fact.label, fact.args[0]) or (not points and fact.label != _ELEMENT)
+        if not inside or guards or is_general or len(points) * len(bodies) > _MOST_INSTANCES:
+            return [fact.having(body, *guards) for body in bodies]
+        apart = [x.replaced({i: name(f"#{i}{depth}") for i in index_letters([x])}) if depth else x for x in points]
+        return [body.replaced({fact.label: x}) for body in bodies for x in apart]
+
+    text.restate(lambda fact: [] if is_membership(fact) and fact.args in members else instances(fact))
+
+
+def _tables(text: Text, labels: set[str]) -> set[str]:
+    """Those of these sets for which it matters which indices they hold, and not only how many."""
+    found = {part.label for part in text.parts("set") if part.args}
+    found |= {one.label for part in text.parts("indicator", "not", "or") for one in part.find("set")}
+    covers: dict[Slot, set[Node]] = {}
+    for binder in _searches(text):
+        domains = {x.args[1] for x in binder.args[1:] if x.kind == "in" and x.args[0] == name(binder.label)}
+        found |= {one.label for one in domains if len(domains) > 1}
+        for slot, offset in slots_of(binder.label, binder.args[0]):
+            covers.setdefault(slot, set()).update(domains)
+            found |= {one.label for one in domains if offset}
+        if not only_tells_apart(binder.label, [binder.args[0].mapped(_without_indices)], text):
+            found |= {one.label for one in domains}
+    whole = {(one.label, len(one.args) + 1) for one in text.parts("name")}
+    for (family, _), domains in covers.items():
+        is_entry = family in whole and not any(part.args for part in text.parts("simplex"))
+        if len(domains) > 1 or (is_entry and not text.parts("simplex")):
+            found |= {one.label for one in domains}
+    return found & labels
+
+
+def _without_indices(part: Node) -> Node:
+    return part.having() if part.kind == "name" else part
+
+
+def _list_indices(text: Text, counted: set[str], tables: set[str]) -> None:
+    sides = [{one.label for one in side.find("set")} for side in text.claim.args]
+    collections = {part.label: part for part in text.parts("set") if part.label in tables}
+    for label in sorted(tables & set.symmetric_difference(*sides) if len(sides) == 2 else ()):
+        text.doubts.append(f"{collections[label].spelling} stands on one side only; define it in a given")
+
+    def ranged(part: Node) -> Node:
+        if part.kind == "name" and part.label.strip("|") in tables and part.label[0] == "|":
+            inside = node("in", name(_ELEMENT), collections[part.label.strip("|")].having(*part.args))
+            part = node("sum", ONE, inside, label=_ELEMENT)
+        if part.kind not in BINDERS or not any(one.args[1].label in tables for one in _memberships(part)):
+            return part
+        if any(one.kind in COMPARISONS or (one.args[1:] and one.args[1].kind == "integers") for one in part.args[1:]):
+            return part
+        return part.having(*part.args, node("in", name(part.label), node("integers", ONE, ANY_SIZE)))
+
+    def listed(part: Node) -> Node:
+        if is_membership(part) and part.args[1].label in counted:
+            return part.having(part.args[0], node("integers", ONE, size_of(part.args[1])))
+        return (
+            _chosen(text, part.args[1], part.args[0]) if is_membership(part) and part.args[1].label in tables else part
+        )
+
+    text.change(ranged)
+    text.change(listed)
+    anywhere = [_anywhere(one) for one in collections.values()]
+    if anywhere:
+        everything = Guess(tuple(node("=", one, ONE) for one in anywhere), "define each set in a given", True)
+        pairs = itertools.combinations(anywhere, 2)
+        apart = tuple(node("<=", node("add", *pair), ONE) for pair in pairs)
+        text.guesses.append([everything, replace(everything, facts=apart)] if apart else [everything])
+
+
+def _anywhere(collection: Node) -> Node:
+    places = (name(f"#{at}") for at in range(len(collection.args)))
+    return node("call", replace(collection, kind="name", args=()), *places, name(_ELEMENT))
+
+
+def _chosen(text: Text, collection: Node, element: Node) -> Node:
+    text.imply(node("in", _anywhere(collection), node("finite", ZERO, ONE)))
+    return node("=", node("call", replace(collection, kind="name", args=()), *collection.args, element), ONE)
+
+
+def _list_points(text: Text, labels: set[str]) -> None:
+    def own(binder: Node) -> list[Node]:
+        return [one for one in binder.args[1:] if is_membership(one) and one.args[1].label in labels]
+
+    facts = text.facts
+    for part in (one for one in _searches(text) if own(one)):
+        inside = own(part)[0]
+        if inside.args[1].args:
+            if inside.args[1].labels & text.bound():
+                raise ValueError(f"small cases cannot be made for the set that {part.label} runs over")
+            text.doubts.append(f"the set {written(replace(inside.args[1], kind='name'))} was taken to be any set")
+        if inside.args[1].label in text.declared("convex") or text.parts("gradient", "derivative"):
+            text.doubts.append(f"{inside.args[1].spelling} was taken for a few points, which are no convex set")
+        about = (fact for fact in facts if part.label in fact.labels and not is_membership(fact))
+        text.formulas += [Node("all", (fact, inside), part.label, fact.spelling) for fact in about]  # of w, so of each
+
+    def listed(part: Node) -> Node:
+        if part.kind not in BINDERS or not own(part):
+            return part
+        collection, others = own(part)[0].args[1], [one for one in part.args if one is not own(part)[0]]
+        index = Node("name", (), f"#{part.label}", part.label)
+        span = node("in", index, node("integers", ONE, size_of(collection)))
+        return Node(part.kind, (*(_at_element(x, part.label, collection, index) for x in others), span), index.label)
+
+    text.change(listed)
+    members = [fact.args for fact in text.facts if is_membership(fact)]
+    text.restate(lambda fact: [] if is_membership(fact) else [fact])
+    for member, collection in members:
+        if member.kind != "name":
+            raise ValueError(f"small cases cannot be made for membership in {collection.spelling}")
+        index = replace(member, label=f"#{member.label}", spelling=f"the place of {member.spelling}")
+        text.formulas = [_at_element(one, member.label, collection, index, member) for one in text.formulas]
+        text.imply(node("in", index, node("integers", ONE, size_of(collection))))
+
+
+def _at_element(formula: Node, variable: str, collection: Node, index: Node, member: Node | None = None) -> Node:
+    """`member` is the one reference to replace, where others of its name are not meant."""
+    if formula.kind in BINDERS and formula.label == variable:
+        return formula
+    args = [_at_element(one, variable, collection, index, member) for one in formula.args]
+    if formula.kind != "name":
+        return formula.having(*args)
+    args = [
+        index if old.is_letter and old.label == variable else new for old, new in zip(formula.args, args, strict=True)
+    ]
+    if formula.label != variable or (member and len(formula.args) < len(member.args)):
+        return formula.having(*args)
+    own = len(member.args) if member else 0
+    return Node("name", (index.having(*args[:own]), *args[own:]), collection.label, collection.spelling)
+
+
+def _test_memberships(text: Text) -> None:
+    """In an event or a filter, a set that nothing searches is a table too. In M(x) in S, the M is random."""
+
+    def tested(part: Node) -> Node:
+        if not is_membership(part):
+            return part
+        member, collection = part.args
+        if member.kind == "call" and ranges.is_random(head_of(member).label):
+            text.imply(node("is", member.args[0], label="random"))
+        return _chosen(text, collection, member)
+
+    text.change(tested)

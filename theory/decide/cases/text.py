@@ -1,0 +1,72 @@
+"""A question's formulas, while their meaning is settled step by step."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from theory.decide.cases.terms import Family, Guess, head_of, parts_of
+from theory.formulas.structure import BINDERS, Node
+
+ANY_SIZE = Node("size")  # the upper limit of a sum that states none
+SHAPES = ("convex", "concave", "strong", "smooth", "lipschitz", "rises", "falls")
+RANDOM = frozenset({"random", "independent", "iid", "signs", "event"})
+
+
+@dataclass
+class Text:
+    """The claim, then the conditions."""
+
+    formulas: list[Node]
+    bold: set[Family] = field(default_factory=set)
+    assumed: list[str] = field(default_factory=list)  # what the answer must say was taken for granted
+    guesses: list[list[Guess]] = field(default_factory=list)  # the alternatives for each open point
+    projected: list[tuple[Node, Node]] = field(default_factory=list)  # each convex set, with its radius
+    doubts: list[str] = field(default_factory=list)  # why a counterexample may be none
+    ambiguities: list[str] = field(default_factory=list)  # why it may be one to another formula
+
+    @property
+    def claim(self) -> Node:
+        return self.formulas[0]
+
+    @property
+    def facts(self) -> list[Node]:
+        return self.formulas[1:]
+
+    def change(self, change: Callable[[Node], Node]) -> None:
+        """Each part of each formula, inner ones first."""
+        count = len(self.formulas)
+        self.formulas[:count] = [replace(one.mapped(change), spelling=one.spelling) for one in self.formulas[:count]]
+
+    def restate(self, change: Callable[[Node], list[Node]]) -> None:
+        """Each condition, as none or several."""
+        count = len(self.formulas)
+        self.formulas[1:count] = [replace(new, spelling=fact.spelling) for fact in self.facts for new in change(fact)]
+
+    def imply(self, *facts: Node) -> None:
+        """Conditions that the notation itself brings."""
+        self.formulas += [fact for fact in dict.fromkeys(facts) if fact not in self.formulas]
+
+    def parts(self, *kinds: str) -> list[Node]:
+        return parts_of(self.formulas, *kinds)
+
+    def declared(self, *words: str) -> set[str]:
+        return {head_of(fact.args[0]).label for fact in self.parts("is") if fact.label in words}
+
+    def bound(self) -> set[str]:
+        return {part.label for part in self.parts(*BINDERS)}
+
+    def equations(self) -> list[tuple[Node, Node]]:
+        """Each name or call that a condition equates with something, and that formula."""
+        pairs = (fact.args for fact in map(unquantified, self.facts) if fact.kind == "=")
+        return [(subject, value) for subject, value in pairs if subject.kind in ("name", "call")]
+
+    def defined(self, kind: str) -> set[str]:
+        return {head_of(subject).label for subject, _ in self.equations() if subject.kind == kind}
+
+
+def unquantified(fact: Node) -> Node:
+    return unquantified(fact.args[0]) if fact.kind in ("all", "each") else fact
+
+
+def hidden(label: str, spelling: str = "") -> Node:
+    """A name that the author did not write. Without a spelling, no answer shows it."""
+    return Node("name", (), label if spelling else f"#{label}", spelling)

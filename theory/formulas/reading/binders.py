@@ -1,0 +1,232 @@
+"""The structure of what binds a variable: sums, extremes, integrals, derivatives and limits."""
+
+import itertools
+import re
+from dataclasses import replace
+
+from theory.formulas.reading.cursor import BRACKETS
+from theory.formulas.reading.names import Token
+from theory.formulas.reading.sets import Sets, members
+from theory.formulas.reading.structures import CLOSERS, OPENERS, SIGNS, unbold
+from theory.formulas.structure import INFINITY, ONE, REALS, ZERO, Node, name, node
+
+_BINDERS = ("sum", "prod", "sup", "least", "any", "all", "argmin")
+_ENDS_A_SIDE = {*SIGNS, *CLOSERS, "end", ",", ";", ":", "in", "given", "versus", "forall", "and", "cup", "cap"}
+_OF_SETS = {"cup", "cap", "without"}
+
+
+class Binders(Sets):
+    factor_starts = Sets.factor_starts | {*_BINDERS, "integral", "derivative", "gradient", "limit", "count"}
+
+    def atom(self) -> Node:
+        readers = {"integral": self._integral, "derivative": self._derivative, "gradient": self._gradient}
+        readers |= {"limit": self._limit, "count": self._count, **dict.fromkeys(_BINDERS, self._binder)}
+        if self.sees("|") and self._sees_set_in_bars():
+            readers["|"] = self._count
+        if self.next.text in ("max", "min") and self._has_colon(self.index + 1):
+            readers["function"] = self._binder
+        if self.next.kind not in readers:
+            return super().atom()
+        with self.nested():
+            return readers[self.next.kind](self.advance())
+
+    def _sees_set_in_bars(self) -> bool:
+        if self.ahead(1).kind == r"\{":
+            return self._is_described(self.index + 1)
+        return self.ahead(1).kind == "name" and self.ahead(2).kind in _OF_SETS
+
+    def _has_colon(self, opener: int) -> bool:
+        kinds = (self.tokens[place].kind for place in self.outermost(opener))
+        return self.tokens[opener].kind == r"\{" and not {":", "given"}.isdisjoint(kinds)
+
+    def _count(self, token: Token) -> Node:
+        collection = self.set()
+        if token.kind == "|":
+            self.expect("|")
+        variable = collection.label if collection.kind == "such" else "#e"
+        return node("sum", ONE, *members(name(variable), collection), label=variable)
+
+    def _binder(self, token: Token) -> Node:
+        if not (token.parts and token.parts[0].strip()):
+            return self._without_subscript(token)
+        constraints = self._constraints_of(token)
+        variables = variables_in(constraints)
+        if [one.label for one in constraints[0].names] == ["i", "j"] and "j" not in self.scope:
+            variables = ["i", "j"]  # a sum over pairs
+        first, outer, self.scope = self.next, self.scope, (*self.scope, *variables)
+        body = self._term(token, variables)
+        self.scope = outer
+        if variables == ["i", "j"] and "j" not in body.labels:
+            variables = ["i"]
+        if not variables:
+            raise self.error("say what this runs over", token)
+        if token.kind == "argmin" and "max" in token.text:
+            body = -body
+        if token.kind == "prod" and (body.kind == "mul" or (body.kind == "div" and first.kind != "frac")):
+            return self._product(token, body, variables, constraints)
+        return bound(token.kind, body, variables, constraints)
+
+    def _product(self, token: Token, body: Node, variables: list[str], constraints: list[Node]) -> Node:
+        """The last factors, if they do not depend on its index, may stand outside it."""
+        count = max((place + 1 for place, one in enumerate(body.args) if one.labels & {*variables}), default=0)
+        if count in (0, len(body.args)) and (count or body.args[-1].kind != "prod"):
+            return bound("prod", body, variables, constraints)
+        count = count or len(body.args) - 1
+        whole = body.having(bound("prod", node("mul", *body.args[:count]), variables, constraints), *body.args[count:])
+        if body.args[count].kind == "prod":
+            return whole
+        return self.guessed(whole, self.error("ambiguous: put brackets around all that the product runs over", token))
+
+    def _constraints_of(self, token: Token) -> list[Node]:
+        scope = self.scope
+        if re.match(r"\s*e\s*(?:$|\\in)", token.parts[0]):  # an edge, and no constant
+            self.scope = (*scope, "e")
+        constraints = self.inside(token.parts[0], Sets.constraints)
+        self.scope = scope
+        if not token.parts[1]:
+            return constraints
+        last = self.formula_in(token.parts[1])
+        if not any(one.kind == "=" or one.is_letter for one in constraints):
+            return [node("in", name(x), node("integers", ONE, last)) for x in variables_in(constraints)] + constraints
+        spans = (node("=", one, ONE) if one.is_letter else one for one in constraints)
+        return [
+            node("in", one.args[0], node("integers", one.args[1], last)) if one.kind == "=" else one for one in spans
+        ]
+
+    def _without_subscript(self, token: Token) -> Node:
+        r"""\max\{a_i : i \le n\}, or a sum whose terms have one index."""
+        if self._has_colon(self.index):
+            with self.bracket():
+                body, _, constraints = self.side(), self.advance(), self.constraints()
+            kind = {"max": "sup", "min": "least"}.get(token.text, token.kind)
+            return bound(kind, body, [body.label] if body.is_letter else variables_in(constraints), constraints)
+        body = self.product()
+        indices = {index.label for one in body.names for index in one.args if index.is_letter} - {*self.scope}
+        if token.kind != "sum" or len(indices) != 1 or token.parts[1]:
+            raise self.error("say what this runs over", token)
+        return node("sum", body, label=indices.pop())
+
+    def _term(self, token: Token, variables: list[str]) -> Node:
+        """One product, and the further terms that would otherwise leave the variable unbound."""
+        terms = [self.product()]
+        ahead = self._terms_ahead(variables)
+        count = max((place + 1 for place, speaks in enumerate(ahead) if speaks), default=0)
+        if count and token.kind in ("sum", "prod", "derivative") and not all(ahead):
+            raise self.error(f"ambiguous: put brackets around all that {variables[0]} runs over", token)
+        for _ in range(count):
+            terms.append(self.product() if self.advance().kind == "+" else -self.product())
+        return node("add", *terms) if count else terms[0]
+
+    def _terms_ahead(self, variables: list[str]) -> list[bool]:
+        """Whether each of the coming terms speaks of one of the variables, up to a term that binds it anew."""
+        found: list[bool] = []
+        if self.next.kind not in ("+", "-"):
+            return found
+        depth, bars = 0, {"|": False, "||": False}
+        for token in self.tokens[self.index :]:
+            outside = depth == 0 and not any(bars.values())
+            if outside and (token.kind in _ENDS_A_SIDE or token.kind == self._closer):
+                break
+            depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
+            if token.kind in bars:
+                bars[token.kind] = not bars[token.kind]
+            if outside and token.kind in ("+", "-"):
+                found.append(False)
+            if token.kind in (*_BINDERS, "derivative") and not found[-1] and _mentions(token.parts[0], variables):
+                return found[:-1]
+            scripts = " ".join([token.text] if token.kind == "subscript" else token.parts)
+            found[-1] |= (token.kind == "name" and token.text in variables) or _mentions(scripts, variables)
+        return found
+
+    def _integral(self, token: Token) -> Node:
+        body = ONE if self.sees("differential") else self.side()
+        variable, measure = (self.formula_in(text) if text else None for text in self.expect("differential").parts)
+        assert variable is not None
+        if all(token.parts) and not measure:
+            return node("integral", body, *map(self.formula_in, token.parts), label=variable.label)
+        if token.parts[1]:
+            raise self.error("an integral needs both of its limits, and no measure beside them", token)
+        domain = self.inside(token.parts[0], Sets.set) if token.parts[0] else REALS
+        calls = body.mapped(lambda part: part.args[2] if part.kind == "either" else part)
+        only_called = calls.parts.count(variable) == sum(call.args[1:].count(variable) for call in calls.find("call"))
+        if only_called and (domain.kind == "set" or domain == REALS):
+            # Functions that are constant on a few cells of size 1 are among those that it speaks of.
+            inside = members(variable, domain) if domain.kind == "set" else []
+            if measure:
+                return node("mean", body, node("and"), node("sim", variable, replace(measure, kind="set")))
+            return node("sum", body, *inside, label=variable.label)
+        if measure or domain.kind != "interval" or not token.parts[0]:
+            raise self.error("an integral needs both of its limits", token)
+        return node("integral", body, *domain.args, label=variable.label)
+
+    def _limit(self, token: Token) -> Node:
+        def approach(grammar: Binders) -> tuple[Node, Node]:
+            variable, _, point = grammar.side(), grammar.expect("to"), grammar.side()
+            return variable, point
+
+        variable, point = self.inside(re.sub(r"\^\{?\+\}?\s*$", "", token.parts[0]), approach)
+        if not variable.is_letter or point not in (INFINITY, ZERO):
+            raise self.error("a limit is read only at 0 or at infinity", token)
+        return node("limit", self._term(token, [variable.label]), point, label=variable.label)
+
+    def _derivative(self, token: Token) -> Node:
+        variable = self.formula_in(token.parts[0])
+        body = self.formula_in(token.parts[1]) if token.parts[1] else self.product()
+        if variable.label not in body.labels or not variable.is_letter:
+            raise self.error("write out how this depends on the variable of the derivative", token)
+        for _ in range(int(token.text)):
+            body = node("derivative", body, variable, label=variable.label)
+        return body
+
+    def _gradient(self, token: Token) -> Node:
+        below, above = token.parts
+        if above not in ("", "2"):
+            raise self.error("only a gradient and a Hessian are read", token)
+        is_wrapped = self.sees("{", "name", "}", "(")
+        if is_wrapped or self.sees("name", "("):
+            self.take("{")
+            callee, _, at = unbold(self.variable(self.advance())), self.take("}"), self.arguments()
+            call = node("call", callee, *at, label="function")
+            gradient = node("gradient", call, label=above or "1")
+            variable = unbold(self.formula_in(below)) if below else None
+            if variable is None or (variable.label in ("x", "w", "theta") and variable not in map(unbold, at[1:])):
+                return gradient
+            if variable.label in ("i", "j", "k") and not above:
+                return node("entry", gradient, variable)
+            if variable.is_letter and variable.label in call.labels and not above:
+                return node("derivative", call, variable, label=variable.label)
+        elif below and not above and self.next.kind in ("name", "||", "function", "langle", *BRACKETS):
+            variable, body = self.formula_in(below), self.power()
+            if variable.is_letter and variable.label in body.labels:
+                return node("derivative", body, variable, label=variable.label)
+        elif below and not above:  # a name, as the gradient of round t is
+            return Node("name", tuple(self.indices(below)), "nabla", r"\nabla")
+        raise self.error("write a gradient with its function and its point", token)
+
+
+def variables_in(constraints: list[Node]) -> list[str]:
+    """Those that are listed or given a set, or else the inner ones of a chain, or else the first that is named."""
+    plain = [one.mapped(unbold) for one in constraints]
+    subjects = [one.args[0] if one.kind in ("in", "sim") else one for one in plain]
+    subjects = [part for one in subjects for part in (one.args if one.kind == "tuple" else [one])]
+    if listed := [one.label for one in subjects if one.is_letter]:
+        return list(dict.fromkeys(listed))
+    inner = [a.args[1] for a, b in itertools.pairwise(plain) if len(a.args) == 2 and a.args[1:] == b.args[:1]]
+    first = plain[0].args[::-1] if plain[0].label == "swapped" else plain[0].args
+    named = [one for side in first for one in side.names][:1]
+    return [one.label for one in inner or named if one.is_letter]
+
+
+def bound(kind: str, body: Node, variables: list[str], constraints: list[Node]) -> Node:
+    """One binder for each variable. A constraint goes to the innermost variable that it speaks of."""
+    left = [one for one in constraints if one.kind not in ("name", "bold", "tuple")]
+    for variable in reversed(variables):
+        own = [one for one in left if variable in one.labels or variable == variables[0]]
+        left = [one for one in left if one not in own]
+        body = node(kind, body, *own, label=variable)
+    return body
+
+
+def _mentions(script: str, variables: list[str]) -> bool:
+    words = {*re.findall(r"(?<=\\)[A-Za-z]+", script), *re.sub(r"\\[A-Za-z]+", "", script)}
+    return bool(words & {*variables})

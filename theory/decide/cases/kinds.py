@@ -163,6 +163,8 @@ class _Inference:
     def _visit(self, part: Node) -> None:
         kind, args = part.kind, part.args
         if kind in ("add", "hadamard", "inner", "kl", "tv", "renyi", *COMPARISONS):
+            for product in (one for one in args if one.kind == "mul"):
+                self._apply(product.args)
             ranks = [self.rank(one) for one in args[: 2 if kind == "renyi" else None]]
             is_law = kind in ("kl", "tv", "renyi") and not part.label and all(map(self._is_open, args[:2]))
             wanted = next(
@@ -245,8 +247,15 @@ class _Inference:
             self.kinds.guesses[doubt] = Node("flat")
         self.may_guess = False
 
+    def _apply(self, factors: tuple[Node, ...]) -> None:
+        """The b of A b is a vector."""
+        last = factors[-1]
+        if last.kind == "name" and ranges.is_vector(last.label) and MATRIX in map(self.rank, factors[-2:-1]):
+            self._expect(last, VECTOR)
+
     def _close(self, factors: tuple[Node, ...]) -> None:
         """A row asks for a vector after it, as in x^T A y, or before it, as in x y^T. A matrix asks for one after."""
+        self._apply(factors)
         ranks = [self.rank(one) for one in factors]
         for place, rank in enumerate(ranks if self.may_guess else ()):
             after = [one for one in factors[place + 1 :] if self.rank(one) or self._is_open(one)]

@@ -201,6 +201,8 @@ def product(powers: Iterable[tuple[Atom, Rational]], weight: Rational = 1) -> Te
 
 def raised(term: Term, exponent: Rational) -> Term:
     """To a whole power or, if the term is not negative and has no factors to take apart, to any."""
+    if term.number == 1:
+        return ONE
     if len(term.parts) == 1:
         ((monomial, weight),) = term.parts.items()
         if exponent.denominator == 1 and (weight in (1, -1) or -_LARGEST_POWER <= exponent <= _LARGEST_POWER):

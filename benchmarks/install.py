@@ -32,7 +32,7 @@ TESTS_OF_EXTRAS = [
     "tests/properties/measure/test_shards.py",
     "tests/impl/juntas/test_classifier.py",
     "tests/impl/test_learners.py",
-    "tests/pacverify/test_html.py",
+    "tests/pacverify/report/test_html.py",
     "tests/properties/storage/test_format_1.py",
     "examples/test_private_diagnosis.py",
 ]

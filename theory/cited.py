@@ -20,7 +20,6 @@ HOEFFDING = Cited("Hoeffding's inequality", "Hoeffding 1963", HOEFFDING_TAIL)
 CHERNOFF_LOWER_TAIL = Bound(
     "tail", exp(-(t**2) / (2 * mean)), "chance that a binomial falls t below its mean", whole=False
 )
-CHERNOFF_LOWER = Cited("Chernoff's lower tail bound", "Chernoff 1952", CHERNOFF_LOWER_TAIL)
 
 CHERNOFF_UPPER_TAIL = Bound(
     "tail", exp(-(t**2) / (2 * mean + t)), "chance that a binomial rises t above its mean", whole=False

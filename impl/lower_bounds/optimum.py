@@ -1,6 +1,6 @@
 """The best possible learner against a list of distributions, and how a given learner compares."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -8,11 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from impl.classes.protocol import HypothesisClass
 from impl.limits import TooLarge, require_within
-from impl.losses import ZERO_ONE
 from impl.lower_bounds.best_learner import BestLearner
-from impl.lower_bounds.enumeration import Adversary, Observations
+from impl.lower_bounds.enumeration import Observations
 from impl.lower_bounds.exact import require_storable
 from impl.lower_bounds.exact_game import ExactGame, require_small
 from impl.lower_bounds.game import Bracket, Game
@@ -64,20 +62,9 @@ def best_possible(
     distributions: Sequence[AnyDistribution],
     size: int,
     *,
-    prior: Sequence[Any] | None = None,
-    hypotheses: HypothesisClass | None = None,
-    proper: bool = False,
-    loss: Any = ZERO_ONE,
-    labels: Sequence[float] | None = None,
-    actions: Iterable[Any] | None = None,
-    eps: Any = None,
-    alpha: Any = None,
-    ratio: Any = None,
-    public: int = 0,
-    adversary: Adversary | None = None,
-    drawn_from: Sequence[AnyDistribution] | None = None,
     exact: bool = True,
     progress: Progress | None = None,
+    **options: Any,
 ) -> Values:
     """The least expected risk from `size` examples; or, given `eps`, the least chance of a risk above OPT + eps.
 
@@ -92,21 +79,7 @@ def best_possible(
 
     Small cases are solved in fractions, unless `exact` is false. Raises `TooLarge` beyond 10^7 distinct samples.
     """
-    problem = Problem(
-        distributions,
-        prior=prior,
-        hypotheses=hypotheses,
-        proper=proper,
-        loss=loss,
-        labels=labels,
-        actions=actions,
-        eps=eps,
-        alpha=alpha,
-        ratio=ratio,
-        public=public,
-        adversary=adversary,
-        drawn_from=drawn_from,
-    )
+    problem = Problem(distributions, **options)
     return solve(problem, problem.observations(size), or_lines(progress), exact=exact)
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
 
@@ -21,6 +22,7 @@ from pacverify.tables.rows import filled, read_rows, used
 # pyarrow's own allocator reserves 1 GiB of address space.
 pa.set_memory_pool(pa.system_memory_pool())
 
+_NO_MARK = "\n"  # No cell of a regular row holds it.
 _RULE = re.compile(r"\s*(:?[-=+]{2,}:?\s*)?")
 _COLUMNS_PER_BLOCK = 800  # Each column of a block has a fixed cost, so a wide table joins several blocks.
 
@@ -61,12 +63,12 @@ class Body:
         return np.concatenate(lines)
 
     def _parse(self, data: bytes, separator: str, width: int, mark: str | None) -> dict[int, Any]:
-        """Raises `ArrowInvalid` unless each row has `width` cells. With no decimal mark, numbers must be whole."""
-        numeric = pa.float64() if mark else pa.int64()
+        """Raises `ArrowInvalid` unless each row has `width` cells. With no decimal mark, no number may have one."""
+        numeric = pa.float64() if mark or b"x" in data or b"X" in data else pa.int64()  # Quicker, but takes 0x1F.
         types = {str(j): numeric if j in self._measured else pa.string() for j in self.columns}
         types |= {str(j): pa.binary(0) for j in range(self.width, width)}  # Cells past the table must be empty.
         names = [str(j) for j in range(width)]
-        nulls = {"", "NA"}.union(*(cells.gaps for cells in self._measured.values()))
+        nulls = {"", "NA", "NaN", "nan"}.union(*(cells.gaps for cells in self._measured.values()))
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
             pyarrow.csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
@@ -76,7 +78,7 @@ class Body:
                 column_types=types,
                 include_columns=types,
                 null_values=nulls,
-                decimal_point=mark or ".",
+                decimal_point=mark or _NO_MARK,
             ),
         )
         return {j: column.chunk(0) for j, column in zip(self.columns, table.columns, strict=False)}
@@ -97,6 +99,8 @@ class Body:
         try:
             arrays = self._parse(data + guard, self.separator, width, self.mark)
         except pa.ArrowInvalid:
+            return None
+        if any(pc.any(pc.is_nan(arrays[j])).as_py() for j in self._measured):  # It takes words such as nan(1).
             return None
         rows = len(arrays[self.target]) - quoted
         if (quoted and rows != data.count(b"\n")) or self._has_row_to_skip(data, arrays[self.target][:rows]):

@@ -72,7 +72,9 @@ def read_table(grid: Grid, asked: Recoding, notes: list[str]) -> Table:
         # Whether a given number falls among a few values also depends on what their marks stand for.
         depends = asked.many == Many.AUTO and asked.cut != "median"
         if _is_to_be_cut(column, replace(asked, many=Many.REFUSE) if depends else asked):
-            grid.notation.require_clear(column.name, column.values, order_only=asked.cut == "median")
+            grid.notation.require_clear(
+                column.name, [*column.values, *column.respelled], order_only=asked.cut == "median"
+            )
         if _is_to_be_cut(column, asked):
             column, cuts[column.name] = _cut(column, asked.cut, complete)
         column = _gaps_as_a_value(column if complete.all() else replace(column, ranks=column.ranks[complete]))

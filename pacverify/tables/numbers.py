@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 
 from pacverify.tables.names import plain
 
-_NUMBER = re.compile(r"[-+]?(([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]{1,3})?|inf|infinity)")
+_NUMBER = re.compile(r"[-+]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?|inf|infinity)")
 _SPACED = re.compile(r"[-+]?[1-9][0-9]{0,2}([ '’][0-9]{3})+([.,][0-9]+)?$")
 _DOUBTFUL = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
@@ -21,7 +21,12 @@ def number(text: str, decimal: str | None = None) -> Decimal | None:
         if not re.fullmatch(rf"[-+]?[1-9][0-9]{{0,2}}([{group}][0-9]{{3}})+([{decimal}][0-9]*)?", word):
             return None
         word = word.replace(group, "")
-    return Decimal(word.replace(",", ".")) if len(word) < 100 and _NUMBER.fullmatch(word) else None
+    if not _NUMBER.fullmatch(word := word.replace(",", ".")):
+        return None
+    try:
+        return Decimal(word)
+    except InvalidOperation:  # an exponent of some twenty digits
+        return Decimal(float(word))
 
 
 def is_doubtful(text: str) -> bool:

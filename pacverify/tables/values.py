@@ -18,6 +18,7 @@ from pacverify.tables.numbers import is_doubtful, marks_in, number
 _YES = {"true", "t", "yes", "y", "on", "+", "wahr", "ja", "vrai", "oui", "verdadero", "sí", "si"}
 _NO = {"false", "f", "no", "n", "off", "-", "falsch", "nein", "faux", "non", "falso"}
 _CODE = re.compile(r"0[0-9]+|[0-9]+[eE][0-9]+")
+_PLAIN = re.compile(r"[-+.0-9eE]*")  # Beyond these, numpy reads more than `number` does, such as 1_000.
 _NUMEROUS = 1000  # Spellings.
 
 Meaning = Decimal | str
@@ -38,6 +39,8 @@ class Column:
     """How the file spells a missing cell."""
     measure: Callable[[], NDArray[np.float64]] | None = None
     """Gives each row's number, if the column was read as `Numbers`. Its `values` are then only examples."""
+    respelled: tuple[str, ...] = ()
+    """The other spellings of its values."""
 
 
 def meaning(text: str, decimal: str | None) -> Meaning:
@@ -64,7 +67,7 @@ def read_measurements(name: str, cells: Numbers, keep: Rows, lines: NDArray[np.i
     def measure() -> NDArray[np.float64]:
         return np.concatenate(cells.blocks)[keep]
 
-    values, ranks = list(cells.examples.values()), -np.isnan(measure()).view(np.int8)
+    values, ranks = list(cells.examples.values()), -np.concatenate([*map(np.isnan, cells.blocks)])[keep].view(np.int8)
     if cells.words and len(at := np.flatnonzero(np.isin(lines, list(cells.words)))):
         ranks[at] = 1
         return Column(name, [values[0], cells.words[lines[at[0]]], *values[1:]], ranks)
@@ -81,8 +84,9 @@ def _numerous(name: str, spellings: list[str], decimal: str | None) -> Column | 
     column = Column(name, values, np.where(present, present.cumsum() - 1, -1), None, gaps)
     if any(number(text, decimal) is None for text in values[:_NUMEROUS]):
         return column
-    with suppress(ValueError):
-        return None if decimal == "," else replace(column, numbers=np.array(values, np.float64))
+    if decimal != "," and _PLAIN.fullmatch("".join(values)):
+        with suppress(ValueError):
+            return replace(column, numbers=np.array(values, np.float64))
     return None
 
 
@@ -124,6 +128,7 @@ def _named(name: str, spellings: list[str], graded: bool, decimal: str | None, n
         np.array([rank.get(text, -1) for text in spellings]),
         np.array([meant for meant, _ in values], np.float64) if numeric else None,
         tuple(sorted(meanings.keys() - present.keys())),
+        respelled=tuple(text for _, texts in values for text in texts[1:]),
     )
 
 

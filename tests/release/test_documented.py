@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 from typer.testing import CliRunner
 
+from impl.lower_bounds.problem import DecisionProblem
 from pacverify.cli import app
 
 pytest_plugins = ["pytester"]
@@ -63,6 +64,8 @@ def test_every_documented_name_keeps_its_signature_and_members(module):
         if path.startswith(f"{module}:"):
             name = path.partition(":")[2]
             now = surface.described(getattr(home, name))
+            if name == "best_possible":  # it passes its options on
+                now["parameters"] += surface.parameters(DecisionProblem)[1:]
             broken += [f"{name}: {one}" for one in breaks(released["parameters"], now["parameters"])]
             for member, parameters in released["members"].items():
                 lost = breaks(parameters, now["members"][member]) if member in now["members"] else ["is gone"]

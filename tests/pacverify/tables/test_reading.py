@@ -67,34 +67,54 @@ def test_a_column_that_grows_too_varied_for_a_byte_comes_back_whole(monkeypatch,
     assert texts(read("a,y\n" + "".join(f"{cell},1\n" for cell in column))[0].features["a"]) == column
 
 
-@pytest.mark.parametrize("spell", [repr, "{:.3e}".format, lambda x: str(round(x * 1000))])
-@pytest.mark.parametrize("mark", ".,")
-@pytest.mark.parametrize(
-    "extras",
-    [[], ["NA", " ?", "", "-", "-nan", "NaN"], ["+1.5", " 1.50 ", "−2", "-2e0", '"7"', "inf"], ["ND"], ["1_000"]],
-)
-def test_measurements_are_read_as_a_few_numbers_are(monkeypatch, read, spell, mark, extras):
+def each_way(monkeypatch, read, column, **options):
+    """What becomes of a column when it is read as a large one is, as a small one is, and as one that starts small."""
+
     def outcome(kind):
-        found, notes = read(content)
+        found, notes = read("a;y\n" + "".join(f"{cell};1\n" for cell in column), **options)
         assert isinstance(found.features["a"], kind)
         try:
             table = features.read_table(found, features.Recoding(Missing.ENCODE, cut="median"), notes)
-        except ValueError:
-            return [note for note in notes if "holds numbers" in note]
+        except ValueError as error:
+            return [note for note in notes if "holds numbers" in note] or str(error).rpartition(";")[2]
         return table.cuts, table.features[0].values, table.features[0].ranks.tolist()
 
+    large = outcome(cells.Numbers)
+    with monkeypatch.context() as patched:
+        patched.setattr(grid, "MOST_VALUES", 10**6)
+        small = outcome(cells.Texts)
+        patched.setattr(values, "_NUMEROUS", 20)
+        return large, small, outcome(cells.Texts)
+
+
+@pytest.mark.parametrize("spell", [repr, "{:.3e}".format, lambda x: str(round(x * 1000))])
+@pytest.mark.parametrize("mark", ".,")
+@pytest.mark.parametrize(
+    "extras", [[], ["NA", " ?", "", "-", "-nan", "NaN"], ["+1.5", " 1.50 ", "−2", "-2e0", '"7"', "inf"], ["ND"]]
+)
+def test_measurements_are_read_as_a_few_numbers_are(monkeypatch, read, spell, mark, extras):
     monkeypatch.setattr(text, "_BLOCK", 300)
     rng = np.random.default_rng(0)
     column = [*map(spell, rng.normal(size=400).tolist())]
     for extra in extras * 3:
         column.insert(rng.integers(250, 400), extra)
-    content = "a;y\n" + "".join(f"{cell.replace('.', mark)};1\n" for cell in column)
-    measured = outcome(cells.Numbers)
-    monkeypatch.setattr(grid, "MOST_VALUES", 10**6)
-    assert measured == outcome(cells.Texts) != []
-    if "1_000" not in extras:  # Among over a thousand numbers, this is read as Python reads it.
-        monkeypatch.setattr(values, "_NUMEROUS", 100)
-        assert measured == outcome(cells.Texts)
+    large, small, late = each_way(monkeypatch, read, [cell.replace(".", mark) for cell in column])
+    assert large == small == late
+    assert isinstance(large, tuple) == (extras != ["ND"])
+
+
+NEARLY_NUMBERS = "0x1F 0X1f 0b1 1_000 ١٢ +nan nan(1) NAN -Inf infinit 1e1000 1e-1000 1e0005 1d5 5. .5 ,5 1e 1L".split()
+NEARLY_NUMBERS += ["1" * 120, "1" * 400, "1e" + "9" * 30, '"1\n5"']
+PIECES = [*"0017+-.,eEx_ ", "nan", "inf", "()"]
+
+
+@pytest.mark.parametrize(("ending", "decimal"), [("", None), (".5", None), (",5", None), ("", ","), (".5", ".")])
+def test_large_and_small_columns_agree_on_what_is_a_number(monkeypatch, read, ending, decimal):
+    monkeypatch.setattr(grid, "_SAMPLED_ROWS", 70)
+    rng = np.random.default_rng(0)
+    for cell in NEARLY_NUMBERS + ["".join(rng.choice(PIECES, rng.integers(1, 5))) for _ in range(80)]:
+        large, small, late = each_way(monkeypatch, read, [*(f"{i}{ending}" for i in range(75)), cell], decimal=decimal)
+        assert large == small == late, cell
 
 
 def test_a_footer_does_not_make_measurements_text(read):

@@ -19,7 +19,7 @@ def _mistake(predicted: Expr, true: Expr) -> Expr:
 
 
 @dataclass(frozen=True)
-class Problem:
+class LearningProblem:
     """Examples z with labels y(z) come from D. A bound against any one fixed h in H is a bound against OPT."""
 
     z: Name
@@ -35,7 +35,7 @@ class Problem:
     mistake: Any = None  # whether a hypothesis errs at z against a label, if not by differing from it
 
     @classmethod
-    def zero_one(cls, let: Setting, *, size: Any = None) -> "Problem":
+    def zero_one(cls, let: Setting, *, size: Any = None) -> "LearningProblem":
         z, g = let.variables("z g")
         law, labels = let.distribution("D", z), let.fixed("y", means="y(z) is the label of the example z")
         hypotheses = let.set("H", size=size)
@@ -43,7 +43,7 @@ class Problem:
         return cls(z, g, law, labels, hypotheses, h)
 
     @classmethod
-    def bounded(cls, let: Setting, *, size: Any = None, largest: Any = B) -> "Problem":
+    def bounded(cls, let: Setting, *, size: Any = None, largest: Any = B) -> "LearningProblem":
         plain, loss = cls.zero_one(let, size=size), let.fixed("loss")
         p, q, _ = labels = let.variables("p q r")
         loss_range = let.assume("a bounded loss", loss(p, q) >= 0, loss(p, q) <= largest)
@@ -77,14 +77,14 @@ class Problem:
 class Selection:
     """One of the candidates, chosen on a fresh sample: by least empirical risk, or by the exponential mechanism."""
 
-    problem: Problem
+    problem: LearningProblem
     candidates: Set
     sample: Sample
     output: Name
     rule: Fact | Mechanism
 
     @classmethod
-    def of(cls, let: Setting, problem: Problem, candidates: Set, size: Expr, alpha: Any = None) -> "Selection":
+    def of(cls, let: Setting, problem: LearningProblem, candidates: Set, size: Expr, alpha: Any = None) -> "Selection":
         """Given `alpha`, it uses the mechanism and claims privacy, which `privacy` derives."""
         g, loss = problem.g, problem.error(problem.g)
         if alpha is None:

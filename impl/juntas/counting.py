@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from impl.juntas.bits import Words
-from impl.juntas.problem import Problem, occupied
+from impl.juntas.problem import JuntaProblem, occupied
 from impl.juntas.ranking import Batch, Candidate, Ranking
 
 _ROWS_PER_REPORT = 1 << 16
@@ -21,7 +21,7 @@ def single_columns(packed: Words, n: int, top: int) -> Iterator[Batch]:
     yield [(int(errors[j]), (int(j),)) for j in np.argsort(errors, kind="stable")[:top]], len(errors)
 
 
-def occupied_cells(problem: Problem, k: int, ranking: Ranking) -> Iterator[Batch]:
+def occupied_cells(problem: JuntaProblem, k: int, ranking: Ranking) -> Iterator[Batch]:
     """Split the rows one column at a time, numbering only the cells that hold any: O(n) a split."""
     d, n = problem.codes.shape
     problem = replace(problem, codes=np.ascontiguousarray(problem.codes))

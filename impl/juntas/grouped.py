@@ -1,4 +1,4 @@
-"""Every k-subset of a `Problem`, for k >= 2, scored from tables of pairs.
+"""Every k-subset of a `JuntaProblem`, for k >= 2, scored from tables of pairs.
 
 A subset is written (first, *middle, last). The middle and the forced columns put the rows into groups, and
 within a group a kernel finds the margins of every first against every last at once. A row is in one group
@@ -15,7 +15,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from impl.juntas.problem import Integers, Problem, cells_of
+from impl.juntas.problem import Integers, JuntaProblem, cells_of
 from impl.juntas.ranking import Batch, Ranking
 from impl.juntas.sweep import in_threads
 from impl.juntas.values import Codes
@@ -25,7 +25,7 @@ STRIP = 32  # Codes that a kernel may read at once, running on into the next row
 _FEW_CELLS = 256  # Up to here a mask for each cell is quicker than sorting the rows.
 
 
-class Span(NamedTuple):
+class ColumnSpan(NamedTuple):
     """The columns from `start` up to `stop`, none of which has over `arity` values."""
 
     start: int
@@ -33,10 +33,12 @@ class Span(NamedTuple):
     arity: int
 
 
-class Kernel(Protocol):
+class GroupedKernel(Protocol):
     """The inner loops: the modules `kernel_numpy` and `kernel_numba`."""
 
-    def pair_margins(self, table: Codes, rows: Integers, signed: Integers, left: Span, right: Span) -> Integers:
+    def pair_margins(
+        self, table: Codes, rows: Integers, signed: Integers, left: ColumnSpan, right: ColumnSpan
+    ) -> Integers:
         """out[u, v, i, j] sums `signed` over the `rows` that have u in left's column i and v in right's column j.
 
         `signed` and `rows` both ascend. The table has a row for each of `signed`, and then STRIP rows of zeros.
@@ -48,23 +50,25 @@ class Kernel(Protocol):
 
 @dataclass(frozen=True)
 class _Tile:
-    left: Span
-    right: Span
+    left: ColumnSpan
+    right: ColumnSpan
     whole: Callable[[], Integers]
     """The margins over all the rows, counted by the first worker to ask."""
 
 
-def _spans(arities: list[int]) -> Iterator[Span]:
+def _spans(arities: list[int]) -> Iterator[ColumnSpan]:
     """Runs of columns with about as many values, since each is padded to the most in its run."""
     for _, group in groupby(range(len(arities)), lambda j: max(arities[j] - 1, 1).bit_length()):
         run = list(group)
         side = max(SIDE // arities[run[-1]], 1)
         for start in run[::side]:
             stop = min(start + side, run[-1] + 1)
-            yield Span(start, stop, max(arities[stop - 1], 2))
+            yield ColumnSpan(start, stop, max(arities[stop - 1], 2))
 
 
-def grouped_sweep(kernel: Kernel, problem: Problem, k: int, ranking: Ranking, threads: int) -> Iterator[Batch]:
+def grouped_sweep(
+    kernel: GroupedKernel, problem: JuntaProblem, k: int, ranking: Ranking, threads: int
+) -> Iterator[Batch]:
     order = np.argsort(problem.signed, kind="stable")
     table = np.ascontiguousarray(problem.codes.T).take(np.pad(order, (0, STRIP)), axis=0)
     table[-STRIP:] = 0
@@ -77,7 +81,7 @@ def grouped_sweep(kernel: Kernel, problem: Problem, k: int, ranking: Ranking, th
     )
     every_row = np.arange(len(order))
 
-    def margins(rows: Integers, left: Span, right: Span) -> Integers:
+    def margins(rows: Integers, left: ColumnSpan, right: ColumnSpan) -> Integers:
         return kernel.pair_margins(table, rows, problem.signed, left, right)
 
     def jobs() -> Iterator[tuple[_Tile, tuple[int, ...]]]:
@@ -103,7 +107,7 @@ def grouped_sweep(kernel: Kernel, problem: Problem, k: int, ranking: Ranking, th
     return in_threads(run, jobs(), threads)
 
 
-def _lesser_groups(problem: Problem, middle: tuple[int, ...]) -> list[Integers]:
+def _lesser_groups(problem: JuntaProblem, middle: tuple[int, ...]) -> list[Integers]:
     """The rows of each cell of the forced and the middle columns, but for the fullest cell."""
     count = problem.forced_cells * math.prod(problem.arities[column] for column in middle)
     if count < _FEW_CELLS:
@@ -115,7 +119,12 @@ def _lesser_groups(problem: Problem, middle: tuple[int, ...]) -> list[Integers]:
 
 
 def _best(
-    problem: Problem, gains: Integers, left: Span, middle: tuple[int, ...], right: Span, ranking: Ranking
+    problem: JuntaProblem,
+    gains: Integers,
+    left: ColumnSpan,
+    middle: tuple[int, ...],
+    right: ColumnSpan,
+    ranking: Ranking,
 ) -> Batch:
     """`gains` holds the sum of |margin| for each first and last."""
     wanted, covered = gains >= problem.total - 2 * ranking.bar, gains.size

@@ -23,7 +23,7 @@ _seconds_forgone = 0.0
 
 
 @dataclass(frozen=True)
-class Plan:
+class SearchPlan:
     route: Route
     threads: int
     seconds: float
@@ -52,7 +52,7 @@ class Shape:
 _PLAIN = Shape()
 
 
-class Kernel(sweep.Kernel, grouped.Kernel, Protocol):
+class Kernel(sweep.SweepKernel, grouped.GroupedKernel, Protocol):
     """The modules `kernel_numpy` and `kernel_numba`."""
 
 
@@ -112,7 +112,9 @@ def _start_up(shape: Shape) -> float:
     return _SECONDS_TO_LOAD if any(Path(folder).rglob(kept)) else _SECONDS_TO_COMPILE
 
 
-def plan(n: int, d: int, k: int, *, shape: Shape = _PLAIN, engine: Engine = "auto", threads: int | None = None) -> Plan:
+def plan(
+    n: int, d: int, k: int, *, shape: Shape = _PLAIN, engine: Engine = "auto", threads: int | None = None
+) -> SearchPlan:
     """The cheapest route. numba is loaded once the time it would have saved so far repays its start-up."""
     global _seconds_forgone
     if engine not in ("auto", "numpy", "numba"):
@@ -120,12 +122,12 @@ def plan(n: int, d: int, k: int, *, shape: Shape = _PLAIN, engine: Engine = "aut
     if engine == "numba" and (reason := _why_no_numba()):
         raise ImportError(f'{reason}; engine="numba" needs the fast extra: pip install ".[fast]" in a clone')
     routes: tuple[Route, ...] = ("numpy", "counting")
-    plain = min((Plan(route, 1, _seconds(route, n, d, k, shape)) for route in routes), key=lambda p: p.seconds)
+    plain = min((SearchPlan(route, 1, _seconds(route, n, d, k, shape)) for route in routes), key=lambda p: p.seconds)
     if engine == "numpy" or not 2 <= k <= _LARGEST_TRANSFORM:
         return plain
     alone = _seconds("numba", n, d, k, shape)
     workers = max(int(min(threads or _cores(), alone / 0.004)), 1)
-    compiled = Plan("numba", workers, alone / workers)
+    compiled = SearchPlan("numba", workers, alone / workers)
     if engine == "numba" and shape.weights <= 2:  # Popcounts take one weight at a time, which is hopeless for many.
         return compiled
     if compiled.seconds >= plain.seconds:

@@ -18,7 +18,7 @@ Integers = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
-class Problem:
+class JuntaProblem:
     codes: Codes
     """One row for each column that is free to be chosen. Those of fewer values come first."""
     arities: list[int]
@@ -65,8 +65,8 @@ def cells_of(codes: Iterable[NDArray[np.integer]], n: int) -> Integers:
     return occupied(cells)
 
 
-def pose(codes: Codes, arities: Sequence[int], forced: tuple[int, ...], signed: Integers) -> Problem:
+def pose(codes: Codes, arities: Sequence[int], forced: tuple[int, ...], signed: Integers) -> JuntaProblem:
     free = sorted(set(range(len(codes))) - set(forced), key=lambda j: (arities[j], j))
     cells = cells_of((codes[j] for j in forced), len(signed))
     ordered = codes if free == list(range(len(codes))) else codes[free]
-    return Problem(ordered, [arities[j] for j in free], np.array(free, dtype=np.int64), forced, cells, signed)
+    return JuntaProblem(ordered, [arities[j] for j in free], np.array(free, dtype=np.int64), forced, cells, signed)

@@ -13,8 +13,8 @@ from impl.juntas import counting
 from impl.juntas.bits import as_matrix, is_high, pack
 from impl.juntas.grouped import grouped_sweep
 from impl.juntas.junta import Junta, majority_vote
-from impl.juntas.plan import Engine, Plan, Shape, kernel, plan
-from impl.juntas.problem import Problem, pose
+from impl.juntas.plan import Engine, SearchPlan, Shape, kernel, plan
+from impl.juntas.problem import JuntaProblem, pose
 from impl.juntas.ranking import Batch, Ranking
 from impl.juntas.sweep import sweep
 from impl.juntas.values import as_table, coded_table
@@ -118,14 +118,14 @@ def _forced(include: Iterable[int], d: int, k: int) -> tuple[int, ...]:
     return forced
 
 
-def _plain_batches(X: NDArray[Any], y_high: NDArray[np.bool_], k: int, top: int, chosen: Plan) -> Iterator[Batch]:
+def _plain_batches(X: NDArray[Any], y_high: NDArray[np.bool_], k: int, top: int, chosen: SearchPlan) -> Iterator[Batch]:
     packed = pack(X, y_high, chosen.threads)
     if k == 1:
         return counting.single_columns(packed, len(X), top)
     return sweep(kernel(chosen.route), packed, len(X), k, top, chosen.threads)
 
 
-def _general_batches(problem: Problem, k: int, ranking: Ranking, chosen: Plan) -> Iterator[Batch]:
+def _general_batches(problem: JuntaProblem, k: int, ranking: Ranking, chosen: SearchPlan) -> Iterator[Batch]:
     if k < 2 or chosen.route == "counting":
         return counting.occupied_cells(problem, k, ranking)
     return grouped_sweep(kernel(chosen.route), problem, k, ranking, chosen.threads)

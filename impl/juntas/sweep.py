@@ -33,7 +33,7 @@ _WORDS_PER_JOB = 6e7
 _WORDS_PER_SCORE = 32
 
 
-class Kernel(Protocol):
+class SweepKernel(Protocol):
     """The inner loops: the modules `kernel_numpy` and `kernel_numba`."""
 
     def correlate(self, base: Words, left: Words, right: Words, n: int, out: Integers) -> None:
@@ -66,7 +66,7 @@ class _Tile:
     """The coefficients for the empty T, which every middle shares."""
 
 
-def _tiles(kernel: Kernel, packed: Words, n: int, k: int) -> Iterator[_Tile]:
+def _tiles(kernel: SweepKernel, packed: Words, n: int, k: int) -> Iterator[_Tile]:
     d = len(packed) - 1
     side = min(_SIDE, math.isqrt(_MATRIX_ENTRIES >> (k - 2)))
     for low in range(0, d - k + 1, side):
@@ -124,7 +124,7 @@ def in_threads(run: Callable[[_Job], _Result], jobs: Iterable[_Job], threads: in
         pool.shutdown(cancel_futures=True)
 
 
-def sweep(kernel: Kernel, packed: Words, n: int, k: int, top: int, threads: int) -> Iterator[Batch]:
+def sweep(kernel: SweepKernel, packed: Words, n: int, k: int, top: int, threads: int) -> Iterator[Batch]:
     def run(job: tuple[_Tile, Integers, int]) -> Batch:
         tile, middles, subsets = job
         best = kernel.scan(packed, n, tile.left, tile.right, tile.low, tile.high, tile.root, middles, top)

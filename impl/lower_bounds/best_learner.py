@@ -14,7 +14,7 @@ from numpy.random import Generator
 from impl.limits import MOST_DRAWS, require_within
 from impl.lower_bounds.actions import Actions
 from impl.lower_bounds.enumeration import Observations
-from impl.lower_bounds.game import Rule
+from impl.lower_bounds.game import Policy
 from impl.oracles import Oracle
 from impl.points import Array, hashable
 from impl.samples import Sample
@@ -29,7 +29,7 @@ class BestLearner:
 
     _observations: Observations = field(repr=False)
     _actions: Actions = field(repr=False)
-    _rule: Rule = field(repr=False)
+    _rule: Policy = field(repr=False)
     _coins: Generator = field(default_factory=lambda: np.random.default_rng(0), repr=False)
 
     def __call__(

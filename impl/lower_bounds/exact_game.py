@@ -10,7 +10,7 @@ import numpy as np
 from impl.limits import require_within
 from impl.lower_bounds.enumeration import Observations
 from impl.lower_bounds.exact import as_integers
-from impl.lower_bounds.game import Bracket, Costs, Rule
+from impl.lower_bounds.game import Costs, Enclosure, Policy
 from impl.lower_bounds.simplex import Program, Sparse, maximum
 
 MOST_EXAMPLES = 1_000
@@ -34,12 +34,12 @@ class ExactGame:
         self._costs, self._scale = costs.table.astype(object), costs.scale
         self._ratio = ratio if len(observations.neighbours) else None
 
-    def bayes(self, prior: Sequence[Fraction]) -> tuple[Fraction, Bracket | None]:
+    def bayes(self, prior: Sequence[Fraction]) -> tuple[Fraction, Enclosure | None]:
         """The least mean cost under the prior. If no world costs that learner more, it is the minimax solution too."""
         if self._ratio is None:
             spent, rule = self._even_response(prior)
             value = _mean(prior, spent)
-            return value, Bracket(value, value, prior, rule) if max(spent) == value else None
+            return value, Enclosure(value, value, prior, rule) if max(spent) == value else None
         base, slopes, rows, limits, variables = self._linear
         gains = [Fraction(0)] * len(variables)
         for weight, slope in zip(prior, slopes, strict=True):
@@ -47,7 +47,7 @@ class ExactGame:
                 gains[variable] -= weight * entry
         return (_mean(prior, base) - maximum(Program(gains, rows, limits)).value) / self._scale, None
 
-    def minimax(self) -> Bracket:
+    def minimax(self) -> Enclosure:
         """The least cost of any learner, randomised ones included, in its own worst world."""
         base, slopes, rows, limits, variables = self._linear
         worst, width = max(base), len(variables)
@@ -60,9 +60,9 @@ class ExactGame:
         weights[..., 0] = 1 - weights.sum(axis=2)
         prices = [found.dual.get(len(rows) + world, Fraction(0)) for world in range(len(worlds))]
         value, total = (worst - found.value) / self._scale, sum(prices)
-        return Bracket(value, value, [price / total for price in prices], Rule.listing(weights))
+        return Enclosure(value, value, [price / total for price in prices], Policy.listing(weights))
 
-    def _even_response(self, prior: Sequence[Fraction]) -> tuple[list[Fraction], Rule]:
+    def _even_response(self, prior: Sequence[Fraction]) -> tuple[list[Fraction], Policy]:
         """Each world's cost, and the rule, for a learner that picks evenly among the least posterior costs."""
         masses, _ = as_integers([weight / law.scale for weight, law in zip(prior, self._chances, strict=True)])
         posterior = np.zeros((len(self._observations), *self._costs.shape[1:]), dtype=object)
@@ -75,7 +75,7 @@ class ExactGame:
         for law, costs in zip(self._chances, self._costs, strict=True):
             each = (np.where(ties[law.rows], costs, 0).sum(axis=2) * (common // counts[law.rows])).sum(axis=1)
             spent.append(Fraction(law.weights @ each, law.scale * common * self._scale))
-        return spent, Rule.listing(ties)
+        return spent, Policy.listing(ties)
 
     @cached_property
     def _linear(self) -> tuple[list[Fraction], list[Sparse], list[Sparse], list[Fraction], list[tuple[int, int, int]]]:

@@ -28,27 +28,27 @@ class Costs:
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
+class Policy:
     """A learner. It makes each part's choice with chances in proportion to `weights[groups[observation, part]]`."""
 
     groups: Array
     weights: Array
 
     @classmethod
-    def listing(cls, weights: Array) -> "Rule":
+    def listing(cls, weights: Array) -> "Policy":
         """From `weights[observation, part, choice]`."""
         observations, parts, choices = weights.shape
         return cls(np.arange(observations * parts).reshape(observations, parts), weights.reshape(-1, choices))
 
 
 @dataclass(frozen=True)
-class Bracket:
+class Enclosure:
     """No learner has a mean cost below `low` under `prior`, and `rule` costs at most `high`."""
 
     low: Fraction
     high: Fraction
     prior: Sequence[Fraction]
-    rule: Rule
+    rule: Policy
 
 
 class Game:
@@ -96,7 +96,7 @@ class Game:
             value += np.take_along_axis(posterior, choices[-1][..., None], 2).sum()
         return value, np.concatenate(choices)
 
-    def even_response(self, prior: Array) -> tuple[float, Array, Rule]:
+    def even_response(self, prior: Array) -> tuple[float, Array, Policy]:
         """The same value, each world's cost, and the rule, for a learner that splits ties evenly."""
         value, spent, ties = 0.0, np.zeros(len(prior)), []
         for block, posterior in self.posteriors(prior):
@@ -104,7 +104,7 @@ class Game:
             ties.append(posterior <= least * (1 + 1e-11))
             value += least.sum()
             spent += self.spent(block, ties[-1])
-        return value, spent, Rule.listing(np.concatenate(ties))
+        return value, spent, Policy.listing(np.concatenate(ties))
 
     def spent(self, chances: Any, weights: Array) -> Array:
         """Each world's cost on these observations, for choices in proportion to `weights[observation, part]`."""

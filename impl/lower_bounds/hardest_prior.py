@@ -12,7 +12,7 @@ from fractions import Fraction
 import numpy as np
 
 from impl.lower_bounds.float_program import INTERIOR, SIMPLEX, solved
-from impl.lower_bounds.game import Bracket, Game, Rule, as_prior
+from impl.lower_bounds.game import Enclosure, Game, Policy, as_prior
 from impl.lower_bounds.progress import Progress
 from impl.points import Array, distinct
 
@@ -23,7 +23,7 @@ _MOST_ENTRIES = 10**7  # of a table with a row for each group
 _MOST_GROUPS = 1_000  # beyond this and a few for each world, older responses are forgotten
 
 
-def hardest_prior(game: Game, start: Sequence[Fraction], progress: Progress, goal: Fraction | None) -> Bracket:
+def hardest_prior(game: Game, start: Sequence[Fraction], progress: Progress, goal: Fraction | None) -> Enclosure:
     """Stops early once the bracket lies on one side of `goal`."""
     prior = np.array(start, dtype=np.float64)
     low, spent, rule = game.even_response(prior)
@@ -57,7 +57,7 @@ def hardest_prior(game: Game, start: Sequence[Fraction], progress: Progress, goa
         if alike.max() + 1 < len(alike):
             asked.append((np.bincount(alike, dual) / np.bincount(alike))[alike])
         work += len(asked) * game.chances.nnz * game.costs[0].size + 100 * groups.of.size + 2000 * entries
-    return Bracket(game.below(low), game.above(high), hardest, rule)
+    return Enclosure(game.below(low), game.above(high), hardest, rule)
 
 
 class _Groups:
@@ -83,7 +83,7 @@ class _Groups:
         self.of = (occurs.cumsum() - 1)[keys]
         self._past, self._used = np.column_stack([self._past[parents], chosen]), self._used[parents]
 
-    def solve(self, high: float) -> tuple[Rule, float, Array, int] | None:
+    def solve(self, high: float) -> tuple[Policy, float, Array, int] | None:
         """The best learner on these groups, its worst cost, the prior against it, and the size of the program."""
         allowed = self._used.copy()
         np.put_along_axis(allowed, self._past[:, 1:], True, 1)
@@ -94,7 +94,7 @@ class _Groups:
         weights = np.zeros(allowed.shape)
         weights[group, choice] = solution[0]
         shares = weights[group, choice] / weights.sum(axis=1)[group]
-        found = Rule(self.of, weights), float((shares @ spent).max()), solution[1], int(np.count_nonzero(spent))
+        found = Policy(self.of, weights), float((shares @ spent).max()), solution[1], int(np.count_nonzero(spent))
         self._used = weights > 0
         self._forget()
         return found

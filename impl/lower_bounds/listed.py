@@ -13,7 +13,7 @@ from impl.checks import require_count
 from impl.lower_bounds.construction import Round
 from impl.lower_bounds.exact import Law
 from impl.lower_bounds.optimum import solve
-from impl.lower_bounds.problem import AnyDistribution, Problem
+from impl.lower_bounds.problem import AnyDistribution, DecisionProblem
 from impl.lower_bounds.progress import Progress, or_lines
 from impl.task import Task
 
@@ -35,7 +35,7 @@ class Listed:
         **options: Any,
     ) -> None:
         self.budget = require_count("budget", budget, 0)
-        self._problem = problem = Problem(distributions, **options)
+        self._problem = problem = DecisionProblem(distributions, **options)
         self.best = solve(problem, problem.observations(budget), or_lines(progress), exact=exact)
         self.task = task or problem.task
         fixed = options.get("prior") is not None

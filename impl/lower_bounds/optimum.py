@@ -13,10 +13,10 @@ from impl.lower_bounds.best_learner import BestLearner
 from impl.lower_bounds.enumeration import Observations
 from impl.lower_bounds.exact import require_storable
 from impl.lower_bounds.exact_game import ExactGame, require_small
-from impl.lower_bounds.game import Bracket, Game
+from impl.lower_bounds.game import Enclosure, Game
 from impl.lower_bounds.hardest_prior import GAP, hardest_prior
 from impl.lower_bounds.private_game import private_bracket
-from impl.lower_bounds.problem import AnyDistribution, Problem
+from impl.lower_bounds.problem import AnyDistribution, DecisionProblem
 from impl.lower_bounds.progress import Progress, or_lines
 
 _MOST_EXAMPLES = 5_000  # for a given learner, whose chances are all exact
@@ -79,7 +79,7 @@ def best_possible(
 
     Small cases are solved in fractions, unless `exact` is false. Raises `TooLarge` beyond 10^7 distinct samples.
     """
-    problem = Problem(distributions, **options)
+    problem = DecisionProblem(distributions, **options)
     return solve(problem, problem.observations(size), or_lines(progress), exact=exact)
 
 
@@ -96,13 +96,13 @@ def worst_case(
 
     With `public` it is called as `learner(sample, public_sample)`.
     """
-    problem, report = Problem(distributions, **options), or_lines(progress)
+    problem, report = DecisionProblem(distributions, **options), or_lines(progress)
     observations = problem.observations(size)
     each = values_of(learner, problem, observations, report)
     return Standing(each, solve(problem, observations, report, exact=exact))
 
 
-def solve(problem: Problem, observations: Observations, progress: Progress, *, exact: bool) -> Values:
+def solve(problem: DecisionProblem, observations: Observations, progress: Progress, *, exact: bool) -> Values:
     bayes, minimax = _in_fractions(problem, observations, progress) if exact else (None, None)
     if minimax is None:
         game = Game(observations, problem.actions.costs)
@@ -117,8 +117,8 @@ def solve(problem: Problem, observations: Observations, progress: Progress, *, e
 
 
 def bracket(
-    problem: Problem, observations: Observations, game: Game, progress: Progress, goal: Fraction | None = None
-) -> Bracket:
+    problem: DecisionProblem, observations: Observations, game: Game, progress: Progress, goal: Fraction | None = None
+) -> Enclosure:
     """The minimax value, from floats."""
     if not len(observations.neighbours):
         return hardest_prior(game, problem.prior, progress, goal)
@@ -127,7 +127,7 @@ def bracket(
 
 
 def values_of(
-    learner: Callable[..., Any], problem: Problem, observations: Observations, progress: Progress
+    learner: Callable[..., Any], problem: DecisionProblem, observations: Observations, progress: Progress
 ) -> tuple[Fraction, ...]:
     """A deterministic learner's exact value in each world."""
     if isinstance(learner, BestLearner):
@@ -158,8 +158,8 @@ def values_of(
 
 
 def _in_fractions(
-    problem: Problem, observations: Observations, progress: Progress
-) -> tuple[tuple[Fraction, Fraction] | None, Bracket | None]:
+    problem: DecisionProblem, observations: Observations, progress: Progress
+) -> tuple[tuple[Fraction, Fraction] | None, Enclosure | None]:
     """The two ends of the Bayes value, and the minimax value, as far as each is within reach."""
     bayes = minimax = None
     costs = problem.actions.costs
@@ -177,14 +177,14 @@ def _in_fractions(
     return bayes, minimax
 
 
-def _may_equalise(problem: Problem, observations: Observations) -> bool:
+def _may_equalise(problem: DecisionProblem, observations: Observations) -> bool:
     """Long fractions are worth their time only if the Bayes learner looks minimax, so that no program is needed."""
     value, spent, _ = Game(observations, problem.actions.costs).even_response(np.array(problem.prior, dtype=np.float64))
     return bool(spent.max() <= value * (1 + GAP))
 
 
 def _bayes_in_floats(
-    problem: Problem, observations: Observations, game: Game, progress: Progress
+    problem: DecisionProblem, observations: Observations, game: Game, progress: Progress
 ) -> tuple[Fraction, Fraction]:
     if len(observations.neighbours):
         progress("solving the program for private learners", 0.5)

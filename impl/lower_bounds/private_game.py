@@ -8,7 +8,7 @@ import numpy as np
 from impl.limits import TooLarge, require_within
 from impl.lower_bounds.enumeration import Observations
 from impl.lower_bounds.float_program import INTERIOR, SIMPLEX, solved
-from impl.lower_bounds.game import Bracket, Game, Rule, as_prior
+from impl.lower_bounds.game import Enclosure, Game, Policy, as_prior
 from impl.points import Array
 
 MOST_CONSTRAINTS = 150_000
@@ -18,7 +18,7 @@ _WHOLE = 2**52  # the weights of a rule sum to this on each observation
 
 def private_bracket(
     game: Game, observations: Observations, ratios: Sequence[Fraction], prior: Sequence[Fraction] | None
-) -> Bracket:
+) -> Enclosure:
     """The Bayes value under `prior`, or else the minimax value, for an e^alpha between the first and last ratio."""
     from scipy.sparse import csr_array, eye_array, hstack, kron, vstack  # slow to import
 
@@ -48,7 +48,7 @@ def private_bracket(
     weights = _made_private(found[0][:-1].reshape(count, choices), observations, ratios[0])[:, None]
     costs = game.spent(game.chances, weights)
     high = game.above(float(costs.max() if prior is None else masses @ costs))
-    return Bracket(low, high, hardest, Rule.listing(weights))
+    return Enclosure(low, high, hardest, Policy.listing(weights))
 
 
 def _made_private(chances: Array, observations: Observations, ratio: Fraction) -> Array:

@@ -22,7 +22,7 @@ MOST_ALPHA = 20
 AnyDistribution: TypeAlias = Distribution | Mapping[Any, Any]
 
 
-class Problem:
+class DecisionProblem:
     def __init__(
         self,
         distributions: Iterable[AnyDistribution],

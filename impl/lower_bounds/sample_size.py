@@ -12,7 +12,7 @@ from impl.lower_bounds.exact import fraction
 from impl.lower_bounds.game import Costs, Game
 from impl.lower_bounds.hardest_prior import hardest_prior
 from impl.lower_bounds.optimum import bracket, solve, values_of
-from impl.lower_bounds.problem import AnyDistribution, Problem
+from impl.lower_bounds.problem import AnyDistribution, DecisionProblem
 from impl.lower_bounds.progress import Progress, or_lines
 
 _MOST_SCANNED = 10**6  # distinct samples, over all the sizes that are tried in turn
@@ -32,7 +32,11 @@ def least_samples(
     Without `eps`, `delta` bounds the expected risk. Given a deterministic `learner`, it is the least size at which
     that one succeeds, and it may fail again at a greater size. The options are those of `best_possible`.
     """
-    problem, goal, report = Problem(distributions, eps=eps, **options), fraction("delta", delta), or_lines(progress)
+    problem, goal, report = (
+        DecisionProblem(distributions, eps=eps, **options),
+        fraction("delta", delta),
+        or_lines(progress),
+    )
     if eps is not None and not 0 <= goal < 1:
         raise ValueError(f"delta must lie in [0, 1), not {delta}")
     if learner is None and (floor := _floor(problem, goal)) > goal:
@@ -53,7 +57,9 @@ def least_samples(
     return _by_halving(problem, meets)
 
 
-def _some_learner_meets(goal: Fraction, problem: Problem, observations: Observations, progress: Progress) -> bool:
+def _some_learner_meets(
+    goal: Fraction, problem: DecisionProblem, observations: Observations, progress: Progress
+) -> bool:
     rough = bracket(problem, observations, Game(observations, problem.actions.costs), progress, goal)
     if not rough.low <= goal < rough.high:
         return rough.high <= goal
@@ -64,7 +70,7 @@ def _some_learner_meets(goal: Fraction, problem: Problem, observations: Observat
     return found.minimax <= goal
 
 
-def _in_turn(problem: Problem, meets: Callable[[Observations], bool]) -> int:
+def _in_turn(problem: DecisionProblem, meets: Callable[[Observations], bool]) -> int:
     scanned = 0
     for size in count():
         if meets(observations := problem.observations(size)):
@@ -74,7 +80,7 @@ def _in_turn(problem: Problem, meets: Callable[[Observations], bool]) -> int:
     return size
 
 
-def _by_halving(problem: Problem, meets: Callable[[Observations], bool]) -> int:
+def _by_halving(problem: DecisionProblem, meets: Callable[[Observations], bool]) -> int:
     """Sizes grow by a quarter, since the cost is a high power of the size. One too large also bounds the search."""
     short, beyond, refusal = -1, None, None
     while beyond is None or beyond - short > 1:
@@ -91,7 +97,7 @@ def _by_halving(problem: Problem, meets: Callable[[Observations], bool]) -> int:
     return beyond
 
 
-def _floor(problem: Problem, goal: Fraction) -> Fraction:
+def _floor(problem: DecisionProblem, goal: Fraction) -> Fraction:
     """A value that no size gets below: distributions whose examples have one law must share one answer."""
     alike, costs = defaultdict(list), problem.actions.costs
     floors = [Fraction(int(costs.table.min(axis=2).sum(axis=1).max()), costs.scale)]

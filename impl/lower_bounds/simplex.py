@@ -23,20 +23,20 @@ class Program:
     limits: Sequence[Fraction]
 
 
-class Solution(NamedTuple):
+class Certificate(NamedTuple):
     value: Fraction
     primal: Sparse
     dual: Sparse
 
 
-def maximum(program: Program) -> Solution:
+def maximum(program: Program) -> Certificate:
     if not any(program.gains):
-        return Solution(Fraction(0), {}, {})
+        return Certificate(Fraction(0), {}, {})
     basis = _Basis(program)
     basis.adopt(_preferred_columns(program))
     basis.optimise()
     primal, dual = basis.solutions()
-    return Solution(certified(program, primal, dual), primal, dual)
+    return Certificate(certified(program, primal, dual), primal, dual)
 
 
 def certified(program: Program, primal: Mapping[int, Fraction], dual: Mapping[int, Fraction]) -> Fraction:

@@ -22,7 +22,7 @@ class ExpertsTask:
     experts: int
 
 
-class Adversary(Protocol):
+class ExpertsAdversary(Protocol):
     def start(self, task: ExpertsTask, /) -> Move: ...
 
 
@@ -137,7 +137,7 @@ class Contest:
     """One game. In the last `finish` rounds the leader alone wins. A loss of 0 is paid as `low`, and 1 as `high`."""
 
     task: ExpertsTask
-    adversary: Adversary
+    adversary: ExpertsAdversary
     finish: int = 0
     low: float = 0.0
     high: float = 1.0

@@ -75,7 +75,9 @@ def command(
         finally:
             for note in notes:
                 typer.echo(f"note: {note}", err=True)
-        question = answer.Question(table, k, answer.forced_columns(table, include or [], k), balanced, top, threads)
+        question = answer.JuntaQuestion(
+            table, k, answer.forced_columns(table, include or [], k), balanced, top, threads
+        )
         answer.require_feasible(question, None if force else HOPELESS_SECONDS)
     result = answer.search(question, delta, asked.cut == "median") | {"notes": notes}
     if as_json:

@@ -13,9 +13,9 @@ from rich.console import Console
 from rich.progress import Progress
 
 from impl.juntas import Junta, best_junta
-from impl.juntas.plan import Plan, Shape, plan
+from impl.juntas.plan import SearchPlan, Shape, plan
 from pacverify.tables.bound import excess
-from pacverify.tables.features import Table
+from pacverify.tables.features import FeatureTable
 from pacverify.tables.names import find_column
 from pacverify.tables.values import Column
 
@@ -23,8 +23,8 @@ _LIST_UNSEEN_CELLS_UP_TO = 64
 
 
 @dataclass(frozen=True)
-class Question:
-    table: Table
+class JuntaQuestion:
+    table: FeatureTable
     k: int
     forced: tuple[int, ...]
     balanced: bool
@@ -40,7 +40,7 @@ class Question:
         return list(np.bincount(self.table.target.ranks, minlength=2).tolist())
 
 
-def forced_columns(table: Table, include: Sequence[str], k: int) -> tuple[int, ...]:
+def forced_columns(table: FeatureTable, include: Sequence[str], k: int) -> tuple[int, ...]:
     try:
         forced = {find_column([column.name for column in table.features], name) for name in include}
     except ValueError as error:
@@ -50,7 +50,7 @@ def forced_columns(table: Table, include: Sequence[str], k: int) -> tuple[int, .
     return tuple(sorted(forced))
 
 
-def require_feasible(question: Question, limit: float | None) -> None:
+def require_feasible(question: JuntaQuestion, limit: float | None) -> None:
     n, d, k, forced = sum(question.class_sizes), len(question.arities), question.k, len(question.forced)
     if k > d:
         raise ValueError(
@@ -60,7 +60,7 @@ def require_feasible(question: Question, limit: float | None) -> None:
         raise ValueError("--balanced needs rows of both classes, but the target has one value")
     shape = Shape.of(question.arities, question.forced, len(set(question.class_sizes)) if question.balanced else 1)
 
-    def planned(size: int) -> Plan:
+    def planned(size: int) -> SearchPlan:
         return plan(n, d - forced, size - forced, shape=shape, threads=question.threads)
 
     chosen = planned(k)
@@ -84,7 +84,7 @@ def _duration(seconds: float) -> str:
     return f"roughly {hours / 24:.0f} days" if hours > 48 else f"roughly {hours:.1f} hours"
 
 
-def search(question: Question, delta: float, median_cuts: bool) -> dict[str, Any]:
+def search(question: JuntaQuestion, delta: float, median_cuts: bool) -> dict[str, Any]:
     table, k, balanced = question.table, question.k, question.balanced
     n, d = len(table.target.ranks), len(table.features)
     X = np.array([column.ranks for column in table.features], dtype=np.int8).reshape(d, n).T
@@ -132,7 +132,7 @@ def _mistakes(junta: Junta) -> Any:
     return junta.counts * (junta.labels[:, None] != junta.classes)
 
 
-def _scored(junta: Junta, question: Question) -> dict[str, Any]:
+def _scored(junta: Junta, question: JuntaQuestion) -> dict[str, Any]:
     a, b = question.class_sizes
     wrong = _mistakes(junta).sum(axis=0).tolist()
     return {

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from impl.juntas.values import FEW_VALUES
 from pacverify.tables.names import MISSING, plain, tidy
-from pacverify.tables.numbers import Notation, is_doubtful, number
+from pacverify.tables.numbers import DecimalMarks, is_doubtful, number
 
 _LOW_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], dtype="<u8")
 
@@ -56,7 +56,7 @@ class Texts:
 class Numbers:
     """A column whose first rows hold more numbers than can be kept."""
 
-    notation: Notation
+    notation: DecimalMarks
     examples: dict[str, str]
     """Numbers as the file writes them: those of the first rows, and one of each unusual shape."""
     gaps: set[str] = field(default_factory=set)

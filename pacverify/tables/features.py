@@ -11,7 +11,7 @@ from impl.juntas.values import FEW_VALUES, MOST_VALUES, is_to_be_cut, median_cut
 from pacverify.tables import Many, Missing
 from pacverify.tables.body import Lines
 from pacverify.tables.cells import Numbers
-from pacverify.tables.grid import Grid
+from pacverify.tables.grid import CellGrid
 from pacverify.tables.names import listed, tidy
 from pacverify.tables.numbers import number
 from pacverify.tables.values import Column, Rows, meaning, read_column, read_measurements
@@ -28,7 +28,7 @@ class Recoding:
 
 
 @dataclass(frozen=True)
-class Table:
+class FeatureTable:
     features: list[Column]
     """In file order, with no missing cell."""
     target: Column
@@ -37,7 +37,7 @@ class Table:
     dropped_rows: int
 
 
-def read_table(grid: Grid, asked: Recoding, notes: list[str]) -> Table:
+def read_table(grid: CellGrid, asked: Recoding, notes: list[str]) -> FeatureTable:
     decimal, graded = grid.notation.given, asked.many not in (Many.REFUSE, Many.DROP)
     # Rows without a label go first, so that a footer does not make a column look many-valued.
     target = read_column(grid.target, grid.labels, slice(None), asked.positive is not None, decimal, notes)
@@ -81,7 +81,7 @@ def read_table(grid: Grid, asked: Recoding, notes: list[str]) -> Table:
         features += [column] if asked.many in (Many.AUTO, Many.KEEP) else _two_valued(column)
     if cuts:
         notes.append(f"cut in two: {', '.join(f'{name!r} at {at:.15g}' for name, at in cuts.items())}")
-    return Table(features, _target(target, grid.lines[keep], asked.positive, notes), cuts, len(dropped))
+    return FeatureTable(features, _target(target, grid.lines[keep], asked.positive, notes), cuts, len(dropped))
 
 
 def _too_many(column: Column, lines: Lines) -> str:

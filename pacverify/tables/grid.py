@@ -13,7 +13,7 @@ from impl.juntas.values import MOST_VALUES
 from pacverify.tables.body import Body, Lines
 from pacverify.tables.cells import Numbers, Texts
 from pacverify.tables.names import find_column, listed, loosely, tidy
-from pacverify.tables.numbers import Notation, notation_of, number
+from pacverify.tables.numbers import DecimalMarks, notation_of, number
 from pacverify.tables.rows import Row, filled, read_rows, used
 
 _SEPARATORS = "\t,;| :"
@@ -23,14 +23,14 @@ _SAMPLED_ROWS = 200
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellGrid:
     features: dict[str, Texts | Numbers]
     """The columns that are not ignored, by name."""
     unnamed: set[str]
     target: str
     labels: Texts
     lines: Lines
-    notation: Notation
+    notation: DecimalMarks
 
 
 def read_grid(
@@ -42,7 +42,7 @@ def read_grid(
     decimal: str | None = None,
     header: bool = True,
     ignore: Sequence[str] = (),
-) -> Grid:
+) -> CellGrid:
     head = next(blocks, b"")
     while len(head.split(b"\n", _SAMPLED_ROWS)) <= _SAMPLED_ROWS and (block := next(blocks, b"")):
         head += block
@@ -79,7 +79,9 @@ def read_grid(
     if body.skipped:
         notes.append(f"skipped as a comment, a rule or a repeated header: {_lines(body.skipped)}")
     unnamed = {name for name, written in zip(names, given, strict=True) if not written}
-    return Grid({names[j]: cells for j, cells in features.items()}, unnamed, names[position], labels, lines, notation)
+    return CellGrid(
+        {names[j]: cells for j, cells in features.items()}, unnamed, names[position], labels, lines, notation
+    )
 
 
 def _numbers_among(cells: Iterable[str], decimal: str | None) -> list[str]:
@@ -88,7 +90,7 @@ def _numbers_among(cells: Iterable[str], decimal: str | None) -> list[str]:
     return list(islice((text for text in texts if number(text, decimal) is not None), MOST_VALUES + 1))
 
 
-def _column(numbers: list[str], notation: Notation) -> Texts | Numbers:
+def _column(numbers: list[str], notation: DecimalMarks) -> Texts | Numbers:
     return Numbers(notation, {text: text for text in numbers}) if len(numbers) > MOST_VALUES else Texts()
 
 

@@ -39,7 +39,7 @@ def marks_in(texts: Sequence[str]) -> set[str]:
 
 
 @dataclass(frozen=True)
-class Notation:
+class DecimalMarks:
     given: str | None
     """The decimal mark, if the user gave it."""
     mark: str | None
@@ -58,11 +58,11 @@ class Notation:
             )
 
 
-def notation_of(sample: list[list[str]], separator: str, given: str | None) -> Notation:
+def notation_of(sample: list[list[str]], separator: str, given: str | None) -> DecimalMarks:
     """`sample` holds the numbers in the first rows, by column."""
     shown = marks_in([text for column in sample for text in column if not is_doubtful(text)])
     # Semicolons suggest decimal commas. A column of 950 and 2.338 suggests thousands, unless commas are taken.
     mixed = any("." in marks_in(column) and not all(map(is_doubtful, column)) for column in sample)
     if not shown and (separator == "," or (separator != ";" and not mixed)):
         shown = {"."}
-    return Notation(given, given or (shown.pop() if len(shown) == 1 else None))
+    return DecimalMarks(given, given or (shown.pop() if len(shown) == 1 else None))

@@ -11,7 +11,7 @@ from sympy import Abs, Eq, Expr, Implies, Ne, Symbol
 from theory.juntas.notation import is_sign, is_sign_of
 from theory.kernel import Fact, Rules, Setting
 from theory.kernel.declared import Distribution, Sample
-from theory.kernel.terms import Name, Range, indicator
+from theory.kernel.terms import Indices, Name, indicator
 
 CELLS = Symbol("cells", positive=True, integer=True)  # 2^k
 CUBE = Symbol("cube", positive=True)  # 2^d
@@ -25,7 +25,7 @@ class Cells:
     D: Distribution
     y: Expr
     cell: Expr
-    cells: Range
+    cells: Indices
     facts: tuple[Fact, ...]  # that labels are signs, and that each example lies in one of the cells
 
     def error(self, table: Any) -> Expr:
@@ -77,7 +77,7 @@ class Cube(Cells):
     """With the parities chi(T, c)."""
 
     J: Name
-    subsets: Range
+    subsets: Indices
     chi: Name
     parities: Fact
     orthogonal: Fact

@@ -7,19 +7,22 @@ from sympy import Abs, Eq, Expr, Implies
 from theory.juntas import cite
 from theory.juntas.notation import is_sign, is_sign_of
 from theory.kernel import Fact, Rules, Setting
-from theory.learning import Problem
+from theory.learning import LearningProblem
 from theory.results import Statement
 
 
-def conditional_mean(let: Setting) -> tuple[Problem, Expr, Fact]:
+def conditional_mean(let: Setting) -> tuple[LearningProblem, Expr, Fact]:
     """H holds the predictors g(Z). The fact defines mu = E[Y | Z] by how it correlates with them."""
-    problem, mu = Problem.zero_one(let), let.fixed("mu", means="mu(z) is E[Y | Z], and H holds the predictors g(Z)")
+    problem, mu = (
+        LearningProblem.zero_one(let),
+        let.fixed("mu", means="mu(z) is E[Y | Z], and H holds the predictors g(Z)"),
+    )
     z, g, y, law = problem.z, problem.g, problem.y, problem.D
     defined = Implies(problem.H.has(g), is_sign(g(z)) & Eq(law.mean(y(z) * g(z)), law.mean(mu(z) * g(z))))
     return problem, mu(z), let.assume("signs as labels, and the defining property of mu", is_sign(y(z)), defined)
 
 
-def risk_by_correlation(by: Rules, problem: Problem, predictor: Any, signs: Fact) -> Fact:
+def risk_by_correlation(by: Rules, problem: LearningProblem, predictor: Any, signs: Fact) -> Fact:
     """Equation 3."""
     agreement = problem.y(problem.z) * predictor(problem.z)
     return by.averaging(problem.D, Eq(problem.error(predictor), (1 - agreement) / 2), signs)

@@ -17,7 +17,7 @@ from theory.formulas import exact
 from theory.formulas.conditions import Range, from_sympy
 from theory.formulas.inert import built, held, sealed
 from theory.kernel.printing import shown
-from theory.kernel.solver import Premise, Solver
+from theory.kernel.solver import Premise, Z3Solver
 from theory.kernel.terms import (
     BINDERS,
     Apply,
@@ -47,7 +47,7 @@ _decided: dict[Step, Proof] = {}  # many derivations share a lemma
 class Arithmetic:
     def __init__(self, seconds: float, conventions: Mapping[Any, Any]) -> None:
         self._seconds, self._conventions = seconds, conventions
-        self._solver, self._linear = Solver(seconds), Solver(seconds, linear=True)
+        self._solver, self._linear = Z3Solver(seconds), Z3Solver(seconds, linear=True)
         self._replacements: dict[Any, Any] = {}
         self._known: dict[sympy.Symbol, list[Any]] = {}  # what is true of each unknown, whatever it stands for
 

@@ -5,30 +5,29 @@ from typing import Any
 import sympy
 from sympy import Eq, Implies, Max, exp, log, sqrt
 
-from theory.formulas.inert import built
 from theory.kernel.context import Fact
 from theory.kernel.declared import Distribution, Sequence
 from theory.kernel.rules import Over, Rules
-from theory.kernel.terms import Name, Range, at_most, indicator, put
+from theory.kernel.terms import Indices, Name, at_most, equal, indicator, put
 
 
 class Lemmas(Rules):
     """The rules, and the lemmas that a derivation may use as it does a rule."""
 
-    def picking(self, over: Range, value: Any, at: Any) -> Fact:
+    def picking(self, over: Indices, value: Any, at: Any) -> Fact:
         """The sum of the value, counted only where the variable equals `at`, is the value there or else 0."""
         n, point = self._fresh("n", whole=True), over.point
-        picked = indicator(built(Eq, point, at)) * value
+        picked = indicator(equal(point, at)) * value
         there = indicator(point.below(n).has(at)) * put(sympy.sympify(value), point, at)
-        return self.induction(n, built(Eq, point.below(n).sum(picked), there)).at(**{n.name: over.limit})
+        return self.induction(n, equal(point.below(n).sum(picked), there)).at(**{n.name: over.limit})
 
-    def one_term(self, over: Range, value: Any, at: Any, *cited: Fact) -> Fact:
+    def one_term(self, over: Indices, value: Any, at: Any, *cited: Fact) -> Fact:
         """No term of a sum exceeds it, if the facts cited show that none is negative."""
-        fewer = self.averaging(over, at_most(indicator(built(Eq, over.point, at)) * value, value), *cited)
+        fewer = self.averaging(over, at_most(indicator(equal(over.point, at)) * value, value), *cited)
         claim = Implies(over.has(at), at_most(put(value, over.point, at), over.sum(value)))
         return self.arithmetic(claim, fewer, self.picking(over, value, at), why="keeping one term")
 
-    def any_of(self, law: Distribution, over: Range, condition: Any) -> Fact:
+    def any_of(self, law: Distribution, over: Indices, condition: Any) -> Fact:
         """The union bound with a chance for each: that of some of the conditions is at most the sum of theirs."""
         n, point = self._fresh("n", whole=True), over.point
 
@@ -79,7 +78,7 @@ class Lemmas(Rules):
         claim = at_most(chord.claim.lhs, exp(rate**2 / 8))
         return self.arithmetic(claim, chord, coin.at(**{p.name: mean, h.name: rate}), *ends, why="Hoeffding's lemma")
 
-    def product(self, law: Sequence, over: Range, value: Any, bound: Any, *cited: Fact) -> Fact:
+    def product(self, law: Sequence, over: Indices, value: Any, bound: Any, *cited: Fact) -> Fact:
         """If exp of a draw's value has mean at most exp(bound), then so have their sums over independent draws."""
         n = self._fresh("n", whole=True)
         process, _, fair = self.compensated(law, over.point.below(n), value, bound, *cited)
@@ -87,7 +86,7 @@ class Lemmas(Rules):
         steps = self.redrawing(law, following, n), self.averaging(law, fair.claim, fair)
         return self.induction(n, at_most(law.mean(now), 1), *steps).at(**{n.name: over.limit})
 
-    def deviation(self, law: Sequence, over: Range, value: Any, margin: Any, *cited: Fact) -> Fact:
+    def deviation(self, law: Sequence, over: Indices, value: Any, margin: Any, *cited: Fact) -> Fact:
         """Hoeffding's inequality: a sum of n values in [0, 1] passes its mean by n margins with small chance."""
         each, n = _independent(law), self._fresh("n", whole=True)
         a, b, c = self._fresh("a"), self._fresh("b"), self._fresh("c")
@@ -104,7 +103,9 @@ class Lemmas(Rules):
         bounded = self.arithmetic(claim, averaged, small, scaled, why="Markov's inequality")
         return bounded.at(**{n.name: over.limit, c.name: margin})
 
-    def compensated(self, law: Sequence, rounds: Range, value: Any, bound: Any, *cited: Fact) -> tuple[Any, Fact, Fact]:
+    def compensated(
+        self, law: Sequence, rounds: Indices, value: Any, bound: Any, *cited: Fact
+    ) -> tuple[Any, Fact, Fact]:
         """exp of the sum of value - bound over the first t draws, and the two facts that make it a supermartingale.
 
         The value is a term in one draw and the round, and the facts cited give E[exp(value)] <= exp(bound).
@@ -113,20 +114,20 @@ class Lemmas(Rules):
         u, a, b, c = self._fresh("u", whole=True), self._fresh("a"), self._fresh("b"), self._fresh("c")
         term = put(put(value - bound, each.point, law.point(u)), t, u)
         process, so_far = exp(u.below(t).sum(term)), u.below(n).sum(term)
-        same = self.averaging(u.below(t), built(Eq, law.redrawn(term, n), term), given=t <= n)
-        adapted = self.arithmetic(Implies(t <= n, built(Eq, law.redrawn(process, n), process)), same)
+        same = self.averaging(u.below(t), equal(law.redrawn(term, n), term), given=t <= n)
+        adapted = self.arithmetic(Implies(t <= n, equal(law.redrawn(process, n), process)), same)
 
         value, bound = put(value, t, n), put(sympy.sympify(bound), t, n)
         split = self.arithmetic(Eq(exp(a + b - c), exp(a - c) * exp(b), evaluate=False))
         following = law.redrawn(put(process, t, n + 1), n)
-        factored = built(Eq, following, exp(so_far - bound) * exp(value))
+        factored = equal(following, exp(so_far - bound) * exp(value))
         parts = split.at(**{a.name: so_far, b.name: value, c.name: bound})
         factored = self.averaging(each, factored, parts, same.at(**{t.name: n}))
         scaled = self.arithmetic(Implies(b <= exp(c), exp(a - c) * b <= exp(a)))
         scaled = scaled.at(**{a.name: so_far, b.name: each.mean(exp(value)), c.name: bound})
         return process, adapted, self.arithmetic(at_most(each.mean(following), exp(so_far)), factored, scaled, *cited)
 
-    def ville(self, law: Sequence, rounds: Range, process: Any, level: Any, *cited: Fact) -> Fact:
+    def ville(self, law: Sequence, rounds: Indices, process: Any, level: Any, *cited: Fact) -> Fact:
         """A supermartingale that is not negative ever reaches `level` with chance at most its first mean over that.
 
         `rounds` is `t.below(n)` for a variable n. The facts cited show that the process at t <= n ignores draw n,

@@ -7,10 +7,23 @@ import sympy
 from sympy import And, Implies, log
 
 from theory.formulas.inert import built, substitute
-from theory.kernel.context import Context, Event, Fact
+from theory.kernel.context import BadEvent, Context, Fact
 from theory.kernel.declared import Cover, Distribution, Mechanism, Parts, Sample, Sequence, Set
 from theory.kernel.printing import how_surely, shown
-from theory.kernel.terms import Name, Private, Range, Refused, Stable, above, at_most, below, is_whole, put
+from theory.kernel.terms import (
+    Indices,
+    Name,
+    Private,
+    Refused,
+    Stable,
+    above,
+    at_least,
+    at_most,
+    below,
+    equal,
+    is_whole,
+    put,
+)
 
 UNION = "the union bound"
 MONOTONE = "expectation is linear and monotone"
@@ -29,7 +42,7 @@ GROWTH = "the definition of the growth function"
 UTILITY = "the utility of the exponential mechanism (McSherry and Talwar 2007)"
 PRIVACY = "the privacy of the exponential mechanism (McSherry and Talwar 2007)"
 
-Over = Distribution | Sample | Range
+Over = Distribution | Sample | Indices
 
 
 class Rules:
@@ -65,9 +78,9 @@ class Rules:
         """Two means or sums of a value, over different variables, may be taken in either order."""
         (one, first, _), (other, second, _) = self._operator(outer), self._operator(inner)
         value = self._context.term(value)
-        if one == other or sympy.Tuple(*(o.limit for o in (outer, inner) if isinstance(o, Range))).has(one, other):
+        if one == other or sympy.Tuple(*(o.limit for o in (outer, inner) if isinstance(o, Indices))).has(one, other):
             raise Refused("to be swapped, two sums or means need their own variables, and limits that are free of both")
-        return self._step("swapping", built(sympy.Eq, first(second(value)), second(first(value))), (), SWAP)
+        return self._step("swapping", equal(first(second(value)), second(first(value))), (), SWAP)
 
     def induction(self, variable: Name, claim: Any, *cited: Fact) -> Fact:
         """A claim for every value of a whole variable: it follows at 0, and at each next value from the one before."""
@@ -82,7 +95,7 @@ class Rules:
         context.require(following, message, cited, [(claim, ())])
         return self._step(f"induction on {variable}", claim, cited, INDUCTION)
 
-    def ever(self, law: Distribution, rounds: Range, condition: Any, bound: Any, *cited: Fact) -> Fact:
+    def ever(self, law: Distribution, rounds: Indices, condition: Any, bound: Any, *cited: Fact) -> Fact:
         """A bound on the chance that the condition holds in some round, whatever their number, bounds it for ever."""
         context = self._context
         law, variable, limit = context.own(law, Distribution), self._operator(rounds)[0], rounds.limit
@@ -100,7 +113,7 @@ class Rules:
         law, value, place = context.own(law, Sequence), context.term(value), self._place(law, place)
         if law.each is None or sympy.Tuple(value, place).has(law.each.point):
             raise Refused("only an independent draw can be drawn again, and its variable must not be in use")
-        same = built(sympy.Eq, law.mean(value), law.mean(law.each.mean(law.redrawn(value, place))))
+        same = equal(law.mean(value), law.mean(law.each.mean(law.redrawn(value, place))))
         return self._step(f"drawing {law.point}({shown(place)}) again", same, (), REDRAW)
 
     def exchanging(self, law: Sequence, value: Any, one: Any, other: Any) -> Fact:
@@ -109,7 +122,7 @@ class Rules:
         law, value = context.own(law, Sequence), context.term(value)
         places = [self._place(law, place) for place in (one, other)]
         inside = [] if law.length is None else [at_most(place + 1, law.length) for place in places]
-        same = built(sympy.Eq, law.mean(value), law.mean(law.exchanged(value, *places)))
+        same = equal(law.mean(value), law.mean(law.exchanged(value, *places)))
         return self._step("exchanging two entries", Implies(And(*inside), same), (), EXCHANGE)
 
     def union(self, fact: Fact, variable: Name, within: Set) -> Fact:
@@ -206,7 +219,7 @@ class Rules:
         if usable is sympy.true:
             self._require_size(sample, needs, f"the learner {learner.name}")
         else:
-            guard &= built(sympy.Ge, sample.asked * sample.chance(usable), needs)
+            guard &= at_least(sample.asked * sample.chance(usable), needs)
         claim = Implies(guard, cover.has(cover.run(target)) & context.condition(substitute(learner.promise, filled)))
         return self._step(f"the promise of {learner.name}", claim, (), PROMISE, [event])
 
@@ -279,7 +292,7 @@ class Rules:
     def _operator(self, over: Over) -> tuple[Name, Callable[[Any], sympy.Expr], str]:
         """The variable that a mean or a sum binds, the function that takes it, and a name for doing so."""
         context = self._context
-        if isinstance(over, Range):
+        if isinstance(over, Indices):
             over = context.require_variable(over.point).below(context.term(over.limit))
             if over.limit.has(over.point):
                 raise Refused(f"{over.point} cannot run up to itself; give the limit another variable")
@@ -299,7 +312,7 @@ class Rules:
             if variable in self._context.own(fact, Fact).separately:
                 raise Refused(f"a union bound is missing: {fact.label} holds for each {variable}, not for all at once")
 
-    def _tail(self, sample: Sample, chance: Any, tested: Any, *numbers: Any, spare: Any = sympy.S.Zero) -> Event:
+    def _tail(self, sample: Sample, chance: Any, tested: Any, *numbers: Any, spare: Any = sympy.S.Zero) -> BadEvent:
         """The bad event of a tail bound on `tested`, which alone may mention the draw."""
         context = self._context
         point, chance = context.own(sample, Sample).law.point, context.term(chance, variables=())

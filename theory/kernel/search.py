@@ -15,7 +15,7 @@ _EXHAUSTED = ("canceled", "max. resource limit exceeded")
 
 
 @dataclass(frozen=True)
-class Search:
+class SearchEffort:
     steps: int
     seeds: int = 1
     afresh: bool = False  # a solver that is kept is far cheaper, but its search depends on earlier questions
@@ -53,6 +53,6 @@ def _new_solver(steps: int, seed: int, context: Any = None) -> Any:
 
 _kept_solver = functools.cache(_new_solver)
 
-SHORT = Search(40_000)
-SHORT_WITH_PRODUCTS = Search(16_000)  # `theory.prove` does the longer ones sooner
-LONG = Search(320_000, seeds=4, afresh=True)  # no step is refused without it, and one seed may be unlucky
+SHORT = SearchEffort(40_000)
+SHORT_WITH_PRODUCTS = SearchEffort(16_000)  # `theory.prove` does the longer ones sooner
+LONG = SearchEffort(320_000, seeds=4, afresh=True)  # no step is refused without it, and one seed may be unlucky

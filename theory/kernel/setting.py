@@ -3,18 +3,18 @@
 Each method prints what it declares, and those lines are the whole of the theorem's hypotheses.
 """
 
-import inspect
 from collections.abc import Callable, Iterable
 from typing import Any
 
 import sympy
-from sympy.core.function import AppliedUndef, UndefinedFunction
+from sympy.core.function import UndefinedFunction
 
 from theory.formulas.inert import built, substitute, with_decimals
-from theory.kernel.context import Context, Event, Fact
+from theory.kernel.context import BadEvent, Context, Fact
 from theory.kernel.declared import Cover, Distribution, Learner, Mechanism, Parts, Sample, Sequence, Set
+from theory.kernel.learners import checked_learner, promise_in_words
 from theory.kernel.printing import listed, shown
-from theory.kernel.terms import Apply, Mean, Name, Numbering, Private, Refused, at_most, below, is_condition, is_whole
+from theory.kernel.terms import Mean, Name, Numbering, Private, Refused, at_most, below, is_condition, is_whole
 from theory.ranges import convention
 
 
@@ -49,7 +49,7 @@ class Setting:
     def set(self, name: str, *, size: Any = None) -> Set:
         """A fixed set that is not empty, with at most `size` members if that is given."""
         context = self._open()
-        size = None if size is None else self._not_random(context.term(size, variables=()))
+        size = None if size is None else context.constant(size)
         made = context.keep(Set(self._name(name), size))
         members = "" if size is None else f" of size at most {shown(size)}"
         self._fix(f"non-empty set {name}{members}")
@@ -76,21 +76,21 @@ class Setting:
 
     def exchangeable(self, name: str, point: Name, length: Any) -> Sequence:
         """Any law of a sequence that stays the same when two of its first `length` entries trade places."""
-        length = self._not_random(self._open().term(length, variables=()))
+        length = self._open().constant(length)
         words = f"Fix any law {name} of a sequence {point} whose first {shown(length)} entries are exchangeable."
         return self._sequence(name, point, None, length, words)
 
     def cite(self, text: str, condition: Any, *, on: Sample | None = None, chance: Any = 0) -> Fact:
         """A known theorem, which is printed as an assumption. It may fail with this chance `on` one sample."""
         context = self._open()
-        condition, chance = context.condition(condition), self._not_random(context.term(chance, variables=()))
+        condition, chance = context.condition(condition), context.constant(chance)
         if on is None and chance != 0:
             raise Refused("say `on` which sample the cited theorem may fail")
         if on is None:
-            return self._hypothesis(f"Assume, as cited, {text}", self._not_random(condition))
+            return self._hypothesis(f"Assume, as cited, {text}", context.not_random(condition))
         sample = context.own(on, Sample).name
         for name in condition.atoms(Name) - {sample} | context.reads[sample]:
-            self._not_random(name)
+            context.not_random(name)
         if condition.has(Private):
             raise Refused("privacy must be derived and not cited")
         context.require(at_most(0, chance), f"the chance {shown(chance)} may be negative")
@@ -103,7 +103,7 @@ class Setting:
         stated = [with_decimals(condition) for condition in conditions if is_condition(condition)]
         for symbol in sympy.Tuple(*stated).free_symbols:
             context.conventions.setdefault(symbol, convention(symbol, stated))
-        checked = [self._not_random(context.condition(condition)) for condition in conditions]
+        checked = [context.not_random(context.condition(condition)) for condition in conditions]
         fact = self._hypothesis(f"Assume {text}", sympy.And(*checked))
         context.standing += [condition for condition in checked if not condition.has(Name)]
         return fact
@@ -118,8 +118,8 @@ class Setting:
         context.require(below(0, size), f"{name} may be empty: nothing established that {shown(size)} > 0")
         count, start = built(sympy.ceiling, size), f"Draw a fresh sample {name} from {law.name}"
         if pool is not None:
-            pool = self._not_random(context.term(pool, variables=()))
-            context.require(at_most(self._not_random(count), pool), f"the pool may be smaller than {name}")
+            pool = context.constant(pool)
+            context.require(at_most(context.not_random(count), pool), f"the pool may be smaller than {name}")
             start = f"Draw a pool of {shown(pool)} from {law.name}, rounded up. Keep a uniformly random part {name}"
         made = context.keep(Sample(self._name(name, size, random=True), count, law, size, pool))
         context.points[made.name] = law.point
@@ -130,7 +130,7 @@ class Setting:
     def parts(self, name: str, sample: Sample, kept: Any) -> Parts:
         """The lists of this many of a sample's draws, repeats allowed: what a compression scheme may keep."""
         context = self._open()
-        sample, kept = context.own(sample, Sample), self._not_random(context.term(kept, variables=()))
+        sample, kept = context.own(sample, Sample), context.constant(kept)
         if not (kept.is_integer and kept.is_nonnegative):
             raise Refused(f"{shown(kept)} counts draws, so declare it with integer=True and positive=True")
         made = context.keep(Parts(self._name(name, sample.name), context.term(sample.size**kept), sample, kept))
@@ -152,29 +152,8 @@ class Setting:
         """
         context = self._open()
         law, targets = context.own(law, Distribution), context.own(targets, Set)
-        made, count = self._name(name), len(inspect.signature(promise).parameters) - 2
-        letters = ("f", "target", *("a" + "'" * index for index in range(count)), "b")
-        output, target, *accuracies, chance = slots = [Name(f"<{letter}>", real=True) for letter in letters]
-        size = sympy.sympify(needs(*accuracies, chance), strict=True)
-        promised, shown_only = promise(output, target, *accuracies), usable(target)
-        if count < 0 or not (is_condition(promised) and is_condition(shown_only)):
-            raise Refused("a promise is a condition on an output and a target, and `usable` is one on a target")
-        size, promised, shown_only = map(with_decimals, (size, promised, shown_only))
-        # Their form is checked once a rule has filled the slots. Here: they mention nothing that varies.
-        for formula, free in ((size, slots[2:]), (promised, slots[:-1]), (shown_only, [target, law.point])):
-            for other in sympy.Tuple(targets.name, formula).atoms(Name) - set(free):
-                self._not_random(context.term(other, variables=()))
-        if not (all(map(size.has, slots[2:])) and all(map(promised.has, slots[:-1]))):
-            raise Refused(
-                f"`needs` or `promise` of {name} ignores one of its arguments, so it assumes that {shown(size)} draws "
-                f"give {shown(promised)} whatever that argument is; write each in its own arguments"
-            )
-        if not _grows(size, slots[2:]):
-            raise Refused(
-                f"{name} would be as accurate and as sure as you like on {shown(size)} draws, which do not grow"
-            )
-        learner = Learner(made, law, targets, tuple(slots), size, promised, shown_only)
-        context.setting.append(_promise_in_words(learner))
+        learner = checked_learner(context, self._name(name), law, targets, needs, promise, usable)
+        context.setting.append(promise_in_words(learner))
         return context.keep(learner)
 
     def cover(
@@ -232,7 +211,7 @@ class Setting:
         if variable == context.own(sample, Sample).law.point:
             raise Refused(f"{variable} stands for the draws of {sample.name}, so the candidates need another variable")
         loss = context.term(loss, variables=[variable, sample.law.point])
-        largest, alpha = (self._not_random(context.term(number, variables=())) for number in (largest, alpha))
+        largest, alpha = (context.constant(number) for number in (largest, alpha))
         context.require(
             below(0, largest) & below(0, alpha), "the mechanism needs a positive alpha and a positive largest loss"
         )
@@ -280,7 +259,7 @@ class Setting:
     def claim(self, condition: Any, *, chance: Any = 0) -> None:
         """A goal: except with this chance, the condition holds for all values of its variables at once."""
         context = self._context
-        context.goals.append((context.claim(condition), self._not_random(context.term(chance, variables=()))))
+        context.goals.append((context.claim(condition), context.constant(chance)))
 
     def _cover_of_subsets(self, name: str, learner: Learner, sample: Sample, labels: int) -> Cover:
         """Each draw is left out or has one of the labels."""
@@ -309,7 +288,7 @@ class Setting:
         drawn = any(self._context.names.values())
         self._context.setting.append(f"Fix{', independently of every draw,' if drawn else ''} any {what}.")
 
-    def _hypothesis(self, start: str, condition: Any, events: Iterable[Event] = ()) -> Fact:
+    def _hypothesis(self, start: str, condition: Any, events: Iterable[BadEvent] = ()) -> Fact:
         context = self._context
         fact, variables = context.fact(condition, (), events=events), listed(context.variables_in(condition))
         context.given.append(fact)
@@ -335,49 +314,8 @@ class Setting:
             raise Refused(f"{candidates.name} may be infinite, so nothing need be least in it; give it a size")
         return candidates
 
-    def _not_random(self, formula: Any) -> Any:
-        if sources := self._context.sources(formula):
-            raise Refused(
-                f"{shown(formula)} depends on {min(map(str, sources))}, which is random, so it cannot be fixed or "
-                "assumed in advance"
-            )
-        return formula
-
 
 def _word(name: str) -> str:
     if not (isinstance(name, str) and name.rstrip("'*").isidentifier()):
         raise Refused(f"a name is a word, perhaps followed by ' or *, unlike {name!r}")
     return name
-
-
-def _grows(size: sympy.Expr, slots: Iterable[Name]) -> bool:
-    """Whether the size gains a draw as accuracy and chance go from 1e-3 to 1e-300, for some values of the rest."""
-    if any(call.has(*slots) for call in size.atoms(AppliedUndef, Apply)):
-        return True  # an unspecified function may
-    for other in (sympy.Rational(1, 3), sympy.Integer(3)):
-        rest = dict.fromkeys(size.atoms(sympy.Symbol, AppliedUndef, Apply, Mean), other)
-        loose, strict = (size.xreplace(rest | dict.fromkeys(slots, sympy.Float(x))).evalf() for x in (1e-3, 1e-300))
-        if loose.is_comparable and strict.is_comparable and strict > max(loose, 0) + 1:
-            return True
-    return False
-
-
-def _promise_in_words(learner: Learner) -> str:
-    """Each slot gets its letter, primed until nothing else in the sentence has that name."""
-    formulas = sympy.Tuple(learner.needs, learner.promise, learner.usable)
-    others = (*formulas.atoms(sympy.Symbol, AppliedUndef), learner.name, learner.law.name, learner.targets.name)
-    taken, letters = {other.name for other in others}, {}
-    for slot in learner.slots:
-        letter = slot.name.strip("<>")
-        while letter in taken:
-            letter += "'"
-        taken.add(letter)
-        letters[slot] = Name(letter, real=True)
-    output, target, *numbers = letters.values()
-    needs, promise, usable = (shown(substitute(formula, letters)) for formula in formulas)
-    given = "" if learner.usable is sympy.true else f", conditioned on {usable}"
-    return (
-        f"Assume a learner {learner.name} with this promise, for every {target} in {learner.targets.name} and all "
-        f"{listed(numbers)} in (0, 1). Shown at least {needs} draws from {learner.law.name}{given}, labelled by "
-        f"{target}, it returns an {output} such that, except with chance {numbers[-1]}:\n{promise}."
-    )

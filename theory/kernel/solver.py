@@ -14,7 +14,7 @@ from sympy.core.function import AppliedUndef
 
 from theory.decide.deadline import OutOfTime, run_within
 from theory.kernel.printing import shown
-from theory.kernel.search import LONG, SHORT, SHORT_WITH_PRODUCTS, Search
+from theory.kernel.search import LONG, SHORT, SHORT_WITH_PRODUCTS, SearchEffort
 from theory.kernel.terms import (
     BINDERS,
     Apply,
@@ -50,7 +50,7 @@ _WHOLE = (
 )
 
 
-class Solver:
+class Z3Solver:
     def __init__(self, seconds: float, *, linear: bool = False) -> None:
         """If `linear`, products are unspecified too."""
         self._seconds, self._linear = seconds, linear
@@ -249,5 +249,5 @@ def _shape(part: Any, points: tuple[Point, ...]) -> tuple[str, list[Any]]:
 
 
 @functools.lru_cache(maxsize=4096)
-def _is_impossible(problems: tuple[str, ...], search: Search, seconds: float) -> bool:
+def _is_impossible(problems: tuple[str, ...], search: SearchEffort, seconds: float) -> bool:
     return run_within(seconds, search.refutes, problems)

@@ -30,12 +30,12 @@ class Name(sympy.Symbol):  # type: ignore[misc]
     def __call__(self, *arguments: Any) -> Any:
         return Apply(self, *arguments)
 
-    def below(self, limit: Any) -> "Range":
+    def below(self, limit: Any) -> "Indices":
         """The values 0, 1, ..., limit - 1 of this whole variable."""
         limit = sympy.sympify(limit, strict=True)
         if not (is_whole(self) and is_whole(limit)):
             raise Refused(f"{self} must be a whole variable, and {limit} an integer that is not negative")
-        return Range(self, limit)
+        return Indices(self, limit)
 
     def every(self, condition: Any) -> Any:
         """That the condition holds for every value of this variable."""
@@ -58,7 +58,7 @@ class Point(sympy.Symbol):  # type: ignore[misc]
 
 
 @dataclass(frozen=True)
-class Range:
+class Indices:
     """The whole numbers below `limit`, as values of the variable `point`."""
 
     point: Name

@@ -9,7 +9,7 @@ from theory.bound import Bound
 from theory.cited import AGNOSTIC_VC_FLOOR, SAUER, SAUER_GROWTH
 from theory.kernel import Fact, Rules, Setting
 from theory.kernel.declared import Cover
-from theory.learning import Problem, Selection
+from theory.learning import LearningProblem, Selection
 from theory.realizable import cite
 from theory.realizable.non_uniform_cover import HALVED, cover_of
 from theory.realizable.selection import ERM
@@ -33,7 +33,7 @@ def run_algorithm_1(
 ) -> tuple[Cover, Selection, list[Fact]]:
     """With its parts, of which more may then be claimed. The last of its facts bounds the cover's size."""
     unlabeled, cover_size, labeled = sizes
-    problem = Problem.zero_one(let)
+    problem = LearningProblem.zero_one(let)
     cover, h = cover_of(let, problem, unlabeled, pool=pool), problem.h
     choice = Selection.of(let, problem, cover, labeled.at(K=cover.size), alpha)
     let.claim(goal := problem.risk(choice.output) <= problem.risk(h) + eps, chance=delta)

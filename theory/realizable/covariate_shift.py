@@ -6,7 +6,7 @@ from sympy import Implies, exp, log
 
 from theory.bound import Bound
 from theory.kernel import Fact, Rules, Setting
-from theory.learning import Problem, Selection
+from theory.learning import LearningProblem, Selection
 from theory.rates import PROPER_LEARNER
 from theory.realizable import cite, finite_labels
 from theory.realizable.private_lower_bounds import PRIVATE_FLOOR, PUBLIC_FLOOR
@@ -26,7 +26,7 @@ PRIVATE_FAILURE = Bound(
 
 
 def _theorem_6_30(let: Setting, by: Rules) -> list[Fact]:
-    problem, radius = Problem.bounded(let), finite_labels.RADIUS.formula
+    problem, radius = LearningProblem.bounded(let), finite_labels.RADIUS.formula
     apart, h = finite_labels.separated(let, problem), problem.h
     public, levels = let.distribution("D_pub", problem.z), let.set("Levels")
     shifted = let.assume("a small shift, Levels being the e for which D lies in C_e(D_pub)", levels.has(radius))
@@ -105,7 +105,7 @@ PROPER_SELECTION = Bound("m_pri", PRIVATE.at(eps=eps / 4, delta=delta / 2, B=1),
 
 
 def _corollary_6_32(let: Setting, by: Rules) -> list[Fact]:
-    problem = Problem.zero_one(let)
+    problem = LearningProblem.zero_one(let)
     g, h, H = problem.g, problem.h, problem.H
     public = replace(problem, D=let.distribution("D_pub", problem.z))
     moved = problem.distance(g, h) <= public.distance(g, h) + TOLERATED.formula

@@ -9,7 +9,7 @@ from theory.bound import Bound
 from theory.kernel import Fact, Rules, Setting
 from theory.kernel.declared import Cover
 from theory.kernel.terms import indicator
-from theory.learning import Problem, Selection
+from theory.learning import LearningProblem, Selection
 from theory.realizable import cite
 from theory.realizable.non_uniform_cover import cover_of
 from theory.realizable.selection import ERM
@@ -46,7 +46,7 @@ NO_DISCRETIZATION = (
 )
 
 
-def discretized_cover(let: Setting, problem: Problem, radius: Bound, size: Bound) -> tuple[Cover, Expr, Fact]:
+def discretized_cover(let: Setting, problem: LearningProblem, radius: Bound, size: Bound) -> tuple[Cover, Expr, Fact]:
     """The cover of a discretization H', the member h' to which h is rounded, and the fact that it is close."""
     finite = let.set("H'")
     rounded = let.fixed("h'", within=finite)
@@ -56,7 +56,7 @@ def discretized_cover(let: Setting, problem: Problem, radius: Bound, size: Bound
 
 def c_agnostic(let: Setting, by: Rules, *, labeled: Bound, alpha: Any = None) -> list[Fact]:
     """The forward direction. Given `alpha`, it selects privately, as Algorithm 4 does."""
-    problem = Problem.bounded(let)
+    problem = LearningProblem.bounded(let)
     (p, q, r), loss, h = problem.labels, problem.loss, problem.h
     triangle = let.assume("a c-approximate pseudometric", *RADIUS.requires, loss(p, r) <= c * (loss(p, q) + loss(q, r)))
     cover, rounded, close = discretized_cover(let, problem, RADIUS, UNLABELED)
@@ -78,7 +78,7 @@ def c_agnostic(let: Setting, by: Rules, *, labeled: Bound, alpha: Any = None) ->
 
 def _square_loss(let: Setting, by: Rules) -> Fact:
     """Minkowski's inequality, twice, as (a + b)^2 <= (1 + r) a^2 + (1 + 1/r) b^2."""
-    problem, (a, b, w) = Problem.bounded(let), let.variables("a b w")
+    problem, (a, b, w) = LearningProblem.bounded(let), let.variables("a b w")
     (p, q, _), value, h, z = problem.labels, let.fixed("value"), problem.h, problem.z
     squares = let.assume("square loss", Eq(problem.loss(p, q), (value(p) - value(q)) ** 2))
     unlabeled = Bound("m_U", n(c1 * SQUARE_RADIUS.formula, delta / 2))

@@ -4,7 +4,7 @@ from sympy import Eq, Min
 
 from theory.bound import Bound
 from theory.kernel import Fact, Rules, Setting
-from theory.learning import Problem, Selection
+from theory.learning import LearningProblem, Selection
 from theory.realizable import cite
 from theory.realizable.discretization import LABELED, NO_DISCRETIZATION, ONE_DEFECT, c1, discretized_cover
 from theory.realizable.finite_labels import A, rarely_disagrees, separated
@@ -24,7 +24,7 @@ COVER_SIZE = Bound("K", Pi(UNLABELED.formula), "hypotheses in the cover, at most
 
 
 def _theorem_7_2(let: Setting, by: Rules) -> list[Fact]:
-    problem = Problem.bounded(let)
+    problem = LearningProblem.bounded(let)
     apart, h = separated(let, problem), problem.h
     cover, rounded, close = discretized_cover(let, problem, RADIUS, UNLABELED)
     choice = Selection.of(let, problem, cover, LABELED.at(K=cover.size))

@@ -7,7 +7,7 @@ from sympy import Expr, Implies, Lt, log, symbols
 from theory.bound import Bound
 from theory.kernel import Fact, Rules, Setting
 from theory.kernel.terms import indicator
-from theory.learning import Problem, Selection
+from theory.learning import LearningProblem, Selection
 from theory.realizable import cite
 from theory.realizable.selection import ERM
 from theory.results import Cited, Erratum, Omission, Printed, Statement
@@ -32,7 +32,7 @@ _PRINTED_UNLABELED = n(eps / 2, eps_alpha, eps_gamma, delta / 2)
 
 def _theorem_12_3(let: Setting, by: Rules) -> list[Fact]:
     """For any metric loss in [0, 1], of which absolute loss is one."""
-    problem = Problem.bounded(let, largest=1)
+    problem = LearningProblem.bounded(let, largest=1)
     (p, q, r), loss, g, h = problem.labels, problem.loss, problem.g, problem.h
     triangle = let.assume("the triangle inequality", loss(p, r) <= loss(p, q) + loss(q, r))
     (w,) = let.variables("w")

@@ -5,7 +5,7 @@ from sympy import Eq, Expr, log, symbols
 from theory.bound import Bound
 from theory.cited import AGNOSTIC_VC_FLOOR
 from theory.kernel import Fact, Rules, Setting
-from theory.learning import Problem, Selection
+from theory.learning import LearningProblem, Selection
 from theory.realizable import cite
 from theory.realizable.non_uniform_cover import cover_of
 from theory.realizable.selection import ERM
@@ -22,7 +22,7 @@ COVER_SIZE = Bound("K", Pi(UNLABELED.formula), "hypotheses in the cover, at most
 LABELED = Bound("m_L", ERM.at(eps=eps / 2, delta=delta / 2), "labeled examples")
 
 
-def separated(let: Setting, problem: Problem) -> Fact:
+def separated(let: Setting, problem: LearningProblem) -> Fact:
     p, q, r = problem.labels
     let.assume("ordered limits", A <= B)
     same = Eq(problem.loss(p, r), problem.loss(q, r))
@@ -31,7 +31,7 @@ def separated(let: Setting, problem: Problem) -> Fact:
     )
 
 
-def rarely_disagrees(by: Rules, problem: Problem, apart: Fact, near: Expr, target: Expr) -> Fact:
+def rarely_disagrees(by: Rules, problem: LearningProblem, apart: Fact, near: Expr, target: Expr) -> Fact:
     """A disagreement adds at least A to the distance between two hypotheses, and at most B to the risk."""
     assert problem.loss_range is not None
     return by.averaging(
@@ -44,7 +44,7 @@ def rarely_disagrees(by: Rules, problem: Problem, apart: Fact, near: Expr, targe
 
 
 def _theorem_5_4(let: Setting, by: Rules) -> list[Fact]:
-    problem = Problem.bounded(let)
+    problem = LearningProblem.bounded(let)
     apart, cover, h = separated(let, problem), cover_of(let, problem, UNLABELED), problem.h
     choice = Selection.of(let, problem, cover, LABELED.at(K=cover.size))
     let.claim(goal := problem.risk(choice.output) <= problem.risk(h) + eps, chance=delta)

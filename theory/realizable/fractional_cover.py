@@ -9,7 +9,7 @@ from theory.bound import Bound
 from theory.kernel import Fact, Rules, Setting
 from theory.kernel.declared import Distribution
 from theory.kernel.terms import Name, indicator
-from theory.learning import Problem
+from theory.learning import LearningProblem
 from theory.realizable import cite
 from theory.results import Printed, Statement
 from theory.symbols import K, delta, eps
@@ -68,7 +68,7 @@ PROPOSITION_13_8 = Statement(
 class GreedyNet:
     """A list of members of H, each more than twice the radius from the earlier ones, as long as any member is."""
 
-    problem: Problem
+    problem: LearningProblem
     radius: Expr
     f: Name
     i: Name
@@ -77,7 +77,7 @@ class GreedyNet:
     greedy: Fact
 
     @classmethod
-    def of(cls, let: Setting, problem: Problem, radius: Expr) -> "GreedyNet":
+    def of(cls, let: Setting, problem: LearningProblem, radius: Expr) -> "GreedyNet":
         (f,), (i, n), centre = let.variables("f"), let.variables("i r", whole=True), let.fixed("centre")
 
         def is_new(member: Any) -> Any:
@@ -124,7 +124,7 @@ class GreedyNet:
 
 
 def _lemma_13_10(let: Setting, by: Rules) -> Fact:
-    problem = Problem.zero_one(let)
+    problem = LearningProblem.zero_one(let)
     g, net = problem.g, GreedyNet.of(let, problem, eps)
     fractional, centre = let.distribution("F", g), net.centre(net.i)
     likely = Implies(problem.H.has(net.f), fractional.chance(problem.distance(g, net.f) <= eps) >= p)

@@ -7,7 +7,7 @@ from sympy import Expr
 from theory.bound import Bound
 from theory.kernel import Fact, Rules, Setting
 from theory.kernel.declared import Cover, Set
-from theory.learning import Problem
+from theory.learning import LearningProblem
 from theory.realizable import cite
 from theory.results import Printed, Statement
 from theory.symbols import Pi, delta, eps, n
@@ -18,7 +18,7 @@ HALVED = Bound("m_U", UNLABELED.at(eps=eps / 2, delta=delta / 2), "unlabeled exa
 
 
 def cover_of(
-    let: Setting, problem: Problem, size: Bound, targets: Set | None = None, pool: Expr | None = None
+    let: Setting, problem: LearningProblem, size: Bound, targets: Set | None = None, pool: Expr | None = None
 ) -> Cover:
     """LearningToCover, with a learner of H or of these targets."""
     learner = let.learner(
@@ -27,19 +27,21 @@ def cover_of(
     return let.cover("C", learner, let.draw("S_U", problem.D, size.formula, pool=pool), growth=Pi)
 
 
-def _holds_a_close_member(let: Setting, by: Rules, problem: Problem, cover: Cover, radius: Expr, chance: Expr) -> Fact:
+def _holds_a_close_member(
+    let: Setting, by: Rules, problem: LearningProblem, cover: Cover, radius: Expr, chance: Expr
+) -> Fact:
     g, h = problem.g, problem.h
     let.claim(goal := g.some(cover.has(g) & (problem.distance(g, h) <= radius)), chance=chance)
     return by.arithmetic(goal, by.promise(cover, h, radius, chance=chance))
 
 
 def _lemma_2_4(let: Setting, by: Rules) -> Fact:
-    problem = Problem.zero_one(let)
+    problem = LearningProblem.zero_one(let)
     return _holds_a_close_member(let, by, problem, cover_of(let, problem, HALVED), eps / 2, delta / 2)
 
 
 def _lemma_5_2(let: Setting, by: Rules) -> list[Fact]:
-    problem = replace(Problem.zero_one(let), loss=let.fixed("loss"))
+    problem = replace(LearningProblem.zero_one(let), loss=let.fixed("loss"))
     cover = cover_of(let, problem, UNLABELED)
     let.claim(cover.size <= COVER_SIZE.formula)
     return [by.growth(cover), _holds_a_close_member(let, by, problem, cover, eps, delta)]

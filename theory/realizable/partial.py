@@ -5,11 +5,11 @@ from functools import partial
 from sympy import Ne
 
 from theory.kernel import Setting
-from theory.learning import Problem
+from theory.learning import LearningProblem
 from theory.realizable import cite, restriction
 
 
-def _partial(let: Setting, problem: Problem) -> restriction.Model:
+def _partial(let: Setting, problem: LearningProblem) -> restriction.Model:
     z, undefined = problem.z, let.fixed("undefined", means="the value of g(z) where g is undefined")
     a_mistake = let.assume("that no label is `undefined`", Ne(problem.y(z), undefined))
     return lambda target: Ne(target(z), undefined), lambda g, label: Ne(g(z), label), a_mistake

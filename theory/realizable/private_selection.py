@@ -4,7 +4,7 @@ from sympy import Max, log, symbols
 
 from theory.bound import Bound
 from theory.kernel import Fact, Rules, Setting
-from theory.learning import Problem, Selection
+from theory.learning import LearningProblem, Selection
 from theory.realizable import cite
 from theory.realizable.private_lower_bounds import PRIVATE_FLOOR
 from theory.results import Printed, Statement
@@ -16,7 +16,7 @@ PRIVATE = Bound("m_pri", log(2 * K / delta) * Max(8 * B**2 / eps**2, 4 * B / (al
 
 
 def _theorem_6_19(let: Setting, by: Rules) -> list[Fact]:
-    problem = Problem.bounded(let, size=K)
+    problem = LearningProblem.bounded(let, size=K)
     choice = Selection.of(let, problem, problem.H, PRIVATE.formula, alpha)
     let.claim(problem.risk(choice.output) <= problem.risk(problem.h) + eps, chance=delta)
     return [*choice.privacy(by), choice.rivals(by, problem.h, eps, delta)]

@@ -11,7 +11,7 @@ from theory.bound import Bound
 from theory.cited import AGNOSTIC_VC_FLOOR
 from theory.kernel import Fact, Rules, Setting
 from theory.kernel.terms import indicator
-from theory.learning import Problem, Selection
+from theory.learning import LearningProblem, Selection
 from theory.realizable.selection import ERM
 from theory.results import Printed, Statement, Step
 from theory.symbols import K, delta, eps, n
@@ -53,8 +53,8 @@ MOST_LABELED = Bound(
 )
 
 
-def derivation(let: Setting, by: Rules, *, model: Callable[[Setting, Problem], Model]) -> list[Fact]:
-    plain = Problem.zero_one(let)
+def derivation(let: Setting, by: Rules, *, model: Callable[[Setting, LearningProblem], Model]) -> list[Fact]:
+    plain = LearningProblem.zero_one(let)
     z, law, h, count = plain.z, plain.D, plain.h, symbols("m_U", positive=True, integer=True)
     usable, errs, meaning = model(let, plain)
     problem = replace(plain, mistake=errs)

@@ -6,12 +6,12 @@ from typing import Any
 from sympy import Eq, Ne
 
 from theory.kernel import Setting
-from theory.learning import Problem
+from theory.learning import LearningProblem
 from theory.realizable import cite, restriction
 from theory.results import Erratum
 
 
-def _robust(let: Setting, problem: Problem) -> restriction.Model:
+def _robust(let: Setting, problem: LearningProblem) -> restriction.Model:
     z, (x,) = problem.z, let.variables("x")
     perturbed = Eq(let.fixed("U", means="U(z, x) is 1 if x lies in the perturbation set of z")(z, x), 1)
 

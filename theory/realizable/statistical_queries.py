@@ -5,7 +5,7 @@ from sympy import Abs, Eq, Ge, Implies, Lt, ceiling, symbols
 from theory.bound import Bound
 from theory.kernel import Fact, Rules, Setting
 from theory.kernel.terms import put
-from theory.learning import Problem
+from theory.learning import LearningProblem
 from theory.realizable import cite
 from theory.realizable.discretization import c
 from theory.results import Erratum, Printed, Statement
@@ -25,7 +25,7 @@ EXCESS = Bound("excess", eps + B * tau, "risk above c OPT", ANSWERS.requires, wh
 
 
 def _theorem_11_2(let: Setting, by: Rules) -> Fact:
-    problem, (a, x), (t, r, j) = Problem.bounded(let), let.variables("a x"), let.variables("t u j", whole=True)
+    problem, (a, x), (t, r, j) = LearningProblem.bounded(let), let.variables("a x"), let.variables("t u j", whole=True)
     z, law, h, loss, (one, two, three) = problem.z, problem.D, problem.h, problem.loss, problem.labels
     asked, cells = symbols("Q", nonnegative=True, integer=True), ANSWERS.formula
     triangle = loss(one, three) <= c * (loss(one, two) + loss(two, three))

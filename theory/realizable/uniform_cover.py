@@ -7,7 +7,7 @@ from sympy import Eq, Expr, Implies, Le, Rational, floor, log
 from theory.bound import Bound
 from theory.kernel import Fact, Rules, Setting
 from theory.kernel.terms import Name, indicator
-from theory.learning import Problem
+from theory.learning import LearningProblem
 from theory.realizable import cite
 from theory.realizable.fractional_cover import GreedyNet
 from theory.results import Erratum, Printed, Statement
@@ -22,7 +22,9 @@ UNLABELED = Bound("m_U", n(_ACCURACY, _CONFIDENCE.subs(K, _any)), "unlabeled exa
 UNLABELED_IF_PROPER = Bound("m_proper", n(eps / 2, _CONFIDENCE.subs(K, _proper)), "the same, for a proper one")
 
 
-def _promise(let: Setting, problem: Problem, name: str, size: Expr, accuracy: Expr, chance: Expr) -> tuple[Any, ...]:
+def _promise(
+    let: Setting, problem: LearningProblem, name: str, size: Expr, accuracy: Expr, chance: Expr
+) -> tuple[Any, ...]:
     """The law of a sample of this size, the learner's output when the target g labels it, and the promise."""
     (sample,), g = let.variables(name.lower()), problem.g
     law = let.distribution(name, sample)
@@ -36,7 +38,7 @@ def _promise(let: Setting, problem: Problem, name: str, size: Expr, accuracy: Ex
     return law, run(sample, g), promise
 
 
-def _outputs(let: Setting, problem: Problem, accuracy: Expr) -> tuple[Any, ...]:
+def _outputs(let: Setting, problem: LearningProblem, accuracy: Expr) -> tuple[Any, ...]:
     """On a small sample u, the learner's outputs as a list; and the lemma that half the time one is close to g."""
     size, g, (j,) = n(accuracy, _HALF), problem.g, let.variables("j", whole=True)
     law, run, promise = _promise(let, problem, "U", size, accuracy, _HALF)
@@ -57,19 +59,19 @@ def _outputs(let: Setting, problem: Problem, accuracy: Expr) -> tuple[Any, ...]:
     return law, listed, output, close, half
 
 
-def _all_covered(problem: Problem, run: Expr, f: Name) -> Any:
+def _all_covered(problem: LearningProblem, run: Expr, f: Name) -> Any:
     """The cover holds the learner's output for every target g."""
     has = problem.H.has
     return f.every(Implies(has(f), problem.g.some(has(problem.g) & (problem.distance(run, f) <= eps))))
 
 
-def _triangle(by: Rules, problem: Problem, run: Expr, f: Name) -> Fact:
+def _triangle(by: Rules, problem: LearningProblem, run: Expr, f: Name) -> Fact:
     return by.averaging(problem.D, problem.apart(run, f) <= problem.apart(run, problem.g) + problem.apart(problem.g, f))
 
 
 def _any_learner(let: Setting, by: Rules) -> Fact:
     """A small sample's outputs give a net, by the argument of Lemma 13.10, and a large one learns all its centres."""
-    problem = Problem.zero_one(let)
+    problem = LearningProblem.zero_one(let)
     g, net = problem.g, GreedyNet.of(let, problem, _FINE)
     small, listed, output, close, half = _outputs(let, problem, _FINE)
     large, run, promise = _promise(let, problem, "S", UNLABELED.formula, _ACCURACY, chance := delta / (2 * _any))
@@ -90,7 +92,7 @@ def _any_learner(let: Setting, by: Rules) -> Fact:
 
 def _proper_learner(let: Setting, by: Rules) -> Fact:
     """Each member has outputs of a small sample near it. By Markov's inequality a large one misses few of those."""
-    problem, (f,) = Problem.zero_one(let), let.variables("f")
+    problem, (f,) = LearningProblem.zero_one(let), let.variables("f")
     g, has = problem.g, problem.H.has
     small, listed, output, close, half = _outputs(let, problem, _ACCURACY)
     proper = let.assume("that the learner is proper", has(output))

@@ -8,7 +8,7 @@ from sympy import Eq, Expr, symbols
 
 from theory.kernel import Fact, Rules, Setting
 from theory.kernel.declared import Distribution, Sequence
-from theory.kernel.terms import Name, Range, at_most, indicator
+from theory.kernel.terms import Indices, Name, at_most, indicator
 from theory.results import Cited
 
 k = symbols("k", positive=True)
@@ -25,7 +25,7 @@ WHOLE_M = symbols("m", nonnegative=True, integer=True)
 FOR_EVERY_SIZE = "the closed form is computed to be the optimum on small sizes; for all sizes it rests on "
 
 
-def few_are_listed(by: Rules, law: Distribution, places: Range, entry: Expr, light: Fact, most: Expr) -> Fact:
+def few_are_listed(by: Rules, law: Distribution, places: Indices, entry: Expr, light: Fact, most: Expr) -> Fact:
     """A list holds little of the mass, if `light` says that each point `a` has at most `most`."""
     there = Eq(law.point, entry)
     each = by.averaging(places, law.chance(there) <= most, light.at(a=entry))
@@ -39,7 +39,7 @@ class RandomLabels:
     points: Distribution
     samples: Sequence
     labelings: Sequence
-    draws: Range
+    draws: Indices
     guess: Name
     answer: Name  # the variable a
     light: Fact

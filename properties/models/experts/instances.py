@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
 from impl.models.experts import (
-    Adversary,
     Coins,
     Comeback,
     Contest,
     Drought,
+    ExpertsAdversary,
     ExpertsTask,
     Heaviest,
     Knockout,
@@ -29,7 +29,7 @@ _MOST_SCRIPTED = 4  # experts
 
 def families(rounds: Span, experts: Span) -> list[SearchStrategy[Contest]]:
     @st.composite
-    def against(draw: DrawFn, adversary: Callable[[DrawFn, ExpertsTask], Adversary], widths: Span) -> Contest:
+    def against(draw: DrawFn, adversary: Callable[[DrawFn, ExpertsTask], ExpertsAdversary], widths: Span) -> Contest:
         task = ExpertsTask(draw(rounds.up_to(6, 20, 60, 60, 600)), draw(widths.up_to(2, 4, 16, 200)))
         finish = round(pick(draw, [0, 0, 0.25, 0.5, 1, 1.5, 2, 3]) * math.sqrt(task.rounds))
         return Contest(task, adversary(draw, task), min(finish, task.rounds - 1), *pick(draw, _SCALES))
@@ -40,38 +40,38 @@ def families(rounds: Span, experts: Span) -> list[SearchStrategy[Contest]]:
     return [with_extremes(against(_seesaw, experts), _extremes(rounds, experts)), *found, against(_drought, experts)]
 
 
-def _seesaw(draw: DrawFn, task: ExpertsTask) -> Adversary:
+def _seesaw(draw: DrawFn, task: ExpertsTask) -> ExpertsAdversary:
     return Seesaw(pick_place(draw, task.experts), pick(draw, [0.5, 1, 0.5, 0.6, 0.75, 0.9, 0.25]))
 
 
-def _heaviest(draw: DrawFn, task: ExpertsTask) -> Adversary:
+def _heaviest(draw: DrawFn, task: ExpertsTask) -> ExpertsAdversary:
     return Heaviest(pick(draw, [0.5, 0.5, 0.1, 0.3, 0.7, 1]))
 
 
-def _knockout(draw: DrawFn, task: ExpertsTask) -> Adversary:
+def _knockout(draw: DrawFn, task: ExpertsTask) -> ExpertsAdversary:
     return Knockout(draw(st.integers(1, math.ceil(task.rounds / task.experts.bit_length()))))
 
 
-def _comeback(draw: DrawFn, task: ExpertsTask) -> Adversary:
+def _comeback(draw: DrawFn, task: ExpertsTask) -> ExpertsAdversary:
     return Comeback(pick_place(draw, task.experts), pick(draw, [0.3, 0.1, 0.45, 0.5, 0.7]))
 
 
-def _drought(draw: DrawFn, task: ExpertsTask) -> Adversary:
+def _drought(draw: DrawFn, task: ExpertsTask) -> ExpertsAdversary:
     return Drought(pick_place(draw, task.experts), pick(draw, [0.5, 0.8, 0.93]))
 
 
-def _coins(draw: DrawFn, task: ExpertsTask) -> Adversary:
+def _coins(draw: DrawFn, task: ExpertsTask) -> ExpertsAdversary:
     return Coins(pick(draw, [0.5, 0.1, 0.9]), draw(SEEDS))
 
 
-def _script(draw: DrawFn, task: ExpertsTask) -> Adversary:
+def _script(draw: DrawFn, task: ExpertsTask) -> ExpertsAdversary:
     rows = range(draw(st.integers(1, min(task.rounds, 8))))
     return Script(tuple(tuple(pick(draw, [0, 1, 0, 1, 0.5]) for _ in range(task.experts)) for _ in rows))
 
 
 def _extremes(rounds: Span, experts: Span) -> list[Contest]:
     def contest(
-        length: int, width: int, kind: Callable[..., Adversary], *settings: float, finish: float = 0
+        length: int, width: int, kind: Callable[..., ExpertsAdversary], *settings: float, finish: float = 0
     ) -> Contest:
         task = ExpertsTask(rounds.nearest(length), experts.nearest(width))
         # The last expert is the one that a cut-off list loses.

@@ -49,7 +49,7 @@ def some_weights(rng, y):
 
 @pytest.fixture(params=["numpy", NUMBA, "counting"])
 def route(request, monkeypatch):
-    monkeypatch.setattr(search, "plan", lambda *_, threads, **__: plan.Plan(request.param, threads or 1, 0))
+    monkeypatch.setattr(search, "plan", lambda *_, threads, **__: plan.SearchPlan(request.param, threads or 1, 0))
 
 
 @pytest.mark.usefixtures("route")

@@ -37,7 +37,7 @@ def awkward_data(rng, n, d):
 
 @pytest.fixture(params=["numpy", NUMBA, "counting"])
 def route(request, monkeypatch):
-    monkeypatch.setattr(search, "plan", lambda *_, threads, **__: plan.Plan(request.param, threads or 1, 0))
+    monkeypatch.setattr(search, "plan", lambda *_, threads, **__: plan.SearchPlan(request.param, threads or 1, 0))
 
 
 @pytest.mark.usefixtures("route")

@@ -103,7 +103,27 @@ def test_measurements_are_read_as_a_few_numbers_are(monkeypatch, read, spell, ma
     assert isinstance(large, tuple) == (extras != ["ND"])
 
 
-NEARLY_NUMBERS = "0x1F 0X1f 0b1 1_000 ١٢ +nan nan(1) NAN -Inf infinit 1e1000 1e-1000 1e0005 1d5 5. .5 ,5 1e 1L".split()
+NEARLY_NUMBERS = [
+    "0x1F",
+    "0X1f",
+    "0b1",
+    "1_000",
+    "١٢",
+    "+nan",
+    "nan(1)",
+    "NAN",
+    "-Inf",
+    "infinit",
+    "1e1000",
+    "1e-1000",
+    "1e0005",
+    "1d5",
+    "5.",
+    ".5",
+    ",5",
+    "1e",
+    "1L",
+]
 NEARLY_NUMBERS += ["1" * 120, "1" * 400, "1e" + "9" * 30, '"1\n5"']
 PIECES = [*"0017+-.,eEx_ ", "nan", "inf", "()"]
 

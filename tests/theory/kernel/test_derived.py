@@ -9,7 +9,7 @@ import pytest
 from properties.evidence import Evidence
 from theory import derive, statement, statements
 from theory.kernel import solver
-from theory.kernel.search import Search
+from theory.kernel.search import SearchEffort
 
 CLASSICS = Path(__file__).parents[3] / "examples" / "classics"
 NOT_DERIVED = "6.1 6.11 6.13 6.15 6.25 6.26 6.27 13.4 table-1 vc-dimension"
@@ -31,7 +31,7 @@ def test_a_part_of_a_result_is_not_entered_as_derived():
 def test_the_hardest_derivations_need_no_lucky_search(name, monkeypatch):
     """With no help from the searches that depend on earlier questions, and a quarter of the other's steps."""
     for short in ("SHORT", "SHORT_WITH_PRODUCTS"):
-        monkeypatch.setattr(solver, short, Search(0, seeds=0))
+        monkeypatch.setattr(solver, short, SearchEffort(0, seeds=0))
     monkeypatch.setattr(solver, "LONG", replace(solver.LONG, steps=solver.LONG.steps // 4))
     if name == "11.2":
         derivation = statement("realizable:11.2").derivation

@@ -25,7 +25,7 @@ STRIP = 32  # Codes that a kernel may read at once, running on into the next row
 _FEW_CELLS = 256  # Up to here a mask for each cell is quicker than sorting the rows.
 
 
-class ColumnSpan(NamedTuple):
+class Span(NamedTuple):  # numba's caches on disk hold this name, and fail to load without it
     """The columns from `start` up to `stop`, none of which has over `arity` values."""
 
     start: int
@@ -36,9 +36,7 @@ class ColumnSpan(NamedTuple):
 class GroupedKernel(Protocol):
     """The inner loops: the modules `kernel_numpy` and `kernel_numba`."""
 
-    def pair_margins(
-        self, table: Codes, rows: Integers, signed: Integers, left: ColumnSpan, right: ColumnSpan
-    ) -> Integers:
+    def pair_margins(self, table: Codes, rows: Integers, signed: Integers, left: Span, right: Span) -> Integers:
         """out[u, v, i, j] sums `signed` over the `rows` that have u in left's column i and v in right's column j.
 
         `signed` and `rows` both ascend. The table has a row for each of `signed`, and then STRIP rows of zeros.
@@ -50,20 +48,20 @@ class GroupedKernel(Protocol):
 
 @dataclass(frozen=True)
 class _Tile:
-    left: ColumnSpan
-    right: ColumnSpan
+    left: Span
+    right: Span
     whole: Callable[[], Integers]
     """The margins over all the rows, counted by the first worker to ask."""
 
 
-def _spans(arities: list[int]) -> Iterator[ColumnSpan]:
+def _spans(arities: list[int]) -> Iterator[Span]:
     """Runs of columns with about as many values, since each is padded to the most in its run."""
     for _, group in groupby(range(len(arities)), lambda j: max(arities[j] - 1, 1).bit_length()):
         run = list(group)
         side = max(SIDE // arities[run[-1]], 1)
         for start in run[::side]:
             stop = min(start + side, run[-1] + 1)
-            yield ColumnSpan(start, stop, max(arities[stop - 1], 2))
+            yield Span(start, stop, max(arities[stop - 1], 2))
 
 
 def grouped_sweep(
@@ -81,7 +79,7 @@ def grouped_sweep(
     )
     every_row = np.arange(len(order))
 
-    def margins(rows: Integers, left: ColumnSpan, right: ColumnSpan) -> Integers:
+    def margins(rows: Integers, left: Span, right: Span) -> Integers:
         return kernel.pair_margins(table, rows, problem.signed, left, right)
 
     def jobs() -> Iterator[tuple[_Tile, tuple[int, ...]]]:
@@ -119,12 +117,7 @@ def _lesser_groups(problem: JuntaProblem, middle: tuple[int, ...]) -> list[Integ
 
 
 def _best(
-    problem: JuntaProblem,
-    gains: Integers,
-    left: ColumnSpan,
-    middle: tuple[int, ...],
-    right: ColumnSpan,
-    ranking: Ranking,
+    problem: JuntaProblem, gains: Integers, left: Span, middle: tuple[int, ...], right: Span, ranking: Ranking
 ) -> Batch:
     """`gains` holds the sum of |margin| for each first and last."""
     wanted, covered = gains >= problem.total - 2 * ranking.bar, gains.size

@@ -5,7 +5,7 @@ from bisect import insort
 import numpy as np
 
 from impl.juntas.bits import Words
-from impl.juntas.grouped import ColumnSpan
+from impl.juntas.grouped import Span
 from impl.juntas.problem import Integers
 from impl.juntas.values import Codes
 
@@ -104,7 +104,7 @@ def scan(
     return np.array([found for found in best if found[0] <= n], dtype=np.int64)
 
 
-def pair_margins(table: Codes, rows: Integers, signed: Integers, left: ColumnSpan, right: ColumnSpan) -> Integers:
+def pair_margins(table: Codes, rows: Integers, signed: Integers, left: Span, right: Span) -> Integers:
     """A product of indicator matrices. Floats are exact here, since every sum is a whole number that fits."""
     signed = signed[rows]
     exact = np.float32 if np.abs(signed).sum() < 1 << 24 else np.float64

@@ -9,7 +9,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from impl.juntas.bits import LINE, Words
-from impl.juntas.grouped import STRIP, ColumnSpan
+from impl.juntas.grouped import STRIP, Span
 from impl.juntas.jit import aligned_words, compiled
 from impl.juntas.problem import Integers
 from impl.juntas.values import Codes
@@ -92,7 +92,7 @@ _mark, _add_line = intrinsic(_lower_mark), intrinsic(_lower_add_line)
 
 
 @compiled
-def _indicators(table: Codes, rows: Integers, count: int, span: ColumnSpan, out: Words) -> None:
+def _indicators(table: Codes, rows: Integers, count: int, span: Span, out: Words) -> None:
     """Column 0 marks the first `count` rows, and then come the columns that mark each value but 0.
 
     A strip may run past the span. What it writes there is written over by the next value, or never read.
@@ -115,7 +115,7 @@ def _add_overlaps(left: Words, right: Words, weight: int, sums: Integers) -> Non
 
 
 @compiled
-def pair_margins(table: Codes, rows: Integers, signed: Integers, left: ColumnSpan, right: ColumnSpan) -> Integers:
+def pair_margins(table: Codes, rows: Integers, signed: Integers, left: Span, right: Span) -> Integers:
     """Popcounts over each run of rows with one signed weight. The value 0 gets what the other values leave."""
     height, width = left.stop - left.start, right.stop - right.start
     shape = 1 + (left.arity - 1) * height, ((right.arity - 1) * width // LINE + 1) * LINE

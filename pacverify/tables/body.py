@@ -100,8 +100,8 @@ class Body:
             arrays = self._parse(data + guard, self.separator, width, self.mark)
         except pa.ArrowInvalid:
             return None
-        if any(pc.any(pc.is_nan(arrays[j])).as_py() for j in self._measured):  # It takes words such as nan(1).
-            return None
+        if (b"n" in data or b"N" in data) and any(pc.any(pc.is_nan(arrays[j])).as_py() for j in self._measured):
+            return None  # It takes words such as nan(1) for missing.
         rows = len(arrays[self.target]) - quoted
         if (quoted and rows != data.count(b"\n")) or self._has_row_to_skip(data, arrays[self.target][:rows]):
             return None

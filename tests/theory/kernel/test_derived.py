@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from properties.evidence import Evidence
-from theory import derive, statement, statements
+from theory import Refused, derive, statement, statements
+from theory.decide.deadline import OutOfTime
 from theory.kernel import solver
 from theory.kernel.search import SearchEffort
 
@@ -38,3 +39,20 @@ def test_the_hardest_derivations_need_no_lucky_search(name, monkeypatch):
     else:
         derivation = runpy.run_path(CLASSICS / f"test_{name}.py")["derivation"]
     assert derive(derivation).goals
+
+
+def test_a_search_that_runs_out_of_time_decides_nothing(monkeypatch):
+    """Even one that only looks for a hollow theorem, so that a loaded machine accepts no more than an idle one."""
+
+    def too_slow(problems, effort, seconds):
+        raise OutOfTime("no answer")
+
+    def hollow(let, by):
+        assumed = let.assume("the claim", let.fixed("x") >= 0)
+        let.claim(assumed.claim)
+        return assumed
+
+    monkeypatch.setattr(solver, "_is_impossible", too_slow)
+    with pytest.raises(Refused, match="could not decide") as refusal:
+        derive(hollow)
+    assert refusal.value.undecided

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
+from itertools import product
 from typing import Any
 
 from hypothesis import strategies as st
@@ -12,14 +14,17 @@ from impl.limits import require_within
 from impl.models.bandits import BanditOracle, BestArmTask
 from properties.engine.promise import Experiment, Promise, Subject
 from properties.engine.streams import Streams
-from properties.models.bandits.guarantee import arms_of, cost_of
 from properties.models.bandits.instances import Steady
+from properties.models.bandits.playing import arms_of, cost_of
 from properties.models.games.limit import Formula, Limit
 from properties.models.games.promise import refereed
-from properties.models.games.sizes import Sizes
-from properties.search.branches import with_extremes
+from properties.models.games.sizes import Sizes, Span
+from properties.search.branches import listed, with_extremes
 from properties.strategies.given import given_ranges
-from properties.strategies.ranges import Range, grid, mostly_large
+from properties.strategies.ranges import Range, grid, mostly_large, nearest
+
+_PULL = 0.02  # its work, for a subject that pulls each arm many times in a row
+_MOST_SETTLED_PULLS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +54,9 @@ class BestArm:
         usual = st.builds(NearTie, arms.up_to(2, 4, 10), *settings, st.booleans(), st.sampled_from([0.5, 0.0, 1.0]))
         corners = [(arms.high, gaps[0], levels[0]), (arms.low, gaps[-1], levels[0]), (arms.low, gaps[0], levels[-1])]
         extremes = [NearTie(*corner, last, 0.5) for corner in dict.fromkeys(corners) for last in (True, False)]
-        return [_NearlyBest(limit, limit.where_defined([with_extremes(usual, extremes)]))]
+        deltas = {delta for wanted in (0.4, 0.05) if (delta := nearest(self.delta, wanted)) >= 0.01}
+        settled = [listed(tie) for delta in sorted(deltas) if (tie := _widest_affordable(limit, arms, self.eps, delta))]
+        return [_NearlyBest(limit, [*limit.where_defined([with_extremes(usual, extremes)]), *settled])]
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,16 @@ class NearTie:
         return f"K = {self.count:,}, eps = {self.eps:g}, delta = {self.delta:g}; {self.arms}; coins"
 
 
+def _widest_affordable(limit: Limit, arms: Span, eps: Range, delta: float) -> NearTie | None:
+    """A pass must settle it, so that a subject that errs too often among many arms gets the trials it takes."""
+    for share, wanted in product((1, 1 / 2, 1 / 4, 1 / 10), (0.2, 0.4)):
+        tie = NearTie(arms.nearest(round(share * arms.high)), nearest(eps, wanted), delta, True, 0.5)
+        with suppress(ValueError, ArithmeticError):
+            if limit.at(tie.parameters) <= _MOST_SETTLED_PULLS:
+                return tie
+    return None
+
+
 @dataclass(frozen=True)
 class _NearlyBest(Promise):
     limit: Limit
@@ -93,4 +110,4 @@ class _NearlyBest(Promise):
                 oracle = BanditOracle(task, schedule, "coins", streams.data)
                 yield refereed(subject, oracle, streams.subject, oracle.returned) != tie.arms.best
 
-        return Experiment(tie.delta, games, cost_of(subject, task))
+        return Experiment(tie.delta, games, cost_of(subject, task, _PULL))

@@ -6,24 +6,24 @@ from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
+from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 from numpy.random import Generator
 
 from impl.limits import require_within
 from impl.models.anticipation import Anticipation
-from impl.models.bandits import BanditOracle, BanditTask, Pulls, Rehearsal, Schedule
-from properties.engine.calling import declared_cost
+from impl.models.bandits import BanditOracle, BanditTask, Rehearsal, Schedule
 from properties.engine.promise import Experiment, Promise, Subject, Trial, Units, Violation
 from properties.engine.streams import Streams
 from properties.models.bandits.instances import Anticipated, Bandit, Rehearsed, Steady, families, task_near
+from properties.models.bandits.playing import arms_of, cost_of, play
+from properties.models.bandits.unlucky import DespiteBadLuck, unlucky_games
 from properties.models.games.limit import Formula, Limit
-from properties.models.games.promise import refereed
 from properties.models.games.sizes import Sizes, Span
 from properties.search.branches import listed
 from properties.strategies.given import given_ranges
 
 _ROUNDING = 1e-9  # in each round
-_MOST_COST = 10_000  # so that the default profile plays the longest game that a guarantee asks for
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,10 @@ class BanditRegret:
         limit = Limit(self.bound, ("T", "K"))
         games = limit.where_defined(families(rounds, arms, adversarial=self.adversarial))
         telling = _telling_game(limit, rounds, arms)
-        return [_ExpectedRegret(limit, [*games, listed(telling)] if telling else games, telling is None)]
+        regret = _ExpectedRegret(limit, [*games, listed(telling)] if telling else games, telling is None)
+        if unlucky := list(map(st.just, unlucky_games(limit, rounds, arms))):
+            return [regret, DespiteBadLuck(f"{regret.text}, despite an unlucky start", limit, unlucky)]
+        return [regret]
 
 
 def _telling_game(limit: Limit, rounds: Span, arms: Span) -> Bandit | None:
@@ -104,7 +107,7 @@ class _ExpectedRegret(Promise):
         def games(streams: Streams) -> Iterator[Trial]:
             while True:
                 oracle = new_oracle(streams.data)
-                _play(subject, oracle, streams.subject)
+                play(subject, oracle, streams.subject)
                 score = min(max((oracle.regret - least) / (most - least), 0), 1) if can_fail else 0
                 yield Trial(score, oracle.regret / bound if bound > 0 else 0.0)
 
@@ -137,19 +140,5 @@ def _rehearsed(subject: Subject, task: BanditTask, seed: int) -> Schedule:
     require_within("losses of a rehearsal", task.rounds * task.arms, 10**7)
     streams = Streams(seed, "rehearsal")
     streams.renew()
-    _play(subject, rehearsal := Rehearsal(task, streams.data), streams.subject)
+    play(subject, rehearsal := Rehearsal(task, streams.data), streams.subject)
     return rehearsal.schedule
-
-
-def _play(subject: Subject, oracle: Pulls, rng: Generator) -> None:
-    refereed(subject, oracle, rng, lambda output: oracle.referee.require_all_played())
-
-
-def arms_of(given: Sizes) -> Span:
-    if (arms := Span.of("arms", given, most=1_000)).low < 2:
-        raise ValueError(f"a bandit has at least 2 arms, but arms is {given!r}")
-    return arms
-
-
-def cost_of(subject: Subject, task: BanditTask) -> float:
-    return min(1 + task.rounds * (0.2 + task.arms / 500), _MOST_COST) + (declared_cost(subject, task) or 0)

@@ -4,7 +4,6 @@ Each run is kept as one bit for each condition, so that counting and combining c
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -13,6 +12,7 @@ from impl.points import Array
 from properties.models.privacy.events import Condition, Event, Weighted, conditions
 from properties.models.privacy.limits import shown_loss
 from properties.models.privacy.outputs import Column, Outputs, Reading
+from properties.models.privacy.score_table import score_table
 
 _MOST_COLUMNS = 48  # that get conditions of their own
 _LONGEST_RULE = 12
@@ -51,7 +51,9 @@ class EventLearner:
         bits, runs = bits[:, :-1], bits[:, -1]
         rules = [*self._rules(bits, runs), *self._rules(bits[::-1], runs[::-1])]
         leading = dict.fromkeys(rule[0].reading for rule in rules if rule[0].relation not in ("is", "is not"))
-        scores = dict.fromkeys([*leading, *self._fitted(bits, runs), *self._linear, *self._looked_up()])
+        scores = dict.fromkeys(
+            [*leading, *self._fitted(bits, runs), *self._linear, *score_table(self._both, 4 * _MOST_COLUMNS)]
+        )
         return [*rules, *(Event([one]) for score in scores for one in self._tails(score))]
 
     def _most_telling(self) -> list[Column]:
@@ -160,16 +162,6 @@ class EventLearner:
         scaled = (weights / abs(weights).max()).tolist()
         return Weighted([(weight, self._conditions[place]) for weight, place in zip(scaled, places, strict=True)])
 
-    def _looked_up(self) -> Iterator[Reading]:
-        """For whole outputs that repeat."""
-        columns = list(self._both.columns)[: 4 * _MOST_COLUMNS]
-        keys, first, rows = np.unique(_keys(self._both, columns), return_index=True, return_inverse=True)
-        if 2 < len(keys) < self._half:
-            one, other = (np.bincount(side, minlength=len(keys)) for side in rows.reshape(2, -1))
-            leanings = (one - other) / (one + other + 4 * np.sqrt(one + other))
-            ends = (_in_words(self._both, columns, first[end]) for end in (leanings.argmax(), leanings.argmin()))
-            yield _LookedUp(columns, keys, leanings, *ends)
-
     def _tails(self, score: Reading) -> Iterator[Condition]:
         ordered = np.sort(self._both[score][~np.isnan(self._both[score])])
         ranks = (_SCORE_TAILS * len(ordered)).astype(int)
@@ -177,42 +169,6 @@ class EventLearner:
             yield Condition(score, "is at most", cut)
         for cut in np.unique(ordered[np.searchsorted(ordered, ordered[-1 - ranks]) - 1]).tolist():
             yield Condition(score, "is above", cut)
-
-
-@dataclass(frozen=True, eq=False)
-class _LookedUp:
-    columns: list[Column]
-    keys: Array
-    scores: Array
-    highest: str
-    lowest: str
-
-    def of(self, outputs: Outputs) -> Array:
-        keys = _keys(outputs, self.columns)
-        places = np.searchsorted(self.keys[:-1], keys)
-        return np.where(self.keys[places] == keys, self.scores[places], 0.0)
-
-    def __str__(self) -> str:
-        return f"its score in a table of {len(self.keys):,} outputs (highest: {self.highest}; lowest: {self.lowest})"
-
-
-def _keys(outputs: Outputs, columns: list[Column]) -> Array:
-    """A hash of each output."""
-    keys = np.zeros(outputs.size, np.uint64)
-    for column in columns:
-        keys ^= outputs[column].view(np.uint64)
-        keys ^= keys >> np.uint64(32)
-        keys *= np.uint64(0x9E3779B97F4A7C15)
-    return keys
-
-
-def _in_words(outputs: Outputs, columns: list[Column], row: int) -> str:
-    found = [(one, value) for one in columns if not np.isnan(value := outputs[one][row])]
-    return ", ".join(
-        repr(outputs.symbols[int(value)]) if one.of_symbols else f"{value:g}"
-        for one, value in found
-        if not one.name.startswith("len(")
-    )[:200]
 
 
 def _ones(bits: Array) -> Array:

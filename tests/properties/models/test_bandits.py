@@ -62,6 +62,24 @@ def test_thompson_sampling_meets_its_bound_on_steady_arms_only(adversarial, stat
     assert examine(thompson, guarantee, profile="quick", shrink=False).status == status
 
 
+def test_a_subject_that_gives_up_on_an_unlucky_arm_is_refuted_by_those_games_alone():
+    def greedy(task, oracle, rng):
+        best = np.argmin([oracle.pull(arm) for arm in range(2)])
+        for _ in range(task.rounds - 2):
+            oracle.pull(best)
+
+    class UnluckyAlone(BanditRegret):
+        def promises(self):
+            return super().promises()[1:]
+
+    # A coin of mean 0.4 loses first with chance 0.4, and greed then pays 0.4 a round against a constant 0.8.
+    verdict = examine(greedy, UnluckyAlone("0.1 T", False, rounds=200, arms=2), shrink=False)
+    assert verdict.status == "refuted"
+    assert "add to the expected regret was 31.84," in verdict.witness.observed
+    assert len(BanditRegret("0.17 T", False, rounds=200, arms=2).promises()) == 1
+    assert examine(ucb, UnluckyAlone("0.1 T", False, rounds=200, arms=2)).status == "passed"
+
+
 @pytest.mark.parametrize("memory", [0, 1, 3])
 def test_an_anticipating_adversary_puts_one_loss_on_the_arms_before_it_sees_the_pull(memory):
     def last_loss(pulls):
@@ -154,3 +172,11 @@ def evenly(share):
 def test_best_arm(subject, said):
     guarantee = BestArm("K (2 ln(K/delta)/eps^2 + 1)", arms=(2, 5), eps=(0.2, 0.4))
     assert re.search(said, str(examine(subject, guarantee, profile="quick", shrink=False)))
+
+
+def test_a_best_arm_with_no_union_over_many_arms_is_refuted():
+    def subject(task, oracle, rng):
+        each = math.ceil(math.log(1 / task.delta) / task.eps**2)
+        return np.argmin([sum(oracle.pull(arm) for _ in range(each)) for arm in range(task.arms)])
+
+    assert examine(subject, BestArm("K + K ln(K/delta)/eps^2"), profile="quick", shrink=False).status == "refuted"

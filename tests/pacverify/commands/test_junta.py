@@ -355,7 +355,7 @@ def test_a_stray_word_among_numbers_is_noted(solve, numbers, many):
 @pytest.mark.parametrize("values", [("none", "severe"), ("None", "1"), ("NA", "EU"), ("null", "wild type")])
 @pytest.mark.parametrize("options", ["", "--missing drop-rows"])
 def test_a_word_that_is_one_of_two_values_is_a_value(solve, values, options):
-    result = solve(table(spell=values.__getitem__) + ",,,\n" + "?,?,?,?\n" * bool(options), *options.split())
+    result = solve(table(spell=values.__getitem__) + ",,,\n" + ("?,?,?,?\n" if options else ""), *options.split())
     assert [result[key] for key in ("features", "errors", "n")] == [["first", "größe"], 1, 17]
     assert any("was read as a value" in note for note in result["notes"])
 

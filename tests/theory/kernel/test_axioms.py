@@ -154,8 +154,12 @@ def test_two_mechanisms_compose_and_are_stable(seed):
 
 
 @pytest.mark.parametrize(("kept", "pool"), [(1, 4), (2, 4), (2, 5)])
-def test_a_kept_share_is_stable_at_just_that_level(kept, pool):
+def test_a_kept_share_is_stable_at_just_that_level(w, kept, pool):
     """The worst algorithm returns what it kept."""
     parts = list(itertools.permutations(range(pool), kept))
     changed = [tuple("new" if draw == 0 else draw for draw in part) for part in parts]
-    assert len(set(changed) - set(parts)) * pool == kept * len(parts)
+    distance = Rational(len(set(changed) - set(parts)), len(parts))
+    sample = w.let.draw("S", w.D, kept, pool=pool)
+    assert w.by.stability(sample.name, sample, distance).claim == sample.stable(sample.name, distance)
+    with pytest.raises(Refused, match="too much of the pool"):
+        w.by.stability(sample.name, sample, distance - Rational(1, 100))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
-from typing import Any, Literal, cast
+from typing import Any, Literal, SupportsFloat, cast
 
 import sympy
 from sympy.core.function import AppliedUndef
@@ -151,7 +151,7 @@ class Bound:
     def _require_ranges(self, arguments: list[Any]) -> None:
         numbers = dict(zip(self._numbers, arguments, strict=False))
         for name, number in numbers.items():
-            if isinstance(number, str | complex) or not hasattr(number, "__float__"):
+            if isinstance(number, str | complex) or not isinstance(number, SupportsFloat):
                 raise _Refusal(ValueError(f"{name} must be a number, not {number!r}"))
         for condition, holds in zip(self._ranges, self._compiled[0](*arguments), strict=True):
             if not holds:

@@ -30,6 +30,7 @@ from theory.formulas.conditions import (
 )
 from theory.formulas.exact import order
 from theory.formulas.greek import GREEK
+from theory.formulas.intervals import as_bound, is_empty, narrowed
 from theory.formulas.opaque import Quantity
 
 T = TypeVar("T")
@@ -284,35 +285,6 @@ def _is_plainly_positive(formula: Expr, found: dict[Expr, Variable]) -> bool:
     least = {x: _QUARTER if small(x) in found[x].suggested() else _TWO for x in formula.free_symbols}
     logarithms = [part for part in formula.atoms(sympy.log) if (part.args[0].xreplace(least) - 1).is_positive]
     return bool(formula.xreplace({part: sympy.Dummy(positive=True) for part in (*logarithms, *least)}).is_nonnegative)
-
-
-def as_bound(relation: Relation) -> Range | None:
-    """The range that a relation such as 2 eps <= 1 or k = 1 gives to its only variable."""
-    symbols = relation.formulas.free_symbols
-    if len(symbols) != 1 or relation.sign == "!=" or (x := symbols.pop()).name in relation.written.barred:
-        return None
-    below = relation.left.has(x)
-    side, number = (relation.left, relation.right) if below else (relation.right, relation.left)
-    offset, multiple = side.as_coeff_Add()
-    slope, rest = multiple.as_coeff_Mul()
-    if rest != x or number.has(x) or not (number.is_number and slope.is_Rational and offset.is_Rational):
-        return None
-    end, strict = (number - offset) / slope, relation.sign == "<"
-    if relation.sign == "=":
-        return Range(x, end, end, False, False)
-    return Range(x, high=end, high_open=strict) if below == (slope > 0) else Range(x, low=end, low_open=strict)
-
-
-def narrowed(span: Range, other: Range) -> Range:
-    if order(other.low, span.low) == 1 or (other.low == span.low and other.low_open):
-        span = replace(span, low=other.low, low_open=other.low_open)
-    if order(other.high, span.high) == -1 or (other.high == span.high and other.high_open):
-        span = replace(span, high=other.high, high_open=other.high_open)
-    return span
-
-
-def is_empty(span: Range) -> bool:
-    return order(span.low, span.high) == 1 or (span.low == span.high and (span.low_open or span.high_open))
 
 
 def whole_limits(formulas: sympy.Basic) -> set[Expr]:

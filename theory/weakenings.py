@@ -1,23 +1,25 @@
 """Bolder variants of a bound. Checks that still pass with one in its place do not pin the bound down."""
 
+import itertools
 import math
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import sympy
 from sympy.core.function import AppliedUndef
 
 from theory.bound import Bound
+from theory.formulas import exact
 from theory.formulas.inert import substitute
 from theory.kernel.deriving import derive
 from theory.kernel.terms import Refused
 from theory.proving import prove
 from theory.results import Statement, Step
 
-_VALUES = (0.001, 0.02, 0.1, 0.3, 0.6, 0.9, 1, 2, 3, 8, 50, 500)
+_VALUES = [exact.meant(x) for x in (0.001, 0.02, 0.1, 0.3, 0.6, 0.9, 1, 2, 3, 8, 50, 500)]
 _TRIES, _POINTS = 2000, 60
 _SECONDS = 20.0  # for one side condition
 
@@ -106,32 +108,17 @@ def _bolder(bound: Bound, candidates: list[sympy.Expr]) -> list[sympy.Expr]:
     """Those that claim more somewhere, on values that meet the bound's conditions and are the same in every run."""
     conditions = Bound(bound.name, sympy.Tuple(*bound.conditions)).quoted
     symbols = sorted(bound.quoted.free_symbols | conditions.free_symbols, key=str)
-    allowed = _compiled(symbols, conditions)
     rng = random.Random(0)
-    tried = ([rng.choice(_VALUES) for _ in symbols] for _ in range(_TRIES))
-    points = [point for point in tried if (met := allowed(point)) is not None and all(met)][:_POINTS]
+    tried = ({symbol: rng.choice(_VALUES) for symbol in symbols} for _ in range(_TRIES))
+    allowed = (point for point in tried if all(exact.is_met(condition, point) for condition in conditions))
+    points = list(itertools.islice(allowed, _POINTS))
 
     def values(formula: sympy.Expr) -> list[float]:
-        evaluate = _compiled(symbols, Bound(bound.name, formula).quoted)
-        found = [value if isinstance(value := evaluate(point), int | float) else math.nan for point in points]
+        quoted = Bound(bound.name, formula).quoted
+        found = (exact.as_float(quoted, point) for point in points)
         return [math.ceil(value) if bound.whole and math.isfinite(value) else value for value in found]
 
     old, sign = values(bound.formula), 1 if bound.sense == "at most" else -1
     if not any(map(math.isfinite, old)):  # nothing to judge by
         return candidates
     return [new for new in candidates if any(sign * (a - b) > 1e-9 for a, b in zip(old, values(new), strict=True))]
-
-
-def _compiled(symbols: list[sympy.Symbol], formula: sympy.Basic) -> Callable[[list[float]], Any]:
-    """Gives None where the formula has no value."""
-    function = sympy.lambdify(
-        symbols, formula, [{"binomial": lambda n, k: math.comb(int(n), int(k))}, "math"], dummify=True
-    )
-
-    def evaluate(point: list[float]) -> Any:
-        try:
-            return function(*map(float, point))
-        except (ArithmeticError, NameError, TypeError, ValueError):  # a NameError is a function that `math` lacks
-            return None
-
-    return evaluate

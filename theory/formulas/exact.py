@@ -92,6 +92,13 @@ def truth(condition: sympy.Basic, point: Point | None = None) -> bool | None:
     return _with_enough_digits(lambda at: at.truth(condition), point)
 
 
+def is_met(condition: sympy.Basic, point: Point) -> bool:
+    """Is it certainly defined and true?"""
+    with suppress(Undefined):
+        return truth(condition, point) is True
+    return False
+
+
 def rational(constant: sympy.Expr, point: Point | None = None) -> Fraction | None:
     """The value, if exact arithmetic reaches it."""
     value = _with_enough_digits(lambda at: at.value(constant), point)

@@ -104,17 +104,6 @@ def without_coefficients(formula: Expr) -> Expr:
     return sympy.S.One if formula.is_Rational and formula > 0 else formula
 
 
-def competing_parts(formula: Expr) -> Iterator[Expr]:
-    """Those that `without_coefficients` weighs anew, innermost first. It is right if none of them is negative."""
-    is_sum = formula.is_Add and not any(part.could_extract_minus_sign() for part in formula.args)
-    competing = is_sum or isinstance(formula, sympy.Max | sympy.Min)
-    if competing or formula.is_Mul or (formula.is_Pow and formula.exp.is_Rational):
-        for part in formula.args:
-            yield from competing_parts(part)
-            if competing:
-                yield part
-
-
 def _leads(formula: Expr) -> list[Expr]:
     pair = formula.args if formula.is_Add and len(formula.args) == 2 else ()
     return [part for part in pair if not part.is_number and _evidently_positive(part)]

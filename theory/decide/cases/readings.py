@@ -31,6 +31,7 @@ from theory.decide.cases.terms import (
 )
 from theory.decide.cases.text import Text
 from theory.formulas.conditions import Range, Relation, facts_of
+from theory.formulas.intervals import narrowed
 from theory.formulas.structure import BINDERS, COMPARISONS, INFINITY, ONE, TRUE, ZERO, Node, name, node, stem_of
 
 _BRANCHING = ("abs", "max", "min", "positive", "sup", "least", "extreme", "indicator", "sign", "floor", "ceil", "cases")
@@ -251,7 +252,7 @@ class Readings:
                     if limit.side > 0
                     else Range(symbol, value, low_open=is_open)
                 )
-                variable.span = ranges.narrowed(variable.span, span)
+                variable.span = narrowed(variable.span, span)
             elif limit.side < 0 and any(limit.value.find("neg")):
                 variable.hinted = True
         for fact in parts_of(self.stated, "in", "=", "!="):

@@ -1,6 +1,5 @@
 """Decides one question f = O(g). This runs in the child process, under the time limit."""
 
-import math
 import time
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -18,10 +17,9 @@ from theory.decide.orders.steps import as_a_step, may_cancel
 from theory.formulas.conditions import Range, Relation
 from theory.formulas.inert import plug_in, sealed
 from theory.formulas.printing import render
-from theory.formulas.rewriting import competing_parts, with_exponents_down, without_coefficients
+from theory.formulas.rewriting import with_exponents_down
 
 _ZERO = sympy.S.Zero
-_LONG_FORMULA = 60  # nodes
 _HIDDEN_POWERS = [Fraction(n, 2) for n in (0, 1, 2, 3, 4, 6, 8, 12, 20, 128)]
 
 
@@ -33,26 +31,24 @@ class _Obstacle:
     subject: str
 
 
-def decide(f: Expr, g: Expr, region: Region, soft: bool, explain_until: float = math.inf) -> Answer:
-    """After the monotonic time `explain_until`, a proof is returned without its wording."""
+def decide(f: Expr, g: Expr, region: Region, soft: bool, explain_within: float) -> Answer:
+    """A proof that takes longer than `explain_within` seconds is returned without its wording."""
+    explain_until = time.monotonic() + explain_within
     f, g, region = sealed(f), sealed(g), sealed_region(region)
     if not inhabited(region):
         return Answer("unknown", reason="no point of the region was found, so it may be empty")
     f, g = with_exponents_down(f), with_exponents_down(g)
-    written = f, g
-    f, g = (_unscaled(side, region) for side in written)
     logs = _hidden_logs(f, g, region) if soft else []
     # exp(log(x)^2) outgrows every power of x, so a ratio that outgrows it is not polylogarithmic.
     generous = g * sympy.exp(log(sympy.Add(3, *logs)) ** 2) if soft else g
     obstacle, unproved = None, []
     cancelling = may_cancel(f) or may_cancel(g)
-    unscaled = ["constant factors are dropped first"] if (f, g) != written else []
     for thorough in (False, True):
         for path in candidates(f, generous, region, wide=thorough):
             if path not in unproved and diverges(f, generous, region, path):
-                return _failure(*written, region, path)
+                return _failure(f, g, region, path)
             unproved.append(path)
-        if cancelling and not thorough and (argument := as_a_step(*written, region)):
+        if cancelling and not thorough and (argument := as_a_step(f, g, region)):
             return Answer("holds", argument=argument)
         prover = Prover(region, thorough=thorough)
         if obstacle := _obstacle(prover, f, g):
@@ -64,35 +60,21 @@ def decide(f: Expr, g: Expr, region: Region, soft: bool, explain_until: float = 
         if prover.gap_in(above) or prover.gap_in(below):
             above, below = f, g
         if prover.is_crowded and (argument := by_single_terms(prover, above, below)):
-            return Answer("holds", argument=(*unscaled, *argument))
+            return Answer("holds", argument=argument)
         if prover.bounds(above, below):
-            argument = (*unscaled, *_argument(prover, above, below, explain_until))
+            argument = _argument(prover, above, below, explain_until)
             return Answer("holds", argument=argument, notes=_vanishing(prover, f))
         if soft and (hidden := _least_hidden(prover, above, below, logs)) is not None:
-            argument = (*unscaled, *_argument(prover, above, below * hidden, explain_until))
+            argument = _argument(prover, above, below * hidden, explain_until)
             return Answer("holds", argument=argument, hidden=render(hidden))
     for path in unproved[:2]:
         if diverges(f, generous, region, path, thorough=True):
-            return _failure(*written, region, path)
-    if not cancelling and (argument := as_a_step(*written, region)):
+            return _failure(f, g, region, path)
+    if not cancelling and (argument := as_a_step(f, g, region)):
         return Answer("holds", argument=argument)
     if obstacle:
         return _report(obstacle, region)
     return Answer("unknown", reason="the rules gave no proof, and no path tried was shown to make the ratio diverge")
-
-
-def _unscaled(formula: Expr, region: Region) -> Expr:
-    """A long formula without its constant factors, if it is within a constant of that.
-
-    The work of a proof then does not depend on them. A short formula keeps them, for the wording of its proof.
-    """
-    rough = without_coefficients(formula)
-    if len(list(sympy.preorder_traversal(rough))) < _LONG_FORMULA:
-        return formula
-    prover = Prover(region)
-    parts = dict.fromkeys(map(without_coefficients, competing_parts(formula)))
-    within = all(not prover.gap_in(part) and prover.shows(Relation(_ZERO, "<=", part)) for part in parts)
-    return rough if within else formula
 
 
 def sealed_region(region: Region) -> Region:

@@ -1,5 +1,6 @@
-"""Whether a formula moves one way as a variable grows. This runs in the child process."""
+"""Whether a formula moves one way as a variable grows: from the directions of its parts, or else as an exact step."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -13,10 +14,12 @@ from theory.decide.orders.paths import Path
 from theory.decide.orders.prover import Prover
 from theory.decide.orders.refuter import find_point
 from theory.decide.orders.region import Region
+from theory.decide.orders.steps import exactly
 from theory.formulas import exact
 from theory.formulas.conditions import Range, Relation
 from theory.formulas.inert import plug_in, sealed
 
+_Moves = Callable[[Expr, int], Answer]  # does the part move this way?
 _MAX_OPERATIONS = 20
 _INCREASING = (sympy.Add, sympy.Max, sympy.Min, sympy.log, sympy.exp, sympy.ceiling, sympy.floor)
 
@@ -34,21 +37,22 @@ def decide_monotone(formula: Expr, variable: Expr, direction: int, region: Regio
     # Under m = d/eps, no two points differ in d alone, and any direction would hold vacuously.
     if example is None:
         return Answer("unknown", reason=f"the conditions may leave {variable} no room to move while the rest is fixed")
-    shape = _Shape(formula, variable, region, calls, example)
-    plain = shape.direction(formula) in (0, direction)
-    if shape.values and not plain:
-        return Answer("unknown", reason="its parts move in opposite directions")
-    if shape.prover.gap_in(formula.xreplace(shape.values)):
-        return Answer("unknown", reason="could not show that the formula is defined on the whole region")
-    if plain:
+
+    def moves(part: Expr, way: int) -> Answer:
+        low, high = (part, plug_in(part, {variable: later}))[::way]
+        return exactly(Relation(low, "<=", high), pairs)
+
+    shape = _Shape(formula, variable, region, calls, example, moves)
+    if shape.by_parts(formula) in (0, direction):
+        if shape.prover.gap_in(formula.xreplace(shape.values)):
+            return Answer("unknown", reason="could not show that the formula is defined on the whole region")
         return Answer("holds", argument=("it is built from monotone parts that all move the same way",))
-    low, high = (formula, plug_in(formula, {variable: later}))[::direction]
-    point = find_point(pairs.where(Relation(high, "<", low)))
-    whole = {*region.whole, later} if variable in region.whole else region.whole
-    if point and all(value.is_Integer for x, value in point.items() if x in whole):
-        return Answer("fails", reason=f"it moves the other way from {variable} to {later} at {shown(point)}")
-    if Prover(pairs, thorough=True).shows(Relation(low, "<=", high)):
-        return Answer("holds", argument=("linear facts about the logarithms order its values at any two points",))
+    if shape.values:
+        return Answer("unknown", reason="its parts move in opposite directions")
+    if (answer := moves(formula, direction)).status == "fails":
+        return Answer("fails", reason=f"it moves the other way from {variable} to {later} at {shown(answer.witness)}")
+    if answer.status == "holds":
+        return Answer("holds", argument=answer.argument)
     return Answer("unknown", reason="its parts move in opposite directions, and no counterexample was found")
 
 
@@ -56,12 +60,15 @@ def _pairs(region: Region, variable: Expr, later: Expr) -> Region:
     """Two points of the region that differ in one variable."""
     moved = [relation.changed(lambda side: plug_in(side, {variable: later})) for relation in region.relations]
     ranges = {**region.ranges, later: replace(region.ranges[variable], variable=later)}
-    return Region(ranges, tuple(dict.fromkeys((*region.relations, *moved, Relation(variable, "<", later)))))
+    relations = tuple(dict.fromkeys((*region.relations, *moved, Relation(variable, "<", later))))
+    return Region(ranges, relations, whole=region.whole | {later} if variable in region.whole else region.whole)
 
 
 class _Shape:
-    def __init__(self, formula: Expr, variable: Expr, region: Region, calls: dict[str, int], example: Path) -> None:
-        self.variable, self.region, self.calls = variable, region, calls
+    def __init__(
+        self, formula: Expr, variable: Expr, region: Region, calls: dict[str, int], example: Path, moves: _Moves
+    ) -> None:
+        self.variable, self.region, self.calls, self._moves = variable, region, calls, moves
         self.values = {call: sympy.Dummy(positive=True) for call in sympy.ordered(formula.atoms(AppliedUndef))}
         self._example = example | dict.fromkeys(self.values.values(), sympy.S.One)
 
@@ -79,22 +86,13 @@ class _Shape:
         sides = (seen,) if seen else (1, -1)
         return next((s for s in sides if self.prover.shows(Relation(sympy.S.Zero, "<=", s * value))), None)
 
-    def direction(self, formula: Expr) -> int | None:
-        by_parts = self._by_parts(formula)
-        return self._by_derivative(formula) if by_parts is None else by_parts
+    def direction(self, part: Expr) -> int | None:
+        found = self.by_parts(part)
+        if found is not None or part.has(AppliedUndef) or sympy.count_ops(part) > _MAX_OPERATIONS:
+            return found
+        return next((way for way in (1, -1) if self._moves(part, way).status == "holds"), None)
 
-    def _by_derivative(self, formula: Expr) -> int | None:
-        """Valid where the formula is smooth and, the other variables being fixed, the region is an interval."""
-        gaps = [r.left - r.right for r in self.region.relations]
-        interval = all(g.is_polynomial(self.variable) and not g.diff(self.variable).has(self.variable) for g in gaps)
-        smooth = all(
-            isinstance(call, sympy.log | sympy.exp) for call in formula.atoms(sympy.Function, sympy.Max, sympy.Min)
-        )
-        if not (interval and smooth and sympy.count_ops(formula) <= _MAX_OPERATIONS):
-            return None
-        return self.sign(sympy.factor_terms(sympy.together(formula.diff(self.variable))))
-
-    def _by_parts(self, formula: Expr) -> int | None:
+    def by_parts(self, formula: Expr) -> int | None:
         if formula == self.variable or not formula.has(self.variable):
             return int(formula == self.variable)
         moves = [self.direction(part) for part in formula.args]

@@ -15,7 +15,7 @@ from theory import ranges
 from theory.answers import Answer, EmptyRegion
 from theory.decide.domains import more_than_needed
 from theory.decide.orders import sums
-from theory.decide.orders.region import Region, apart, closing, has_whole_gap, spanning
+from theory.decide.orders.region import Region, apart, closing, has_whole_gap
 from theory.decide.orders.sides import Comparison
 from theory.decide.orders.solver import Solver
 from theory.decide.unknowns import Unknowns
@@ -34,6 +34,7 @@ from theory.formulas.conditions import (
 )
 from theory.formulas.hidden import hidden_terms, is_hidden, reading_from
 from theory.formulas.inert import plug_in
+from theory.formulas.intervals import as_bound, is_empty, spanning
 from theory.formulas.opaque import Quantity
 from theory.formulas.printing import render
 
@@ -133,7 +134,7 @@ class Question:
     @functools.cached_property
     def _relations(self) -> list[Relation]:
         """Those that are not the ends of a range, as the prover takes them."""
-        stated = [c for c in self.given if isinstance(c, Relation) and not ranges.as_bound(c)]
+        stated = [c for c in self.given if isinstance(c, Relation) and not as_bound(c)]
         relations = [*stated, *(need for condition in stated for need in lost_requirements(condition))]
         return [_as_inequality(relation) if relation.sign == "!=" else relation for relation in relations]
 
@@ -156,7 +157,7 @@ class Question:
                 yield variable
 
     def _on(self, region: Region, explained: bool) -> Answer:
-        if empty := next(filter(ranges.is_empty, region.ranges.values()), None):
+        if empty := next(filter(is_empty, region.ranges.values()), None):
             raise EmptyRegion(f"the region is empty: there is no positive {empty}")
         answer = self._decided(region, explained)
         if answer.status == "holds" and (need := self._taken_for_granted(region)):
@@ -185,10 +186,7 @@ class Question:
         spans = ranges.unrestricted(variable for symbol, variable in self.variables.items() if symbol in more)
         wider = replace(region, ranges={**region.ranges, **spans}).where(*self._doubtful)
         with suppress(EmptyRegion):
-            if (
-                not any(map(ranges.is_empty, spans.values()))
-                and (again := self._decided(wider, False)).status == "fails"
-            ):
+            if not any(map(is_empty, spans.values())) and (again := self._decided(wider, False)).status == "fails":
                 return again
         return answer.doubted(f"it may depend on {self._doubtful[0]}, but {_POSITIVE_ONLY}")
 
@@ -228,11 +226,11 @@ class Question:
         facts += self.unknowns.monotonicity(lambda need, known: self.solver.shows(need, region.where(*known)))
         facts = [fact for fact in facts if fact.formulas.free_symbols <= region.ranges.keys()]
         relation, *conditions = (r.changed(lambda x: plug_in(x, forms)) for r in (self.relation, *region.relations))
-        outside = [c for c in region.conditions() if not c.formulas.has(*totals.values())]  # not assuming the answer
+        outside = Region({}, tuple(c for c in region.conditions() if not c.formulas.has(*totals.values())))
         spans = {symbol: span for symbol, span in region.ranges.items() if symbol not in forms}
         region = replace(region, ranges=spans, relations=(*conditions, *facts))
         for total, symbol in totals.items():
-            if symbol in spans and not sums.has_no_negative_term(total, outside, self.solver.seconds):
+            if symbol in spans and not sums.has_no_negative_term(total, outside, self.solver):
                 return relation, region, f"a term of {symbol} may be negative or undefined; split the sum, or bound it"
         return relation, region, ""
 

@@ -16,7 +16,6 @@ from theory.decide.orders.paths import Path, PathFamily, T, families
 from theory.decide.orders.prover import Prover
 from theory.decide.orders.region import Region, closing
 from theory.decide.orders.screen import Screen
-from theory.decide.steps.refute import truth
 from theory.formulas import exact
 from theory.formulas.conditions import Range, Relation, requirements
 from theory.formulas.inert import built, plug_in
@@ -39,7 +38,7 @@ def find_point(region: Region, *, wide: bool = True) -> Path | None:
             inside &= np.abs(screen.log(variable)) < 1000
         for column, row in np.argwhere(inside.T)[:5]:
             point = {v: plug_in(x, {T: sympy.Integer(times[column])}) for v, x in family.path(row).items()}
-            if all(truth(relation.in_sympy, point) for relation in _with_requirements(region)):
+            if all(exact.is_met(relation.in_sympy, point) for relation in _with_requirements(region)):
                 return point
     return None
 

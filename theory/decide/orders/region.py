@@ -1,6 +1,6 @@
 """The points over which a ratio must stay bounded."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import sympy
@@ -59,14 +59,3 @@ def closing(
             if gap != 0 and exact.order(gap, sympy.S.One, {parameter: 100}) not in (0, 1):
                 found.append(apart(relation))
     return found
-
-
-def spanning(spans: Sequence[Range]) -> Range:
-    """The least range that contains these."""
-    hull = spans[0]
-    for span in spans[1:]:
-        if exact.order(span.low, hull.low) == -1 or (span.low == hull.low and not span.low_open):
-            hull = replace(hull, low=span.low, low_open=span.low_open)
-        if exact.order(span.high, hull.high) == 1 or (span.high == hull.high and not span.high_open):
-            hull = replace(hull, high=span.high, high_open=span.high_open)
-    return hull

@@ -1,4 +1,4 @@
-"""f = O(g) as an exact inequality, for the step prover: it can follow cancellation that linear facts cannot."""
+"""What is left to the step prover, which can follow cancellation and derivatives where linear facts cannot."""
 
 import sympy
 from sympy import Expr
@@ -6,24 +6,25 @@ from sympy import Expr
 from theory.answers import Answer
 from theory.decide.orders.region import Region
 from theory.decide.steps.decide import decide
+from theory.decide.steps.question import in_sympy
 from theory.formulas.conditions import Relation
 
 _FACTORS = (1, 16, 2**20)
 _DEEPEST = 4
 
 
+def exactly(claim: Relation, region: Region) -> Answer:
+    goal, *given = in_sympy((claim, *region.conditions()), region.whole)
+    return decide(goal, given, _DEEPEST)
+
+
 def as_a_step(f: Expr, g: Expr, region: Region) -> tuple[str, ...]:
     """An argument that 0 <= f <= c g and g > 0 on the region; empty if none was found."""
-    given = [condition.in_sympy for condition in region.conditions()]
-
-    def proof_of(claim: Relation) -> Answer:
-        return decide(claim.in_sympy, given, _DEEPEST)
-
+    signs = Relation(sympy.S.Zero, "<=", f), Relation(sympy.S.Zero, "<", g)
     for factor in _FACTORS:
-        if (proof := proof_of(Relation(f, "<=", factor * g))).status == "fails":
+        if (proof := exactly(Relation(f, "<=", factor * g), region)).status == "fails":
             continue
-        signs = map(proof_of, (Relation(sympy.S.Zero, "<=", f), Relation(sympy.S.Zero, "<", g)))
-        if proof.status == "holds" and all(sign.status == "holds" for sign in signs):
+        if proof.status == "holds" and all(exactly(sign, region).status == "holds" for sign in signs):
             return *proof.argument, f"so on the ranges, the ratio is at most {factor}"
         break
     return ()

@@ -1,15 +1,12 @@
 """What is known of a sum of powers or logarithms of its index, or of a geometric sum, between whole limits."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 
 import sympy
 from sympy import Expr
 
-from theory.answers import EmptyRegion
 from theory.decide.orders.region import Region
 from theory.decide.orders.solver import Solver
-from theory.decide.steps.question import decide_step
 from theory.formulas.conditions import Relation, formulas_of
 from theory.formulas.hidden import scaled_parts
 from theory.formulas.inert import substitute
@@ -95,14 +92,11 @@ def known_of(
     return forms, facts
 
 
-def has_no_negative_term(total: sympy.Sum, given: Iterable[Relation], seconds: float) -> bool:
+def has_no_negative_term(total: sympy.Sum, region: Region, solver: Solver) -> bool:
     apart = {index: sympy.Dummy(integer=True) for index in total.variables}
     term, limits = (substitute(part, apart) for part in (total.function, sympy.Tuple(*total.limits)))
     within = (end for index, low, high in limits for end in (Relation(low, "<=", index), Relation(index, "<=", high)))
-    hypotheses = [condition.in_sympy for condition in (*given, *within)]
-    with suppress(EmptyRegion):
-        return decide_step(sympy.Le(0, term, evaluate=False), hypotheses, seconds).status == "holds"
-    return True
+    return solver.shows(Relation(sympy.S.Zero, "<=", term), region.where(*within))
 
 
 def _scales(symbol: Expr, formula: Expr) -> bool:

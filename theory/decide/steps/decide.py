@@ -1,7 +1,7 @@
 """Decides one step. Runs in the child process of `theory.decide.deadline`."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import sympy
@@ -12,12 +12,13 @@ from theory.decide.steps import refute
 from theory.decide.steps.comparisons import Comparison, groups
 from theory.decide.steps.context import Context
 from theory.decide.steps.facts import Fact, denial
-from theory.decide.steps.goals import Goal, Plan
+from theory.decide.steps.goals import Goal
 from theory.decide.steps.obligations import context_of, converges, derived, keeps_sign, meets
 from theory.decide.steps.refute import Point
 from theory.decide.steps.samples import BITS, Draw, Sampler
-from theory.decide.steps.search import Derivation, Search, told
+from theory.decide.steps.search import TANGENTS, Derivation, Search, told
 from theory.decide.steps.smt import Problem
+from theory.formulas import exact
 from theory.formulas.algebra.functions import rebuilt
 from theory.formulas.algebra.reading import Reader, variable
 from theory.formulas.algebra.terms import ONE
@@ -25,8 +26,6 @@ from theory.ranges import signs
 
 UNDEFINED = "is defined; add a hypothesis under which it is"
 _ALLOWANCES = (2, 4, 6, 8, 11, 14, 18)
-_REFINEMENTS = 10
-_PINNED = Plan((), "bound log and exp by tangents at chosen points")
 _FOLDED = "sympy evaluated {} to {} before the prover saw it; write it as Le(a, b, evaluate=False)"
 
 
@@ -89,18 +88,17 @@ class _Decision:
             yield from self._near(draws)
         if problem.is_impossible():
             return
-        if (model := problem.model()) is not None:
-            yield refute.point_of(model, self.symbols)
+        yield from self._solution(problem)
         for draws, _ in self.sampler.points(40)[:12]:
             yield from self._near(draws)
-        yield from self._models(problem)
+        solutions: list[Point] = []
+        self._is_impossible(problem, 1, solutions.append)
+        yield from solutions
 
     def _is_empty(self) -> bool:
-        context = self.context
-        problem = Problem(context.facts, context.choices)
-        if problem.is_impossible(effort=10) or self._is_refined_away(problem):
+        if self._is_impossible(Problem(self.context.facts, self.context.choices), 10, self._test):
             return True
-        return Search().prove(Goal(context, -ONE), _ALLOWANCES[3]) is not None
+        return Search().prove(Goal(self.context, -ONE), _ALLOWANCES[3]) is not None
 
     def _derivation(self, clause: list[Comparison], deepest: int) -> Derivation | None:
         """Cheap attempts at a proof and at a counterexample come first."""
@@ -110,19 +108,19 @@ class _Decision:
             term.of_kind("log", "exp", "power", "gamma", "sum")
             for term in (*self.context.terms, *(comparison.fact.term for comparison in clause))
         )
-        by_z3 = [] if is_polynomial else [_PINNED]
-        if self._by_z3(clause, effort=1, rounds=4):
+        by_z3 = [] if is_polynomial else [TANGENTS]
+        if self._by_z3(clause, effort=1):
             return by_z3
         self._look(clause, thorough=False)
         for allowance in (x for x in _ALLOWANCES if x <= deepest):
             if (found := self._attempt(clause, allowance)) is not None:
                 return found
-            if allowance == _ALLOWANCES[1] and self._by_z3(clause, effort=10 if is_polynomial else 1):
-                return by_z3
             if allowance == _ALLOWANCES[1]:
+                if is_polynomial and self._by_z3(clause, effort=10):
+                    return by_z3
                 self._look(clause, thorough=True)
                 self._look_at_sums(clause)
-        return by_z3 if deepest == _ALLOWANCES[-1] and self._by_z3(clause, effort=40) else None
+        return by_z3 if deepest == _ALLOWANCES[-1] and self._by_z3(clause, effort=40 if is_polynomial else 2) else None
 
     def _attempt(self, clause: list[Comparison], allowance: int) -> Derivation | None:
         with contextlib.suppress(ArithmeticError):
@@ -142,43 +140,41 @@ class _Decision:
                 return False
         return True
 
-    def _by_z3(self, clause: list[Comparison], effort: int, rounds: int = _REFINEMENTS) -> bool:
-        """The whole clause at once, with z3 told more wherever it proposes a point that is no counterexample."""
+    def _by_z3(self, clause: list[Comparison], effort: int) -> bool:
+        """The whole clause at once. Each solution of its denial is tried as a counterexample."""
         if any(c.infinite or any(need.within for need in c.needs) for c in clause):
             return False
         denials = [denial(way) for comparison in clause for way in comparison.ways(assumed=False)]
         problem = Problem(self.context.facts, (*self.context.choices, *denials))
-        if self._is_refined_away(problem, effort, rounds, testing=True):
+        if self._is_impossible(problem, effort, self._test):
             return True
         # That may have found only points at which the claim is undefined.
         for comparison in clause if len(clause) == 1 and self.obstacle else ():
             for *needs, fact in comparison.ways(assumed=False):
                 problem = Problem((*self.context.facts, *needs, fact.negated()), self.context.choices)
-                self._is_refined_away(problem, testing=True)
+                self._is_impossible(problem, 1, self._test)
         return False
 
-    def _is_refined_away(
-        self, problem: Problem, effort: int = 1, rounds: int = _REFINEMENTS, *, testing: bool = False
-    ) -> bool:
-        for point in self._models(problem, effort, rounds):
-            if testing:
-                self._test(point)
-        return problem.was_impossible
+    def _is_impossible(self, problem: Problem, effort: int, heed: Callable[[Point], None]) -> bool:
+        """z3 is told more for as long as it finds a solution: first the tangents, and then what is whole."""
 
-    def _models(self, problem: Problem, effort: int = 1, rounds: int = _REFINEMENTS) -> Iterator[Point]:
-        whole = any(symbol.is_integer for symbol in self.symbols) and effort > 1
-        for attempt in range(rounds):
-            if problem.is_impossible(effort=effort) or (model := problem.model()) is None:
-                break
-            yield refute.point_of(model, self.symbols)
-            if problem.is_exact:
-                whole = any(symbol.is_integer for symbol in self.symbols)
-                break
-            problem.pin(model) if attempt else problem.add_tangents()
-        if whole and not problem.was_impossible:
-            problem.is_impossible(effort=effort, whole=True)
-            if (model := problem.model()) is not None:
-                yield refute.point_of(model, self.symbols)
+        def check(*, whole: bool = False) -> bool:
+            is_impossible = problem.is_impossible(effort=effort, whole=whole)
+            for point in self._solution(problem):
+                heed(point)
+            return is_impossible
+
+        if check():
+            return True
+        if not problem.is_exact and problem.model() is not None:
+            problem.add_tangents()
+            if check():
+                return True
+        is_worth_it = problem.is_exact or effort > 1
+        return is_worth_it and any(symbol.is_integer for symbol in self.symbols) and check(whole=True)
+
+    def _solution(self, problem: Problem) -> list[Point]:
+        return [] if (model := problem.model()) is None else [refute.point_of(model, self.symbols)]
 
     def _look(self, clause: list[Comparison], *, thorough: bool) -> None:
         sides = [(c.larger, c.smaller) for c in clause] + [(c.smaller, c.larger) for c in clause if c.fact.sign == "="]
@@ -198,7 +194,7 @@ class _Decision:
         return (refute.point_of(values, self.symbols) for values in refute.exactly(self.sampler, draws))
 
     def _test(self, point: Point) -> None:
-        if refute.truth(self.claim, point) is False and refute.satisfies(point, self.given):
+        if exact.is_met(sympy.Not(self.claim, evaluate=False), point) and refute.satisfies(point, self.given):
             raise _Refuted(point)
 
     def _look_at_sums(self, clause: list[Comparison]) -> None:

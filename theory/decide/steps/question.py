@@ -17,6 +17,7 @@ from theory import ranges
 from theory.answers import Answer, EmptyRegion, listed
 from theory.decide.deadline import OutOfTime, run_within
 from theory.decide.domains import lost_domain
+from theory.decide.steps.decide import decide
 from theory.decide.unknowns import Unknowns
 from theory.formulas import exact
 from theory.formulas.conditions import (
@@ -38,18 +39,19 @@ from theory.formulas.printing import render
 
 
 @dataclass(frozen=True)
-class _Setting:
+class Setting:
+    """Hypotheses for the prover, and its time limit."""
+
     given: tuple[Claim, ...]
     whole: frozenset[Expr]
     seconds: float
 
-    def where(self, more: Iterable[Claim]) -> "_Setting":
+    def where(self, more: Iterable[Claim]) -> "Setting":
         return replace(self, given=(*self.given, *more))
 
     def decide(self, claim: Claim) -> Answer:
-        symbols = {x: type(x)(x.name, **x.assumptions0 | {"integer": True}) for x in self.whole}
         try:
-            goal, *given = (substitute(part.in_sympy, symbols) for part in (claim, *self.given))
+            goal, *given = in_sympy((claim, *self.given), self.whole)
         except TypeError:  # sympy refuses to compare what is not real
             return Answer("unknown", reason="a side is not defined under these conditions")
         return decide_step(goal, given, self.seconds)
@@ -64,18 +66,17 @@ class _Setting:
         return None
 
 
+def in_sympy(claims: Iterable[Claim], whole: frozenset[Expr]) -> list[sympy.Basic]:
+    symbols = {x: type(x)(x.name, **x.assumptions0 | {"integer": True}) for x in whole}
+    return [substitute(claim.in_sympy, symbols) for claim in claims]
+
+
 def decide_step(claim: sympy.Basic, given: Sequence[sympy.Basic], seconds: float) -> Answer:
     """The prover itself. It assumes nothing beyond the hypotheses and what sympy was told of the symbols."""
     try:
-        return run_within(seconds, _in_child, claim, tuple(given))
+        return run_within(seconds, decide, claim, tuple(given))
     except OutOfTime as error:
         return Answer("unknown", reason=f"{error}; allow more seconds, or split the step in two")
-
-
-def _in_child(claim: sympy.Basic, given: tuple[sympy.Basic, ...]) -> Answer:
-    from theory.decide.steps.decide import decide  # only the child process pays for importing z3
-
-    return decide(claim, given)
 
 
 def decide_exactly(relation: Claim, given: Sequence[Condition], seconds: float) -> Answer:
@@ -88,7 +89,7 @@ def decide_exactly(relation: Claim, given: Sequence[Condition], seconds: float) 
     stated: tuple[Claim, ...] = (*relations_of(conditions), *(c for c in conditions if isinstance(c, Compound)))
     implied = (need for condition in relations_of(conditions) for need in lost_domain(condition))
     whole = frozenset(symbol for symbol, variable in variables.items() if variable.whole)
-    setting = _Setting((*stated, *implied, *assumed), whole, seconds)
+    setting = Setting((*stated, *implied, *assumed), whole, seconds)
     facts = unknowns.monotonicity(functools.cache(lambda need, known: setting.where(known).shows(need)))
 
     region = [str(c) for c in conditions if not isinstance(c, Constant) and not _says_nothing(c)]
@@ -129,7 +130,7 @@ def _as_claimed(claim: Claim) -> str:
 @dataclass(frozen=True)
 class _Question:
     goal: Claim
-    setting: _Setting
+    setting: Setting
     variables: Mapping[Expr, ranges.Variable]
     unknowns: Unknowns
     conditions: Sequence[Condition]
@@ -175,7 +176,7 @@ class _Question:
         doubt = f"it is false{_at(example)}, which may not be meant; give the range of {names}"
         return Answer("unknown", reason=doubt, witness=example.witness)
 
-    def _on_whole_counts(self, answer: Answer, setting: _Setting) -> Answer:
+    def _on_whole_counts(self, answer: Answer, setting: Setting) -> Answer:
         counts = [x for x, variable in self.variables.items() if variable.seems_whole and x.name in answer.witness]
         if not (broken := [x.name for x in counts if not answer.witness[x.name].is_Integer]):
             return answer

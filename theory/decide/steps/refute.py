@@ -21,7 +21,7 @@ from theory.formulas.algebra.balls import Values, ball
 from theory.formulas.algebra.calculus import derivative, is_smooth
 from theory.formulas.algebra.functions import by_shape, rebuilt
 from theory.formulas.algebra.reading import variable, written
-from theory.formulas.algebra.terms import Atom, Term, Undefined, constant
+from theory.formulas.algebra.terms import Atom, Term, constant
 
 Point = dict[sympy.Symbol, sympy.Expr]
 Sides = tuple[Term, Term]  # the first is claimed to be the larger
@@ -36,14 +36,7 @@ def satisfies(point: Point, conditions: Sequence[sympy.Basic]) -> bool:
         return False
     if any(symbol.is_rational or symbol.is_algebraic for symbol, value in point.items() if not value.is_Rational):
         return False
-    return all(truth(condition, point) is True for condition in conditions)
-
-
-def truth(condition: sympy.Basic, point: Point) -> bool | None:
-    try:
-        return exact.truth(condition, point)
-    except Undefined:
-        return None
+    return all(exact.is_met(condition, point) for condition in conditions)
 
 
 def point_of(values: Mapping[Atom, Fraction | Term], symbols: Sequence[sympy.Symbol]) -> Point:

@@ -13,7 +13,7 @@ from theory.formulas.algebra.reading import written
 Derivation = list[Plan]  # each plan, before those for its goals
 _MOST_GOALS = 700
 _LONGEST_TERM = 6_000  # characters of its key
-_TANGENTS = Plan((), "bound log and exp by their tangents")
+TANGENTS = Plan((), "bound log and exp by their tangents")
 
 
 class Search:
@@ -101,7 +101,7 @@ def directly(goal: Goal) -> Derivation | None:
     if problem.is_exact:
         return None
     problem.add_tangents()
-    return [_TANGENTS] if problem.is_impossible(brief=True) else None
+    return [TANGENTS] if problem.is_impossible(brief=True) else None
 
 
 def told(derivation: Derivation, most: int = 4) -> str:

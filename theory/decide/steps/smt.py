@@ -5,14 +5,14 @@ therefore carries over to the real functions; a solution may not.
 """
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from fractions import Fraction
 
 import z3
-from flint import arb, ctx
+from flint import ctx
 
 from theory.decide.steps.facts import Choice, Fact
-from theory.formulas.algebra.balls import Values, ball
+from theory.formulas.algebra.balls import Values
 from theory.formulas.algebra.functions import exp, log
 from theory.formulas.algebra.terms import Atom, Rational, Term, constant, in_smt, total
 from theory.formulas.exact import around, fraction
@@ -34,9 +34,8 @@ class Problem:
         self._wholes: list[str] = []
         self._logs: dict[Term, tuple[str, str]] = {}  # each argument, as text, with the unknown for its logarithm
         self._exps: dict[Term, tuple[str, str]] = {}
-        self._floors: dict[Term, tuple[str, str]] = {}
+        self._rounds = False
         self._solver: z3.Solver | None = None
-        self.was_impossible = False
         facts = list(facts)
         for fact in facts:
             self._state(self._fact(fact))
@@ -48,7 +47,7 @@ class Problem:
     @property
     def is_exact(self) -> bool:
         """Is a solution a real one, as far as logarithms and exponentials go?"""
-        return not (self._logs or self._exps or self._floors)
+        return not (self._logs or self._exps or self._rounds)
 
     def is_impossible(self, *, brief: bool = False, effort: int = 1, whole: bool = False) -> bool:
         """`whole` tells z3 which unknowns are whole numbers, which takes the problem out of what it always decides."""
@@ -61,8 +60,7 @@ class Problem:
         answer = solver.check()
         if answer != z3.sat:
             self._solver = None
-        self.was_impossible = bool(answer == z3.unsat)
-        return self.was_impossible
+        return bool(answer == z3.unsat)
 
     def model(self) -> Model | None:
         """The solution that the last check found, if any."""
@@ -78,25 +76,6 @@ class Problem:
             self._state(f"(=> (and (> {x} 0) (> {u} 0)) (<= (* {u} (- {y} {v})) (- {x} {u})))")
         for (x, y), (u, v) in itertools.permutations([("0", "1"), *self._exps.values()][: _MOST_PAIRED + 1], 2):
             self._state(f"(>= {y} (* {v} (+ 1 (- {x} {u}))))")
-
-    def pin(self, point: Mapping[Atom, Fraction]) -> None:
-        """Pin each log, exp and rounding down around a point where z3 misjudged it."""
-        values = Values({atom: ball(value) for atom, value in point.items()})
-        for table, function in ((self._logs, arb.log), (self._exps, arb.exp), (self._floors, arb.floor)):
-            for argument, (x, y) in table.items():
-                if not 1e-100 < abs(value := values.of(argument)) < (200 if table is self._exps else 1e100):
-                    continue
-                at = Fraction(f"{float(fraction(value.mid())):.6g}")
-                if not (image := function(ball(at))).is_finite():
-                    continue
-                x0, low, high = map(in_smt, (at, *around(image, 40)))
-                rising = f"(=> (>= {x} {x0}) (>= {y} {low})) (=> (<= {x} {x0}) (<= {y} {high}))"
-                if table is self._logs:
-                    self._state(f"(=> (> {x} 0) (and {rising} (<= (* {x0} (- {y} {high})) (- {x} {x0}))))")
-                elif table is self._exps:
-                    self._state(f"(and {rising} (or (< (- {x} {x0}) (- 1)) (>= {y} (* {low} (+ 1 (- {x} {x0}))))))")
-                else:
-                    self._state(f"(or (<= {y} {in_smt(at // 1)}) (>= {y} {in_smt(at // 1 + 1)}))")
 
     def _order(self, facts: list[Fact]) -> None:
         """log and exp increase. That compares each with the others, and with the numbers that bound its argument."""
@@ -179,7 +158,7 @@ class Problem:
         elif atom.kind == "max":
             self._state(f"(and (>= {y} {x}) (>= {y} {others[0]}) (or (= {y} {x}) (= {y} {others[0]})))")
         elif atom.kind == "floor":
-            self._floors[atom.args[0]] = x, y
+            self._rounds = True
             self._state(f"(and (<= {y} {x}) (< {x} (+ {y} 1)))")
             for whole in map(in_smt, (-1, 0, 1)):
                 self._state(f"(or (>= {y} {whole}) (<= {y} (- {whole} 1)))")

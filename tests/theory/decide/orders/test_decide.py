@@ -27,7 +27,7 @@ def test_a_near_miss_does_not_get_the_wrong_answer(f, g, given, soft, wrong):
 
 
 def status(f, g, given=(), soft=False):
-    return decide(*posed(f, g, given), soft, explain_until=0).status
+    return decide(*posed(f, g, given), soft, explain_within=0).status
 
 
 @pytest.mark.parametrize(

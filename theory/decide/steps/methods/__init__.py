@@ -41,7 +41,6 @@ METHODS: tuple[tuple[Method, int], ...] = (
     (telescoping.compare, 2),
     (monotonicity.to_an_end, 2),
     (monotonicity.to_a_turning_point, 2),
-    (factors.one_by_one, 1),
     (logarithms.isolate, 1),
     (roots.square, 2),
     (intervals.bisect, 2),

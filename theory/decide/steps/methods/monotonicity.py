@@ -66,7 +66,8 @@ def _falling_to(goal: Goal, variable: Atom, end: Term | None, side: int) -> Iter
     """For an end that the context puts below the variable (side 1) or above it (-1)."""
     near, far = [] if end is None else [end], [x.value for x in goal.context.ends(variable, -side)]
     with contextlib.suppress(ArithmeticError):
-        segment = Segment(goal, variable, *(near, far)[::side])
+        lows, highs = (near, far)[::side]
+        segment = Segment(goal, variable, lows, highs, side)
         if not (at_end := segment.at(end, side, False))[-1].is_plausible():
             return
         if (smooth := segment.smoothness()) is None:

@@ -5,11 +5,12 @@
 of `deadline`.
 """
 
+import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from theory.answers import Answer
-from theory.decide.cases.question import question_of
+from theory.decide.cases.question import Question, question_of
 from theory.decide.orders.question import decide_order, is_order
 from theory.decide.steps.decide import UNDEFINED
 from theory.decide.steps.question import decide_exactly
@@ -40,13 +41,12 @@ def ask(
     """
     require_time_limit(seconds)
     given = bearing_on(relation, given)
-    seen = bearing_on_variables(relation, given)
-    unseen = [one for one in given if _says_more(one, seen)]
+    seen = bearing_on_variables(relation, given)  # what the provers can take from the conditions
     if isinstance(relation, Relation) and is_order(relation):
         if not proofs:
             return Answer("unknown", reason="small cases say nothing of a hidden constant")
-        answer = decide_order(relation, seen, seconds, explained=explained)
-        return _unless_described(answer, given)
+        return _unless_described(decide_order(relation, seen, seconds, explained=explained), given)
+    by_proof = functools.partial(decide_exactly, relation, seen, seconds)
     try:
         question = question_of(relation, given, refute=refute) if cases or not all(map(is_plain, given)) else None
     except ValueError as error:
@@ -54,21 +54,28 @@ def ask(
             return Answer("unknown", reason=str(error))
         question = None
     if question is None:
-        return decide_exactly(relation, seen, seconds)
+        return by_proof()
     names = {stem_of(x.name) for x in formulas_of([relation, *seen]).free_symbols if not isinstance(x, Quantity)}
     if not proofs or has_only_structure(relation) or names & question.beyond_numbers:
         return question.decide().answer if cases else Answer("unknown", reason="only small cases can read it")
     if not cases:
-        return _unless_described(decide_exactly(relation, seen, seconds), given)
-    if unseen:  # the prover's counterexample may break a condition that it has not understood
-        trial = question.decide()
-        if trial.is_doubtful:
-            return trial.answer
-        proved = decide_exactly(relation, seen, seconds)
-        if proved.status == "holds":
-            return proved
-        return question.decide(proved.witness).answer if proved.witness else trial.answer
-    if (proved := decide_exactly(relation, seen, seconds)).status != "unknown":
+        return _unless_described(by_proof(), given)
+    if any(_says_more(one, seen) for one in given):
+        return _cases_first(question, by_proof)
+    return _proof_first(relation, question, by_proof())
+
+
+def _cases_first(question: Question, by_proof: Callable[[], Answer]) -> Answer:
+    """For conditions that the prover understands only in part, so that its counterexample may break one."""
+    if (trial := question.decide()).is_doubtful:
+        return trial.answer
+    if (proved := by_proof()).status == "holds":
+        return proved
+    return question.decide(proved.witness).answer if proved.witness else trial.answer
+
+
+def _proof_first(relation: Claim, question: Question, proved: Answer) -> Answer:
+    if proved.status != "unknown":
         return proved
     if is_plain(relation) and proved.witness:  # it is false or undefined somewhere, so testing could only mislead
         return proved

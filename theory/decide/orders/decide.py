@@ -1,8 +1,10 @@
 """Decides one question f = O(g). This runs in the child process, under the time limit."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
 import sympy
 from sympy import Expr, log
@@ -132,7 +134,7 @@ def _report(obstacle: _Obstacle, region: Region) -> Answer:
     return Answer("unknown", reason=reason, witness={variable.name: value for variable, value in point.items()})
 
 
-def shown(point: Path) -> str:
+def shown(point: Mapping[Any, Expr]) -> str:
     return ", ".join(f"{variable} = {render(value)}" for variable, value in point.items())
 
 

@@ -1,6 +1,6 @@
 """What is known of a sum of powers or logarithms of its index, or of a geometric sum, between whole limits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import sympy
 from sympy import Expr
@@ -41,13 +41,13 @@ def enclosure(total: sympy.Sum) -> tuple[Expr, Expr] | None:
     return lower, upper
 
 
-def order(total: sympy.Sum) -> Expr | None:
+def order(total: sympy.Sum, is_positive: Callable[[Expr], bool]) -> Expr | None:
     """A formula within a constant factor of a sum of positive multiples of powers."""
     index, low, high = total.limits[0]
     terms = []
     for factor, part in _terms(total):
         base, power = part.as_base_exp() if part != 1 else (index, sympy.S.Zero)
-        if not (base == index and power.is_Rational and factor.is_positive and low > 0):
+        if not (base == index and power.is_Rational and low > 0 and is_positive(factor)):
             return None
         terms.append(factor * (high ** (power + 1) if power > -1 else 1 + sympy.log(high) if power == -1 else 1))
     return sympy.Add(*terms)
@@ -74,6 +74,10 @@ def known_of(
     `totals` has each sum's variable, and `question` the claim before the conditions. A closed form is right for an
     empty sum too. An order or a bound by an integral is not.
     """
+
+    def is_positive(factor: Expr) -> bool:
+        return bool(factor.is_positive) or solver.shows(Relation(sympy.S.Zero, "<", factor), region)
+
     forms, facts = {}, []
     claim, conditions = question[0], formulas_of(question[1:])
     for total, symbol in totals.items():
@@ -85,7 +89,7 @@ def known_of(
             forms[symbol] = ends[0]
         elif solver.shows(Relation(low, "<=", high), region):
             only_scales = all(_scales(symbol, side) for side in claim.formulas) and not conditions.has(symbol)
-            if only_scales and (form := order(total)) is not None:
+            if only_scales and (form := order(total, is_positive)) is not None:
                 forms[symbol] = form
             elif ends:
                 facts += [Relation(ends[0], "<=", symbol), Relation(symbol, "<=", ends[1])]

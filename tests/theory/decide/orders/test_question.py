@@ -37,6 +37,7 @@ def test_a_function_is_not_read_as_a_product(text):
         (r"\sum_{i=1}^n i^2", "n^2", [], "fails"),
         (r"\sum_{i=1}^n 1/i", r"\Theta(\log n)", [], "holds"),
         (r"\sum_{t=1}^T \frac{d}{\sqrt{t}}", r"d\log T", [], "fails"),
+        (r"\sum_{t=1}^T \log(T/\delta)/t", r"\Theta(\log(T) \log(T/\delta))", [], "holds"),
         (r"\sum_{i=0}^k 2^i", r"\Theta(2^k)", [], "holds"),
         (r"\sum_i \Delta_i", "1", [], "unknown"),
         ("k", r"k + \sum_{k=1}^n \log(k)/k", [], "holds"),

@@ -101,7 +101,14 @@ def near_misses():
     return [step for step, _ in steps("steps.txt", pick)]
 
 
-@pytest.mark.parametrize("step", [*(false_step(seed + 10**6) for seed in SEEDS[::2]), *near_misses()])
+def beyond_a_hypothesis():
+    """The margin is 0 at x = 0 and rises where the hypothesis holds, but the way from there to 0 leads out of that."""
+    return [Step("", (x > 0, x + x**3 >= 3), Le(2 * x, x**2, evaluate=False))]
+
+
+@pytest.mark.parametrize(
+    "step", [*(false_step(seed + 10**6) for seed in SEEDS[::2]), *near_misses(), *beyond_a_hypothesis()]
+)
 def test_the_methods_prove_no_false_step_when_no_sample_stops_them(step, monkeypatch):
     monkeypatch.setattr(goals.Goal, "is_plausible", lambda _: True)
     monkeypatch.setattr(search, "_MOST_GOALS", 30)

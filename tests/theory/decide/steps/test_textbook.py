@@ -25,6 +25,13 @@ def test_a_labelled_step_is_decided(step, true):
     [
         ("x in [0, 1]; s in (-oo, oo)", "exp(s*x) <= 1 + (exp(s) - 1)*x", "exp(s*x) <= 1 + s*x", ""),
         ("x in (-oo, 1.79]", "exp(x) <= 1 + x + x**2", "exp(x) <= 1 + x + 0.99*x**2", "cut the range"),
+        (
+            "p in (0, 1); q in (0, 1); c in (0, oo); p*log(p/q) + (1-p)*log((1-p)/(1-q)) <= c",
+            "q <= p + sqrt(2*p*c) + 2*c",
+            "q <= p + sqrt(2*p*c) + c/2",
+            "contraposition",
+        ),
+        ("p in (0, 1)", "p*log(p) + (1-p)*log(1-p) >= -log(4)*sqrt(p*(1-p))", "p*log(p) >= -sqrt(p*(1-p))/2", ""),
         ("x in (0, oo)", "x*log(x) >= -1/E", "x*log(x) > -1/E", ""),
         ("n whole; k whole; 1 <= k; k <= n", "binomial(n, k) <= n**k", "binomial(n, k) <= (2*n/k)**k", "Stirling"),
         ("T in [1, oo)", "Sum(1/t, (t, 1, T)) <= 1 + log(T)", "Sum(1/t, (t, 1, T)) >= 0.6 + log(T)", "induct"),

@@ -10,7 +10,7 @@ import sympy
 
 from theory import Bound, Step, compare, prove
 from theory.decide import ask
-from theory.decide.orders.question import Question
+from theory.decide.orders.question import OrderQuestion
 from theory.decide.orders.solver import Solver
 from theory.formulas.reading.bounds import read_bounds
 from theory.formulas.reading.conditions import read_conditions
@@ -43,7 +43,7 @@ from theory.symbols import d, eps
     ],
 )
 def test_the_readings_of_a_variable_in_a_comparison(name, given, readings):
-    regions = Question(*read_bounds(name, "1", given, "O"), Solver(120)).regions()
+    regions = OrderQuestion(*read_bounds(name, "1", given, "O"), Solver(120)).regions()
     assert [region.describe()[0].removesuffix(" integer") for region in regions] == [f"{name} in {r}" for r in readings]
 
 

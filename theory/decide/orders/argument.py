@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 import sympy
 from sympy import Expr
 
+from theory.decide.orders.parts import LinearFact
 from theory.decide.orders.paths import families
 from theory.decide.orders.prover import Prover
 from theory.decide.orders.refuter import suggestions
-from theory.decide.orders.terms import Fact
 from theory.formulas.conditions import Relation
 from theory.formulas.printing import render
 from theory.formulas.rewriting import summands
@@ -40,7 +40,7 @@ def explain(prover: Prover, f: Expr, g: Expr) -> tuple[str, ...]:
     return (*reasons, *([] if brief else _term_by_term(prover, f, g)), conclusion)
 
 
-def _sentence(prover: Prover, fact: Fact) -> str:
+def _sentence(prover: Prover, fact: LinearFact) -> str:
     if isinstance(fact.says, str):
         return fact.says
     left, right = fact.says.left, fact.says.right

@@ -5,12 +5,12 @@ from fractions import Fraction
 import sympy
 from sympy import Expr
 
-from theory.decide.orders.linear import Atom, Linear, implies, total
-from theory.decide.orders.terms import FactBook, Term
+from theory.decide.orders.linear import Constraint, Linear, implies, total
+from theory.decide.orders.parts import FactBook, Part
 from theory.formulas import rewriting
 
 
-def factorial(facts: FactBook, formula: Expr) -> Term:
+def factorial(facts: FactBook, formula: Expr) -> Part:
     """x! is Gamma(x + 1), for x >= 0."""
     x, term = facts.link(formula.args[0]), facts.opaque(formula, 1)
     # x + 1 is positive where x is zero, and log x! = (x + 1/2) log(x + 1) - x + r with -0.09 < r <= 0.
@@ -23,7 +23,7 @@ def factorial(facts: FactBook, formula: Expr) -> Term:
     return term
 
 
-def binomial(facts: FactBook, formula: Expr) -> Term:
+def binomial(facts: FactBook, formula: Expr) -> Part:
     """For real 0 <= k <= n, through the gamma function."""
     (n, k), term = formula.args, facts.opaque(formula, 1)
     top, bottom = facts.link(n), facts.link(k)
@@ -48,7 +48,7 @@ def binomial(facts: FactBook, formula: Expr) -> Term:
     return term
 
 
-def near_zero(facts: FactBook, term: Term) -> None:
+def near_zero(facts: FactBook, term: Part) -> None:
     """The second-order terms of c log(1 + u) and of exp(u), for when the first-order terms cancel."""
     formula = term.formula
     for factor in sympy.Mul.make_args(formula):
@@ -68,7 +68,7 @@ def near_zero(facts: FactBook, term: Term) -> None:
         _remainder(facts, [], u, gap, facts.link(u**2).value, "exp(u) - 1 - u")
 
 
-def _remainder(facts: FactBook, premises: list[Atom], u: Expr, gap: Linear, square: Linear, name: str) -> None:
+def _remainder(facts: FactBook, premises: list[Constraint], u: Expr, gap: Linear, square: Linear, name: str) -> None:
     small = [*premises, *(facts.link(u).value * s <= Fraction(1, 2) for s in (1, -1))]
     between = implies(small, gap >= square * Fraction(3, 8), gap <= square * Fraction(4, 5))
     facts.state(between, f"{name} is within a constant of u^2 for small u")

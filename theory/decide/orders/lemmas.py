@@ -14,8 +14,8 @@ import sympy
 from flint import fmpq
 
 from theory.decide.orders.facts import Facts
-from theory.decide.orders.linear import Atom, Linear, Number, enclose, implies
-from theory.decide.orders.terms import Fact, Term
+from theory.decide.orders.linear import Constraint, Linear, Number, enclose, implies
+from theory.decide.orders.parts import LinearFact, Part
 from theory.formulas.conditions import Relation
 from theory.formulas.printing import render
 
@@ -45,7 +45,7 @@ _PER_ROUND = 40
 class _Seen:
     """A term as the model has it."""
 
-    term: Term
+    term: Part
     sign: int
     magnitude: fmpq
     size: fmpq
@@ -59,7 +59,7 @@ class _Landmark(NamedTuple):
     log: fmpq
 
 
-class Lemmas:
+class LogLemmas:
     def __init__(self, facts: Facts, *, far: bool = True) -> None:
         self.facts, self.levels = facts, [*_LEVELS, *_FAR_LEVELS] if far else _LEVELS
         # Any number would be sound. This one exceeds every level, so "beyond it" acts as "unbounded".
@@ -68,7 +68,7 @@ class Lemmas:
         self.logs = {number: facts.log_of(number) for number in numbers}
         self.one = facts.term(sympy.S.One)
 
-    def broken_by(self, model: Sequence[Number | fmpq]) -> list[Fact]:
+    def broken_by(self, model: Sequence[Number | fmpq]) -> list[LinearFact]:
         values = [_fast(value) for value in model]
 
         def at(form: Linear) -> fmpq:
@@ -90,7 +90,7 @@ class Lemmas:
                 break
         return found
 
-    def _alone(self, one: _Seen, levels: list[_Landmark], tangents: list[_Landmark]) -> Iterator[Fact]:
+    def _alone(self, one: _Seen, levels: list[_Landmark], tangents: list[_Landmark]) -> Iterator[LinearFact]:
         term, premise = one.term, one.term.signed(one.sign)
         for level, value, log in levels:
             if _disagree(one.magnitude, value, one.size, log):
@@ -103,17 +103,17 @@ class Lemmas:
             if one.size > one.magnitude / value + log - 1:
                 rule = "log x <= x - 1" if point == 1 else "log x grows more slowly than any power of x"
                 tangent = term.size <= magnitude * (1 / point) + self.logs[point] - 1
-                yield Fact(implies(premise, tangent), f"{rule}, at x = {_rendered(term.formula, one.sign)}")
+                yield LinearFact(implies(premise, tangent), f"{rule}, at x = {_rendered(term.formula, one.sign)}")
                 break
         for low, high, slope, height in _CHORDS:
             on_it = _fast(low) <= one.magnitude <= _fast(high)
             if on_it and one.size < one.magnitude * _fast(slope) + _fast(height):
                 says = f"log x lies above its chords, at x = {_rendered(term.formula, one.sign)}"
-                yield Fact(
+                yield LinearFact(
                     implies([magnitude >= low, magnitude <= high], term.size >= magnitude * slope + height), says
                 )
 
-    def _in_pairs(self, seen: list[_Seen], ratios: list[_Landmark]) -> Iterator[Fact]:
+    def _in_pairs(self, seen: list[_Seen], ratios: list[_Landmark]) -> Iterator[LinearFact]:
         seen = sorted(seen, key=lambda one: (one.size, one.magnitude))
         scaled = [[(ratio, one.magnitude * value, one.size + log) for ratio, value, log in ratios] for one in seen]
         for distance in range(1, len(seen)):  # neighbours first: the rest often follows from them
@@ -123,18 +123,18 @@ class Lemmas:
                         yield self._order(one, other, ratio)
                         break
 
-    def _order(self, one: _Seen, other: _Seen, ratio: Fraction) -> Fact:
+    def _order(self, one: _Seen, other: _Seen, ratio: Fraction) -> LinearFact:
         """a - r b and log a - log r - log b have the same sign."""
         premises = [*one.term.signed(one.sign), *other.term.signed(other.sign)]
         values = one.term.value * one.sign - other.term.value * (other.sign * ratio)
         sizes = one.term.size - other.term.size - self.logs[ratio]
         clauses = []
         for sign in ("<", "<=", ">", ">="):
-            clauses += implies([*premises, Atom(values, sign)], Atom(sizes, sign))
+            clauses += implies([*premises, Constraint(values, sign)], Constraint(sizes, sign))
         if other.term is self.one:
-            return Fact(clauses)
+            return LinearFact(clauses)
         left, right = one.term.formula * one.sign, other.term.formula * other.sign
-        return Fact(clauses, Relation(left * ratio.denominator, "<=", right * ratio.numerator))
+        return LinearFact(clauses, Relation(left * ratio.denominator, "<=", right * ratio.numerator))
 
 
 def _fast(number: Number | fmpq) -> fmpq:

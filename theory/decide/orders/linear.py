@@ -34,20 +34,20 @@ class Linear:
     def __sub__(self, other: "Linear | Number") -> "Linear":
         return self + other * -1
 
-    def __le__(self, other: "Linear | Number") -> "Atom":
-        return Atom(self - other, "<=")
+    def __le__(self, other: "Linear | Number") -> "Constraint":
+        return Constraint(self - other, "<=")
 
-    def __lt__(self, other: "Linear | Number") -> "Atom":
-        return Atom(self - other, "<")
+    def __lt__(self, other: "Linear | Number") -> "Constraint":
+        return Constraint(self - other, "<")
 
-    def __ge__(self, other: "Linear | Number") -> "Atom":
-        return Atom(self - other, ">=")
+    def __ge__(self, other: "Linear | Number") -> "Constraint":
+        return Constraint(self - other, ">=")
 
-    def __gt__(self, other: "Linear | Number") -> "Atom":
-        return Atom(self - other, ">")
+    def __gt__(self, other: "Linear | Number") -> "Constraint":
+        return Constraint(self - other, ">")
 
-    def equals(self, other: "Linear | Number") -> "Atom":
-        return Atom(self - other, "=")
+    def equals(self, other: "Linear | Number") -> "Constraint":
+        return Constraint(self - other, "=")
 
 
 def total(forms: Iterable[Linear]) -> Linear:
@@ -58,30 +58,30 @@ _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "distinct", "disti
 
 
 @dataclass(frozen=True)
-class Atom:
+class Constraint:
     """`form` compared with zero."""
 
     form: Linear
     sign: str
 
-    def __invert__(self) -> "Atom":
-        return Atom(self.form, _OPPOSITE[self.sign])
+    def __invert__(self) -> "Constraint":
+        return Constraint(self.form, _OPPOSITE[self.sign])
 
     def smt(self) -> str:
         parts = " ".join(f"(* {in_smt(w)} x{u})" for u, w in sorted(self.form.weights.items()))
         return f"({self.sign} (+ 0.0 {parts}) {in_smt(-self.form.offset)})"
 
 
-Clause = tuple[Atom, ...]  # at least one of them is true
+Clause = tuple[Constraint, ...]  # at least one of them is true
 
 
-def implies(premises: Iterable[Atom], *conclusions: Atom) -> list[Clause]:
+def implies(premises: Iterable[Constraint], *conclusions: Constraint) -> list[Clause]:
     exceptions = tuple(~premise for premise in premises)
     return [(*exceptions, conclusion) for conclusion in conclusions]
 
 
 def smt(clauses: Iterable[Clause]) -> str:
-    return "(and true {})".format(" ".join(f"(or false {' '.join(map(Atom.smt, c))})" for c in clauses))
+    return "(and true {})".format(" ".join(f"(or false {' '.join(map(Constraint.smt, c))})" for c in clauses))
 
 
 @functools.lru_cache(maxsize=4096)

@@ -9,10 +9,10 @@ from flint import fmpq
 from sympy import Expr
 
 from theory.decide.orders.facts import Facts
-from theory.decide.orders.lemmas import Lemmas
-from theory.decide.orders.linear import Atom, Clause, Linear, smt, total
+from theory.decide.orders.lemmas import LogLemmas
+from theory.decide.orders.linear import Clause, Constraint, Linear, smt, total
+from theory.decide.orders.parts import LinearFact
 from theory.decide.orders.region import Region
-from theory.decide.orders.terms import Fact
 from theory.formulas.conditions import Relation, own_requirements, requirements
 from theory.formulas.rewriting import of_ordering, summands
 
@@ -28,7 +28,7 @@ class Prover:
     def __init__(self, region: Region, *, thorough: bool = False, far: bool = False) -> None:
         """If `far` or `thorough`, it works with numbers large enough for log log log t to grow. Those slow z3 down."""
         self.region, self.facts = region, Facts(thorough=thorough, on_a_path=far)
-        self._lemmas = Lemmas(self.facts, far=far or thorough)
+        self._lemmas = LogLemmas(self.facts, far=far or thorough)
         self._context = z3.Context()
         self._solver = self._new_solver()
         self._unknowns: list[z3.FuncDeclRef] = []
@@ -36,12 +36,12 @@ class Prover:
         self._established: set[Relation] = set()
         self._defined: set[Expr] = set()
         for span in region.ranges.values():
-            self.facts.facts += [Fact(self.facts.relation(end)) for end in span.relations()]
+            self.facts.facts += [LinearFact(self.facts.relation(end)) for end in span.relations()]
         for relation in region.relations:
             # A condition holds only where it is defined.
             for needed in requirements(relation.formulas):
-                self.facts.facts.append(Fact(self.facts.relation(needed)))
-            self.facts.facts.append(Fact(self.facts.relation(relation), f"it is given that {relation}"))
+                self.facts.facts.append(LinearFact(self.facts.relation(needed)))
+            self.facts.facts.append(LinearFact(self.facts.relation(relation), f"it is given that {relation}"))
         orderings = [(r.left, r.right) for r in region.relations if r.left.is_Symbol and r.right.is_Symbol]
         for product in of_ordering(orderings[:3]) if thorough and len(orderings) > 1 else ():
             self.facts.exponent(product)
@@ -78,7 +78,7 @@ class Prover:
             difference = term.value * -1
         else:
             difference = self.facts.link(relation.left).value - self.facts.link(relation.right).value
-        if proved := self.excludes([(~Atom(difference, relation.sign),)], rounds):
+        if proved := self.excludes([(~Constraint(difference, relation.sign),)], rounds):
             self._established.add(relation)
         return proved
 
@@ -124,7 +124,7 @@ class Prover:
         """For proofs that only improve the wording, and must not cost the answer."""
         self._solver.set("rlimit", _EFFORT // 60)
 
-    def facts_needed(self, clauses: list[Clause]) -> list[Fact]:
+    def facts_needed(self, clauses: list[Clause]) -> list[LinearFact]:
         """A small set of the facts worth a sentence that, with the bookkeeping, excludes the clauses."""
         solver, tracked = self._new_solver(), {}
         lines = [_declared(range(len(self.facts.unknowns))), f"(assert {smt(clauses)})"]

@@ -16,7 +16,7 @@ from theory.answers import Answer, EmptyRegion
 from theory.decide.domains import more_than_needed
 from theory.decide.orders import sums
 from theory.decide.orders.region import Region
-from theory.decide.orders.sides import Comparison
+from theory.decide.orders.sides import OrderComparison
 from theory.decide.orders.solver import Solver
 from theory.decide.unknowns import Unknowns
 from theory.formulas import exact
@@ -49,7 +49,7 @@ def is_order(relation: Relation) -> bool:
 
 
 def decide_order(relation: Relation, given: Sequence[Condition], seconds: float, *, explained: bool) -> Answer:
-    return replace(Question(relation, given, Solver(seconds)).answer(explained), claim=_as_claimed(relation))
+    return replace(OrderQuestion(relation, given, Solver(seconds)).answer(explained), claim=_as_claimed(relation))
 
 
 def _as_claimed(relation: Relation) -> str:
@@ -62,7 +62,7 @@ def _as_claimed(relation: Relation) -> str:
     return f"{f} {relation.sign} {g}"
 
 
-class Question:
+class OrderQuestion:
     def __init__(self, relation: Relation, given: Sequence[Condition], solver: Solver) -> None:
         if compound := next((condition for condition in given if isinstance(condition, Compound)), None):
             raise ValueError(f"a comparison needs each condition to be an inequality, unlike {compound}")
@@ -221,7 +221,7 @@ class Question:
         tied = self.unknowns.tied(
             self.relation, [*region.relations, *(c for c in self.given if c not in self._doubtful)]
         )
-        answer = Comparison(region, solver, explained, tied).answer(relation)
+        answer = OrderComparison(region, solver, explained, tied).answer(relation)
         return replace(answer, region=region.describe())
 
     def _with_what_is_known(self, region: Region) -> tuple[Relation, Region, str]:

@@ -21,7 +21,7 @@ _OF_THE_PART_SHOWN = "of the part shown, but its tilde hides unstated logarithms
 
 
 @dataclass(frozen=True)
-class Comparison:
+class OrderComparison:
     """On one region."""
 
     region: Region
@@ -102,7 +102,7 @@ class Comparison:
 
 
 def _separated(
-    left: Expr, right: Expr, way: int, comparison: Comparison
+    left: Expr, right: Expr, way: int, comparison: OrderComparison
 ) -> tuple[Reading, Reading, str, dict[str, str]]:
     """The relation as f = relation(g), with the reasons for which a status of that would not be its own."""
     (bare_left, hidden_left), (bare_right, hidden) = _split(left), _split(right)
@@ -155,7 +155,7 @@ def _split(value: Expr) -> tuple[Expr, Expr]:
     return sympy.S.Zero, value
 
 
-def _meant(g: Reading, comparison: Comparison) -> str:
+def _meant(g: Reading, comparison: OrderComparison) -> str:
     """Whether the right side is an upper bound ("O"), as e^-Omega(n) is, a lower one ("Omega"), or both."""
     if g.wrapper:
         return g.wrapper.removeprefix("soft-")
@@ -166,7 +166,7 @@ def _meant(g: Reading, comparison: Comparison) -> str:
     return "O" if 1 in ways else "Omega" if -1 in ways else "Theta"
 
 
-def _absorbs(value: Expr, comparison: Comparison) -> bool:
+def _absorbs(value: Expr, comparison: OrderComparison) -> bool:
     """Can its hidden constants make up for a constant factor? Those of 2^O(k) can, and those of 2^O(eps) cannot."""
     if is_hidden(value) or not hidden_terms(value):
         return is_hidden(value)

@@ -10,7 +10,7 @@ from theory.decide.deadline import OutOfTime, run_within
 from theory.decide.orders.decide import decide
 from theory.decide.orders.monotone import decide_monotone
 from theory.decide.orders.region import Region
-from theory.decide.steps.question import Setting
+from theory.decide.steps.question import Hypotheses
 from theory.formulas.conditions import Relation
 
 
@@ -30,7 +30,7 @@ class Solver:
 
     def shows(self, claim: Relation, region: Region) -> bool:
         """Is it exactly true on the region? On an empty one, anything is."""
-        answer = Setting(tuple(region.conditions()), region.whole, self.seconds).unless_empty(claim)
+        answer = Hypotheses(tuple(region.conditions()), region.whole, self.seconds).unless_empty(claim)
         return answer is None or answer.status == "holds"
 
     def _run(self, function: Callable[..., Answer], *arguments: object) -> Answer:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from theory.decide.steps.facts import Choice, Fact, cleared, defining, positive, simplified
 from theory.decide.steps.isolation import End, solved
-from theory.decide.steps.smt import Problem
+from theory.decide.steps.smt import SmtProblem
 from theory.formulas.algebra.balls import Values, constant_sign
 from theory.formulas.algebra.factoring import factored
 from theory.formulas.algebra.functions import by_shape, rebuilt, side
@@ -147,7 +147,7 @@ class Context:
             return False
         opposite = positive(cleared(term, self.evident), strict).negated()
         relevant = self.about(term.variables)
-        return Problem((*relevant.facts, opposite), relevant.choices).is_impossible(brief=True)
+        return SmtProblem((*relevant.facts, opposite), relevant.choices).is_impossible(brief=True)
 
     def evident(self, term: Term, strict: bool) -> bool:
         """As `known`, without z3: by the signs of its parts, after taking away a fact or two."""

@@ -16,8 +16,8 @@ from theory.decide.steps.goals import Goal
 from theory.decide.steps.obligations import context_of, converges, derived, keeps_sign, meets
 from theory.decide.steps.refute import Point
 from theory.decide.steps.samples import BITS, Draw, Sampler
-from theory.decide.steps.search import TANGENTS, Derivation, Search, told
-from theory.decide.steps.smt import Problem
+from theory.decide.steps.search import TANGENTS, Derivation, ProofSearch, told
+from theory.decide.steps.smt import SmtProblem
 from theory.formulas import exact
 from theory.formulas.algebra.functions import rebuilt
 from theory.formulas.algebra.reading import Reader, variable
@@ -49,7 +49,7 @@ class _Decision:
         self.symbols, self.given, self.claim = symbols, given, claim
         self.clauses = groups(claim, sympy.And)
         self.context, self.unused = context_of(given)
-        self.search = Search()
+        self.search = ProofSearch()
         self.obstacle = ""
 
     def answer(self, deepest: int) -> Answer:
@@ -80,10 +80,10 @@ class _Decision:
         return Sampler(self.context, map(variable, self.symbols))
 
     def _example(self) -> Point | None:
-        problem = Problem(self.context.facts, self.context.choices)
+        problem = SmtProblem(self.context.facts, self.context.choices)
         return next((point for point in self._examples(problem) if refute.satisfies(point, self.given)), None)
 
-    def _examples(self, problem: Problem) -> Iterator[Point]:
+    def _examples(self, problem: SmtProblem) -> Iterator[Point]:
         for draws, _ in self.sampler.points(1) if not problem.is_exact else ():
             yield from self._near(draws)
         if problem.is_impossible():
@@ -96,9 +96,9 @@ class _Decision:
         yield from solutions
 
     def _is_empty(self) -> bool:
-        if self._is_impossible(Problem(self.context.facts, self.context.choices), 10, self._test):
+        if self._is_impossible(SmtProblem(self.context.facts, self.context.choices), 10, self._test):
             return True
-        return Search().prove(Goal(self.context, -ONE), _ALLOWANCES[3]) is not None
+        return ProofSearch().prove(Goal(self.context, -ONE), _ALLOWANCES[3]) is not None
 
     def _derivation(self, clause: list[Comparison], deepest: int) -> Derivation | None:
         """Cheap attempts at a proof and at a counterexample come first."""
@@ -145,17 +145,17 @@ class _Decision:
         if any(c.infinite or any(need.within for need in c.needs) for c in clause):
             return False
         denials = [denial(way) for comparison in clause for way in comparison.ways(assumed=False)]
-        problem = Problem(self.context.facts, (*self.context.choices, *denials))
+        problem = SmtProblem(self.context.facts, (*self.context.choices, *denials))
         if self._is_impossible(problem, effort, self._test):
             return True
         # That may have found only points at which the claim is undefined.
         for comparison in clause if len(clause) == 1 and self.obstacle else ():
             for *needs, fact in comparison.ways(assumed=False):
-                problem = Problem((*self.context.facts, *needs, fact.negated()), self.context.choices)
+                problem = SmtProblem((*self.context.facts, *needs, fact.negated()), self.context.choices)
                 self._is_impossible(problem, 1, self._test)
         return False
 
-    def _is_impossible(self, problem: Problem, effort: int, heed: Callable[[Point], None]) -> bool:
+    def _is_impossible(self, problem: SmtProblem, effort: int, heed: Callable[[Point], None]) -> bool:
         """z3 is told more for as long as it finds a solution: first the tangents, and then what is whole."""
 
         def check(*, whole: bool = False) -> bool:
@@ -173,7 +173,7 @@ class _Decision:
         is_worth_it = problem.is_exact or effort > 1
         return is_worth_it and any(symbol.is_integer for symbol in self.symbols) and check(whole=True)
 
-    def _solution(self, problem: Problem) -> list[Point]:
+    def _solution(self, problem: SmtProblem) -> list[Point]:
         return [] if (model := problem.model()) is None else [refute.point_of(model, self.symbols)]
 
     def _look(self, clause: list[Comparison], *, thorough: bool) -> None:
@@ -211,13 +211,13 @@ class _Decision:
     def _fails_at(self, comparison: Comparison, point: Point) -> bool:
         values = {variable(symbol): Reader().term(value) for symbol, value in point.items()}
         there = Context().given(*(Fact(atom.term - value, "=") for atom, value in values.items()))
-        if not all(meets(there, need, Search(), 2) for need in comparison.needs):
+        if not all(meets(there, need, ProofSearch(), 2) for need in comparison.needs):
             return False
         # A sum of terms of one sign has a value, though it may be infinite.
         if len(comparison.infinite) > 1 or not all(keeps_sign(there, atom, 1, 2) for _, atom in comparison.infinite):
             return False
         opposite = comparison.fact.negated()
-        return derived(Context(), [Fact(rebuilt(opposite.term, values), opposite.sign)], Search(), 6) is not None
+        return derived(Context(), [Fact(rebuilt(opposite.term, values), opposite.sign)], ProofSearch(), 6) is not None
 
     def _advice(self) -> str:
         if self.obstacle:

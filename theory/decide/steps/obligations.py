@@ -9,8 +9,8 @@ from theory.decide.steps.context import Context
 from theory.decide.steps.facts import Choice, Fact, denial
 from theory.decide.steps.goals import Goal
 from theory.decide.steps.methods.telescoping import estimates
-from theory.decide.steps.search import Derivation, Search
-from theory.decide.steps.smt import Problem
+from theory.decide.steps.search import Derivation, ProofSearch
+from theory.decide.steps.smt import SmtProblem
 from theory.formulas.algebra.functions import rebuilt
 from theory.formulas.algebra.reading import Need
 from theory.formulas.algebra.terms import ONE, Atom, fresh
@@ -31,7 +31,7 @@ def context_of(hypotheses: Iterable[sympy.Basic]) -> tuple[Context, list[sympy.B
     for hypothesis, clause in doubtful:
         needs = (need for c in clause for need in c.needs if need.implied is None)
         converge = all(converges(context, atom, 4) for c in clause for _, atom in c.infinite)
-        if converge and all(meets(context, need, Search(), 4) for need in needs):
+        if converge and all(meets(context, need, ProofSearch(), 4) for need in needs):
             _assume(clause, facts, choices)
             context = Context((), choices).given(*facts)
         else:
@@ -53,17 +53,17 @@ def _assume(clause: list[Comparison], facts: list[Fact], choices: list[Choice]) 
         choices.append(tuple(tuple(fact for fact in way if fact not in shared) for way in ways))
 
 
-def meets(context: Context, need: Need, search: Search, allowance: int) -> bool:
+def meets(context: Context, need: Need, search: ProofSearch, allowance: int) -> bool:
     inside = context.given(*(Fact(*sign) for sign in need.within))
     ways = [[Fact(*sign) for sign in way] for way in need.ways]
     if len(ways) == 1:
         return all(inside.shows(x) or derived(inside, [x], search, allowance) is not None for x in ways[0])
-    return Problem(inside.facts, (*inside.choices, *map(denial, ways))).is_impossible()
+    return SmtProblem(inside.facts, (*inside.choices, *map(denial, ways))).is_impossible()
 
 
 def converges(context: Context, atom: Atom, allowance: int) -> bool:
     """The terms keep one sign, and the partial sums are bounded."""
-    search = Search()
+    search = ProofSearch()
     return any(
         all(search.prove(goal, allowance) is not None for goal in premises)
         for side in (1, -1)
@@ -77,10 +77,10 @@ def keeps_sign(context: Context, atom: Atom, side: int, allowance: int) -> bool:
     summand, index, first = atom.args
     i = fresh("i", context.variables | atom.variables, whole=True).term
     terms = Goal.of(context.given(Fact(i - first, ">=")), rebuilt(summand, dict.fromkeys(index.variables, i)) * side)
-    return terms.is_plausible() and Search().prove(terms, allowance) is not None
+    return terms.is_plausible() and ProofSearch().prove(terms, allowance) is not None
 
 
-def derived(context: Context, facts: Sequence[Fact], search: Search, allowance: int) -> Derivation | None:
+def derived(context: Context, facts: Sequence[Fact], search: ProofSearch, allowance: int) -> Derivation | None:
     """That at least one of the facts holds at each point. Their terms are defined throughout the context."""
     for goals in _readings(context, facts):
         if allowance and not all(goal.is_plausible() for goal in goals):

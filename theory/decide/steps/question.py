@@ -39,14 +39,14 @@ from theory.formulas.printing import render
 
 
 @dataclass(frozen=True)
-class Setting:
-    """Hypotheses for the prover, and its time limit."""
+class Hypotheses:
+    """With the time limit for each claim that is put to the prover under them."""
 
     given: tuple[Claim, ...]
     whole: frozenset[Expr]
     seconds: float
 
-    def where(self, more: Iterable[Claim]) -> "Setting":
+    def where(self, more: Iterable[Claim]) -> "Hypotheses":
         return replace(self, given=(*self.given, *more))
 
     def decide(self, claim: Claim) -> Answer:
@@ -89,14 +89,14 @@ def decide_exactly(relation: Claim, given: Sequence[Condition], seconds: float) 
     stated: tuple[Claim, ...] = (*relations_of(conditions), *(c for c in conditions if isinstance(c, Compound)))
     implied = (need for condition in relations_of(conditions) for need in lost_domain(condition))
     whole = frozenset(symbol for symbol, variable in variables.items() if variable.whole)
-    setting = Setting((*stated, *implied, *assumed), whole, seconds)
-    facts = unknowns.monotonicity(functools.cache(lambda need, known: setting.where(known).shows(need)))
+    hypotheses = Hypotheses((*stated, *implied, *assumed), whole, seconds)
+    facts = unknowns.monotonicity(functools.cache(lambda need, known: hypotheses.where(known).shows(need)))
 
     region = [str(c) for c in conditions if not isinstance(c, Constant) and not _says_nothing(c)]
     region += [f"{end} (assumed)" for end in assumed]
     region += [f"{Whole(x)} (assumed)" for x in variables if x in whole and Whole(x) not in conditions]
     try:
-        answer = _Question(goal, setting.where(facts), variables, unknowns, conditions).answer(needs)
+        answer = _Question(goal, hypotheses.where(facts), variables, unknowns, conditions).answer(needs)
     except EmptyRegion as error:
         raise EmptyRegion(str(error) or f"the region is empty: nothing satisfies {', '.join(region)}") from None
     if answer.status == "fails":
@@ -130,7 +130,7 @@ def _as_claimed(claim: Claim) -> str:
 @dataclass(frozen=True)
 class _Question:
     goal: Claim
-    setting: Setting
+    hypotheses: Hypotheses
     variables: Mapping[Expr, ranges.Variable]
     unknowns: Unknowns
     conditions: Sequence[Condition]
@@ -138,15 +138,15 @@ class _Question:
     def answer(self, needs: Mapping[Relation, str]) -> Answer:
         """Where a need is not met, the relation as written has no meaning. It can still fail elsewhere."""
         for need, purpose in needs.items():
-            if (found := self.setting.decide(need)).status != "holds":
+            if (found := self.hypotheses.decide(need)).status != "holds":
                 with suppress(EmptyRegion):
-                    if (answer := replace(self, setting=self.setting.where(needs)).answer({})).status == "fails":
+                    if (answer := replace(self, hypotheses=self.hypotheses.where(needs)).answer({})).status == "fails":
                         return answer
                 if found.status == "fails":
                     reason = f"{purpose.replace(' is ', ' is not ', 1)}{_at(found)}"
                     return Answer("unknown", reason=reason, witness=found.witness)
                 return Answer("unknown", reason=f"could not show that {purpose}; add a condition under which it is")
-        if (wide := self.setting.decide(self.goal)).status == "holds":
+        if (wide := self.hypotheses.decide(self.goal)).status == "holds":
             return wide
         if tied := self.unknowns.tied(self.goal, self.conditions):
             return self._despite(tied, wide)
@@ -157,30 +157,30 @@ class _Question:
         points = ranges.open_ranges(self.variables.values(), self.goal, self.conditions)
         readings, found = ranges.every_reading(points), []
         for spans in readings or ():
-            setting = self.setting.where(relations_of(spans))
-            if (answer := setting.unless_empty(self.goal) if spans else wide) is None:
+            hypotheses = self.hypotheses.where(relations_of(spans))
+            if (answer := hypotheses.unless_empty(self.goal) if spans else wide) is None:
                 continue
             if answer.status != "fails":
                 break
-            if (answer := self._on_whole_counts(answer, setting)).status != "fails":
+            if (answer := self._on_whole_counts(answer, hypotheses)).status != "fails":
                 return answer
             found.append(answer)
         else:
             if found:
                 return found[0]
             if readings and wide.status == "fails":  # the conditions rule out every reading
-                return self._on_whole_counts(wide, self.setting)
+                return self._on_whole_counts(wide, self.hypotheses)
         if (example := found[0] if found else wide).status != "fails":
             return wide
         names = ", ".join(spans[0].variable.name for _, spans in points)
         doubt = f"it is false{_at(example)}, which may not be meant; give the range of {names}"
         return Answer("unknown", reason=doubt, witness=example.witness)
 
-    def _on_whole_counts(self, answer: Answer, setting: Setting) -> Answer:
+    def _on_whole_counts(self, answer: Answer, hypotheses: Hypotheses) -> Answer:
         counts = [x for x, variable in self.variables.items() if variable.seems_whole and x.name in answer.witness]
         if not (broken := [x.name for x in counts if not answer.witness[x.name].is_Integer]):
             return answer
-        whole = replace(setting, whole=setting.whole.union(counts)).unless_empty(self.goal) or answer
+        whole = replace(hypotheses, whole=hypotheses.whole.union(counts)).unless_empty(self.goal) or answer
         advice = f"it is false{_at(answer)}; if that is not meant, give {', '.join(broken)} integer"
         return whole if whole.status == "fails" else Answer("unknown", reason=advice, witness=answer.witness)
 
@@ -193,7 +193,7 @@ class _Question:
             if free.status == "fails" and not sympy.expand(goal.left - goal.right, multinomial=False).has(*tied):
                 return free
             others = (x for x in self.variables if x not in tied and x.name in free.witness)
-            there = self.setting.where(Relation(x, "=", free.witness[x.name]) for x in others)
+            there = self.hypotheses.where(Relation(x, "=", free.witness[x.name]) for x in others)
             if free.status == "fails" and goal.sign == "<=" and there.shows(Relation(goal.right, "<=", goal.left)):
                 return free
         return Answer("unknown", reason=f"it depends on {' and '.join(map(str, tied))}, of which too little is stated")

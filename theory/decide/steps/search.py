@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from theory.decide.steps.facts import positive, simplified
 from theory.decide.steps.goals import Goal, Plan
 from theory.decide.steps.methods import METHODS, SIMPLIFICATIONS, Method
-from theory.decide.steps.smt import Problem
+from theory.decide.steps.smt import SmtProblem
 from theory.formulas.algebra.factoring import is_zero
 from theory.formulas.algebra.reading import written
 
@@ -16,7 +16,7 @@ _LONGEST_TERM = 6_000  # characters of its key
 TANGENTS = Plan((), "bound log and exp by their tangents")
 
 
-class Search:
+class ProofSearch:
     """Counts work and not time, so that a busy machine finds the same proofs."""
 
     def __init__(self) -> None:
@@ -95,7 +95,7 @@ def directly(goal: Goal) -> Derivation | None:
     denials = list(simplified(positive(goal.term, goal.strict).negated(), context.evident))
     if any(context.evident(-term, sign == ">=") for term, sign in denials):
         return []
-    problem = Problem((*context.facts, *denials), context.choices)
+    problem = SmtProblem((*context.facts, *denials), context.choices)
     if problem.is_impossible(brief=any(fact.sign == "=" and fact.term.of_kind("log", "exp") for fact in context.facts)):
         return []
     if problem.is_exact:

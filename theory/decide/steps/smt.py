@@ -26,7 +26,7 @@ _MOST_PAIRED = 6
 _NLSAT = z3.Tactic("qfnra-nlsat")
 
 
-class Problem:
+class SmtProblem:
     def __init__(self, facts: Iterable[Fact], choices: Iterable[Choice] = ()) -> None:
         self._names: dict[object, str] = {}
         self._lines: list[str] = []

@@ -1,7 +1,7 @@
 """Two variables, and the regions that conditions on them describe."""
 
 from theory import parse
-from theory.decide.orders.question import Question
+from theory.decide.orders.question import OrderQuestion
 from theory.decide.orders.solver import Solver
 from theory.formulas.reading.bounds import read_bounds
 
@@ -10,7 +10,7 @@ x, y = parse("x"), parse("y")
 
 def posed(f, g, given=()):
     """Both sides, and the region under the usual reading of its ranges."""
-    question = Question(*read_bounds(f, g, given, "O"), Solver(120))
+    question = OrderQuestion(*read_bounds(f, g, given, "O"), Solver(120))
     return question.relation.left, question.relation.right, question.regions()[0]
 
 

@@ -13,7 +13,7 @@ from tests.theory.decide.orders.plane import x, y
 from tests.theory.decide.orders.reference import MP, NoValue, evaluate
 from theory import parse
 from theory.decide.orders.facts import Facts
-from theory.decide.orders.lemmas import Lemmas
+from theory.decide.orders.lemmas import LogLemmas
 from theory.decide.orders.linear import enclose
 from theory.formulas import exact, rewriting
 from theory.formulas.conditions import requirements
@@ -83,7 +83,7 @@ def is_defined(formula, point):
 @pytest.mark.parametrize("texts", [["x"], ["-x", "x - 1"], ["x", "y"], ["x - 2", "1 - y"]])
 def test_a_lemma_is_true_whatever_model_called_for_it(texts):
     facts, rng = Facts(thorough=False), random.Random(0)
-    lemmas, found = Lemmas(facts), []
+    lemmas, found = LogLemmas(facts), []
     terms = [facts.link(parse(text)) for text in texts]
     for _ in range(25):
         model = [Fraction(rng.randint(-40, 40), 8) for _ in facts.unknowns]

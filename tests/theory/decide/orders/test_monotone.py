@@ -37,7 +37,7 @@ from theory.formulas.conditions import Relation
 )
 def test_a_formula_is_called_monotone_only_in_its_own_direction(text, given, direction):
     held = [way for way in (1, -1) if decide_monotone(parse(text), x, way, region(given), {}).status == "holds"]
-    assert held == [direction] * bool(direction)
+    assert held == ([direction] if direction else [])
 
 
 def test_an_unspecified_function_moves_only_as_declared():

@@ -103,7 +103,7 @@ def near_misses():
 
 def beyond_a_hypothesis():
     """The margin is 0 at x = 0 and rises where the hypothesis holds, but the way from there to 0 leads out of that."""
-    return [Step("", (x > 0, x + x**3 >= 3), Le(2 * x, x**2, evaluate=False))]
+    return [Step("", (x > 0, x + x**3 >= 3), Le(1 + 2 * x, exp(x), evaluate=False))]
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_the_methods_prove_no_false_step_when_no_sample_stops_them(step, monkeyp
     with ctx.workprec(256):
         ((claim,),) = groups(step.claim, sympy.And)
         signs = [sign for symbol in step.claim.free_symbols for sign in ranges.signs(symbol)]
-        assert derived(context_of([*signs, *step.given])[0], [claim.fact], search.Search(), 5) is None
+        assert derived(context_of([*signs, *step.given])[0], [claim.fact], search.ProofSearch(), 5) is None
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -6,27 +6,27 @@ from typing import Protocol
 
 from sympy import Expr
 
-from theory.decide.orders.linear import Atom, Clause, Linear
+from theory.decide.orders.linear import Clause, Constraint, Linear
 from theory.formulas.conditions import Relation
 
 
 @dataclass(frozen=True, eq=False)
-class Term:
+class Part:
     formula: Expr
     value: Linear
     size: Linear
     sign: int  # 0 where the shape of the formula does not show it
 
-    def signed(self, sign: int) -> list[Atom]:
+    def signed(self, sign: int) -> list[Constraint]:
         """The premise that the value has this sign; none if it always has."""
         return [] if self.sign == sign else [self.value * sign > 0]
 
-    def nonzero(self) -> list[Atom]:
+    def nonzero(self) -> list[Constraint]:
         return [] if self.sign else [~self.value.equals(0)]
 
 
 @dataclass(frozen=True)
-class Fact:
+class LinearFact:
     clauses: list[Clause]
     says: str | Relation = ""  # empty for bookkeeping; a relation for a comparison that may go either way
 
@@ -36,8 +36,8 @@ class FactBook(Protocol):
 
     thorough: bool
 
-    def term(self, formula: Expr) -> Term: ...
-    def link(self, formula: Expr) -> Term: ...
-    def opaque(self, formula: Expr, sign: int) -> Term: ...
+    def term(self, formula: Expr) -> Part: ...
+    def link(self, formula: Expr) -> Part: ...
+    def opaque(self, formula: Expr, sign: int) -> Part: ...
     def exponent(self, formula: Expr) -> Linear: ...
     def state(self, clauses: Iterable[Clause], says: str = "") -> None: ...

@@ -11,6 +11,8 @@ import numpy as np
 from properties.engine.sequential import Floats, Rivals, higher_rates, lower_rates
 
 _MOST_GROUPS = 256  # of a batch. The mean of a group of scores is a score too, and has the same expectation.
+# The logarithms of how common it is for a true bound to be met exactly, as many tests are, and to have room to spare.
+_TIGHT, _LOOSE = math.log(1 / 16), math.log(15 / 16)
 _ALWAYS = 1e-9  # stands in for an allowed rate of 0, in guessing where to look
 
 
@@ -89,8 +91,8 @@ def _weighed(
     below = lower_rates(tolerated or _ALWAYS).log_evidence(ones, ones + zeros, favour)
     ratios = ones * higher.failure + zeros * higher.success + against
     above, faults = float(np.logaddexp.reduce(higher.weights + ratios)), likelihood + ratios
-    any_fault = float(np.logaddexp.reduce(faults))
-    outlook = Outlook(any_fault - below, float(np.exp(faults - any_fault) @ speeds))
+    any_fault, no_fault = float(np.logaddexp.reduce(faults)), float(np.logaddexp(_LOOSE + below, _TIGHT))
+    outlook = Outlook(any_fault - no_fault, float(np.exp(faults - any_fault) @ speeds))
     return (above, below, outlook) if allowed else (-math.inf, -math.inf, outlook)
 
 

@@ -60,9 +60,9 @@ def drawn(
     return _example(strategy, QuickData(random, start), branch)
 
 
-def grown(strategy: SearchStrategy[T], random: Random, share: float) -> Example[T] | None:
-    """With this share of its numbers at the top of their ranges. Chance alone seldom makes several large at once."""
-    return _example(strategy, QuickData(random, (), share), None)
+def at_ends(strategy: SearchStrategy[T], random: Random, bottom: float, top: float) -> Example[T] | None:
+    """With these shares of its numbers at the ends of their ranges. Chance alone seldom puts several there at once."""
+    return _example(strategy, QuickData(random, (), (bottom, top)), None)
 
 
 def rebuild(strategy: SearchStrategy[T], choices: Sequence[Any], branch: Branch | None = None) -> Example[T] | None:

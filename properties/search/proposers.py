@@ -5,14 +5,14 @@ from random import Random
 from typing import Any, NamedTuple, Protocol
 
 from properties.engine.attempt import Attempt
-from properties.search.examples import Example, grown
+from properties.search.examples import Example, at_ends
 from properties.search.ground import Ground, Origin
 from properties.search.purse import Purpose
 
 BUILD_WORK = 4.0  # of making an instance and setting its trials up
 FIRST_HOPE = 0.2  # that a first trial shows a fault, if there is one
 
-_GROWN_EVERY = 12
+_GROWN_EVERY, _PLAIN_FIRST = 12, 24
 _EXTREME_WORK = 25.0  # of building one
 _GENERATED_ODDS, _EXTREME_ODDS = 4.0, 0.3
 
@@ -70,12 +70,17 @@ class Family:
 
 
 def _generated(ground: Ground, family: int) -> Iterator[Example[Any]]:
-    """The simplest first, and early on some whose sizes are all large together."""
+    """The simplest first. Among the others are some whose sizes are all large together, and some at boundaries."""
     random, seen = Random(ground.seed()), set()
     for place, example in enumerate(ground.examples_of(family).first(ground.share(family))):
-        grows = place % _GROWN_EVERY == 1 and ground.promise.explores and family in ground.usual
-        for one in (example, grows and grown(example.strategy, random, 1 if place == 1 else 0.7)):
-            if one and one.key not in seen:
+        found: list[Example[Any] | None] = [example]
+        if ground.promise.explores and family in ground.usual:
+            if place % _GROWN_EVERY == 1:
+                found.append(at_ends(example.strategy, random, 0, 1 if place == 1 else 0.7))
+            elif place >= _PLAIN_FIRST and place % 3 == 0:
+                found.append(at_ends(example.strategy, random, 0.4, 0.2))
+        for one in filter(None, found):
+            if one.key not in seen:
                 seen.add(one.key)
                 yield one
 

@@ -14,7 +14,7 @@ from hypothesis.strategies import SearchStrategy
 
 _TYPES = {"boolean": bool, "integer": int, "float": float, "string": str, "bytes": bytes}
 _MOST_CHOICES, _DEEPEST = 4096, 90
-_LARGEST = 2**63  # a greater top stands for none
+_LARGEST = 2**63  # a greater end stands for none
 _NEVER_USED = Random(0)
 
 
@@ -49,13 +49,13 @@ class Place(SearchStrategy[int]):
 class QuickData(ConjectureData):
     """Makes the choices in `start`, then random ones, or without `random` the simplest.
 
-    With the chance `greatest`, a random number is put at the top of its range instead.
+    With the chances `ends`, a random number is put at the bottom or at the top of its range instead.
     """
 
-    def __init__(self, random: Random | None, start: Sequence[Any], greatest: float = 0.0) -> None:
+    def __init__(self, random: Random | None, start: Sequence[Any], ends: tuple[float, float] = (0, 0)) -> None:
         super().__init__(random=random or _NEVER_USED, provider=Independent)
         self.made: list[Choice] = []
-        self._greatest, self._chooser = greatest, random or _NEVER_USED
+        self._ends, self._chooser = ends, random or _NEVER_USED
         self._start, self._is_random, self._nesting = start, random is not None, 0
 
     def draw(self, strategy: Any, *_: Any, **__: Any) -> Any:
@@ -101,8 +101,8 @@ class QuickData(ConjectureData):
             value = self._start[place]
             if not (type(value) is _TYPES[choice_type] and choice_permitted(self._start[place], constraints)):
                 value = choice_from_index(0, choice_type, constraints)
-        elif self._greatest and _has_top(choice_type, constraints) and self._chooser.random() < self._greatest:
-            value = constraints["max_value"]
+        elif any(self._ends) and (end := self._end(choice_type, constraints)) is not None:
+            value = end
         elif self._is_random:
             value = getattr(self.provider, f"draw_{choice_type}")(**constraints)
         else:
@@ -111,7 +111,9 @@ class QuickData(ConjectureData):
             self.made.append(Choice(choice_type, value, constraints, forced is not None))
         return value
 
-
-def _has_top(choice_type: str, constraints: Any) -> bool:
-    top = constraints["max_value"] if choice_type in ("integer", "float") else None
-    return top is not None and top < _LARGEST and choice_permitted(top, constraints)
+    def _end(self, choice_type: str, constraints: Any) -> Any:
+        (bottom, top), coin = self._ends, self._chooser.random()
+        if choice_type not in ("integer", "float") or coin >= bottom + top:
+            return None
+        end = constraints["min_value" if coin < bottom else "max_value"]
+        return end if end is not None and abs(end) < _LARGEST and choice_permitted(end, constraints) else None

@@ -1,6 +1,7 @@
 """Base learners that keep their promise on a given problem, some of them only just."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -39,18 +40,16 @@ def learner_of_kind(
     wants_table = kind in ("worst", "random") and len(points) <= _MOST_TABULATED_POINTS
     if not isinstance(hypotheses, Table) and (wants_table or not searchable):
         hypotheses = Table.restricting(hypotheses, points)
-    if isinstance(hypotheses, Table):
-        labels = hypotheses.labels
-        # The bounds are tight only if they count just the losses between labels that members give.
-        largest = float(loss(labels[:, None], labels[None, :]).max()) or loss.largest
-        if kind == "worst":
-            return worst_consistent(hypotheses, distribution, loss=loss, largest_loss=largest)
-        if kind == "random":
-            return RandomConsistent(hypotheses, rng=drawn_rng(draw), largest_loss=largest)
-    else:
-        labels, largest = np.arange(2), loss.largest
+    is_table, largest = isinstance(hypotheses, Table), _largest_loss(hypotheses, loss)
+    if is_table and kind == "worst":
+        return worst_consistent(hypotheses, distribution, loss=loss, largest_loss=largest)
+    if is_table and kind == "random":
+        return RandomConsistent(hypotheses, rng=drawn_rng(draw), largest_loss=largest)
     closed = getattr(hypotheses, "sides", None) is not None
     honest = (Closure if closed else FirstConsistent)(hypotheses, largest_loss=largest)
+    if kind in ("first", "worst", "random"):
+        return honest
+    labels = hypotheses.labels if is_table else np.arange(2)
     if kind == "lazy":
         return Lazy(honest, labels=tuple(labels.tolist()), largest_loss=largest)
     if kind == "one-sided":  # it errs toward one label, and so fits some samples and not others
@@ -65,10 +64,28 @@ def is_learner(choice: LearnerChoice) -> bool:
     return hasattr(choice, "sample_size") and not isinstance(choice, type)
 
 
-def chosen_learner(choice: Any, hypotheses: HypothesisClass) -> Learner:
+def chosen_learner(choice: Any, hypotheses: HypothesisClass, loss: Loss) -> Learner:
     learner: Learner = choice if is_learner(choice) else choice(hypotheses)
     if not (callable(learner) and is_learner(learner)):
         raise ValueError(
             f"a learner must be callable and have sample_size(eps, delta), but {choice!r} gave {learner!r}"
         )
+    return _in_units_of(loss, hypotheses, learner)
+
+
+def _in_units_of(loss: Loss, hypotheses: HypothesisClass, learner: Any) -> Any:
+    """A built-in learner that takes losses to be smaller than they are would break its promise, and the subject's."""
+    if type(learner) in (Lazy, Unreliable):
+        learner = replace(learner, learner=_in_units_of(loss, hypotheses, learner.learner))
+    if type(learner) in (FirstConsistent, Closure, RandomConsistent, Lazy):
+        largest = loss.largest if type(learner) is Lazy else _largest_loss(hypotheses, loss)  # its labels may be others
+        if learner.largest_loss < largest:
+            return replace(learner, largest_loss=largest)
     return learner
+
+
+def _largest_loss(hypotheses: HypothesisClass, loss: Loss) -> float:
+    """The learners' bounds are tight only if they count just the losses between labels that members give."""
+    if loss is ZERO_ONE or not isinstance(hypotheses, Table):
+        return float(loss.largest)
+    return float(loss(hypotheses.labels[:, None], hypotheses.labels).max()) or loss.largest

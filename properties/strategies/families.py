@@ -120,7 +120,7 @@ def instances_of(
     loss = _drawn_loss(draw, setting)
     hypotheses, distribution = family(draw, Scene(eps, loss, setting.realizable))
     if setting.learners is not None:
-        learner = chosen_learner(pick(draw, setting.learners), hypotheses)
+        learner = chosen_learner(pick(draw, setting.learners), hypotheses, loss)
     else:
         learner = learner_of_kind(draw, pick(draw, kinds), hypotheses, distribution, loss, eps, delta)
     return Instance(Task(eps, delta, hypotheses, learner, loss), distribution, name)

@@ -52,6 +52,11 @@ def classes() -> SearchStrategy[SearchableClass]:
 @st.composite
 def marginals(draw: DrawFn, points: Array) -> Marginal:
     """Uniform, geometric and random distributions on these points."""
+    return marginal_on(draw, points)
+
+
+def marginal_on(draw: DrawFn, points: Array) -> Marginal:
+    """The same for a family, which spares building a strategy for each instance."""
     count, shape, rng = len(points), pick(draw, ["uniform", "geometric", "random"]), drawn_rng(draw)
     if shape == "uniform":
         return Marginal.uniform(points)
@@ -67,6 +72,10 @@ def marginals(draw: DrawFn, points: Array) -> Marginal:
 def distributions(draw: DrawFn, points: Array, *, labels: int = 2) -> Distribution:
     """Any small distribution on these points and the labels 0 to labels - 1, drawn weight by weight."""
     require_count("labels", labels)
+    return _distribution_on(draw, points, labels)
+
+
+def _distribution_on(draw: DrawFn, points: Array, labels: int) -> Distribution:
     weights = np.array(draw(_lists(range(10), len(points) * labels)))
     weights[0] += not weights.any()
     return Distribution(
@@ -94,8 +103,8 @@ def _loss_matrices(draw: DrawFn, most_labels: int) -> MatrixLoss:
 
 def small(draw: DrawFn, scene: Scene) -> TableProblem:
     """A table and a distribution with every entry chosen by Hypothesis."""
-    table = Table(scene.labels[draw(tables(labels=len(scene.labels))).rows])
-    drawn = draw(distributions(table.points, labels=len(scene.labels)))
+    table = Table(scene.labels[draw(_tables_of(len(scene.labels))).rows])
+    drawn = _distribution_on(draw, table.points, len(scene.labels))
     if scene.realizable:
         return table, drawn.marginal.labeled_by(table.member(draw(st.integers(0, table.size - 1))))
     return table, Distribution(drawn.points, scene.labels[drawn.labels], drawn.probabilities)
@@ -106,6 +115,11 @@ def dense(draw: DrawFn, scene: Scene, points: Array | None = None) -> Table:
     height = pick(draw, [4, 16, 64])
     width = pick(draw, [4, 8, 16]) if points is None else len(points)
     return Table(drawn_rng(draw).choice(scene.labels, (height, width)), points)
+
+
+@cache
+def _tables_of(labels: int) -> SearchStrategy[Table]:
+    return tables(labels=labels)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Extremes that the literature knows to be hard. They follow all others, and a new one goes at the end of the list."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -52,6 +53,9 @@ def hard_cases(setting: Setting) -> list[SearchStrategy[Instance]]:
                 at = partial(pinned, replace(setting, loss=loss.value))
                 found += [at("pair", hard.pair, eps=0.1), at("every label", every_label)]
         found += [pinned(setting, "light point", hard.light, delta=delta) for delta in (1e-9, 1e-12)]
+    for hypotheses in setting.classes or ():
+        rivals = partial(_among_rivals, hypotheses)
+        found += [pinned(setting, "many rivals", rivals, eps=0.05, delta=delta) for delta in (0.2, 1e-9)]
     return found
 
 
@@ -74,6 +78,21 @@ def _on_coupons(hypotheses: Any, draw: DrawFn, scene: Scene) -> Problem:
     mass = np.full(len(points), min(scene.gap, 1))
     mass[0] += 1 - mass.sum()
     return hypotheses, Distribution(points, rows[np.count_nonzero(rows, axis=1).argmin()], mass)
+
+
+def _among_rivals(hypotheses: Any, draw: DrawFn, scene: Scene) -> Problem:
+    """Uniform on many points, with the nearest rivals of the last member just over eps behind. A union bound is due."""
+    rng = drawn_rng(draw)
+    rows = labelings_of(hypotheses, points := np.asarray(hypotheses.draw_points(4, rng)))
+    with suppress(ValueError):  # the class does not say how it grows, or cannot list its labelings
+        for count in (8, 16, 64, 256):
+            if growth_bound(hypotheses, count) <= _MOST_LABELINGS:
+                more = np.asarray(hypotheses.draw_points(count, rng))
+                points, rows = more, labelings_of(hypotheses, more)
+    right, labels = rows[-1], np.union1d(scene.labels, rows)
+    wrong, distances = labels.take(labels.searchsorted(right) + 1, mode="wrap"), (rows != right).mean(axis=1)
+    gap = scene.gap / distances[distances > 0].min(initial=1)
+    return hypotheses, scene.noisy(points, np.ones(len(points)), right, wrong, scene.near_tie(right, wrong, gap))
 
 
 def _arms(hypotheses: Any, draw: DrawFn, scene: Scene) -> Problem:

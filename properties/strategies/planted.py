@@ -12,7 +12,7 @@ from impl.distributions import Distribution, Marginal
 from impl.hypotheses import predictions
 from impl.points import Array
 from properties.strategies.choices import drawn_rng, pick, pick_place
-from properties.strategies.free import marginals
+from properties.strategies.free import marginal_on
 from properties.strategies.scene import Scene
 
 _MOST_LISTED_POINTS = 12
@@ -21,7 +21,7 @@ _MOST_LISTED_POINTS = 12
 def planted(draw: DrawFn, scene: Scene, hypotheses: HypothesisClass, given: Marginal | None) -> Distribution:
     """Labels near a tie, noiseless but for a light region, noisy, or unrelated to the class. `given` is kept."""
     rng = drawn_rng(draw)
-    marginal = given or draw(marginals(_own_points(draw, hypotheses, rng)))
+    marginal = given or marginal_on(draw, _own_points(draw, hypotheses, rng))
     points, mass = marginal.points, marginal.probabilities
     right, rival, labels = _member_and_rival(draw, hypotheses, points, rng)
     labels = np.union1d(scene.labels, labels)

@@ -129,7 +129,7 @@ def _regression(draw: DrawFn, setting: Setting, hypotheses: Any, radius: Callabl
     _, delta, loss = drawn_basics(draw, setting)
     if hypotheses is None:
         hypotheses = Polylines(pick(draw, [1, 2, 2, 3]), loss.low, loss.high)
-    build = partial(chosen_learner, pick(draw, setting.learners)) if setting.learners else None
+    build = partial(chosen_learner, pick(draw, setting.learners), loss=loss) if setting.learners else None
     learner = DiscreteLearner(build)
     tasks = [Task(eps, delta, hypotheses, learner, loss) for eps in grid(setting.eps)]
     task = pick(draw, _affordable(tasks, radius))

@@ -1,7 +1,7 @@
 """An estimate that is near the mean of any law of variance at most 1."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
@@ -10,15 +10,14 @@ from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
-from hypothesis.strategies import SearchStrategy
 
 from impl.laws import Law, Part
-from properties.engine.calling import Margin, at_most, called, judged
-from properties.engine.promise import Experiment, Outcome, Promise, Subject, Units
-from properties.engine.streams import Streams
+from properties.engine.calling import Margin, at_most
+from properties.engine.promise import Promise
 from properties.models.games.limit import Formula, Limit
 from properties.models.games.sizes import Sizes
-from properties.models.means.samples import EXPECTED, AboutTheMean, Draws, Settings
+from properties.models.means.samples import AboutTheMean, Draws, Settings
+from properties.models.means.unlucky import Unlucky, WhenUnlucky
 from properties.search.branches import with_extremes
 from properties.strategies.given import given_ranges
 from properties.strategies.ranges import Range
@@ -62,7 +61,7 @@ class MeanEstimation:
             rarest = dict(list(radii))  # the levels decrease, so each n keeps its least delta
             first = [case for case in cases if case.delta == rarest[case.n]]
             promises.append(
-                _DespiteOutliers(f"{text}, despite outliers", [with_extremes(st.sampled_from(cases), first)], judge)
+                WhenUnlucky(f"{text}, despite outliers", [with_extremes(st.sampled_from(cases), first)], judge)
             )
         return promises
 
@@ -89,24 +88,7 @@ def _within(limit: Limit, draws: Draws) -> Callable[[Any], Margin]:
     return judge
 
 
-@dataclass(frozen=True)
-class Outliers(Draws):
-    """The samples of a law on two points in which the second, the rare one, comes up exactly `count` times."""
-
-    count: int
-    push: float
-
-    @property
-    def chance(self) -> float:
-        rate = self.law.parts[1].weight
-        logarithm = self.count * math.log(rate) + (self.n - self.count) * math.log1p(-rate)
-        return math.exp(math.log(math.comb(self.n, self.count)) + logarithm)
-
-    def __str__(self) -> str:
-        return f"{super().__str__()}; the last comes up in just {self.count} of the draws with chance {self.chance:.3g}"
-
-
-def _with_outliers(radii: dict[tuple[int, float], float]) -> list[Outliers]:
+def _with_outliers(radii: dict[tuple[int, float], float]) -> list[Unlucky]:
     """Those that are likelier than delta."""
     found = []
     for ((n, delta), radius), count, push, side in product(radii.items(), _OUTLIERS, _PUSHES, (1, -1)):
@@ -114,30 +96,7 @@ def _with_outliers(radii: dict[tuple[int, float], float]) -> list[Outliers]:
         share, error = count / n, push * radius
         distance = (error + math.sqrt(error**2 + 4 * share)) / (2 * share)
         if count <= n and distance > 1:
-            case = Outliers(n, delta, coin(distance**-2).moved(0, side * distance), count, push)
+            case = Unlucky(n, delta, coin(distance**-2).moved(0, side * distance), count, count)
             if case.chance > 1.01 * delta:
                 found.append(case)
     return found
-
-
-@dataclass(frozen=True)
-class _DespiteOutliers(Promise):
-    """Draws only those samples. Their failures alone may not exceed delta, and a few dozen trials show if they do."""
-
-    text: str
-    instances: Sequence[SearchStrategy[Any]]
-    judge: Callable[[Draws], Callable[[Any], Margin]]
-    share: float = 0.25
-    refute_only: bool = True
-
-    def experiment(self, subject: Subject, case: Outliers, seed: int) -> Experiment:
-        is_good, (usual, rare) = self.judge(case), (part.start for part in case.law.parts)
-
-        def trials(streams: Streams) -> Iterator[Outcome]:
-            while True:
-                x = np.full(case.n, usual)
-                x[streams.data.choice(case.n, case.count, replace=False)] = rare
-                yield judged(is_good, called(subject, x, case.delta, expected=EXPECTED))
-
-        units = Units("the chance of such a sample and a miss", 0, case.chance)
-        return Experiment(case.delta / case.chance, trials, case.cost(subject), units=units)

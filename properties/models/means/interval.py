@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,7 @@ from properties.engine.streams import Streams
 from properties.models.games.sizes import Sizes
 from properties.models.means.hindsight import require_no_hindsight
 from properties.models.means.samples import EXPECTED, AboutTheMean, Draws, Settings
+from properties.models.means.unlucky import Unlucky, WhenUnlucky
 from properties.models.reported.intervals import ends
 from properties.search.branches import listed, with_extremes
 from properties.storage.source import GENERATES
@@ -66,9 +69,30 @@ class MeanInterval:
         instances = [with_extremes(settings.draws_of(laws), extremes)]
         if self.laws is None and (delta := nearest(self.delta, 0.1)) >= _LEAST_SETTLED:
             instances += [listed(Draws(settings.sizes.nearest(100), delta, law)) for law in _SETTLED]
+        whole = AboutTheMean("the interval holds the mean", instances, _at_the_end)
         if self.anytime:
-            return [_Anytime("every interval of the sequence holds the mean", instances, _at_all_times)]
-        return [AboutTheMean("the interval holds the mean", instances, _at_the_end)]
+            whole = _Anytime("every interval of the sequence holds the mean", instances, _at_all_times)
+        if self.laws is not None:
+            return [whole]
+        return [whole, WhenUnlucky(f"{whole.text}, far in a tail", [_tails(settings)], whole.judge)]
+
+
+def _tails(settings: Settings) -> SearchStrategy[Unlucky]:
+    sizes = settings.sizes.up_to(10, 100, 1000, settings.sizes.high)
+    shares = st.sampled_from([0, 0.001, 0.01, 0.1, 0.3, 0.5])
+    usual = st.builds(_tail, sizes, st.sampled_from(settings.levels), shares, st.booleans())
+    extremes = product(settings.corners, (0, 0.1, 0.48), (False, True))
+    return with_extremes(usual, [st.builds(partial(_tail, *corner, *rest)) for corner, *rest in extremes])
+
+
+def _tail(n: int, delta: float, share: float, mirrored: bool) -> Unlucky:
+    """A coin that comes up on at most this share of the draws somewhat more often than delta, as in Clopper and
+    Pearson's interval."""
+    from scipy.special import bdtri  # slow to import
+
+    most = int(share * n)
+    law = real_laws.coin(min(float(bdtri(most, n, min(1.5 * delta, (1 + delta) / 2))), 1 - 1e-12))
+    return Unlucky(n, delta, law.moved(1, -1) if mirrored else law, 0, most)
 
 
 def _hard(n: int, delta: float) -> list[Law]:

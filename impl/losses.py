@@ -66,7 +66,7 @@ class MatrixLoss:
         outside = indices.view(np.uint64) >= len(self.matrix)
         if indices is not labels:
             outside |= indices != labels
-        if outside.any():
+        if np.count_nonzero(outside):
             raise ValueError(f"this loss has labels 0 to {len(self.matrix) - 1}, not {labels[outside][0]}")
         return indices
 

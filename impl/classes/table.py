@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -11,16 +10,26 @@ from numpy.typing import ArrayLike
 
 from impl.classes.protocol import HypothesisClass, labelings_of, remember_last, require_shape
 from impl.hypotheses import Cover, Hypothesis, Lookup
-from impl.limits import BLOCK, MOST_IN_A_TABLE, require_within
+from impl.limits import MOST_IN_A_TABLE, require_within
 from impl.points import Array, Domain, columns_at, numbers
 
 
-class _Restriction(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Restriction:
     """A table as it looks on some points."""
 
+    keys: list[bytes]  # of each row's labeling
+    first_row: dict[bytes, int]  # of each distinct labeling
     labelings: Array  # the distinct ones, in order of first appearance
-    groups: dict[bytes, list[int]]  # the rows that give each
-    firsts: Array  # the first of those rows, in full
+    firsts: Array  # the first row that gives each, in full
+
+    @cached_property
+    def groups(self) -> dict[bytes, list[int]]:
+        """All the rows that give each."""
+        groups: dict[bytes, list[int]] = {}
+        for row, key in enumerate(self.keys):
+            groups.setdefault(key, []).append(row)
+        return groups
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -85,20 +94,17 @@ class Table:
         return self._restriction(points).groups.get(_keys(labels).tobytes(), [])
 
     def matching_all(self, points: Array, labelings: Array) -> list[list[int]]:
-        own, groups, _ = self._restriction(points)
-        if _identical(labelings, own):
-            return list(groups.values())
-        return [groups.get(row.tobytes(), []) for row in _keys(labelings)]
+        groups = self._restriction(points).groups
+        return [groups.get(key, []) for key in _row_keys(labelings)]
 
     def consistent(self, points: Array, labels: Array) -> Hypothesis:
-        rows = self.matching(points, labels)
-        return self.member(rows[0] if rows else 0)
+        return self.member(self._restriction(points).first_row.get(_keys(labels).tobytes(), 0))
 
     def consistent_all(self, points: Array, labelings: Array) -> Cover:
-        own, _, firsts = self._restriction(points)
-        if _identical(labelings := np.asarray(labelings), own):
-            return self._cover(firsts)
-        return self.members([rows[0] if rows else 0 for rows in self.matching_all(points, labelings)])
+        own = self._restriction(points)
+        if _identical(labelings := np.asarray(labelings), own.labelings):
+            return self._cover(own.firsts)
+        return self.members([own.first_row.get(key, 0) for key in _row_keys(labelings)])
 
     def consistent_cover(self, points: Array) -> Cover:
         return self._cover(self._restriction(points).firsts)
@@ -117,18 +123,14 @@ class Table:
     @remember_last
     def _restriction(self, points: Array) -> _Restriction:
         restricted = self.predict(points)
-        groups: dict[bytes, list[int]] = {}
-        width, step = 8 * len(points), max(1, BLOCK // max(len(points), 1))
-        for start in range(0, self.size, step):
-            keys = _keys(block := restricted[start : start + step]).tobytes()
-            for place in range(len(block)):
-                groups.setdefault(keys[place * width : (place + 1) * width], []).append(start + place)
-        if len(groups) == self.size:
-            return _Restriction(restricted, groups, self.rows)
-        firsts = np.array([rows[0] for rows in groups.values()])
+        keys = _row_keys(restricted)
+        first_row = dict(zip(reversed(keys), reversed(range(self.size)), strict=True))
+        if len(first_row) == self.size:
+            return _Restriction(keys, first_row, restricted, self.rows)
+        firsts = np.array(sorted(first_row.values()))
         in_full = self.rows.take(firsts, 0)
         in_full.setflags(write=False)  # every trial's hypotheses share it
-        return _Restriction(restricted.take(firsts, 0), groups, in_full)
+        return _Restriction(keys, first_row, restricted.take(firsts, 0), in_full)
 
 
 def require_table(hypotheses: object) -> None:
@@ -138,6 +140,12 @@ def require_table(hypotheses: object) -> None:
 
 def _identical(one: Array, other: Array) -> bool:
     return one.shape == other.shape and one.dtype == other.dtype and one.tobytes() == other.tobytes()
+
+
+def _row_keys(labelings: Array) -> list[bytes]:
+    if not labelings.size:
+        return [b""] * len(labelings)
+    return list(np.ascontiguousarray(_keys(labelings)).view(f"V{8 * labelings.shape[1]}").ravel().tolist())
 
 
 def _keys(labels: Array) -> Array:

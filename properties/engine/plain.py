@@ -21,7 +21,8 @@ _LEAST_STEP, _MOST_STEP = 3.0, 1000.0  # in work
 _FIRST_BATCH, _LEAST_BATCH, _LARGEST_BATCH, _WORDS_IN_A_BATCH = 7, 256, 2**16, 2**19
 _WORK_OF_A_WORD, _LEAST_WORDS, _UNSEEN_WORDS = 1e-4, 10, 200
 _PILOT_OVERRULED = math.log(0.1)
-_TELLING_TRIALS, _WELL_OVER, _FAINT = 4, 1.2, 1e-9
+_OVER = ((4, 1.2), (16, 1.1))  # after so many trials, so many times the allowed failures leave a doubt
+_FAINT = 1e-9
 _REPEATED = 40
 
 
@@ -70,7 +71,8 @@ class Plain:
         if not tally.allowed or self._runs_left <= 0:
             return math.inf
         rate, limit = tally.failures / (tally.trials + 1), tally.tolerated
-        gain = -math.log1p(-limit) * max(1 - rate / limit, 0.03) ** 2  # in evidence, from each trial
+        least_room = min(0.03, 1 / math.sqrt(limit * tally.trials + 1))  # a rate that stays at the limit may be on it
+        gain = -math.log1p(-limit) * max(1 - rate / limit, least_room) ** 2  # in evidence, from each trial
         trials = max((_CERTIFIED + math.log(2) - tally.below()) / gain, 1)
         return trials * (tally.runs + 1) / (tally.trials + 1) * self._cost
 
@@ -82,7 +84,8 @@ class Plain:
         if self._experiment.pilot or not tally.failures:
             return -1.0
         # The evidence also bets on gross faults, and so can be low while a lesser one is in plain sight.
-        is_over = tally.trials >= _TELLING_TRIALS and tally.failures > _WELL_OVER * tally.allowed * tally.trials
+        expected = tally.allowed * tally.trials
+        is_over = any(tally.trials >= trials and tally.failures > times * expected for trials, times in _OVER)
         return max(tally.above(), _FAINT if is_over else -1.0)
 
     @property

@@ -116,6 +116,7 @@ class Promise(Protocol):
     instances: Sequence[SearchStrategy[Any]]  # one strategy for each family
 
     share: float = 1  # scales the number of instances, and the work on them
+    work_to_build: float = 4  # an instance, and to set its trials up
     refute_only: bool = False  # trials test only a part of the promise, so a certificate would claim too much
     explores: bool = True  # whether the search goes beyond the generated instances, to the extremes and the climb
     caveat: str = ""  # a note for every verdict that is not a refutation

@@ -57,9 +57,10 @@ class Tally:
         return self._evidence()[1]
 
     def outlook(self) -> Outlook:
-        return self._evidence()[2]
+        """As if each score were 0 or 1. The evidence counts a batch by its groups, and would hope for too long."""
+        return _outlook(self.allowed or _ALWAYS, self.tolerated or _ALWAYS, self.failures, self.trials)
 
-    def _evidence(self) -> tuple[float, float, Outlook]:
+    def _evidence(self) -> tuple[float, float]:
         if self._between is None:
             return _weighed_whole(self.allowed, self.tolerated, self._ones, self._zeros, None)
         return _weighed(self.allowed, self.tolerated, self._ones, self._zeros, self._between)
@@ -85,18 +86,24 @@ class Tally:
 
 def _weighed(
     allowed: float, tolerated: float, ones: float, zeros: float, between: tuple[Floats, Floats] | None
-) -> tuple[float, float, Outlook]:
+) -> tuple[float, float]:
+    if not allowed:
+        return -math.inf, -math.inf
     against, favour = between or (0.0, 0.0)
-    higher, (likelihood, speeds) = higher_rates(allowed or _ALWAYS), _faults(allowed or _ALWAYS)
-    below = lower_rates(tolerated or _ALWAYS).log_evidence(ones, ones + zeros, favour)
-    ratios = ones * higher.failure + zeros * higher.success + against
-    above, faults = float(np.logaddexp.reduce(higher.weights + ratios)), likelihood + ratios
-    any_fault, no_fault = float(np.logaddexp.reduce(faults)), float(np.logaddexp(_LOOSE + below, _TIGHT))
-    outlook = Outlook(any_fault - no_fault, float(np.exp(faults - any_fault) @ speeds))
-    return (above, below, outlook) if allowed else (-math.inf, -math.inf, outlook)
+    above = higher_rates(allowed).log_evidence(ones, ones + zeros, against)
+    return above, lower_rates(tolerated).log_evidence(ones, ones + zeros, favour)
 
 
 _weighed_whole = lru_cache(maxsize=2**14)(_weighed)  # most instances get a trial or two, and never fail
+
+
+@lru_cache(maxsize=2**14)
+def _outlook(allowed: float, tolerated: float, failures: float, trials: int) -> Outlook:
+    higher, (likelihood, speeds) = higher_rates(allowed), _faults(allowed)
+    faults = likelihood + failures * higher.failure + (trials - failures) * higher.success
+    any_fault = float(np.logaddexp.reduce(faults))
+    no_fault = float(np.logaddexp(_LOOSE + lower_rates(tolerated).log_evidence(failures, trials), _TIGHT))
+    return Outlook(any_fault - no_fault, float(np.exp(faults - any_fault) @ speeds))
 
 
 @lru_cache(maxsize=1024)

@@ -52,6 +52,8 @@ class Likely(Promise):
     budget: Budget | None = field(default=None, kw_only=True)
     overhead: Callable[[Instance], float] | None = field(default=None, kw_only=True)
 
+    work_to_build = 8
+
     def experiment(self, subject: Subject, instance: Instance, seed: int) -> Experiment:
         if not isinstance(instance, Instance):
             raise Misuse(f"this guarantee's instances must be properties.Instance objects, not {instance!r}")

@@ -12,7 +12,7 @@ from properties.search.branches import Branch
 from properties.search.examples import drawn
 from properties.search.ground import Ground, Origin
 from properties.search.mutation import mutated
-from properties.search.proposers import BUILD_WORK, FIRST_HOPE, Proposed
+from properties.search.proposers import FIRST_HOPE, Proposed
 from properties.search.purse import Purpose
 
 _KEPT = 4  # of each niche
@@ -44,7 +44,7 @@ class Climb:
         if self._misses >= _PATIENCE:
             return 0.0
         cost = max(self._usual_cost, self._ground.purse.cheapest)
-        return self._prior * self._usual_boost * FIRST_HOPE / (BUILD_WORK + cost)
+        return self._prior * self._usual_boost * FIRST_HOPE / (self._ground.promise.work_to_build + cost)
 
     def propose(self) -> Proposed | None:
         ground, random = self._ground, self._random

@@ -9,7 +9,6 @@ from properties.search.examples import Example, at_ends
 from properties.search.ground import Ground, Origin
 from properties.search.purse import Purpose
 
-BUILD_WORK = 4.0  # of making an instance and setting its trials up
 FIRST_HOPE = 0.2  # that a first trial shows a fault, if there is one
 
 _GROWN_EVERY, _PLAIN_FIRST = 12, 24
@@ -50,7 +49,7 @@ class Family:
 
     @property
     def hope(self) -> float:
-        return self._prior * FIRST_HOPE / BUILD_WORK if self._examples else 0.0
+        return self._prior * FIRST_HOPE / self._ground.promise.work_to_build if self._examples else 0.0
 
     def propose(self) -> Proposed | None:
         if (example := next(self._examples or iter(()), None)) is None:

@@ -23,13 +23,14 @@ from properties.engine.watchdog import Unfinished, running
 from properties.search import earning
 from properties.search.climb import Climb
 from properties.search.ground import Ground, Origin, Progress
-from properties.search.proposers import BUILD_WORK, Extremes, Family, Proposer
+from properties.search.proposers import Extremes, Family, Proposer
 from properties.search.purse import Purpose
 
 Ending: TypeAlias = tuple[Ground, Attempt]
 
 _CERTIFICATE = 0.05  # its worth, as a share of the odds of a fault on that instance
 _COSTLIEST_GENERATED = 400  # that is sure of a first look
+_COMMON, _LONG_LOOK = 0.05, 0.1  # an allowed rate, and a share of the profile's work
 _MOST_FUNDED = 3
 _WITH_NOTHING_TO_SHOW = 3  # times the usual work
 
@@ -110,10 +111,12 @@ class Scheduler:
         return self.current
 
     def _propose(self, ground: Ground, proposer: Proposer) -> float:
-        work = BUILD_WORK / 2
+        work = ground.promise.work_to_build
         if proposed := proposer.propose():
             origin, prior = proposed
-            work = BUILD_WORK + self.enter(ground, origin.example.value, ground.seed(), prior, origin).work
+            work += self.enter(ground, origin.example.value, ground.seed(), prior, origin).work
+        else:
+            work /= 2
         self._offer(ground, proposer)
         if proposer.purpose is Purpose.FIRST_LOOK and not proposer.hope:
             ground.surveyed = not any(one.hope for one in self._proposers[ground] if one.purpose is Purpose.FIRST_LOOK)
@@ -213,7 +216,7 @@ class Scheduler:
         """Its bid, what the work is for, and the least that it takes."""
         bid = self._bid(ground, bidder)
         if not isinstance(bidder, Plain | Steered):
-            return bid, bidder.purpose, BUILD_WORK
+            return bid, bidder.purpose, ground.promise.work_to_build
         if bidder.attempt.listed and not (bidder.attempt.owed or bidder.attempt.runs):
             return bid, Purpose.FIRST_LOOK, 0.0  # whatever it costs, since a pass needs it
         return bid, self._purpose(ground, bidder), bidder.attempt.cost
@@ -224,7 +227,9 @@ class Scheduler:
             return Purpose.FIRST_LOOK if self._is_sure_of_a_look(ground, attempt) else self._doubt(ground, tester)
         if tester.confirmed >= SUSPECT:
             return Purpose.PURSUIT
-        return Purpose.DOUBT if attempt.owed or tester.suspicion > 0 else self._doubt(ground, tester)
+        if attempt.owed or tester.suspicion > 0:
+            return Purpose.DOUBT
+        return Purpose.FIRST_LOOK if _gets_a_long_look(ground, tester) else self._doubt(ground, tester)
 
     def _doubt(self, ground: Ground, tester: Tester) -> Purpose:
         wanted = tester in self._wanted and (ground in self._lacks_certificate or not tester.attempt.runs)
@@ -253,6 +258,17 @@ class Scheduler:
     def _deserves_more(self, ground: Ground) -> bool:
         has_time = ground.purse.seconds is not None
         return bool(self._proposers[ground]) and (has_time or earning.lacks_certificate(ground))
+
+
+def _gets_a_long_look(ground: Ground, tester: Tester) -> bool:
+    """Where failures are allowed to be common, one trial of an extreme shows nothing, and a dozen show much."""
+    attempt, most = tester.attempt, _LONG_LOOK * ground.profile.work
+    if attempt.allowed < _COMMON or tester is not attempt.testers[0] or ground.promise.refute_only:
+        return False
+    if (origin := ground.origins.get(attempt)) is None or not origin.is_extreme:
+        return False
+    affordable = SUSPECT / attempt.allowed * attempt.cost <= most and attempt.work < 2 * most
+    return affordable and attempt.tally.below() < SUSPECT
 
 
 def _usual_proposers(ground: Ground) -> list[Proposer]:

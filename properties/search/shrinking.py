@@ -10,7 +10,6 @@ from properties.engine.watchdog import SecondsSpent
 from properties.search.alone import tested
 from properties.search.examples import Enough, Example, shrink
 from properties.search.ground import Ground, Origin, Progress
-from properties.search.proposers import BUILD_WORK
 from properties.search.purse import Purse
 
 _MOST_CANDIDATES = 200
@@ -33,7 +32,8 @@ def shrunk(ground: Ground, refuted: Attempt, progress: Progress | None = None) -
             attempt = tested(ground.aside(purse), example.value, ground.seed())
         except SecondsSpent:
             raise Enough from None
-        work, ground.other_runs = work + attempt.work + BUILD_WORK, ground.other_runs + attempt.runs
+        work += attempt.work + ground.promise.work_to_build
+        ground.other_runs += attempt.runs
         if attempt.state == "stopped":
             raise Enough
         if attempt.state == "refuted" and _same_kind(attempt, refuted):

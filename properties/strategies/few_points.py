@@ -47,5 +47,5 @@ def on_few_points(
     marginal = None if marginals is None else marginals.draw(rng)
     if hypotheses is None:
         hypotheses = free.dense(draw, scene, np.arange(most) if marginal is None else marginal.points)
-    marginal = marginal or draw(free.marginals(np.asarray(hypotheses.draw_points(most, rng))))
+    marginal = marginal or free.marginal_on(draw, np.asarray(hypotheses.draw_points(most, rng)))
     return hypotheses, planted(draw, scene, hypotheses, marginal)

@@ -55,7 +55,7 @@ def hard_cases(setting: Setting) -> list[SearchStrategy[Instance]]:
         found += [pinned(setting, "light point", hard.light, delta=delta) for delta in (1e-9, 1e-12)]
     for hypotheses in setting.classes or ():
         rivals = partial(_among_rivals, hypotheses)
-        found += [pinned(setting, "many rivals", rivals, eps=0.05, delta=delta) for delta in (0.2, 1e-9)]
+        found += [pinned(setting, "many rivals", rivals, eps=0.05, delta=delta) for delta in (0.4, 1e-9)]
     return found
 
 

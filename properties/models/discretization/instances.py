@@ -135,7 +135,7 @@ def _regression(draw: DrawFn, setting: Setting, hypotheses: Any, radius: Callabl
     task = pick(draw, _affordable(tasks, radius))
     rng = drawn_rng(draw)
     if setting.marginals is None:
-        marginal = draw(free.marginals(hypotheses.draw_points(pick(draw, [2, 4, 8]), rng)))
+        marginal = free.marginal_on(draw, hypotheses.draw_points(pick(draw, [2, 4, 8]), rng))
     else:
         marginal = setting.marginals.draw(rng)
     infinite = hasattr(hypotheses, "draw_labelings")

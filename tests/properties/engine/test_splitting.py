@@ -137,3 +137,14 @@ def test_a_subject_that_needs_the_usual_generator_is_not_blamed():
         return rng.normal()
 
     assert examine(advancing, exceeding(6.5, 1e-9), profile="quick").status == "undecided"
+
+
+def test_nor_is_a_trial_that_needs_it_before_it_calls_the_subject():
+    def trial(subject, instance, rng):
+        rng.bit_generator.advance(1)
+        return at_most(subject(rng), 6.5)
+
+    seen = set()
+    guarantee = Probably(trial, [None], delta=1e-9)
+    verdict = examine(lambda rng: rng.normal(), guarantee, profile="quick", progress=lambda what, _: seen.add(what))
+    assert (verdict.status, "splitting" in seen) == ("undecided", True)

@@ -3,12 +3,13 @@ import math
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from scipy.special import betaincinv
+from scipy.special import bdtri, betaincinv
 from scipy.stats import binom
 
 from impl import Law
 from properties import MeanEstimation, MeanInterval, examine, strategies
 from properties.models.means.estimation import _with_outliers
+from properties.models.means.interval import _tail
 
 SUB_GAUSSIAN = "sqrt(32 ln(1/delta)/n)"
 
@@ -55,7 +56,7 @@ def test_samples_with_outliers_have_their_binomial_chance_under_a_law_of_small_v
     assert len(cases) > 20
     for case in cases:
         assert case.law.variance <= 1
-        assert case.chance == pytest.approx(binom.pmf(case.count, case.n, case.law.parts[1].weight))
+        assert case.chance == pytest.approx(binom.pmf(case.most, case.n, case.law.parts[1].weight))
 
 
 @pytest.mark.parametrize("output", [math.nan, None, "0", np.zeros(2)])
@@ -126,3 +127,19 @@ def test_a_sequence_may_not_look_ahead(subject, status):
     verdict = examine(subject, MeanInterval(n=20, delta=0.3, anytime=True), profile="quick", shrink=False)
     assert verdict.status == status
     assert status == "passed" or "after draw 1 changes with the draws after the first 10" in verdict.witness.reason
+
+
+@pytest.mark.parametrize(("n", "delta", "share"), [(1, 1e-20, 0), (30, 0.2, 0.3), (10_000, 1e-6, 0.48)])
+def test_a_tail_has_its_binomial_chance_and_is_likelier_than_delta(n, delta, share):
+    for mirrored in (False, True):
+        case = _tail(n, delta, share, mirrored)
+        assert delta < case.chance == pytest.approx(binom.cdf(case.most, n, case.law.parts[1].weight), rel=1e-6)
+
+
+@pytest.mark.parametrize(("times", "status"), [(1, "undecided"), (3, "refuted")])
+def test_an_upper_bound_is_held_to_a_delta_that_no_plain_trial_reaches(times, status):
+    def clopper_pearson(x, delta):
+        ones = x.sum()
+        return 1.0 if (x % 1).any() or ones == len(x) else bdtri(int(ones), len(x), times * delta)
+
+    assert examine(clopper_pearson, MeanInterval(n=200, delta=1e-8), profile="quick", shrink=False).status == status

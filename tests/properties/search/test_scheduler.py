@@ -13,7 +13,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 import impl
 from impl.hypotheses import Constant
-from properties import Agnostic, Probably, Realizable, RiskBound, check, examine
+from properties import Agnostic, InExpectation, Probably, Realizable, RiskBound, check, examine, strategies
 from properties.engine.profiles import PROFILES
 
 QUICK = PROFILES["quick"]
@@ -275,3 +275,37 @@ def test_coverage_gives_the_ranges_that_ran():
         f"{verdict.trials:,} trials (delta 1e-06 to 0.1); "
         "instances: 1 certified at level 0.001 (delta 0.1), 1 only screened"
     )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_bound_that_is_met_exactly_does_not_take_the_work_from_a_fault_beside_it(seed):
+    def score(subject, case, rng, size):
+        return rng.random(size) * (rng.random(size) < subject(case))
+
+    def chance(case):
+        return 0.02 * (1.2 if case[0] == 0 and case[1] > 0 else 1)
+
+    guarantee = InExpectation(score, st.tuples(st.integers(0, 500), st.integers(0, 500)), at_most=0.01)
+    assert examine(chance, guarantee, seed=seed, shrink=False).status == "refuted"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_costly_extreme_at_a_large_delta_gets_more_than_one_trial(seed):
+    cases = strategies.with_extremes(numbered({"delta": 0.3}), [numbered({"delta": 0.3, "rate": 0.55})])
+    guarantee = rated(cases, cost=lambda case: 100 if "rate" in case else 1)
+    assert examine(rate, guarantee, seed=seed, shrink=False).status == "refuted"
+
+
+def numbered(case):
+    """It makes a choice, and so does not count as listed."""
+    return st.integers().map(lambda number: {**case, "number": number})
+
+
+@pytest.mark.parametrize(
+    "learner", [impl.FirstConsistent, lambda table: impl.Lazy(impl.FirstConsistent(table))], ids=["consistent", "lazy"]
+)
+def test_a_built_in_learner_that_the_user_names_keeps_its_promise_under_a_large_loss(learner):
+    def learn(task, oracle, rng):
+        return task.learner(oracle.labeled(task.learner.sample_size(task.eps, task.delta)))
+
+    check(learn, Realizable(loss=impl.MatrixLoss([[0, 50], [50, 0]]), learners=[learner]), profile="quick")

@@ -73,12 +73,14 @@ def chosen_learner(choice: Any, hypotheses: HypothesisClass, loss: Loss) -> Lear
     return _in_units_of(loss, hypotheses, learner)
 
 
-def _in_units_of(loss: Loss, hypotheses: HypothesisClass, learner: Any) -> Any:
+def _in_units_of(loss: Loss, hypotheses: HypothesisClass, learner: Learner) -> Learner:
     """A built-in learner that takes losses to be smaller than they are would break its promise, and the subject's."""
-    if type(learner) in (Lazy, Unreliable):
+    if type(learner) not in (FirstConsistent, Closure, RandomConsistent, Lazy, Unreliable):
+        return learner  # a subclass may be built in another way
+    if isinstance(learner, Lazy | Unreliable):
         learner = replace(learner, learner=_in_units_of(loss, hypotheses, learner.learner))
-    if type(learner) in (FirstConsistent, Closure, RandomConsistent, Lazy):
-        largest = loss.largest if type(learner) is Lazy else _largest_loss(hypotheses, loss)  # its labels may be others
+    if isinstance(learner, FirstConsistent | Closure | RandomConsistent | Lazy):
+        largest = loss.largest if isinstance(learner, Lazy) else _largest_loss(hypotheses, loss)  # Lazy has own labels
         if learner.largest_loss < largest:
             return replace(learner, largest_loss=largest)
     return learner

@@ -82,7 +82,7 @@ def _tails(settings: Settings) -> SearchStrategy[Unlucky]:
     shares = st.sampled_from([0, 0.001, 0.01, 0.1, 0.3, 0.5])
     usual = st.builds(_tail, sizes, st.sampled_from(settings.levels), shares, st.booleans())
     extremes = product(settings.corners, (0, 0.1, 0.48), (False, True))
-    return with_extremes(usual, [st.builds(partial(_tail, *corner, *rest)) for corner, *rest in extremes])
+    return with_extremes(usual, [st.builds(partial(_tail, *at, share, side)) for at, share, side in extremes])
 
 
 def _tail(n: int, delta: float, share: float, mirrored: bool) -> Unlucky:

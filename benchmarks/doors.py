@@ -178,7 +178,7 @@ import sympy, theory
 def run():
     left, right = sympy.sympify(LEFT), sympy.sympify(RIGHT)
     given = tuple(x >= 0 for x in right.free_symbols)
-    assert theory.prove(theory.Step("each term", given, left <= right)).status == "proved"
+    assert theory.prove(theory.Step("each term", given, left <= right), seconds=10).status == "proved"
 """
 PAPER = r"""
 displays = (rf"\[ {k} x y \le {k} (x^2 + y^2)/2 + e^{{-x}} \]" for k in range(2, SIZE + 2))
@@ -235,29 +235,42 @@ FEATURES = {
 
 # Every 5 ms of CPU time, notes that time if `subject` is running. Timing each call would take as long as many a call.
 SAMPLER = """
-import atexit, signal, time
+import atexit, os, signal, time
 
-def sample(_, frame, log=open("inside", "ab", buffering=0), last=[time.process_time()]):
-    before, last[0] = last[0], time.process_time()
-    while frame and frame.f_code is not subject.__code__:
+def sample(_, frame, log=open(os.environ["INSIDE"], "ab", buffering=0)):
+    global last
+    before, last = last, time.process_time()
+    while frame and frame.f_code.co_name != "subject":
         frame = frame.f_back
     if frame:
-        log.write(b"%f " % (last[0] - before))
+        log.write(b"%f " % (last - before))
+
+def start():
+    global last
+    last = time.process_time()
+    signal.setitimer(signal.ITIMER_PROF, 0.005, 0.005)
 
 signal.signal(signal.SIGPROF, sample)
-signal.setitimer(signal.ITIMER_PROF, 0.005, 0.005)
+start()
+os.register_at_fork(after_in_child=start)
 atexit.register(signal.setitimer, signal.ITIMER_PROF, 0)
 """
 
 
-def seconds(folder, *arguments):
-    """Of `python *arguments`, and of every process that it starts."""
+class Timed(NamedTuple):
+    seconds: float
+    succeeded: bool
+
+
+def timed(folder, *arguments):
+    """Runs `python *arguments`, and counts the CPU time of every process that it starts."""
     environment = {**os.environ, "PYTHONPATH": f"{ROOT}{os.pathsep}{folder}", "OMP_NUM_THREADS": "1"}
+    environment["INSIDE"] = os.path.join(folder, "inside")
     command = [sys.executable, "-c", ACCOUNTANT, *arguments]
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     if done.returncode:
-        sys.exit(f"python {shlex.join(arguments)} failed:\n{done.stdout}{done.stderr}")
-    return float(done.stdout.split()[-2])
+        print(f"python {shlex.join(arguments)} failed:\n{done.stdout}{done.stderr}", file=sys.stderr)
+    return Timed(float(done.stdout.split()[-2]), done.returncode == 0)
 
 
 @cache
@@ -266,7 +279,7 @@ def start_up(door):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "test_empty.py").write_text("import numpy\ndef test_it(): pass")
         arguments = ["-m", "pytest", "-p", "no:pacverify.plugin"] if door == "pytest" else ["-c", "import numpy"]
-        return min(seconds(folder, *arguments) for _ in range(3))
+        return min(timed(folder, *arguments).seconds for _ in range(3))
 
 
 def filled(text, size):
@@ -275,24 +288,25 @@ def filled(text, size):
     return text.replace("SIZE", str(size))
 
 
+def cell(folder, arguments, floor):
+    (inside := folder / "inside").write_text("")
+    seconds, succeeded = timed(folder, *arguments)
+    floor += sum(map(float, inside.read_text().split()))
+    return f"{seconds / floor:.1f} ({seconds:.1f} s)" if succeeded else f"failed ({seconds:.1f} s)"
+
+
 def row(name, size, folder):
     feature = Feature(*(filled(part, size) if isinstance(part, str) else part for part in FEATURES[name]))
     (folder / "mine.py").write_text(feature.source if feature.peer else feature.source + SAMPLER)
     (folder / "test_mine.py").write_text("from mine import run\ndef test_it(): run()")
-    seconds(folder, "-c", feature.prepare)
+    timed(folder, "-c", feature.prepare)
     doors = {
         "python": ["-c", "from mine import run; run()"] if feature.pytest == "test_mine.py" else None,
         "command": ["-m", "pacverify", *shlex.split(feature.command)] if feature.command else None,
         "pytest": ["-m", "pytest", feature.pytest],
     }
-    peer = seconds(folder, "-c", feature.peer) - start_up("python") if feature.peer else 0
-    cells = []
-    for door, arguments in doors.items():
-        (inside := folder / "inside").write_text("")
-        if arguments:
-            ours = seconds(folder, *arguments)
-            floor = start_up(door) + peer + sum(map(float, inside.read_text().split()))
-        cells.append(f"{ours / floor:.1f} ({ours:.1f} s)" if arguments else "")
+    peer = timed(folder, "-c", feature.peer).seconds - start_up("python") if feature.peer else 0
+    cells = [cell(folder, arguments, start_up(door) + peer) if arguments else "" for door, arguments in doors.items()]
     return f"| {name} | {size:,} {feature.unit} | {' | '.join(cells)} |"
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from properties.engine.promise import Guarantee, Subject, name_of
 from properties.examining import Prepared, check
-from properties.storage.records import fields_of
+from properties.storage.fields import fields_of
 
 _LONGEST_OPTION = 24
 

@@ -9,7 +9,6 @@ from typing import Any
 from properties.engine.promise import Units
 from properties.engine.sequential import FALSE_ALARM, interval
 from properties.engine.verdict import Verdict, Witness
-from theory.notebook import card
 
 CONFIDENCE = 0.95
 
@@ -235,6 +234,8 @@ class Fit:
 
 
 def _plotted(result: Bracket | Slack | Fit) -> str:
+    from theory.notebook import card  # slow to import
+
     if find_spec("matplotlib") is None:
         return card("", f"{result}\n  install matplotlib to see a plot")
     from properties.measure import plots  # slow to import

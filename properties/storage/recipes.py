@@ -15,7 +15,8 @@ from properties.engine.outline import outline_of
 from properties.pac.instance import Instance
 from properties.search.branches import Branch
 from properties.search.examples import Example, rebuild
-from properties.storage.records import NotData, digest, fields_of, to_data
+from properties.storage.fields import fields_of
+from properties.storage.records import NotData, digest, to_data
 from properties.storage.stored_types import stored_names
 
 Recipe = dict[str, Any]

@@ -1,6 +1,5 @@
 """Objects as JSON data and back. Reading builds only arrays and the classes in `stored_types`, and imports nothing."""
 
-import dataclasses
 import hashlib
 import json
 import math
@@ -12,6 +11,7 @@ import numpy as np
 
 from impl.limits import TooLarge
 from properties.pac.instance import Instance
+from properties.storage.fields import fields_of
 from properties.storage.stored_types import stored_names, stored_types
 
 _DTYPES = ("bool", "int8", "int16", "int32", "int64", "uint8", "float32", "float64")
@@ -47,25 +47,6 @@ def to_data(value: Any, *, defaults: bool = True, depth: int = 0) -> Any:
         raise NotData(f"it holds a {type(value).__name__}")
     fields = fields_of(value, defaults=defaults)
     return {"type": stored_names()[type(value)], "fields": {name: inner(item) for name, item in fields.items()}}
-
-
-def fields_of(value: Any, *, defaults: bool) -> dict[str, Any]:
-    """The arguments that build a dataclass again; none for any other object."""
-    fields = [field for field in dataclasses.fields(value) if field.init] if dataclasses.is_dataclass(value) else []
-    values = [(field, getattr(value, field.name)) for field in fields]
-    return {field.name: item for field, item in values if defaults or not is_default(field, item)}
-
-
-def is_default(field: "dataclasses.Field[Any]", value: object) -> bool:
-    default = field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
-    return value is default or (_is_plain(value) and _is_plain(default) and value == default)
-
-
-def _is_plain(value: Any) -> bool:
-    """Whether `==` gives one answer, as it does not for an array."""
-    if type(value) in (tuple, dict):
-        return all(map(_is_plain, value.values() if type(value) is dict else value))
-    return type(value) in (bool, int, float, str)
 
 
 def from_data(data: Any, depth: int = 0) -> Any:

@@ -18,7 +18,7 @@ import cloudpickle
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
-from properties.storage.records import is_default
+from properties.storage.fields import is_default
 
 # Marks a guarantee's fields that only steer generation, which a replay does not need.
 GENERATES = {"generates": True}

@@ -69,7 +69,7 @@ class Case(Evaluation):
         if is_moving and not (is_shaped or family in self.rules.definitions):
             raise Discard(f"{label} has no derivative here")
         key = tuple(map(key_of, places))
-        self.work += 1 + 2 * len(places)
+        self.work += 4 if reference.kind == "call" else 1
         self.check_work()
         if not is_moving:
             self.seen[family].setdefault(key, places)
@@ -146,14 +146,19 @@ class Case(Evaluation):
                 yield limit, scope, value
 
     def _shape(self, family: Family) -> list[int]:
+        if not self.rules.kinds.ranks.get(family):
+            return []
         shape = [whole(self.value(size, {})) for size in self.rules.kinds.shape(family)]
         if not all(0 < side <= _LARGEST_SIDE // len(shape) for side in shape):
             raise TooLarge
         return shape
 
     def _free(self, family: Family, key: Key, places: tuple[Value, ...]) -> Value:
-        label, shape = family[0].removesuffix("()"), self._shape(family)
+        label = family[0].removesuffix("()")
         is_random = self.rules.is_random(label)
+        if not is_random and family not in self.rules.centres:
+            return self._drawn(family, key, places, ())
+        shape = self._shape(family)
         if is_random and "signs" in self.rules.traits[label]:
             signs = [2 * ONE * self.tossed((label, *key, *at), lambda: [HALF, HALF]) - 1 for at in _positions(shape)]
             return array(signs).reshape(shape) if shape else signs[0]
@@ -180,7 +185,9 @@ class Case(Evaluation):
             prefix = (*family, *key)
             if outcome and "iid" in self.rules.traits[label]:
                 prefix = (self._owner(label), 0) if family[0] == label else family
-            prefix, shape = (*prefix, *(f"outcome {k}" for k in outcome)), self._shape(family)
+            if outcome:
+                prefix = (*prefix, f"outcome {outcome}")
+            shape = self._shape(family)
             draw = functools.partial(self._array, shape=shape) if shape else self._number
             found = self._waited((family, key, outcome), lambda: draw(family, prefix, places))
             self.drawn[family, key, outcome] = found

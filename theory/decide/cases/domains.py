@@ -12,9 +12,13 @@ from theory.formulas.structure import AT_POINTS, BINDERS, INFINITY, ONE, TRUE, N
 def settle_domains(text: Text) -> None:
     letters = index_letters(text.formulas)
     searches = (part for part in text.parts("sup", "least") if not part.args[1:])
-    letters |= {part.label for part in searches if only_tells_apart(part.label, text.formulas, text)}
+    letters |= {part.label for part in searches if _is_listed(part, text)}
     text.restate(lambda fact: [_for_each(fact)])
     text.change(lambda part: _with_domain(part, letters) if part.kind in BINDERS - AT_POINTS else part)
+
+
+def _is_listed(search: Node, text: Text) -> bool:
+    return bool(slots_of(search.label, search.args[0])) and only_tells_apart(search.label, search.args[:1], text)
 
 
 def _for_each(fact: Node) -> Node:

@@ -98,7 +98,7 @@ class Evaluation(ABC):
             if found is None and (found := self.known.get(((formula.label, 0), ()))) is None:
                 return self.lookup(formula, ())
             return found
-        places = tuple(self.value(index, scope) for index in formula.args)
+        places = tuple([self.value(index, scope) for index in formula.args])
         if isinstance(container := scope.get(formula.label), Array) and container.ndim == len(places):
             return self.entry(container, places)
         for index in places:

@@ -72,7 +72,7 @@ class Kinds:
     def whole_of(self, family: Family) -> Family | None:
         """The vector or matrix of which this family holds the entries, as x_i does of x."""
         label, count = family
-        if self.ranks.get(family):
+        if not count or not self.ranks or self.ranks.get(family):
             return None
         return next(((label, count - r) for r in (VECTOR, MATRIX) if self.ranks.get((label, count - r)) == r), None)
 
@@ -174,7 +174,9 @@ class _Inference:
                 self._expect(one, wanted)
         elif kind in _OF_MATRICES or (kind == "norm" and part.label in ("F", "op")):
             for one in args:
-                self._expect(one, MATRIX)
+                is_form = one.kind == "mul" and one.args[0].kind == "transpose" and ranges.is_vector(one.args[-1].label)
+                if not (kind == "trace" and is_form):  # x^T A x is a number
+                    self._expect(one, MATRIX)
         elif kind == "law" and part.label == "normal" and any(map(ranges.is_matrix, args[1].labels)):
             self._expect(args[1], MATRIX)
         elif kind == "diagonal" and self.may_guess:

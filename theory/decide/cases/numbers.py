@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from flint import arb, fmpq
 
 Number: TypeAlias = Any  # a fraction, a ball, or one of the two classes here
-ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
+ZERO, ONE, TWO, HALF = fmpq(0), fmpq(1), fmpq(2), fmpq(1, 2)
 BITS = 160
 _MOST_BITS = 2000  # of a fraction, beyond which it becomes a ball
 _LARGEST_EXPONENT = 10**6
@@ -173,6 +173,8 @@ def log(x: Number) -> Number:
 def power(x: Number, y: Number) -> Number:
     if type(y) is not fmpq:
         return ZERO if type(x) is fmpq and x == 0 and sign(y) > 0 else exp(y * log(x))
+    if y == TWO and type(x) in (fmpq, arb):
+        return tidy(x * x)
     if y == 0 or y == 1:
         return x if y else ONE
     if y < 0:

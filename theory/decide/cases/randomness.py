@@ -16,7 +16,7 @@ class Randomness:
     labels: set[str]
     signs: list[str] = field(default_factory=list)  # those that may be meant as uniform signs
     assumed: list[Node] = field(default_factory=list)
-    guesses: list[Guess] = field(default_factory=list)
+    guesses: list[list[Guess]] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
 
 
@@ -50,7 +50,7 @@ def randomness_of(text: Text, rules: Rules) -> Randomness:
     found.assumed += [Node("is", (candidates[x],), "random", f"{written(candidates[x])} random") for x in chosen]
 
     def guess(word: str, labels: list[str], advice: str) -> None:
-        found.guesses.append(Guess(tuple(node("is", name(label), label=word) for label in labels), advice))
+        found.guesses.append([Guess(tuple(node("is", name(label), label=word) for label in labels), advice)])
 
     has_values = {family[0] for family in rules.values}
     signs = (x for x in sorted(found.labels) if ranges.is_sign(x) and (x in chosen or x in has_values))
@@ -64,11 +64,13 @@ def randomness_of(text: Text, rules: Rules) -> Randomness:
     for label in found.signs:
         guess("signs", [label], f"give '{spelled.get(label, label)} Rademacher' if that is meant")
     for label in (one for one in others if candidates[one].args):
-        guess("iid", [label], f"give '{spelled[label]} independent' or 'i.i.d.' if that is meant")
+        advice = f"give '{spelled[label]} independent', 'i.i.d.' or 'Rademacher' if that is meant"
+        words = ("iid",) if any(label in fact.labels for fact in text.facts) else ("iid", "signs")
+        found.guesses.append([Guess((node("is", name(label), label=word),), advice, key="law") for word in words])
     for label in (one for one in sorted(found.labels) if one.endswith("_prime") and one[:-6] in found.labels):
         if label not in text.declared("iid"):
             copies = tuple(node("is", name(one), name(label[:-6]), label="iid") for one in (label, label[:-6]))
-            found.guesses.append(Guess(copies, "give 'i.i.d.' if a primed name is an independent copy"))
+            found.guesses.append([Guess(copies, "give 'i.i.d.' if a primed name is an independent copy")])
     found.assumed += _as_process(text, found.labels)
     if not found.labels and not candidates:
         found.doubts.append("nothing in it is said to be random")

@@ -58,7 +58,7 @@ class Readings:
         described = (fact for fact in self.stated if fact.spelling or fact.label != "event")
         self.mentioned = {head_of(one).label for one in references_in(described)} | {*chance.signs}
         self.random, self.assumed = chance.labels, chance.assumed
-        self.guesses = [*text.guesses, *([guess] for guess in chance.guesses)]  # the alternatives for each open point
+        self.guesses = [*text.guesses, *chance.guesses]  # the alternatives for each open point
         self.placed: set[Family] = set()
         self._indices()
         self._ranges()
@@ -80,7 +80,7 @@ class Readings:
         is_identity = self.claim.kind == "=" and not self.text.parts(*_BRANCHING)
         points = [
             # An identity between smooth formulas that is false on one range is false on the others.
-            ("ranges" if is_identity and one[0].key else one[0].key or place, one)
+            ("ranges" if is_identity and one[0].key and one[0].is_range else one[0].key or place, one)
             for place, one in enumerate(self.guesses)
         ]
         return ranges.every_reading(points) if points or self.rules.has_local else []
@@ -290,7 +290,9 @@ class Readings:
                 self._assume(node("pd", ZERO, everywhere), rf"{written(subject)} \succ 0")
             elif rank == MATRIX and family not in self.kinds.declared:
                 advice = rf"give {written(subject)} \succ 0, or {written(subject)} \in \mathbb{{R}}^{{d \times d}}"
-                self.guesses.append([Guess((node("pd", ZERO, everywhere),), advice)])
+                words = {"U": ["orthogonal"], "V": ["orthogonal"], "Q": ["orthogonal"], "P": ["stochastic"]}
+                facts = (node("is", everywhere, label=x) for x in ("definite", *words.get(stem_of(label), ())))
+                self.guesses.append([Guess((fact,), advice) for fact in facts])
             elif rank == VECTOR and is_weight and ranges.is_weight(label, mentioned=True):
                 advice = f"give '{written(subject)} probability vector' if it is one"
                 self.guesses.append([Guess((node("in", everywhere, Node("simplex")),), advice, True)])
@@ -309,7 +311,7 @@ class Readings:
             is_described = (SHAPED - {"curved"}) & self.rules.traits.get(label, {}).keys()
             is_bounded = label in self.mentioned and not self._has(label, "curved")
             is_table = all(
-                self.rules.forms.get(family_of(x)) or x.label[:1] == "#" or ranges.is_index(x.label)
+                self.rules.forms.get(family_of(x)) or (x.kind == "name" and ranges.is_index(x.label))
                 for x in call.args[1:]
             )
             if not (is_described or is_bounded or is_table or family_of(call) in self.rules.definitions):
@@ -355,6 +357,9 @@ class Readings:
         described = {head_of(one).label for one in references_in(x for x in self.stated if not _is_declaration(x))}
         special = (x for x in lone if x.kind == "name" and (ranges.is_singled_out(x.label) or any(x.find("add"))))
         settled -= {one.label for one in special if one.label not in summed} - described - counted
+        settled -= {
+            side.label for side in self.claim.args if side.is_letter and self.claim.kind == "="
+        } - self.mentioned
         lone = [one for one in lone if head_of(one).label not in settled and head_of(one).label[0] != "#"]
         return [f"nothing is stated of {written(head_of(one))}, which stands on one side only" for one in lone]
 

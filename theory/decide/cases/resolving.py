@@ -55,7 +55,10 @@ def _name_constants(text: Text) -> None:
     text.change(lambda part: Node("name", (), part.kind, spellings[part.kind]) if part.kind in named else part)
     stated = {label for fact in text.facts for label in fact.labels}
     marked = (one for one in text.claim.names if one.label.endswith(("_plus", "_minus", "_dagger")))
-    text.doubts += [f"{written(one)} may be an operation; write that out" for one in marked if one.label not in stated]
+    if not text.parts("norm", "inner", "transpose"):
+        text.doubts += [
+            f"{written(one)} may be an operation; write that out" for one in marked if one.label not in stated
+        ]
 
 
 def _lower_iterates(text: Text) -> None:
@@ -77,11 +80,14 @@ def _lower_iterates(text: Text) -> None:
     iterates = {*filter(ranges.is_vector, iterates)}
     subjects = (fact.args[0] for fact in map(unquantified, text.facts) if fact.kind in ("=", "in"))
     iterates |= {one.args[0].label for one in subjects if is_raised(one)}
-    text.change(lowered)
     numbers = {side.label for fact in text.facts for side in fact.args if side.kind == "name"}
-    for base in (part.args[0] for part in text.parts("pow") if is_raised(part)):
-        if base.label not in numbers and (base.args or ranges.is_vector(base.label)):
-            text.doubts.append(f"the superscript of {written(base)} may be an index")
+    bases = [part.args[0] for part in text.parts("pow") if is_raised(part)]
+    for base in bases:
+        if base.label not in numbers | iterates and (base.args or ranges.is_vector(base.label)):
+            text.doubts.append(f"the superscript of {written(base)} may be an index or a power; state it in a given")
+            if bases.count(base) == text.parts("name").count(base):  # what holds of any sequence holds of powers
+                iterates = iterates | {base.label}
+    text.change(lowered)
 
 
 def _fold_labels(text: Text) -> None:
@@ -94,19 +100,20 @@ def _fold_labels(text: Text) -> None:
     def fold(part: Node) -> Node:
         if part.kind != "name" or not part.args or (part.label == "I" and ranges.is_size(part.args[0].label)):
             return part
-        labels = [one for one in part.args if one.is_letter and one.label not in bound and not _is_index(one.label)]
+        labels = [one for one in part.args if one.kind == "name" and not one.labels & bound and _is_label(one)]
         if not labels or part.label in shaped:
             return part
-        if ranges.is_vector(part.label) and any(one.label in collections for one in labels):
+        if ranges.is_vector(part.label) and any(one.label in collections or one.label == "S" for one in labels):
             text.doubts.append(f"{written(part)} may be a part of {part.spelling}")
-        label = "_".join([part.label, *(one.label for one in labels)])
+        label = "_".join([part.label, *(part.label for one in labels for part in one.parts)])
         return Node("name", tuple(one for one in part.args if one not in labels), label, written(part.having(*labels)))
 
     text.change(fold)
 
 
-def _is_index(label: str) -> bool:
-    return ranges.is_index(label) and not label.endswith("_cal")
+def _is_label(script: Node) -> bool:
+    is_fixed = all(one.kind == "number" for one in script.args)
+    return is_fixed and (not ranges.is_index(script.label) or script.label.endswith("_cal"))
 
 
 def _settle_calls(text: Text) -> None:

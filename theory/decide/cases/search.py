@@ -33,7 +33,7 @@ class Search:
     effort: int = 1
     work: int = 0
     met: int = 0
-    cases: set[frozenset[tuple[Key, fmpq]]] = field(default_factory=set)
+    cases: set[frozenset[tuple[Key, str]]] = field(default_factory=set)
     discards: Counter[str] = field(default_factory=Counter)
     counterexample: Result | None = None  # confirmed
     suspect: Result | None = None  # a tie in a strict claim, or a failure that could not be confirmed
@@ -138,7 +138,7 @@ class Search:
         self._single |= dict.fromkeys(_plural_sizes(result.case), False)
         self._has_happened |= any(gap.left != 0 or gap.right == 0 for gap in result.gaps)
         self._all_whole &= all(result.case.used.values())
-        self.cases.add(frozenset((key, result.case.atoms[key]) for key in result.case.used))
+        self.cases.add(frozenset((key, str(result.case.atoms[key])) for key in result.case.used))  # text hashes fast
         return result
 
     def _confirmed(self, result: Result) -> Result | None:

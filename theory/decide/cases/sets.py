@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from theory import ranges
-from theory.decide.cases.terms import Guess, Slot, head_of, index_letters, parts_of, slots_of, written
+from theory.decide.cases.terms import Guess, Slot, anywhere, head_of, index_letters, parts_of, slots_of, written
 from theory.decide.cases.text import ANY_SIZE, SHAPES, Text
 from theory.formulas.reading.sets import size_of
 from theory.formulas.structure import BINDERS, COMPARISONS, ONE, TRUE, ZERO, Node, name, node
@@ -45,6 +45,7 @@ def only_tells_apart(letter: str, formulas: Iterable[Node], text: Text) -> bool:
 
 def list_sets(text: Text) -> None:
     _events_in_inclusions(text)
+    text.change(_with_a_class)
     named = {part.label for part in text.parts("set")}
     text.restate(lambda fact: [] if fact.label == "event" and fact.args[0].label in named else [fact])
     _count_elements(text, named)
@@ -72,6 +73,14 @@ def _searches(text: Text) -> list[Node]:
 def _memberships(binder: Node) -> list[Node]:
     found = parts_of(binder.args[1:], "in")
     return [one for one in found if is_membership(one) and one.args[0] == name(binder.label)]
+
+
+def _with_a_class(part: Node) -> Node:
+    """A supremum over functions runs over some class."""
+    is_open = part.kind in ("sup", "least") and not part.args[1:]
+    if is_open and any(call.args[0].label == part.label for call in part.find("call")):
+        return part.having(*part.args, node("in", name(part.label), Node("set", (), f"{part.label}_class", part.label)))
+    return part
 
 
 def _events_in_inclusions(text: Text) -> None:
@@ -219,22 +228,18 @@ def _list_indices(text: Text, counted: set[str], tables: set[str]) -> None:
 
     text.change(ranged)
     text.change(listed)
-    anywhere = [_anywhere(one) for one in collections.values()]
-    if anywhere:
-        everything = Guess(tuple(node("=", one, ONE) for one in anywhere), "define each set in a given", True)
-        pairs = itertools.combinations(anywhere, 2)
-        apart = tuple(node("<=", node("add", *pair), ONE) for pair in pairs)
+    entries = dict.fromkeys(anywhere(call) for call in text.parts("call") if call.args[0].label in tables)
+    if entries:
+        everything = Guess(tuple(node("=", one, ONE) for one in entries), "define each set in a given", is_range=True)
+        apart = tuple(node("<=", node("add", *pair), ONE) for pair in itertools.combinations(entries, 2))
         text.guesses.append([everything, replace(everything, facts=apart)] if apart else [everything])
 
 
-def _anywhere(collection: Node) -> Node:
-    places = (name(f"#{at}") for at in range(len(collection.args)))
-    return node("call", replace(collection, kind="name", args=()), *places, name(_ELEMENT))
-
-
 def _chosen(text: Text, collection: Node, element: Node) -> Node:
-    text.imply(node("in", _anywhere(collection), node("finite", ZERO, ONE)))
-    return node("=", node("call", replace(collection, kind="name", args=()), *collection.args, element), ONE)
+    places = (*collection.args, *(element.args if element.kind == "tuple" else [element]))
+    entry = node("call", replace(collection, kind="name", args=()), *places)
+    text.imply(node("in", anywhere(entry), node("finite", ZERO, ONE)))
+    return node("=", entry, ONE)
 
 
 def _list_points(text: Text, labels: set[str]) -> None:

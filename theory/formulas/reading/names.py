@@ -18,6 +18,7 @@ _MODULE = re.compile(r"(?:math|np|numpy|sympy|sp)\.(?=([a-z0-9]+))")
 MARK = re.compile(r"'|\^\s*(\{\s*)?(\*|\\star|\\ast|\\prime)(?![A-Za-z*])(?(1)\s*\})")
 BEFORE_SCRIPT = re.compile(r"\s+(?=[_^'])")
 _POWER_BEFORE_SUBSCRIPT = re.compile(r"\^(?:[0-9]|\{[^{}]*\})\s*(?=_)")
+_LETTER_BEFORE_SUBSCRIPT = re.compile(r"\^[A-Za-z]\s*(?=_)")  # TeX gives both scripts to the base
 _INDEX = re.compile(r"\^\s*(?:(0)(?![0-9.])|\{\s*(0)\s*\}|\{\s*\(\s*(\w+|\\[a-z]+)\s*\)\s*\}|\\(pi)\b|\{\\(pi)\})")
 
 _SCRIPTS_INSIDE = re.compile(r"(?<!\\)(?:_\s*(?:\w|\\[A-Za-z]+|\{[^{}]*\})|'|\^\*|\^\{\([^{}]*\)\})+(?=[\s}]*$)")
@@ -179,7 +180,7 @@ class NameReader:
             else:
                 break
         end = self.at
-        if self.take(_POWER_BEFORE_SUBSCRIPT):
+        if self.take(_POWER_BEFORE_SUBSCRIPT) or (self.source.is_latex and self.take(_LETTER_BEFORE_SUBSCRIPT)):
             after_power = self.at
             text += self.subscript()
             self.jumps[after_power], self.at = self.at, end

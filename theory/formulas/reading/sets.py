@@ -142,6 +142,8 @@ class Sets(Structures):
             raise self.unexpected("a set")
         if token.text == "Delta":
             return self._simplex(token)
+        if token.text == "N_star":
+            return node("integers", ONE, INFINITY)
         if token.text in ("R", "N", "Z") and token.font != "cal" and (token.font or not self.source.is_latex):
             whole = node("integers", ONE if token.text == "N" else -INFINITY, INFINITY)
             found = REALS if token.text == "R" else whole

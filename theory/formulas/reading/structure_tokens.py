@@ -142,7 +142,7 @@ _DERIVATIVE = re.compile(
 )
 _DIFFERENTIAL = re.compile(rf"{_D}\s*(?:({_VARIABLE})\s*\(({_VARIABLE})\)|({_VARIABLE}){_END}(?!\s*[_^(]))")
 _RAISED_INDEX = re.compile(r"\^\s*(?:\{\s*\(([^(){}]*)\)\s*\}|(0)(?![0-9.])|\{(0)\})")
-_RAISED_FIRST = re.compile(r"\^(?:[0-9T]|\\top|\{[^{}]*\})\s*(?=_)")
+_RAISED_FIRST = re.compile(r"\^(?:[0-9A-Za-z]|\\[a-z]+|\{[^{}]*\})\s*(?=_)")
 _SCRIPT = r"(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|[^\s\\{])"
 _RAISED_MARK = re.compile(r"\^\s*(?:\{\s*(\+|-|\\dagger)\s*\}|(\+|-(?![\w\\{(])|\\dagger))")
 _RAISED_WORD = re.compile(r"\^\s*\{\s*(\\(?:math|text)(?:rm|sf|it)?\s*\{[A-Za-z-]{2,}\}|[A-Z]{3,})\s*\}")
@@ -244,7 +244,7 @@ class _StructureLexer(Lexer):
                 scripts.append(self._script())
             elif text != "e" and (index := self.take(_RAISED_INDEX)):
                 scripts.insert(0, index[index.lastindex or 0])
-            elif label := self.take(_RAISED_WORD) or (text not in _HAS_POWERS and self._raised_before_call()):
+            elif label := self.take(_RAISED_WORD) or (text not in _HAS_POWERS and self._raised_before_call(text)):
                 scripts.insert(0, label[1][1:-1] if label[1].startswith("{") else label[1])
             else:
                 break
@@ -256,7 +256,7 @@ class _StructureLexer(Lexer):
         text += "_star" * sum(bool(_STAR.fullmatch(script)) for script in scripts)
         return replace(name, text=text, end=end, parts=tuple(one for one in scripts if not _STAR.fullmatch(one)))
 
-    def _raised_before_call(self) -> re.Match[str] | None:
+    def _raised_before_call(self, name: str) -> re.Match[str] | None:
         r"""The superscript of V^\pi(s) or Q^k(s, a) is no power."""
         found = _RAISED_BEFORE_CALL.match(self.text, self.at)
         if not found or re.search(r"^\{?(?:[-\d]|T\}?$)|\\(?:top|intercal|frac)|/|\{T\}", found[1]):
@@ -265,6 +265,7 @@ class _StructureLexer(Lexer):
             inside = self.text[found.end(2) : bracket_end(self.text, found.start(2)) - 1]
         outermost = re.sub(r"\{[^{}]*\}|\([^()]*\)", "", inside)
         is_call = re.search(r",|\\mid", outermost) or outermost.count("|") == 1 or _ONE_NAME.fullmatch(inside)
+        is_call = is_call or (name[0].isupper() and re.fullmatch(r"\s*[st]\s*[-+]\s*1\s*", inside))
         return self.take(_RAISED_BEFORE_CALL) if is_call else None
 
     def _script(self) -> str:

@@ -27,6 +27,7 @@ from theory.formulas.opaque import Quantity, letters_of
 
 AT_POINTS = frozenset({"integral", "derivative", "limit"})  # these bind their variable in the body alone
 BINDERS = AT_POINTS | {"sum", "prod", "sup", "least", "any", "all", "argmin", "each", "extreme", "list"}
+MARKS = ("_plus", "_minus", "_dagger")  # superscripts that only the structure takes for part of a name
 COMPARISONS = frozenset({"<", "<=", "=", "!="})
 
 
@@ -144,6 +145,8 @@ def is_scalar_text(formula: Node) -> bool:
         one.args[1:] == (name("T"),) and one.kind == "pow" for part in formula.find("mul") for one in part.args[:-1]
     ):
         return False  # it may be a transpose
+    if any(part.label.endswith(MARKS) for part in formula.find("name")):
+        return False
     return all(part.kind in _ARITHMETIC and not (part.kind == "name" and part.args) for part in formula.parts)
 
 

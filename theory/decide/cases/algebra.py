@@ -138,6 +138,15 @@ def diagonal(x: Value) -> Value:
     return identity(len(x)) * x if x.ndim == 1 else square(x).diagonal().copy()
 
 
+def orthonormal(x: Value) -> Value:
+    """Columns as many and as long as those of x, by Cayley's transform."""
+    (rows, columns), unit = x.shape, identity(len(x))
+    if columns > rows:
+        raise Discard(_MISFIT)
+    padded = x.dot(unit[:columns])
+    return (unit - padded + padded.T).dot(power(unit + padded - padded.T, -ONE))[:, :columns]
+
+
 def singular_value(x: Value, *, largest: bool) -> Number:
     if not (isinstance(x, Array) and x.ndim == 2):
         raise Discard(_MISFIT)

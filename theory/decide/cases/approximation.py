@@ -7,19 +7,16 @@ bounded on one side only, so that it refutes in its safe direction alone.
 import itertools
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from flint import arb, fmpq
 
 from theory.decide.cases import algebra
 from theory.decide.cases.algebra import Array, Value
-from theory.decide.cases.numbers import HALF, ONE, ZERO, Beyond, Discard, Number, TooLarge, near, whole
+from theory.decide.cases.evaluator import Evaluator
+from theory.decide.cases.numbers import HALF, ONE, ZERO, Beyond, Discard, Number, TooCostly, near, sign, whole
 from theory.decide.cases.terms import Scope
 from theory.formulas.structure import COMPARISONS, INFINITY, Node
-
-if TYPE_CHECKING:
-    from theory.decide.cases.evaluation import Evaluation
 
 _TERMS = 200
 _PIECES = 1024
@@ -38,7 +35,7 @@ def ball(middle: Number, radius: Number) -> arb:
     return arb(near(middle)) + arb(0, 1) * arb(near(radius))
 
 
-def _is_never_negative(at: "Evaluation", formula: Node, variable: str, low: Number | None, scope: Scope) -> bool:
+def _is_never_negative(at: Evaluator, formula: Node, variable: str, low: Number | None, scope: Scope) -> bool:
     """By its shape, for every value of the variable from `low` on."""
     if variable not in formula.labels:
         return bool(at.number(formula, scope) >= 0)
@@ -51,7 +48,7 @@ def _is_never_negative(at: "Evaluation", formula: Node, variable: str, low: Numb
     return is_monotone and all(_is_never_negative(at, part, variable, low, scope) for part in parts)
 
 
-def series(at: "Evaluation", formula: Node, scope: Scope) -> Value:
+def series(at: Evaluator, formula: Node, scope: Scope) -> Value:
     body, span, wanted = formula.args
     if formula.kind != "sum" or wanted.args:
         raise Discard("it runs over infinitely many indices")
@@ -84,7 +81,7 @@ def _power_tail(terms: list[fmpq], index: int) -> fmpq | None:
     return terms[-1] * near(arb(index / (later - 1) - 0.5))
 
 
-def limit(at: "Evaluation", formula: Node, scope: Scope) -> Value:
+def limit(at: Evaluator, formula: Node, scope: Scope) -> Value:
     """From two points far along the way. That proves nothing, so a limit is never refuted."""
     body, point = formula.args
     if at.sure:
@@ -94,7 +91,7 @@ def limit(at: "Evaluation", formula: Node, scope: Scope) -> Value:
     return ball(further, abs(near(further - far)) + fmpq(1, 10**9))
 
 
-def integral(at: "Evaluation", formula: Node, scope: Scope) -> Value:
+def integral(at: Evaluator, formula: Node, scope: Scope) -> Value:
     body, *ends = formula.args
     low, high = (None if any(end.find("inf")) else plain(at.number(end, scope)) for end in ends)
     if ends[0] == INFINITY or ends[1] == -INFINITY:
@@ -121,7 +118,7 @@ def _each(compute: Callable[..., Number], *values: Value) -> Value:
 
 
 def _enclosure(
-    at: "Evaluation", height: Callable[[Number], Value], low: Number | None, high: Number | None, *, is_positive: bool
+    at: Evaluator, height: Callable[[Number], Value], low: Number | None, high: Number | None, *, is_positive: bool
 ) -> Value:
     is_whole = low is not None and high is not None
     start = low if low is not None else (high if high is not None else 16 * ONE) - 32
@@ -132,7 +129,7 @@ def _enclosure(
     for piece in range(count):
         try:
             found = height(arb(start + piece * width).union(arb(start + (piece + 1) * width))) * arb(width)
-        except TooLarge:
+        except TooCostly:
             raise
         except Discard:
             found = arb.nan()
@@ -170,13 +167,13 @@ def _points(low: Number | None, high: Number | None) -> list[tuple[Number, Numbe
     return found
 
 
-def _jumps(at: "Evaluation", height: Callable[[Number], Value], low: Number | None, high: Number | None) -> list[fmpq]:
+def _jumps(at: Evaluator, height: Callable[[Number], Value], low: Number | None, high: Number | None) -> list[fmpq]:
     """Where a comparison inside it changes, by bisection."""
 
-    def turns(x: fmpq) -> list[bool]:
-        at.turns = []
+    def turns(x: fmpq) -> list[int]:
+        at.edges = []
         height(x)
-        return at.turns
+        return list(map(sign, at.edges))
 
     points = sorted(near(x) for x, _ in _points(low, high)[::2])
     pending = list(itertools.pairwise((x, turns(x)) for x in points))
@@ -189,7 +186,7 @@ def _jumps(at: "Evaluation", height: Callable[[Number], Value], low: Number | No
             middle = ((a + b) * HALF, turns((a + b) * HALF))
             pending += [((a, first), middle), (middle, (b, last))]
         if len(found) > _MOST_JUMPS:
-            raise TooLarge
+            raise TooCostly
     return sorted(found)
 
 

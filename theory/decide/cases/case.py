@@ -11,17 +11,18 @@ from flint import arb, fmpq
 
 from theory.decide.cases import algebra, chance, numbers
 from theory.decide.cases.algebra import Array, Value, array
-from theory.decide.cases.chance import Coin
 from theory.decide.cases.draws import Draws, Span
 from theory.decide.cases.evaluation import Evaluation
+from theory.decide.cases.evaluator import Coin
 from theory.decide.cases.functions import Coefficients, shaped_value
-from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard, Dual, TooLarge, near, whole
+from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard, Dual, TooCostly, near, whole
 from theory.decide.cases.rules import SHAPED, Limit, Rules
 from theory.decide.cases.terms import Family, Scope, family_of, places_of, shifted
 from theory.formulas.structure import TRUE, Node
 
 Key = tuple[Hashable, ...]  # a label, then what tells its values apart
 _SHARED = ("#outcome",)
+_RAW = -1  # after an outcome, marks the value that is drawn before it is centred
 _LARGEST_SIDE = 8
 _DEEPEST = 60  # definitions and bounds that wait for one another
 _SLACK = fmpq(1, 2**40)
@@ -150,7 +151,7 @@ class Case(Evaluation):
             return []
         shape = [whole(self.value(size, {})) for size in self.rules.kinds.shape(family)]
         if not all(0 < side <= _LARGEST_SIDE // len(shape) for side in shape):
-            raise TooLarge
+            raise TooCostly
         return shape
 
     def _free(self, family: Family, key: Key, places: tuple[Value, ...]) -> Value:
@@ -167,16 +168,15 @@ class Case(Evaluation):
         centre = self.rules.centres.get(family)
         if centre is None or (scope := self._matched(centre, places)) is None:
             return self._drawn(family, key, places, outcome)
-        *others, last = self.law(coins[-1]) if coins else [ONE]
-        if coins and outcome[-1] < len(others):
-            return self._drawn(family, key, places, outcome)
-        # The last outcome takes the value that gives it its stated mean.
-        found = self._waited((family, key), lambda: self.value(centre.value, scope))
-        for k, weight in enumerate(others):
-            found = algebra.add(found, self._drawn(family, key, places, (*outcome[:-1], k)) * -weight)
-        if shape and not isinstance(found, Array):
-            found = algebra.add(found, self._drawn(family, key, places, outcome) * ZERO)
-        self.drawn[family, key, outcome] = found = found * numbers.inverse(last)
+        mean = self._waited((family, key), lambda: self.value(centre.value, scope))
+        if not coins:
+            found = algebra.add(mean, self._drawn(family, key, places, ()) * ZERO) if shape else mean
+            self.drawn[family, key, ()] = found
+            return found
+        law = self.law(coins[-1])
+        raw = [self._drawn(family, key, places, (*outcome[:-1], k, _RAW)) for k in range(len(law))]
+        found = chance.centred(raw, law, mean)[outcome[-1]]
+        self.drawn[family, key, outcome] = found
         return found
 
     def _drawn(self, family: Family, key: Key, places: tuple[Value, ...], outcome: tuple[int, ...]) -> Value:
@@ -222,9 +222,8 @@ class Case(Evaluation):
             found = found * numbers.inverse(found.sum())
         elif "stochastic" in forms:
             found = array(row * numbers.inverse(row.sum()) for row in found)
-        elif "orthogonal" in forms:  # by Cayley's transform
-            skew, unit = algebra.square(found) - found.T, algebra.identity(len(found))
-            found = (unit - skew).dot(algebra.power(unit + skew, -ONE))
+        elif "orthogonal" in forms:
+            found = algebra.orthonormal(found)
         elif "symmetric" in forms:
             found = self._symmetric(algebra.square(found), limits)
         for limit, scope, end in limits:

@@ -4,26 +4,23 @@ import functools
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flint import fmpq
 
 from theory.decide.cases import algebra, numbers
 from theory.decide.cases.algebra import Array, Value, array, scalar
+from theory.decide.cases.evaluator import Coin, Evaluator
 from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard, sign, whole
 from theory.decide.cases.terms import Scope
 from theory.formulas.structure import COMPARISONS, Node
 
-if TYPE_CHECKING:
-    from theory.decide.cases.evaluation import Evaluation
-
-Coin = tuple[Hashable, ...]  # a source of randomness: a label, then its indices
 _MOST_OUTCOMES = 40
 # The square of a distance from the centre, and its chance on each side. The first five moments are then the law's.
 _STAND_INS = {"normal": (fmpq(3), fmpq(1, 6)), "laplace": (fmpq(12), fmpq(1, 12)), "uniform": (fmpq(3, 5), fmpq(5, 18))}
 
 
-def _kept(at: "Evaluation", average: Node, scope: Scope) -> Callable[[Coin], bool] | None:
+def _kept(at: Evaluator, average: Node, scope: Scope) -> Callable[[Coin], bool] | None:
     """Which coins the expectation leaves as they are: those of the past, or those that its subscript does not name."""
     body, given, *over = average.args
     if given.kind == "history":
@@ -37,7 +34,7 @@ def _kept(at: "Evaluation", average: Node, scope: Scope) -> Callable[[Coin], boo
     return (lambda coin: not any(coin[: len(one)] == one for one in tossed)) if tossed else None
 
 
-def _weighted(at: "Evaluation", average: Node, scope: Scope) -> list[tuple[fmpq, Value]]:
+def _weighted(at: Evaluator, average: Node, scope: Scope) -> list[tuple[fmpq, Value]]:
     """The values of the body with their probabilities, given what follows the bar."""
     (body, given), kept = average.args[:2], _kept(at, average, scope)
     if given.kind == "history" or not given.args:
@@ -53,7 +50,7 @@ def _weighted(at: "Evaluation", average: Node, scope: Scope) -> list[tuple[fmpq,
     return [(weight * scale, value) for weight, value in found]
 
 
-def _is_event(at: "Evaluation", formula: Node) -> bool:
+def _is_event(at: Evaluator, formula: Node) -> bool:
     is_statement = formula.kind in (*COMPARISONS, "in", "and", "or", "not", "any", "all")
     return is_statement or (formula.kind == "name" and "event" in at.rules.traits.get(formula.label, ()))
 
@@ -62,17 +59,17 @@ def _average(weighted: list[tuple[fmpq, Value]]) -> Value:
     return functools.reduce(algebra.add, (algebra.multiply(value, weight) for weight, value in weighted))
 
 
-def mean(at: "Evaluation", formula: Node, scope: Scope) -> Value:
+def mean(at: Evaluator, formula: Node, scope: Scope) -> Value:
     return _average(_weighted(at, formula, scope))
 
 
-def variance(at: "Evaluation", formula: Node, scope: Scope) -> Value:
+def variance(at: Evaluator, formula: Node, scope: Scope) -> Value:
     found = [(weight, scalar(value)) for weight, value in _weighted(at, formula, scope)]
     centre = _average(found)
     return _average([(weight, (value - centre) * (value - centre)) for weight, value in found])
 
 
-def entropy(at: "Evaluation", formula: Node, scope: Scope) -> Value:
+def entropy(at: Evaluator, formula: Node, scope: Scope) -> Value:
     def values() -> list[tuple[fmpq, ...]]:
         found = [tuple(x for one in part.args for x in algebra.entries(at.value(one, scope))) for part in formula.args]
         if any(type(x) is not fmpq for part in found for x in part):
@@ -92,7 +89,7 @@ def _require_law(chances: list[Value]) -> list[Value]:
     return chances
 
 
-def divergence(at: "Evaluation", formula: Node, scope: Scope) -> Value:
+def divergence(at: Evaluator, formula: Node, scope: Scope) -> Value:
     """Of two probability vectors, or of two coins with these biases."""
     laws = [at.value(one, scope) for one in formula.args[:2]]
     p, q = (_require_law(algebra.entries(law) if isinstance(law, Array) else [law, 1 - law]) for law in laws)
@@ -108,7 +105,22 @@ def divergence(at: "Evaluation", formula: Node, scope: Scope) -> Value:
     return numbers.log(total) * numbers.inverse(order - 1)
 
 
-def drawn(at: "Evaluation", law: Node, scope: Scope, coin: Coin, size: int | None) -> Value:
+def centred(values: list[Value], law: list[fmpq], centre: Value) -> list[Value]:
+    """Values like these with this mean. Numbers only move toward it, and so keep to their bounds."""
+    gaps = [algebra.add(value, algebra.negative(centre)) for value in values]
+    if isinstance(gaps[0], Array):
+        drift = _average(list(zip(law, gaps, strict=True)))
+        return [algebra.add(centre, gap - drift) for gap in gaps]
+    if len({sign(gap) for gap in gaps} - {0}) == 1:  # one must lie on the other side
+        gaps[0] = -gaps[0] if sign(gaps[0]) else -next(filter(sign, gaps))
+    pulls = {
+        side: sum(p * gap * side for p, gap in zip(law, gaps, strict=True) if sign(gap) == side) for side in (1, -1)
+    }
+    least = numbers.smaller(pulls[1] + ZERO, pulls[-1] + ZERO)
+    return [centre + gap * least / pulls[sign(gap)] if sign(gap) else centre for gap in gaps]
+
+
+def drawn(at: Evaluator, law: Node, scope: Scope, coin: Coin, size: int | None) -> Value:
     """A number from a named law, or a vector of this size."""
     if law.label == "uniform" and law.args[0].kind == "power":
         law = law.having(law.args[0].args[0])
@@ -124,7 +136,7 @@ def drawn(at: "Evaluation", law: Node, scope: Scope, coin: Coin, size: int | Non
     return algebra.add(centre, algebra.multiply(algebra.power(scale, HALF) if law.label == "normal" else scale, found))
 
 
-def _outcomes(at: "Evaluation", law: Node, scope: Scope) -> tuple[list[Value], list[Value]]:
+def _outcomes(at: Evaluator, law: Node, scope: Scope) -> tuple[list[Value], list[Value]]:
     if law.label == "index":
         chances = algebra.entries(at.value(law.args[0], scope))
         return list(map(fmpq, range(1, len(chances) + 1))), chances
@@ -150,5 +162,5 @@ def _outcomes(at: "Evaluation", law: Node, scope: Scope) -> tuple[list[Value], l
 
 def _between(low: int, high: int) -> list[fmpq]:
     if not 0 <= high - low < _MOST_OUTCOMES:
-        raise numbers.TooLarge
+        raise numbers.TooCostly
     return list(map(fmpq, range(low, high + 1)))

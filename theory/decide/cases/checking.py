@@ -4,14 +4,13 @@ import itertools
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
 
 from flint import arb, fmpq
 
 from theory.decide.cases import algebra
 from theory.decide.cases.algebra import Value
 from theory.decide.cases.case import Case, Key, key_of
-from theory.decide.cases.numbers import ONE, ZERO, Beyond, Discard, Number, TooLarge, Unmet, floor, near
+from theory.decide.cases.numbers import ONE, ZERO, Beyond, Discard, Number, TooCostly, Unmet, floor, near, short
 from theory.decide.cases.rules import Rule
 from theory.decide.cases.terms import Scope, references
 from theory.formulas.structure import COMPARISONS, TRUE, Node, name
@@ -149,7 +148,7 @@ def _candidates(case: Case, rule: Rule, at: int) -> dict[object, Value]:
         if is_stepping and (met := [key for key in seen if isinstance(key, int)]) and len(met) == len(seen):
             low, high = min(case.rules.starts.get(family, 1), *met), max(met)
             if high - low > 1000:
-                raise TooLarge
+                raise TooCostly
             found |= {t: fmpq(t) for t in range(low - min(offsets), high - max(offsets) + 1)}
         elif offsets[0]:
             found |= {key_of(value - offsets[0]): value - offsets[0] for value in seen.values()}
@@ -252,13 +251,9 @@ def _solved(at: Callable[[fmpq], Gap], first: Gap, tight: bool) -> bool:
         high = near(gap.excess) - aim
         if high == low or (step > 3 and abs(high) > abs(low)):
             return gap.is_met
-        if step > 3 and abs(high) < fmpq(1, 10**12) and at(_short(b, 10**5)).is_met:
+        if step > 3 and abs(high) < fmpq(1, 10**12) and at(short(b, 10**5)).is_met:
             return True
-        (a, low), b = (b, high), _short(b - high * (b - a) / (high - low), 10**40)
+        (a, low), b = (b, high), short(b - high * (b - a) / (high - low), 10**40)
         if first.sign != "=" and type(gap.excess) is not fmpq:
-            b = _short(b + (b - a) / 1000, 10**6)
+            b = short(b + (b - a) / 1000, 10**6)
     return False
-
-
-def _short(x: fmpq, denominator: int) -> fmpq:
-    return fmpq(*Fraction(int(x.p), int(x.q)).limit_denominator(denominator).as_integer_ratio())

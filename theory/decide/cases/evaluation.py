@@ -10,8 +10,8 @@ from flint import arb, fmpq
 
 from theory.decide.cases import algebra, approximation, chance, numbers, suprema
 from theory.decide.cases.algebra import Array, Value, array, scalar
-from theory.decide.cases.chance import Coin
-from theory.decide.cases.numbers import ONE, ZERO, Discard, Dual, TooLarge, sign, whole
+from theory.decide.cases.evaluator import Coin
+from theory.decide.cases.numbers import ONE, ZERO, Discard, Dual, TooCostly, sign, whole
 from theory.decide.cases.rules import Rules
 from theory.decide.cases.terms import Scope, places_of
 from theory.formulas.structure import INFINITY, Node
@@ -41,7 +41,7 @@ class Evaluation(ABC):
         self.work, self.most_work = 0, MOST_WORK * (20 if sure else 1)
         self.outcome: dict[Coin, int] = {}
         self.known: dict[Hashable, Value] = {}  # under this outcome
-        self.turns: list[bool] = []  # how its comparisons came out, by which an integral finds its jumps
+        self.edges: list[Value] = []  # the gap in each comparison so far; values jump where one changes its sign
         self._depth = 0
 
     @abstractmethod
@@ -62,7 +62,7 @@ class Evaluation(ABC):
 
     def check_work(self) -> None:
         if self.work > self.most_work:
-            raise TooLarge
+            raise TooCostly
 
     def tossed(self, coin: Coin, law: Callable[[], list[fmpq]]) -> int:
         if coin not in self.outcome:
@@ -183,11 +183,9 @@ class Evaluation(ABC):
     def _compare(self, formula: Node, scope: Scope) -> Value:
         gap = algebra.add(self.value(formula.args[0], scope), algebra.negative(self.value(formula.args[1], scope)))
         found = [sign(entry) in _SIGNS[formula.kind] for entry in algebra.entries(gap)]
-        return self._turned(any(found) if formula.kind == "!=" else all(found))
-
-    def _turned(self, truth: bool) -> fmpq:
-        self.turns.append(truth)
-        return ONE if truth else ZERO
+        if formula.kind[0] == "<":
+            self.edges += algebra.entries(gap)
+        return fmpq(int(any(found) if formula.kind == "!=" else all(found)))
 
     def _member(self, formula: Node, scope: Scope) -> Value:
         x, domain = self.number(formula.args[0], scope), formula.args[1]
@@ -196,11 +194,10 @@ class Evaluation(ABC):
         if domain.kind not in ("interval", "integers"):
             raise Discard("membership in this set is not computed")
         ends = zip(domain.args, (1, -1), domain.label or "[]", strict=True)
-        signs = [
-            (side * sign(x - self.number(end, scope)), mark) for end, side, mark in ends if not any(end.find("inf"))
-        ]
-        is_inside = all(found > 0 or (found == 0 and mark in "[]") for found, mark in signs)
-        return self._turned(is_inside and (domain.kind == "interval" or numbers.floor(x) == x))
+        gaps = [(side * (x - self.number(end, scope)), mark) for end, side, mark in ends if not any(end.find("inf"))]
+        self.edges += [gap for gap, _ in gaps]
+        is_inside = all(sign(gap) > 0 or (sign(gap) == 0 and mark in "[]") for gap, mark in gaps)
+        return fmpq(int(is_inside and (domain.kind == "interval" or numbers.floor(x) == x)))
 
     def truth(self, formula: Node, scope: Scope) -> bool:
         if type(found := self.value(formula, scope)) is not fmpq or found not in (0, 1):
@@ -249,7 +246,7 @@ class Evaluation(ABC):
 
     def _size(self, stated: tuple[Node, ...], scope: Scope) -> int:
         if not 0 < (size := whole(self.value(stated[0] if stated else self.rules.kinds.dimension, scope))) < 9:
-            raise TooLarge
+            raise TooCostly
         return size
 
     def _basis(self, formula: Node, scope: Scope) -> Value:

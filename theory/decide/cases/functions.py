@@ -6,26 +6,30 @@ The last term has a slope between -1 and 1 and a curvature between 0 and 1, so e
 """
 
 from collections.abc import Hashable, Mapping
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from flint import fmpq
 
 from theory.decide.cases import algebra, numbers
 from theory.decide.cases.algebra import Array, Value, array
 from theory.decide.cases.draws import Span
+from theory.decide.cases.evaluator import Evaluator
 from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard
 from theory.decide.cases.text import SHAPES
 from theory.formulas.structure import Node
-
-if TYPE_CHECKING:
-    from theory.decide.cases.case import Case
 
 _NOTHING = Span(ZERO, ZERO)
 Coefficients = tuple[fmpq, fmpq, fmpq, fmpq]  # b, q, w and s
 
 
+class Source(Evaluator, Protocol):
+    shapes: dict[Hashable, list[Coefficients]]
+
+    def atom(self, key: tuple[Hashable, ...], span: Span) -> fmpq: ...
+
+
 def shaped_value(
-    case: "Case", call: Node, indices: tuple[Hashable, ...], arguments: tuple[Value, ...], order: int = 0
+    case: Source, call: Node, indices: tuple[Hashable, ...], arguments: tuple[Value, ...], order: int = 0
 ) -> Value:
     """With an `order` of 1 or 2, that derivative of a function of one argument that is neither linear nor flat."""
     label = call.args[0].label
@@ -77,7 +81,7 @@ def _indices(call: Node, indices: tuple[Hashable, ...]) -> dict[str, Value]:
 
 
 def _coefficients(
-    case: "Case", key: tuple[Hashable, ...], place: int, constants: Mapping[str, fmpq], size: int
+    case: Source, key: tuple[Hashable, ...], place: int, constants: Mapping[str, fmpq], size: int
 ) -> Coefficients:
     curvature = Span()
     if "convex" in constants or "strong" in constants:

@@ -1,6 +1,6 @@
 """Whether each name is a number, a vector or a matrix, and how large: from the conditions, or else from its use."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from theory import ranges
 from theory.decide.cases.terms import (
@@ -117,8 +117,23 @@ def _declare(kinds: Kinds, text: Text) -> None:
             kinds.ranks.setdefault(family, MATRIX if family[0][0].isupper() else VECTOR)
 
 
+def _mark_primes(kinds: Kinds, text: Text) -> None:
+    """x' is a transpose if x is said to be a vector or a matrix, and x' is always followed by a factor."""
+    leading = [one for part in text.parts("mul") for one in part.args[:-1] if one.kind == "name"]
+
+    def marked(part: Node) -> Node:
+        if part.kind != "name" or not part.label.endswith("_prime") or family_of(part) in kinds.declared:
+            return part
+        plain = replace(part, label=part.label.removesuffix("_prime"), spelling=part.spelling.removesuffix("'"))
+        return node("transpose", plain) if kinds.rank(plain) and leading.count(part) == names.count(part) else part
+
+    names = text.parts("name")
+    text.change(marked)
+
+
 def _mark_transposes(kinds: Kinds, text: Text) -> None:
     """x^T is a power only if T stands elsewhere too, or x is known to be a number."""
+    _mark_primes(kinds, text)
     raised = [part for part in text.parts("pow") if part.args[1] == name("T")]
     stands_alone = sum(part == name("T") for part in text.parts("name")) == len(raised)
 

@@ -8,7 +8,7 @@ from theory.decide.cases.notation import distributions
 from theory.decide.cases.terms import head_of, shifted, slots_of, written
 from theory.decide.cases.text import Text, hidden, unquantified
 from theory.formulas.reading.sets import size_of
-from theory.formulas.structure import DOT, HALF, INFINITY, ONE, TRUE, TWO, ZERO, Node, name, node, number
+from theory.formulas.structure import DOT, HALF, INFINITY, ONE, TRUE, TWO, ZERO, Node, name, node, number, stem_of
 
 _MOMENTS = 5  # that the few outcomes which stand in for a continuous law share with it
 
@@ -18,6 +18,7 @@ def read_laws(text: Text) -> None:
     _read_histories(text)
     _read_words(text)
     _read_conditional_laws(text)
+    _name_samples(text)
     _state_draws(text)
     _sum_over_draws(text)
     _define_draws(text)
@@ -141,6 +142,32 @@ def _is_summed(draw: Node, body: Node) -> bool:
     variable, law = draw.args
     letters = variable.args if variable.kind == "tuple" else (variable,)
     return law.kind == "set" and all(one.is_letter for one in letters) and any(x.label in body.labels for x in letters)
+
+
+def _name_samples(text: Text) -> None:
+    """An expectation over a sample S is one over the z_i in it, and over S' one over the z'_i."""
+
+    def named(part: Node) -> Node:
+        if part.kind not in ("mean", "variance"):
+            return part
+        over: list[Node] = []
+        for one in part.args[2:]:
+            sample = one.args[0] if one.kind == "sim" else one
+            points = {x.label: x for x in part.args[0].names if _may_be_in(x, sample)}
+            if sample.label in part.args[0].labels or not points:
+                over.append(one)
+            elif one.kind == "sim" and one.args[1].kind == "power" and len(points) == 1:
+                over += [one.having(x.having(name("#0")), one.args[1].args[0]) for x in points.values()]
+            else:
+                over += map(name, points)
+        return part.having(*part.args[:2], *over)
+
+    text.change(named)
+
+
+def _may_be_in(point: Node, sample: Node) -> bool:
+    is_primed = {"S": False, "S_prime": True}.get(sample.label)
+    return len(point.args) == 1 and stem_of(point.label) in "zZxXyY" and point.label.endswith("_prime") is is_primed
 
 
 def _state_draws(text: Text) -> None:

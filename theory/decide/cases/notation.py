@@ -15,7 +15,7 @@ def read_named_functions(text: Text) -> None:
     """Before the subscripts that are labels join their names."""
     _open_places(text)
     stated = text.defined("call") | text.defined("name") | text.declared(*SHAPES)
-    bare = {one.label for one in text.parts("name")} - {call.args[0].label for call in text.parts("call")}
+    functions, convex = {call.args[0].label for call in text.parts("call")}, text.declared("convex", "strong")
     readers: dict[str, Callable[[Text, Node], Node]] = {"D": _divergence, "B": _divergence, "H": _entropy}
     readers |= {"Gamma": _gamma, "P": _chance, "Q": _chance, **dict.fromkeys(_PROJECTIONS, _projection)}
 
@@ -23,8 +23,12 @@ def read_named_functions(text: Text) -> None:
         label = head_of(part).label
         if part.kind == "call" and label in readers and label not in stated:
             return readers[label](text, part)
+        if part.kind == "call" and label.endswith("_star") and label[:-5] in convex and label not in stated:
+            return _conjugate(part)
+        if part.kind == "mul" and [one.label for one in part.args[-2:]] == ["Delta", "f"] and "f" in functions:
+            return part.having(*part.args[:-2], hidden("Delta_f", r"\Delta f"))  # its sensitivity
         is_basis = part.kind == "name" and label == "e" and [x.label for x in part.args] in (["i"], ["j"], ["k"])
-        if is_basis and "e" in bare and not any("e" in fact.labels for fact in text.facts):
+        if is_basis and "e" not in functions and not any("e" in fact.labels for fact in text.facts):
             return node("basis", *part.args) if text.parts("inner", "norm", "transpose", "gradient") else part
         return _between_laws(part) if part.kind in ("kl", "tv", "renyi") else part
 
@@ -62,6 +66,14 @@ def _divergence(text: Text, call: Node) -> Node:
     return node(
         "add", at_x, -at_y, -node("inner", node("gradient", at_y, label="1"), node("add", points[0], -points[1]))
     )
+
+
+def _conjugate(call: Node) -> Node:
+    function = replace(call.args[0], label=call.args[0].label.removesuffix("_star"))
+    there = node(
+        "call", replace(function, spelling=function.spelling.removesuffix("^*")), name("v_conjugate"), label="function"
+    )
+    return node("sup", node("add", node("inner", call.args[1], name("v_conjugate")), -there), TRUE, label="v_conjugate")
 
 
 def _entropy(text: Text, call: Node) -> Node:
@@ -153,6 +165,10 @@ def read_properties(text: Text) -> None:
         if fact.kind == "is" and fact.label == "into":
             call = shapes.get(fact.args[0].label)
             return _into(call, fact.args[1]) if call else []
+        if fact.kind == "=" and fact.args[1].label == "I" and fact.args[0].kind == "mul":
+            *first, last = fact.args[0].args
+            if last.kind == "name" and first in ([node("transpose", last)], [node("pow", last, name("T"))]):
+                return [node("is", last, label="orthogonal")]
         return [_as_word(unquantified(fact), text) or fact]
 
     text.restate(restated)

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 from flint import arb, fmpq
@@ -22,7 +23,7 @@ class Unmet(Discard):
     """The case breaks a condition."""
 
 
-class TooLarge(Discard):
+class TooCostly(Discard):
     def __init__(self) -> None:
         super().__init__("its cases are too large to compute; check its parts one by one")
 
@@ -133,6 +134,11 @@ def near(x: Number) -> fmpq:
     if not (x.is_finite() and abs(x) < 1e300):
         raise Discard("a value is too large")
     return x.mid().fmpq() if abs(x) > 1e-300 else ZERO
+
+
+def short(x: fmpq, denominator: int) -> fmpq:
+    """The closest fraction whose denominator is no larger."""
+    return fmpq(*Fraction(int(x.p), int(x.q)).limit_denominator(denominator).as_integer_ratio())
 
 
 def tidy(x: Number) -> Number:

@@ -15,7 +15,7 @@ from theory.decide.cases.numbers import BITS
 from theory.decide.cases.readings import Readings
 from theory.decide.cases.resolving import resolved
 from theory.decide.cases.rules import Rules
-from theory.decide.cases.search import FEWEST_CASES, Search
+from theory.decide.cases.search import FEWEST_CASES, CaseSearch, rescaled
 from theory.decide.cases.showing import point_of, sides_of
 from theory.decide.cases.terms import head_of
 from theory.formulas.conditions import Claim, Condition, facts_of
@@ -31,7 +31,7 @@ class Trial:
     is_doubtful: bool = False  # some case that meets the stated conditions seems to break the claim
 
 
-class Question:
+class CaseQuestion:
     """Raises `ValueError` if small cases cannot be made for it."""
 
     def __init__(self, claim: Node, given: Sequence[Condition], *, refute: bool = True) -> None:
@@ -63,8 +63,8 @@ class Question:
         """The letters that stand for vectors or matrices, whose products do not commute."""
         return {stem_of(label) for (label, _), rank in self.readings.kinds.ranks.items() if rank}
 
-    def search(self, rules: Rules, start: dict[Key, fmpq] | None = None, effort: int = 1) -> Search:
-        return Search(rules, self.readings.claim, np.random.default_rng(0), effort).run(start or {})
+    def search(self, rules: Rules, starts: Sequence[dict[Key, fmpq]] = (), effort: int = 1) -> CaseSearch:
+        return CaseSearch(rules, self.readings.claim, np.random.default_rng(0), effort).run(starts)
 
     def decide(self, start: Mapping[str, Expr] | None = None) -> Trial:
         """`start` has values of plain names that are worth trying first."""
@@ -77,10 +77,10 @@ class Question:
         return replace(trial, answer=answer)
 
     def _decide(self, start: dict[Key, fmpq]) -> Trial:
-        wide = self.search(self.readings.wide(), start)
+        wide = self.search(self.readings.wide(), [start] * 3)
         if not wide.met and not wide.suspect and not wide.counterexample and self.readings.assumes_signs:
             self._read(signed=True)  # the conditions themselves ask for a negative value
-            wide = self.search(self.readings.wide(), start)
+            wide = self.search(self.readings.wide(), [start] * 3)
         if wide.counterexample is not None and not self.refute:
             return Trial(Answer("unknown", reason="a small case breaks it"), True)
         if wide.counterexample is not None:
@@ -115,23 +115,23 @@ class Question:
         if len(near := [*filter(is_near, self.usable)]) == len(self.usable):
             return None
         readings = _readings(self.claim, near)
-        search = Search(readings.wide(), readings.claim, np.random.default_rng(0)).run({})
+        search = CaseSearch(readings.wide(), readings.claim, np.random.default_rng(0)).run()
         if search.counterexample or search.suspect or not search.is_enough or search.hollow:
             return None
         self.readings, self.unused = readings, [fact.spelling for fact in self.facts if fact not in near]
         return Trial(Answer("tested", cases=len(search.cases)))
 
-    def _refutation(self, wide: Search) -> Answer:
+    def _refutation(self, wide: CaseSearch) -> Answer:
         """A counterexample that the author cannot dismiss, or why there is none."""
-        readings, found = self.readings, list[Search]()
+        readings, found = self.readings, list[CaseSearch]()
         for ambiguity in readings.text.ambiguities:
             return Answer("unknown", reason=ambiguity)
         doubts = [*readings.doubts, *readings.suspicions]
         if (narrow := readings.narrow()) is None:
             doubts.append("too many of its names have no range; state their ranges in a given")
-        start = wide.counterexample.case.atoms if wide.counterexample else {}
+        starts = rescaled(wide.counterexample.case) if wide.counterexample else []
         for guesses in () if doubts else narrow or ():
-            search = self.search(readings.under(guesses, with_ranges=True), start, effort=2)
+            search = self.search(readings.under(guesses, with_ranges=True), starts, effort=2)
             if not search.met and search.counterexample is None:
                 search = self.search(readings.under(guesses, with_ranges=False))
             if search.counterexample is None:
@@ -169,8 +169,8 @@ def _is_usable(claim: Node, fact: Node) -> bool:
     return True
 
 
-def question_of(relation: Claim, given: Sequence[Condition], *, refute: bool = True) -> Question:
-    return Question(
+def question_of(relation: Claim, given: Sequence[Condition], *, refute: bool = True) -> CaseQuestion:
+    return CaseQuestion(
         facts_of(relation if len(relation.meaning) == 1 else replace(relation, meaning=()))[0], given, refute=refute
     )
 
@@ -178,7 +178,7 @@ def question_of(relation: Claim, given: Sequence[Condition], *, refute: bool = T
 def some_case_meets(conditions: Sequence[Condition]) -> bool:
     """True if a small case was found that meets them all. False does not show that there is none."""
     try:
-        question = Question(node("=", ONE, ONE), conditions)
+        question = CaseQuestion(node("=", ONE, ONE), conditions)
     except ValueError:
         return False
     with ctx.workprec(BITS):

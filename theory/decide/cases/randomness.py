@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from theory import ranges
 from theory.decide.cases.rules import Rules
-from theory.decide.cases.terms import Guess, head_of, index_letters, written
+from theory.decide.cases.terms import Guess, family_of, head_of, index_letters, written
 from theory.decide.cases.text import RANDOM, Text, unquantified
 from theory.formulas.structure import BINDERS, ONE, Node, name, node
 
@@ -57,7 +57,10 @@ def randomness_of(text: Text, rules: Rules) -> Randomness:
     found.signs = [label for label in signs if "signs" not in rules.traits.get(label, ())]
     others = [label for label in chosen if label not in found.signs]
     if text.parts("history") or over - found.labels or any(map(ranges.is_history, given - declared)):
-        guess("constant", sorted(found.labels), "a conditional expectation is understood only given named variables")
+        noise = {mean.args[0].label for mean, _ in _conditional_means(text)}
+        guess(
+            "constant", sorted(found.labels - noise), "say which names are known before round t, as 'x_t predictable'"
+        )
     elif len({*others} - named) > 1 or (found.signs and others):
         guess("constant", others, "say which names are random, as in 'X, Y random'")
     spelled = {one.label: written(one) for one in inside if one.kind == "name"}
@@ -65,22 +68,31 @@ def randomness_of(text: Text, rules: Rules) -> Randomness:
         guess("signs", [label], f"give '{spelled.get(label, label)} Rademacher' if that is meant")
     for label in (one for one in others if candidates[one].args):
         advice = f"give '{spelled[label]} independent', 'i.i.d.' or 'Rademacher' if that is meant"
-        words = ("iid",) if any(label in fact.labels for fact in text.facts) else ("iid", "signs")
+        is_described = rules.forms.get(family_of(candidates[label])) or any(label in x.labels for x in text.facts)
+        words = ("iid",) if is_described else ("iid", "signs")
         found.guesses.append([Guess((node("is", name(label), label=word),), advice, key="law") for word in words])
     for label in (one for one in sorted(found.labels) if one.endswith("_prime") and one[:-6] in found.labels):
         if label not in text.declared("iid"):
             copies = tuple(node("is", name(one), name(label[:-6]), label="iid") for one in (label, label[:-6]))
             found.guesses.append([Guess(copies, "give 'i.i.d.' if a primed name is an independent copy")])
+    apart = text.declared("independent", "iid") - {family[0] for family in rules.definitions}
+    if apart and (rest := sorted(found.labels - apart - text.declared("signs") - {x[0] for x in rules.definitions})):
+        text.assumed.append(f"{spelled.get(rest[0], rest[0])} is independent of {spelled.get(min(apart), min(apart))}")
     found.assumed += _as_process(text, found.labels)
     if not found.labels and not candidates:
         found.doubts.append("nothing in it is said to be random")
     return found
 
 
+def _conditional_means(text: Text) -> list[tuple[Node, ...]]:
+    """Each that a condition states of a name, with its value."""
+    stated = (fact.args for fact in map(unquantified, text.facts) if fact.kind == "=" and fact.args[0].kind == "mean")
+    return [(mean, value) for mean, value in stated if mean.args[1].args and mean.args[0].kind == "name"]
+
+
 def _as_process(text: Text, labels: set[str]) -> list[Node]:
     """Given a history, X_t is revealed in round t. It is known before if it is treated as a constant beside one."""
-    stated = [fact.args for fact in map(unquantified, text.facts) if fact.kind == "=" and fact.args[0].kind == "mean"]
-    stated = [(mean, value) for mean, value in stated if mean.args[1].args and mean.args[0].kind == "name"]
+    stated = _conditional_means(text)
     if not stated and not text.parts("history"):
         return []
     known = {label for mean, value in stated for label in value.labels | mean.args[1].labels}

@@ -29,7 +29,7 @@ from theory.decide.cases.terms import (
     slots_of,
     written,
 )
-from theory.decide.cases.text import Text
+from theory.decide.cases.text import Text, unquantified
 from theory.formulas.conditions import Range, Relation, facts_of
 from theory.formulas.intervals import narrowed
 from theory.formulas.structure import BINDERS, COMPARISONS, INFINITY, ONE, TRUE, ZERO, Node, name, node, stem_of
@@ -65,7 +65,7 @@ class Readings:
         self._kinds()
         self._functions()
         self._namesakes()
-        self._projections()
+        self._members()
         self.suspicions = [
             *chance.doubts,
             *self._lone_names(),
@@ -195,7 +195,9 @@ class Readings:
         )
         numbers = {one.label for formula in bare for one in formula.find("name")}  # the others are only arguments
         sides = [{head_of(one).label for one in self.rules.reach(side)} for side in self.claim.args]
-        mingled = set.intersection(*sides or [set()]).union(*(x.labels for x in self.stated if x.kind in COMPARISONS))
+        mingled = set.intersection(*sides or [set()]).union(
+            *(x.labels for x in map(unquantified, self.stated) if x.kind in COMPARISONS)
+        )
         for family, subject in sorted(self.subjects.items()):
             label, forms = head_of(subject).label, self.rules.forms.get(family, set())
             is_number = not self.kinds.ranks.get(family) and not self.kinds.whole_of(family)
@@ -230,7 +232,7 @@ class Readings:
                 spans = spans[:1] if is_count else spans
                 if not (is_count and spans[0].high.is_finite):
                     advice = f"give the range of {written(subject)}"
-                    key = ranges.kind_of(label) if label in mingled else label
+                    key = ranges.kind_of(label) if label in mingled or subject.kind == "call" else label
                     self.guesses.append([Guess((_about(x, variable, everywhere),), advice, True, key) for x in spans])
             elif is_signed and not variable.has_low and not variable.may_be_negative and not variable.confined:
                 self.guesses.append(
@@ -314,6 +316,7 @@ class Readings:
                 self.rules.forms.get(family_of(x)) or (x.kind == "name" and ranges.is_index(x.label))
                 for x in call.args[1:]
             )
+            is_table |= any(index.label.startswith("#") for index in call.args[0].args)  # one of a class
             if not (is_described or is_bounded or is_table or family_of(call) in self.rules.definitions):
                 words = ["linear"] if self.claim.kind == "=" else ["flat", "linear"]
                 words = ["convex"] if label in self.mentioned else words
@@ -331,8 +334,11 @@ class Readings:
                 if facts := tuple(fact.replaced({letter: anywhere(subject)}) for fact in about):
                     self.guesses.append([Guess(facts, f"state the conditions on {written(subject)}", True)])
 
-    def _projections(self) -> None:
-        """Every point that is compared with a projection may be meant to lie in its set."""
+    def _members(self) -> None:
+        """An unspecified set may be small. Whatever is compared with a projection may be meant to lie in its set."""
+        inside = [x for x, _ in self.text.confined if x.kind == "name" and self.kinds.rank(x) == VECTOR]
+        if facts := tuple(node("in", anywhere(point), Node("simplex")) for point in inside):
+            self.guesses.append([Guess(facts, f"say what is known of {self.text.confined[0][1].spelling}", True)])
         points = [one for family, one in self.subjects.items() if self.kinds.ranks.get(family) == VECTOR]
         points = [anywhere(one) for one in points if one.kind == "name" and stem_of(one.label) not in ("g", "nabla")]
         for collection, radius in dict.fromkeys(self.text.projected):

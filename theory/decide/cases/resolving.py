@@ -11,7 +11,7 @@ from theory.decide.cases import laws, minimisers, notation, sets
 from theory.decide.cases.domains import settle_domains
 from theory.decide.cases.terms import family_of, references_in, shifted, written
 from theory.decide.cases.text import SHAPES, Text, unquantified
-from theory.formulas.structure import BINDERS, DOT, Node, node
+from theory.formulas.structure import BINDERS, DOT, MARKS, Node, node
 
 _LEFT_OVER = {
     "dots": "the pattern of the dots is unclear; write a sum or a product",
@@ -28,6 +28,7 @@ def resolved(formulas: list[Node]) -> Text:
     text.change(lambda part: part.args[0] if part.kind in ("bold", "unsure") else part)
     _name_constants(text)
     _lower_iterates(text)
+    _part_namesakes(text)
     notation.read_named_functions(text)
     _fold_labels(text)
     laws.read_laws(text)
@@ -51,10 +52,11 @@ def _name_constants(text: Text) -> None:
     )
     named = {one.label or one.kind for one in inside if one.kind in ("e", "pi") or one.label == "pi"}
     named |= {part.args[0].kind for part in text.parts("is")} & {"e", "pi"}
+    named |= text.bound() & {"e"}
     spellings = {"e": "e", "pi": r"\pi"}
     text.change(lambda part: Node("name", (), part.kind, spellings[part.kind]) if part.kind in named else part)
     stated = {label for fact in text.facts for label in fact.labels}
-    marked = (one for one in text.claim.names if one.label.endswith(("_plus", "_minus", "_dagger")))
+    marked = (one for one in text.claim.names if one.label.endswith(MARKS))
     if not text.parts("norm", "inner", "transpose"):
         text.doubts += [
             f"{written(one)} may be an operation; write that out" for one in marked if one.label not in stated
@@ -88,6 +90,24 @@ def _lower_iterates(text: Text) -> None:
             if bases.count(base) == text.parts("name").count(base):  # what holds of any sequence holds of powers
                 iterates = iterates | {base.label}
     text.change(lowered)
+
+
+def _part_namesakes(text: Text) -> None:
+    """Under a sum over a, the a_t of round t is another name. Only x_i or x_j may be an entry of a bound x."""
+    clashing = set()
+    for binder in text.parts(*BINDERS):
+        namesakes = [one for one in binder.args[0].find("name") if one.label == binder.label and one.args]
+        is_entry = all(ranges.is_counter(label) for one in namesakes for index in one.args for label in index.labels)
+        if namesakes and (
+            not is_entry or any(one.args[1].kind == "integers" for one in binder.args if one.kind == "in")
+        ):
+            clashing.add(binder.label)
+
+    def renamed(part: Node) -> Node:
+        is_namesake = part.kind == "name" and part.args and part.label in clashing
+        return replace(part, label=f"{part.label}_each") if is_namesake else part
+
+    text.change(renamed)
 
 
 def _fold_labels(text: Text) -> None:

@@ -70,7 +70,7 @@ class Rules:
     kinds: Kinds
     definitions: dict[Family, list[Limit]] = field(default_factory=lambda: defaultdict(list))
     bounds: dict[Family, list[Limit]] = field(default_factory=lambda: defaultdict(list))
-    centres: dict[Family, Limit] = field(default_factory=dict)  # the stated mean of each that has no bounds
+    centres: dict[Family, Limit] = field(default_factory=dict)  # the stated mean of each, where a draw can be given it
     checks: list[Rule] = field(default_factory=list)
     traits: dict[str, dict[str, Node]] = field(default_factory=lambda: defaultdict(dict))  # by label, with a constant
     forms: dict[Family, set[str]] = field(default_factory=lambda: defaultdict(set))  # whole, simplex, symmetric, size
@@ -131,7 +131,8 @@ class _Sorter:
         for family, limits in self.rules.definitions.items():
             label = family[0].removesuffix("()")
             words = self.rules.traits[label].keys() & {*SHAPES, "independent", "iid", "signs"}
-            if words and limits[0].value.kind != "law":
+            namesakes = {family_of(call) for call in parts_of(self.formulas, "call") if call.args[0].label == label}
+            if words and limits[0].value.kind != "law" and namesakes <= self.rules.definitions.keys():
                 self.rules.doubts.append(f"{label} has both a formula and a property")
         for rule in checks:
             self._centre(rule)
@@ -143,8 +144,9 @@ class _Sorter:
         subject, value = rule.fact.args[0].args[0], rule.fact.args[1]
         if subject.kind != "name" or not _binds_all(subject, rule) or subject.label in value.labels:
             return
-        is_bounded = any(family[0] == subject.label for family in (*self.rules.bounds, *self.rules.values))
-        if not is_bounded and not self.rules.forms.get(family_of(subject)) and not any(value.find("mean")):
+        is_bounded = self.kinds.rank(subject) and any(family[0] == subject.label for family in self.rules.bounds)
+        is_listed = family_of(subject) in self.rules.values or self.rules.forms.get(family_of(subject))
+        if not (is_bounded or is_listed or any(value.find("mean"))):
             self.rules.centres.setdefault(family_of(subject), Limit(rule, subject, value, 0))
 
     def _note_uses(self) -> None:
@@ -268,6 +270,8 @@ class _Sorter:
             x for x in letters if x[0] == "#" or (x in self.indices and x not in self.sizes) or ranges.is_dummy(x)
         ]
         letters = [x for x in letters if x not in rule.variables and (x not in self.sizes or _is_stepped(x, fact))]
+        if fact.kind == "=" and fact.args[0].is_letter and not any(fact.find("mean", "variance")):
+            letters = []  # x = a_t speaks of one t
         own = [x for x in letters if x in self.fixed]
         at_points = fact.kind == "=" and any(x not in self.indices for x in own)
         is_of_one = sum(bool({*own} & x.labels) for x in references_in([fact]) if not x.is_letter) == 1

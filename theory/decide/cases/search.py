@@ -1,7 +1,8 @@
 """The search: draw cases, climb from the closest, confirm, and shrink. Work is counted, not timed."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from flint import fmpq
@@ -10,11 +11,12 @@ from numpy.random import Generator
 from theory.decide.cases.case import Case, Key
 from theory.decide.cases.checking import Result, tried
 from theory.decide.cases.draws import Draws
-from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard, TooLarge, Unmet
+from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard, Number, TooCostly, Unmet, inverse, near, short
 from theory.decide.cases.rules import Rules
 from theory.formulas.structure import Node
 
 FEWEST_CASES = 12
+_FEWEST_PLURAL = 3
 _WORK = 16_000  # for drawing; half as much again goes to climbing
 _PATIENCE = 6  # times as much, while too few cases have met the conditions
 _MOST_DRAWS = 240
@@ -26,7 +28,7 @@ _FACTORS = (fmpq(2), HALF, fmpq(5, 4), fmpq(4, 5), fmpq(8), fmpq(1, 8), fmpq(17,
 
 
 @dataclass
-class Search:
+class CaseSearch:
     rules: Rules
     claim: Node
     rng: Generator
@@ -40,16 +42,17 @@ class Search:
     _doubted: int = 0
     _unmet: int = 0
     _too_large: int = 0  # though nothing was spared
-    _single: dict[Key, bool] = field(default_factory=dict)  # of each size that may exceed 1: whether no case met that
-    _has_happened: bool = False  # the smaller side was not 0 in some case
+    _plural: Counter[Key] = field(default_factory=Counter)  # of each size that may exceed 1, the cases where it did
+    _zeros: list[tuple[bool, bool]] = field(default_factory=list)  # of each case, whether each side was 0
     _all_whole: bool = True
     _work_met: int = 0
 
-    def run(self, start: dict[Key, fmpq]) -> "Search":
+    def run(self, starts: Sequence[dict[Key, fmpq]] = ()) -> "CaseSearch":
+        """The first cases have the values of `starts`, as far as the conditions allow."""
         found: list[Result] = []
         for turn in range(_MOST_DRAWS * _PATIENCE):
-            is_enough = self.met >= 2 * FEWEST_CASES and self.is_enough
-            patience = 2 * _PATIENCE if 2 < self.met < FEWEST_CASES else _PATIENCE
+            is_enough = self.met >= 2 * FEWEST_CASES and self.is_enough and not self._lacks_plural
+            patience = 2 * _PATIENCE if 0 < self.met < FEWEST_CASES else _PATIENCE
             if (
                 self.is_over
                 or self.work > _WORK * (self.effort if is_enough else patience)
@@ -59,22 +62,26 @@ class Search:
             is_pressed = self.work > _WORK * self.effort or self._too_large > self.met  # only short cases, at any cost
             length, style = _LENGTHS[turn % len(_LENGTHS)], _STYLES[turn % len(_STYLES)]
             if is_pressed:
-                draws = Draws(self.rng, style, 2 + length % 2, most=3 if 2 * self._too_large < self.met else 2)
+                most = 3 if 2 * self._too_large < self.met else 2 if self._lacks_plural or turn % 2 else 1
+                draws = Draws(self.rng, style, 2 + length % 2, most=most)
             else:
                 draws = Draws(self.rng, "equal", _EQUAL[turn]) if turn in _EQUAL else Draws(self.rng, style, length)
-            attempt = self.attempt(start if turn < 3 else {}, draws, thrifty=self.met > 0 and not is_pressed)
+            attempt = self.attempt(
+                starts[turn] if turn < len(starts) else {}, draws, thrifty=self.met > 0 and not is_pressed
+            )
             if result := self._count(attempt):
                 found.append(result)
                 if not result.case.used:
                     self.met = 3 * FEWEST_CASES
                     break
+        self._seek_edges(found, self.effort * _WORK // 2)
         if self.claim.kind != "=":
             ties = [one for one in found if one.margin > -1e-12]
             others = sorted((one for one in found if one.margin <= -1e-12), key=lambda one: -one.margin)
             longest = [max(others[:20], key=lambda one: len(one.case.used))] if others else []
-            starts = [*others[:2], *longest, *ties[-1:]]
-            for result in starts:
-                self._climb(result, self.effort * _WORK // (2 * len(starts)))
+            closest = [*others[:2], *longest, *ties[-1:]]
+            for result in closest:
+                self._climb(result, self.effort * _WORK // (2 * len(closest)))
         return self
 
     @property
@@ -89,12 +96,24 @@ class Search:
     @property
     def hollow(self) -> str:
         """Why its cases say too little, if they do."""
-        if any(self._single.values()):
-            return f"only those with a single term or entry could be computed: {self.discards.most_common(1)[0][0]}"
-        is_rare = self.claim.kind in ("<", "<=") and self.claim.args[0].kind == "mean" and not self._has_happened
-        if is_rare and self.claim.args[0].args[0].kind == "indicator":
+        cause = self.discards.most_common(1)[0][0] if self.discards else ""
+        if self._lacks_plural:
+            return f"few cases had more than one term or entry: {cause}"
+        if (
+            all(side.names for side in self.claim.args)
+            and all(map(all, self._zeros))
+            and (cause or any(self.claim.find("entropy")))
+        ):
+            return "both sides were 0 in all of them"
+        smaller = self.claim.args[0] if self.claim.kind in ("<", "<=") else self.claim
+        is_chance = smaller.kind == "mean" and smaller.args[0].kind == "indicator"
+        if is_chance and all(left for left, _ in self._zeros) and not all(map(all, self._zeros)):
             return "its event happened in none of them"
         return ""
+
+    @property
+    def _lacks_plural(self) -> bool:
+        return any(count < _FEWEST_PLURAL for count in self._plural.values())
 
     @property
     def is_unmet(self) -> bool:
@@ -106,6 +125,8 @@ class Search:
     ) -> Result | None:
         """If `thrifty`, a case may cost only so much more than the usual one."""
         case = Case(self.rules, draws, dict(atoms), sure=sure)
+        if draws.most is not None and self._lacks_plural:
+            case.most_work *= 4
         if thrifty:
             case.most_work = min(case.most_work, _WORK // 10 + 4 * self._work_met // self.met)
         try:
@@ -114,10 +135,10 @@ class Search:
             return result
         except Discard as discard:
             self._unmet += isinstance(discard, Unmet)
-            self._too_large += isinstance(discard, TooLarge) and not thrifty
+            self._too_large += isinstance(discard, TooCostly) and not thrifty
             self.discards[str(discard)] += 1
             if not isinstance(discard, Unmet):
-                self._single = dict.fromkeys(_plural_sizes(case), True) | self._single
+                self._plural.update(dict.fromkeys(_plural_sizes(case), 0))
         except RecursionError:
             self.discards["its definitions are nested too deeply"] += 1
         finally:
@@ -135,8 +156,8 @@ class Search:
         if result.is_tied and self.suspect is None:
             self.suspect = result
         self.met += 1
-        self._single |= dict.fromkeys(_plural_sizes(result.case), False)
-        self._has_happened |= any(gap.left != 0 or gap.right == 0 for gap in result.gaps)
+        self._plural.update(_plural_sizes(result.case))
+        self._zeros.append((all(_is_zero(x.left) for x in result.gaps), all(_is_zero(x.right) for x in result.gaps)))
         self._all_whole &= all(result.case.used.values())
         self.cases.add(frozenset((key, str(result.case.atoms[key])) for key in result.case.used))  # text hashes fast
         return result
@@ -144,6 +165,27 @@ class Search:
     def _confirmed(self, result: Result) -> Result | None:
         found = self.attempt(result.case.atoms, result.case.draws, sure=True)
         return found if found and found.is_broken else None
+
+    def _seek_edges(self, found: list[Result], work: int) -> None:
+        """No margin leads to a change in an event, so move one number until a comparison is just met or missed."""
+        limit, draws = self.work + work, Draws(self.rng, "fine")
+        found = [one for one in found if one.case.edges and not all(one.case.used.values())]
+        for _ in range(_MOST_DRAWS if found and any(self.claim.find("indicator")) else 0):
+            if self.work > limit or self.is_over:
+                return
+            case = min(draws.pick(found), draws.pick(found), key=lambda one: one.case.work).case
+            place = draws.pick(range(len(case.edges)))
+            keys = [key for key, is_whole in case.used.items() if not is_whole and key[0] != "#weight"]
+            key = draws.pick(keys or list(case.used))
+            step = abs(case.atoms[key]) / 16 or fmpq(1, 16)
+            moved = self._count(self.attempt(case.atoms | {key: case.atoms[key] + step}, draws, thrifty=True))
+            if moved is None or len(moved.case.edges) != len(case.edges):
+                continue
+            with suppress(Discard):
+                before, after = near(case.edges[place]), near(moved.case.edges[place])
+                edge = case.atoms[key] + step * before * inverse(before - after)
+                for value in (edge + step / 16, edge - step / 16):
+                    self._count(self.attempt(case.atoms | {key: short(value, 10**4)}, draws, thrifty=True))
 
     def _climb(self, best: Result, work: int) -> None:
         limit, draws = self.work + work, Draws(self.rng, "fine")
@@ -181,6 +223,17 @@ class Search:
             if best is before:
                 break
         return self._confirmed(best) or self.counterexample
+
+
+def rescaled(case: Case) -> list[dict[Key, fmpq]]:
+    """Its values at several scales, since a relation that is false at one scale is often false at all."""
+    factors = (ONE, fmpq(1, 4), fmpq(4), fmpq(1, 16), fmpq(16), fmpq(1, 64))
+    same, *others = ({key: case.atoms[key] * (1 if whole else x) for key, whole in case.used.items()} for x in factors)
+    return [same, same, *[{}] * 20, *others]  # fresh draws give simpler numbers, so some come first
+
+
+def _is_zero(x: Number) -> bool:
+    return not (x > 0 or x < 0)
 
 
 def _plural_sizes(case: Case) -> list[Key]:

@@ -175,6 +175,9 @@ def _instantiate(text: Text, searched: set[str]) -> None:
         apart = [x.replaced({i: name(f"#{i}{depth}") for i in index_letters([x])}) if depth else x for x in points]
         return [body.replaced({fact.label: x}) for body in bodies for x in apart]
 
+    spoken_of = {one.label for fact in text.facts if not is_membership(fact) for one in fact.find("set")}
+    spoken_of |= {collection.label for collection, _ in text.projected}
+    text.confined += [(x, collection) for x, collection in members if collection.label not in spoken_of]
     text.restate(lambda fact: [] if is_membership(fact) and fact.args in members else instances(fact))
 
 
@@ -247,6 +250,12 @@ def _list_points(text: Text, labels: set[str]) -> None:
         return [one for one in binder.args[1:] if is_membership(one) and one.args[1].label in labels]
 
     facts = text.facts
+    for place, side in enumerate(text.claim.args if len(text.claim.args) == 2 else ()):
+        elsewhere = text.claim.args[1 - place].labels
+        for part in (one for one in side.find(*BINDERS) if own(one) and own(one)[0].args[1].label not in elsewhere):
+            # A few points can show that a supremum is too large, but never that it is too small.
+            if text.claim.kind == "=" or (part.kind == "least") != bool(place):
+                text.doubts.append(f"{own(part)[0].args[1].spelling} stands on one side only; define it in a given")
     for part in (one for one in _searches(text) if own(one)):
         inside = own(part)[0]
         if inside.args[1].args:

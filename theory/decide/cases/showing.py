@@ -62,9 +62,10 @@ def _reference(subject: Node, places: Iterable[Value]) -> str:
 
 
 def _random(case: Case, family: Family, key: Key, values: dict[tuple[int, ...], Value]) -> str:
+    coins = case.coins_of(family[0].removesuffix("()"), key)
+    values = {outcome: value for outcome, value in values.items() if len(outcome) == len(coins)}
     if len(texts := {shown(value) for value in values.values()}) == 1:
         return f"{texts.pop()} always"
-    coins = case.coins_of(family[0].removesuffix("()"), key)
     laws = [case.law(coin) for coin in coins]
     outcomes = itertools.product(*(range(len(law)) for law in laws))
     listed = " or ".join(shown(values[one]) if one in values else "anything" for one in outcomes)

@@ -3,19 +3,16 @@
 import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
 
 from theory.decide.cases import algebra, numbers
 from theory.decide.cases.algebra import Array, Value, array
 from theory.decide.cases.approximation import ball, plain
+from theory.decide.cases.evaluator import Evaluator
 from theory.decide.cases.numbers import HALF, ONE, ZERO, Beyond, Discard, Number, near, whole
 from theory.decide.cases.terms import Scope, is_affine
 from theory.formulas.structure import Node, name, node
-
-if TYPE_CHECKING:
-    from theory.decide.cases.evaluation import Evaluation
 
 _STEPS = 14
 
@@ -30,6 +27,7 @@ class _Domain:
     radius: Number | None = None
     order: Value = None
     is_simplex: bool = False
+    sphere: Node | None = None  # the constraint that fixes its norm
     is_simple: bool = True  # nothing else constrains it
 
     def shaped(self, entries: list[Number]) -> Value:
@@ -49,7 +47,7 @@ class _Domain:
         return entries
 
 
-def _domain(at: "Evaluation", formula: Node, scope: Scope) -> _Domain:
+def _domain(at: Evaluator, formula: Node, scope: Scope) -> _Domain:
     variable = name(formula.label)
     shape = [whole(at.value(size, scope)) for size in at.rules.kinds.shape((formula.label, 0))]
     if len(shape) > 1 or (shape and not 0 < shape[0] < 9):
@@ -70,12 +68,13 @@ def _domain(at: "Evaluation", formula: Node, scope: Scope) -> _Domain:
         elif one.kind != "!=" and left.kind in ("norm", "abs") and left.args[0] == variable and is_free:
             domain.radius, domain.order = at.number(right, scope), at.order_of(left, scope)
             domain.is_simple &= is_upper or domain.size is not None
+            domain.sphere = None if is_upper else one
         else:
             domain.is_simple = False
     return domain
 
 
-def supremum(at: "Evaluation", formula: Node, scope: Scope) -> Value:
+def supremum(at: Evaluator, formula: Node, scope: Scope) -> Value:
     body, *constraints = formula.args
     domain = _domain(at, formula, scope)
 
@@ -88,14 +87,16 @@ def supremum(at: "Evaluation", formula: Node, scope: Scope) -> Value:
         found = [_of_affine(functools.partial(height, option), domain) for option in options]
         return functools.reduce(numbers.larger, found)
     boxes = [one for one in constraints if one.kind == "in" and one.args[1].kind in ("power", "simplex")]
-    inside = node("and", *(one for one in constraints if one not in boxes))
+    inside = node("and", *(one for one in constraints if one not in (*boxes, domain.sphere)))
 
     def score(entries: list[fmpq]) -> tuple[fmpq, Number, list[fmpq]] | None:
         try:
-            entries = domain.projected(entries)
-            if not height(inside, entries) or not all(_is_in_box(at, one.args[1], entries, scope) for one in boxes):
+            point = entries = domain.projected(entries)
+            if domain.sphere:
+                point = list(array(point) * domain.radius * numbers.inverse(algebra.norm(array(point), domain.order)))
+            if not height(inside, point) or not all(_is_in_box(at, one.args[1], point, scope) for one in boxes):
                 return None
-            return near(found := height(body, entries)), found, entries
+            return near(found := height(body, point)), found, entries
         except Discard:
             at.check_work()
             return None
@@ -106,7 +107,7 @@ def supremum(at: "Evaluation", formula: Node, scope: Scope) -> Value:
     return ball(plain(best), 8 * gain + (abs(near(best)) + fmpq(1, 100)) / (10**6 if domain.size is None else 10**3))
 
 
-def _is_in_box(at: "Evaluation", box: Node, entries: list[fmpq], scope: Scope) -> bool:
+def _is_in_box(at: Evaluator, box: Node, entries: list[fmpq], scope: Scope) -> bool:
     inside = node("in", name("#x"), box.args[0]) if box.kind == "power" else None
     return inside is None or all(at.value(inside, {**scope, "#x": x}) for x in entries)
 

@@ -19,6 +19,7 @@ class Text:
     bold: set[Family] = field(default_factory=set)
     assumed: list[str] = field(default_factory=list)  # what the answer must say was taken for granted
     guesses: list[list[Guess]] = field(default_factory=list)  # the alternatives for each open point
+    confined: list[tuple[Node, Node]] = field(default_factory=list)  # each member of a set that nothing describes
     projected: list[tuple[Node, Node]] = field(default_factory=list)  # each convex set, with its radius
     doubts: list[str] = field(default_factory=list)  # why a counterexample may be none
     ambiguities: list[str] = field(default_factory=list)  # why it may be one to another formula

@@ -14,6 +14,8 @@ def without_dots(terms: Sequence[Node], kind: str) -> list[Node]:
 
     In a sum they may also fall to one.
     """
+    if kind == "list" and len(terms) == 5 and terms[2] == DOTS and terms[0].label != terms[1].label:  # a_1, b_1, ...
+        return [*_rising([terms[0], DOTS, terms[3]], kind), *_rising([terms[1], DOTS, terms[4]], kind)]
     try:
         return _rising(list(terms), kind)
     except ValueError:

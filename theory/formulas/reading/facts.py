@@ -110,12 +110,10 @@ def _is_in_words(grammar: Statements) -> bool:
 
 
 def _mapping(grammar: Statements) -> list[Node]:
-    r"""`f : X \to [0, 1]`. A function that is defined on part of the line only is not understood."""
-    function, _, domain = grammar.variable(grammar.advance()), grammar.advance(), grammar.set()
+    r"""`f : X \to [0, 1]`."""
+    function, _, _ = grammar.variable(grammar.advance()), grammar.advance(), grammar.set()
     grammar.expect("to")
     facts = [node("is", function, label="function"), node("is", function, grammar.set(), label="into")]
-    if any(part != REALS for part in domain.find("interval", "simplex")):
-        facts.append(node("unread", function))
     return facts + _properties(grammar, [function])
 
 
@@ -162,8 +160,9 @@ def _subjects(grammar: Statements) -> list[Node]:
             subjects.append(grammar.variable(grammar.expect("name")))
             after = grammar.tokens[min(grammar.closing(grammar.index) + 1, len(grammar.tokens) - 1)]
             if grammar.sees("(") and after.text not in _WITH_A_VALUE:
+                role = "conditional" if grammar.mark_divider("|", "given") else ""
                 call = grammar.arguments()
-                subjects[-1] = node("call", subjects[-1], *call) if DOT in call else subjects[-1]
+                subjects[-1] = node("call", subjects[-1], *call, label=role) if DOT in call else subjects[-1]
     return _in_general(subjects)
 
 

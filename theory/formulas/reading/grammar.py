@@ -1,14 +1,9 @@
 """One grammar for Python, ASCII, Unicode and LaTeX. Wherever readers could differ, it refuses.
 
-formula = sum [(over | choose) sum] | product {(vee | wedge) product}
-sum     = product {(+ | -) product}
-product = signed {* signed | / signed | power}
-power   = atom [!] [^ exponent]
-atom    = number | name | (formula) | function argument | frac argument argument | ...
+atom = number | name | (formula) | function argument | frac argument argument | ...
 """
 
 import builtins
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -21,14 +16,15 @@ from theory.formulas.conditions import Written
 from theory.formulas.hidden import WRAPPERS, hidden_term, wrapper_named
 from theory.formulas.opaque import Quantity
 from theory.formulas.reading import ambiguities, applications, arithmetic
-from theory.formulas.reading.cursor import BRACKETS, Cursor
-from theory.formulas.reading.functions import read_function
+from theory.formulas.reading.cursor import BRACKETS
 from theory.formulas.reading.names import Token
+from theory.formulas.reading.operators import Operators
 from theory.formulas.reading.sums import explicit_sum
-from theory.formulas.reading.vocabulary import DIMENSIONS
+from theory.formulas.reading.vocabulary import DIMENSIONS, LOGARITHMS
 
 Functions = Mapping[str, Callable[..., Expr]]
 
+_BEGINS_A_FACTOR = ("sum", "mean", "chance", "indicator", "integral", "sup", "least")  # and ends an argument
 _FENCES = {"|": ("|", "abs"), "lceil": ("rceil", "ceil"), "lfloor": ("rfloor", "floor")}
 
 
@@ -63,7 +59,7 @@ class Notation:
     names: Mapping[str, Expr] | None = None  # what each variable stands for, if all must be declared
 
 
-class Grammar(Cursor):
+class Grammar(Operators):
     factor_starts = frozenset(
         {"number", "name", "word", "quantity", "function", "frac", "binom", "sqrt", *BRACKETS, *_FENCES}
     )
@@ -77,8 +73,7 @@ class Grammar(Cursor):
         self._sign = {"real" if notation.signed else "positive": True}
         self._variables = applications.bare_names(self.tokens) | notation.variables
         self._called = applications.called_names(self.tokens) | notation.functions
-        self._closer = ""
-        self.exponentials = self._hidden = 0
+        self._hidden = 0
 
     def written(self) -> Written:
         """Of all that was read since this was last called."""
@@ -105,115 +100,9 @@ class Grammar(Cursor):
             return False
         return value.name in self.notation.sizes if self.notation.signed else bool(value.name[0].isupper())
 
-    def formula(self) -> Expr:
-        value = self.product()
-        if lattice := self.take("vee", "wedge"):
-            values = [value, self.product()]
-            while self.take(lattice.kind):
-                values.append(self.product())
-            return self.call(lattice, "max" if lattice.kind == "vee" else "min", values)
-        value = self.sum(value)
-        if self._closer == "}" and (infix := self.take("over", "choose")):
-            operation = arithmetic.divide if infix.kind == "over" else arithmetic.binomial
-            return self.apply(infix, operation, value, self.sum(self.product()))
-        if self.next.kind in ("vee", "wedge"):
-            raise self.error("ambiguous: put brackets around the sum or around the maximum or minimum")
-        return value
-
-    def sum(self, first: Expr) -> Expr:
-        terms = [first]
-        while sign := self.take("+", "-"):
-            terms.append(self.product() if sign.kind == "+" else -self.product())
-        return self.apply(self.last, sympy.Add, *terms) if len(terms) > 1 else first
-
-    def product(self) -> Expr:
-        first, value = self.next, self.signed()
-        while True:
-            if operator := self.take("*"):
-                value = self.apply(operator, sympy.Mul, value, self.signed())
-            elif operator := self.take("/"):
-                value = self._quotient(value, first, operator)
-            elif self.factor_follows():
-                ambiguities.require_plain_product(self)
-                value = self.apply(self.next, sympy.Mul, value, self.power())
-            else:
-                return value
-
-    def _quotient(self, value: Expr, first: Token, slash: Token) -> Expr:
-        start, below = self.next, self.signed()
-        if not self.factor_follows():
-            return self.apply(slash, arithmetic.divide, value, below)
-        top, bottom, after = self.source.quote(first.start, slash.start), self.since(start), self.next
-        factor, rest = self.signed(), self.since(after)
-        doubt = self.source.ambiguity(f"({top}/{bottom})*{rest}", f"{top}/({bottom} {rest})", slash.start)
-        if after.kind in ("name", "sqrt"):  # x^2/2 sigma^2
-            below = self.apply(slash, sympy.Mul, below, factor)
-            return self.guessed(self.apply(slash, arithmetic.divide, value, below), doubt)
-        return self.guessed(
-            self.apply(slash, sympy.Mul, self.apply(slash, arithmetic.divide, value, below), factor), doubt
-        )
-
-    def guessed(self, likely: Expr, doubt: ValueError) -> Expr:
-        """Of text that has two readings. The provers take neither."""
-        raise doubt
-
     def is_called(self, name: Token) -> bool:
         """Is it a function, if a bracket follows it?"""
         return name.text in {*self.functions, *DIMENSIONS, *self._called}
-
-    def factor_follows(self) -> bool:
-        return self.next.kind in self.factor_starts and self.next.kind != self._closer
-
-    def quote_factor(self) -> str:
-        first = self.next
-        self.signed()
-        return self.since(first)
-
-    def signed(self) -> Expr:
-        sign = self.take("+", "-")
-        return -self.power() if sign and sign.kind == "-" else self.power()
-
-    def power(self) -> Expr:
-        first, value = self.next, self.atom()
-        if mark := self.take("!"):
-            value = self.apply(mark, arithmetic.factorial, value)
-        if not (operator := self.take("^", "**")):
-            return value
-        base = self.source.quote(first.start, operator.start)
-        if operator.kind == "^" and value.is_Symbol:
-            ambiguities.require_power(self, value.name, base)
-        self.exponentials += value == sympy.E
-        with self.nested():
-            exponent = self.exponent(base, operator)
-        self.exponentials -= value == sympy.E
-        if operator.kind == "^" and value.is_Symbol and first.kind == "name" and self.names is None:
-            ambiguities.require_no_call(self, value.name, first)
-        return self.apply(operator, arithmetic.power, value, exponent)
-
-    def exponent(self, base: str, operator: Token) -> Expr:
-        if self.sees("{", "(", "number", ")", "}"):
-            raise self.error("ambiguous: a bracketed superscript may be an index; drop the brackets")
-        first = self.next
-        if first.kind == "+" or (first.kind == "-" and self.source.is_latex and self.ahead(1).kind != "number"):
-            raise self.error(f"ambiguous: a raised {first.kind} may be a mark of its own; put the exponent in brackets")
-        value = self.signed()
-        if self.last.kind == "!" and operator.kind == "^":
-            raise self.error("ambiguous: put brackets around what the factorial applies to", self.last)
-        if self.last.kind not in ("number", "name", "word") or operator.kind == "**":
-            return value
-        written, tex = self.since(first), self.source.is_latex
-        open_ended = first.kind == "-" and not value.is_number  # e^-n t
-        if self.factor_follows():
-            glued = not (tex or self.gap or self.next.kind in BRACKETS)
-            if open_ended or (glued and not (value.is_number and self.sees("function"))):
-                rest = self.quote_factor()
-                raise self.source.ambiguity(f"{base}^({written})*{rest}", f"{base}^({written} {rest})", first.start)
-        elif self.sees("/", "number") and not self.gap:
-            below = self.ahead(1).text
-            fraction = value.is_Integer and below in ("2", "3", "4", "5") and math.gcd(value, int(below)) == 1
-            if open_ended or abs(value) == 1 or (fraction and not tex and not self.exponentials):
-                raise self.source.ambiguity(f"({base}^{written})/{below}", f"{base}^({written}/{below})", first.start)
-        return value
 
     def atom(self) -> Expr:
         token = self.next
@@ -245,7 +134,7 @@ class Grammar(Cursor):
             exponent = self.apply(token, arithmetic.divide, sympy.S.One, degree)
             return self.apply(token, arithmetic.power, self.tex_argument(), exponent)
         if self.take("function"):
-            return read_function(self, token)
+            return self.function(token)
         if token.kind == "inf":
             raise self.error("the value is undefined: infinity")
         raise self.unexpected("a number, a name or a bracket")
@@ -258,16 +147,6 @@ class Grammar(Cursor):
         value = grammar.formula()
         grammar.expect("end")
         return value, grammar.written()
-
-    def enclosed(self, closer: str, *, commas: bool = False) -> list[Expr]:
-        outer, self._closer = self._closer, closer
-        with self.nested():
-            values = [self.formula()]
-            while commas and self.take(","):
-                values.append(self.formula())
-        self.expect(closer)
-        self._closer = outer
-        return values
 
     def arguments(self) -> list[Expr]:
         wrapped = self.sees("{") and self.comma_in_bracket(1) and self.advance()  # \min{\{a, b\}}
@@ -357,3 +236,83 @@ class Grammar(Cursor):
         if name == "log" and len(values) == 1 and self.notation.base is not None:
             values = [*values, self.notation.base]
         return self.apply(token, operation, *values)
+
+    def function(self, token: Token) -> Expr:
+        if token.text == "poly" and self.sees("function") and self.next.text == "log":
+            token = replace(self.advance(), text="polylog", start=token.start)
+        scripts = self._scripts() if token.text in LOGARITHMS else {}
+        head = self.since(token)
+        self.exponentials += token.text == "exp"
+        if self.next.kind in BRACKETS:
+            loose, first = self.source.is_latex or bool(self.gap), self.next
+            values = self.arguments()
+            numeric_power = self.ahead(1).kind == "number" or self.sees("^", "{", "number")
+            may_be_inside = self.sees("!") or (self.sees("^") and (first.kind == "{" or not numeric_power))
+            if token.text in LOGARITHMS and loose and may_be_inside:
+                inner, sign = self.since(first), "!" if self.sees("!") else "^..."
+                raise self.source.ambiguity(f"({head}{inner}){sign}", f"{head}({inner}{sign})", first.start)
+        elif token.text in (*LOGARITHMS, "polylog", "exp", "sqrt", "cbrt"):
+            with self.nested():
+                values = [self.bare_argument(token, head)]
+        else:
+            raise self.unexpected(f"brackets after {head}")
+        self.exponentials -= token.text == "exp"
+        if "_" in scripts and (token.text != "log" or len(values) > 1):
+            raise self.error("the logarithm has two bases", token)
+        value = self.call(token, token.text, [*values, scripts["_"]] if "_" in scripts else values)
+        return self.apply(token, arithmetic.power, value, scripts["^"]) if "^" in scripts else value
+
+    def _scripts(self) -> dict[str, Expr]:
+        """The base and the power of a logarithm, as in log_2^3 n."""
+        scripts: dict[str, Expr] = {}
+        while self.next.kind in ("_", "^") and self.next.kind not in scripts:
+            kind = self.advance().kind
+            inverse = self.sees("{", "-", "number", "}") and self.ahead(2).text == "1"
+            iterated = self.sees("{", "(") or self.sees("(", "number", ")") or inverse
+            if kind == "^" and (iterated or self.sees("*") or self.sees("{", "*")):
+                raise self.error("iterated and inverse logarithms are not supported; write log(x)^p for a power")
+            scripts[kind] = self.atom() if self.sees("number") else self.tex_argument()
+        return scripts
+
+    def bare_argument(self, function: Token, head: str) -> Expr:
+        """An argument without brackets is one factor, and nothing after it may look like more of it."""
+        first, is_log = self.next, function.text in LOGARITHMS
+        if is_log and first.kind == "function":  # log log n: the inner one has made these checks
+            return self.atom()
+        named = first.kind in ("name", "word") and self.ahead(1).kind == "("
+        is_factor = named and not self.is_called(first)
+        value = self.variable(self.advance()) if is_factor else self.power()
+        if is_log and self.since(first) == "1" and (slash := self.take("/")):  # nobody writes log(1)/delta
+            value = self.apply(slash, arithmetic.divide, value, self.power())
+        argument = self.since(first)
+        powered = value.is_Pow and value.base.is_Symbol and value.exp.is_number and value.exp > 0
+        if is_log and powered and not self.source.is_latex:
+            base, exponent = value.args
+            raise self.source.ambiguity(f"{head}({argument})", f"{head}({base})^({exponent})", first.start)
+        if self.sees("/"):
+            ratio_of_logs = self.ahead(1).text in LOGARITHMS and self.ahead(1).kind == "function"
+            if is_log and (first.kind in ("frac", "binom") or ratio_of_logs):
+                return value
+            position = self.index
+            self.advance()
+            below = self.signed()
+            rest = self.since(self.tokens[position])
+            if is_log and value.is_Symbol and below.as_base_exp()[0] == value:  # nor log(n/n)
+                self.index = position
+                return value
+            doubt = self.source.ambiguity(f"{head}({argument}){rest}", f"{head}({argument}{rest})", first.start)
+            if argument.isdigit():
+                return self.guessed(self.apply(first, arithmetic.divide, value, below), doubt)
+            self.index = position
+            return self.guessed(value, doubt)
+        another_function = self.next.kind in ("function", "sqrt") and (is_log or self.next.text == function.text)
+        another_function |= is_log and self.sees("(", "function") and self.ahead(1).text in LOGARITHMS
+        if self.factor_follows() and not another_function:
+            position, after = self.index, self.next
+            factor, rest = self.signed(), self.since(after)
+            doubt = self.source.ambiguity(f"{head}({argument})*{rest}", f"{head}({argument} {rest})", first.start)
+            if argument.isdigit() and after.kind == "name":  # log 2n
+                return self.guessed(self.apply(first, sympy.Mul, value, factor), doubt)
+            self.index = position
+            return value if after.kind in _BEGINS_A_FACTOR else self.guessed(value, doubt)
+        return value

@@ -80,6 +80,6 @@ def spelled(text: str) -> str:
         letter = greek_name(piece) if len(piece) == 1 else GREEK.get(piece[1:])
         piece = "\\" + letter if letter else {"‖": "||", r"\lvert": "|", r"\rvert": "|"}.get(piece, piece)
         if not piece.isspace():
-            words.append(piece + " " * piece[1:].isalpha())
+            words.append(f"{piece} " if piece[1:].isalpha() else piece)
     text = re.sub(r" (?![A-Za-z])", "", "".join(words))
     return re.sub(r"(?<=[_^])\{([^{}\\])\}", r"\1", text)

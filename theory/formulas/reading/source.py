@@ -25,13 +25,13 @@ _WITHIN_SUPERSCRIPT = {"/": "/", "⁄": "/", "ᐟ": "/", "∕": "/", "·": ".", 
 _EATEN_BACKSLASH = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|\t(?=au|imes|ilde|ext|frac|heta)|\r(?!\n|$)")
 
 
-class Unreadable(ValueError):
+class Misread(ValueError):
     position = 0
 
 
 def furthest(*refusals: ValueError) -> ValueError:
     """Of two readers that refuse one text, the one that understood more has the complaint that helps."""
-    return max(refusals, key=lambda refusal: refusal.position if isinstance(refusal, Unreadable) else 0)
+    return max(refusals, key=lambda refusal: refusal.position if isinstance(refusal, Misread) else 0)
 
 
 class Source:
@@ -56,7 +56,7 @@ class Source:
         column = self._origins[min(position, len(self.text))]
         first = max(0, column - 60)
         excerpt = printable(self.original[first : column + 40])
-        refusal = Unreadable(f"{problem} (at position {column + 1})\n  {excerpt}\n  {' ' * (column - first)}^")
+        refusal = Misread(f"{problem} (at position {column + 1})\n  {excerpt}\n  {' ' * (column - first)}^")
         refusal.position = column
         return refusal
 

@@ -69,17 +69,20 @@ class Statements(Binders):
         return value
 
     def _information(self, token: Token) -> Node:
+        outer, self.in_event = self.in_event, False
         with self.bracket():
             first = self._variables_listed()
             second = self._variables_listed() if token.text == "I" and self.expect(";") else []
             given = self._variables_listed() if self.take("given") else []
+        self.in_event = outer
         whole = node("entropy", node("tuple", *first), node("tuple", *given))
         if second:
             whole = node("add", whole, -node("entropy", node("tuple", *first), node("tuple", *second, *given)))
         return in_base(whole, self.plain_base())
 
     def _variables_listed(self) -> list[Node]:
-        return self.undotted(self.listed(), "list", self.last)
+        listed = [part for one in self.listed() for part in (one.args if one.kind == "tuple" else [one])]
+        return self.undotted(listed, "list", self.last)
 
     def _event(self) -> tuple[Node, Node]:
         """What a bracket holds, and what that is conditioned on."""
@@ -111,6 +114,7 @@ class Statements(Binders):
         script = token.parts[0].strip()
         script = script[2:-2] if script.startswith(r"\{") and script.endswith(r"\}") else script
         over = [one for one in self.inside(script, Statements.constraints) if DOTS not in one.parts] if script else []
+        over = [one for one in over if one.kind != "in" or one.args[1].kind != "integers"]  # i = 1, ..., n
         over = [part for one in over for part in (one.args if one.kind == "tuple" else [one])]
         is_bracketed = self.next.kind in BRACKETS
         after = self.ahead(self.closing(self.index) + 1 - self.index).kind

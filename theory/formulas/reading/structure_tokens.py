@@ -77,7 +77,9 @@ _PLAIN = {
     "count": r"\\#",
     "empty": _commands("emptyset|varnothing", "∅"),
     "bullet": _commands("bullet"),
-    "cup": _commands(r"cup|sqcup|uplus|dot\s*\\cup", "∪") + r"|or\b|\\text\{\s*or\s*\}",
+    "cup": _commands("cup|sqcup|uplus", "∪")
+    + r"|\\dot\s*\\cup|\\dot\{\\cup\}|\{\\dot\{\\cup\}\}"
+    + r"|or\b|\\text\{\s*or\s*\}",
     "cap": _commands("cap", "∩") + r"|\\text\{\s*and\s*\}",
     "not": _commands("neg|lnot", "¬"),
     "subset": _commands("subset|subseteq", "⊆⊂"),

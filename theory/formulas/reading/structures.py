@@ -16,7 +16,6 @@ from theory.formulas.hidden import wrapper_named
 from theory.formulas.reading import applications, arithmetic
 from theory.formulas.reading.cursor import BRACKETS
 from theory.formulas.reading.ellipses import DOTS, without_dots
-from theory.formulas.reading.functions import bare_argument
 from theory.formulas.reading.grammar import Definition, Grammar
 from theory.formulas.reading.names import Token
 from theory.formulas.reading.quantities import spelled
@@ -237,7 +236,7 @@ class Structures(Grammar):
             weight = self._weight(self.take("subscript"))
             return node("inner", values[0], node("mul", weight, values[1]) if weight else values[1])
         if self.take(*_OF_ONE_FACTOR):
-            operand = self.atom() if self.next.kind in BRACKETS else bare_argument(self, token, token.text)
+            operand = self.atom() if self.next.kind in BRACKETS else self.bare_argument(token, token.text)
             return node(token.kind, operand)
         if self.take("eigenvalue"):
             matrix, which = self.atom(), "min" if "min" in token.text else "max"

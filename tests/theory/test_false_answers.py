@@ -46,7 +46,7 @@ def audit(tmp_path):
         ("", r"\sqrt{G^2 T} = G \sqrt{T}", ["holds"]),
         (r"G \in \mathbb{R}", r"\sqrt{G^2 T} = G \sqrt{T}", ["fails"]),
         ("", r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}", NOT_HOLDS),
-        ("", r"\vec{x}^2 \ge 0", ["unknown"]),
+        ("", r"\vec{x}^2 \ge 0", ["unknown", "tested"]),
         ("", "X^+ y = X^y", ["unknown"]),
         ("", r"x^- y \le x^{-y}", ["unknown"]),
         ("x > 1, f(x) = x^2", "(x+1)^2 = x^2 + 1", ["fails"]),

@@ -106,7 +106,7 @@ class Case(Evaluation):
         for limit in self.rules.definitions.get(family, ()):
             if (scope := self._matched(limit, places)) is not None:
                 if limit.value.kind == "law":
-                    return chance.drawn(self, limit.value, scope, (family[0], *key), *self._shape(family)[:1] or [None])
+                    return chance.drawn(self, limit.value, scope, (family[0], *key), *self._shape(family)[:1])
                 return self._waited((family, key), lambda: self.value(limit.value, scope))  # noqa: B023
         if family in self.rules.recurrent and min(map(whole, places)) < self.rules.starts.get(family, 1):
             raise Discard("an index lies before the start of its sequence")
@@ -238,12 +238,14 @@ class Case(Evaluation):
         return found
 
     def _suggest(self, key: Key, size: int, *, exact_norm: bool) -> None:
-        """Now and then a new vector is parallel to an earlier one, or has a length that is a fraction."""
+        """Now and then a new vector is parallel to an earlier one, a corner of the cube, or of a length that is a fraction."""
         alike = [one for one in self._vectors if len(one) == size]
         if alike and self.draws.style == "equal":
             entries = list(alike[-1])
         elif alike and self.draws.chance(0.7 if self.draws.style == "tied" else 0.15):
             entries = list(self.draws.pick(alike) * self.draws.pick((ONE, ONE, -ONE, 2 * ONE, HALF)))
+        elif self.draws.chance(0.5 if self.draws.style in ("tied", "plain") and exact_norm else 0.05):
+            entries = [self.draws.pick((ONE, -ONE)) for _ in range(size)]
         elif self.draws.chance(0.6 if exact_norm else 0.1):
             entries = self.draws.direction(size)
         else:
@@ -283,7 +285,7 @@ class Case(Evaluation):
             return [(label, *key)]
         if "adapted" not in traits or not key or not isinstance(key[0], int):
             return [_SHARED]
-        before = [("#round", key[0] - 1)] if key[0] > 1 else []
+        before: list[Coin] = [("#round", key[0] - 1)] if key[0] > 1 else []
         return before if "predictable" in traits else [*before, ("#round", key[0])]
 
     def law(self, coin: Coin) -> list[fmpq]:

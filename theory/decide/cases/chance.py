@@ -120,7 +120,7 @@ def centred(values: list[Value], law: list[fmpq], centre: Value) -> list[Value]:
     return [centre + gap * least / pulls[sign(gap)] if sign(gap) else centre for gap in gaps]
 
 
-def drawn(at: Evaluator, law: Node, scope: Scope, coin: Coin, size: int | None) -> Value:
+def drawn(at: Evaluator, law: Node, scope: Scope, coin: Coin, size: int | None = None) -> Value:
     """A number from a named law, or a vector of this size."""
     if law.label == "uniform" and law.args[0].kind == "power":
         law = law.having(law.args[0].args[0])

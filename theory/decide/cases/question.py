@@ -31,7 +31,7 @@ class Trial:
     is_doubtful: bool = False  # some case that meets the stated conditions seems to break the claim
 
 
-class CaseQuestion:
+class Question:
     """Raises `ValueError` if small cases cannot be made for it."""
 
     def __init__(self, claim: Node, given: Sequence[Condition], *, refute: bool = True) -> None:
@@ -169,8 +169,8 @@ def _is_usable(claim: Node, fact: Node) -> bool:
     return True
 
 
-def question_of(relation: Claim, given: Sequence[Condition], *, refute: bool = True) -> CaseQuestion:
-    return CaseQuestion(
+def question_of(relation: Claim, given: Sequence[Condition], *, refute: bool = True) -> Question:
+    return Question(
         facts_of(relation if len(relation.meaning) == 1 else replace(relation, meaning=()))[0], given, refute=refute
     )
 
@@ -178,7 +178,7 @@ def question_of(relation: Claim, given: Sequence[Condition], *, refute: bool = T
 def some_case_meets(conditions: Sequence[Condition]) -> bool:
     """True if a small case was found that meets them all. False does not show that there is none."""
     try:
-        question = CaseQuestion(node("=", ONE, ONE), conditions)
+        question = Question(node("=", ONE, ONE), conditions)
     except ValueError:
         return False
     with ctx.workprec(BITS):

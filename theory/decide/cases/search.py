@@ -237,8 +237,8 @@ def _is_zero(x: Number) -> bool:
 
 
 def _plural_sizes(case: Case) -> list[Key]:
-    forms = case.rules.forms
-    return [key for key in case.used if forms.get(key[:2], set()) & {"size", "dimension"} and case.atoms[key] > 1]
+    sizes = {family for family, forms in case.rules.forms.items() if forms & {"size", "dimension"}}
+    return [key for key in case.used if key[:2] in sizes and case.atoms[key] > 1]
 
 
 def _simpler(value: fmpq, is_whole: bool) -> Iterator[fmpq]:

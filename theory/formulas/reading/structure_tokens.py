@@ -266,8 +266,9 @@ class _StructureLexer(Lexer):
         with self.blaming(found.start(2)):
             inside = self.text[found.end(2) : bracket_end(self.text, found.start(2)) - 1]
         outermost = re.sub(r"\{[^{}]*\}|\([^()]*\)", "", inside)
-        is_call = re.search(r",|\\mid", outermost) or outermost.count("|") == 1 or _ONE_NAME.fullmatch(inside)
-        is_call = is_call or (name[0].isupper() and re.fullmatch(r"\s*[st]\s*[-+]\s*1\s*", inside))
+        is_listed = re.search(r",|\\mid", outermost) or outermost.count("|") == 1
+        is_round = name[0].isupper() and re.fullmatch(r"\s*[st]\s*[-+]\s*1\s*", inside)
+        is_call = is_listed or is_round or _ONE_NAME.fullmatch(inside)
         return self.take(_RAISED_BEFORE_CALL) if is_call else None
 
     def _script(self) -> str:

@@ -12,39 +12,46 @@ from theory.formulas.greek import GREEK
 from theory.formulas.hidden import hidden_terms, is_hidden
 from theory.formulas.opaque import Quantity, is_opaque
 from theory.formulas.reading.vocabulary import WORDS
-from theory.formulas.structure import Node
+from theory.formulas.structure import Node, stem_of
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.facts import Fact
 from theory.sources.latex.letters import head, letters, squeezed, subject
 from theory.sources.latex.mentions import is_order
-from theory.sources.latex.reading import names_in, question_of, spellings_in
+from theory.sources.latex.reading import names_in, notation_of, question_of, spellings_in
 from theory.sources.latex.steps import Step, is_idle, readable, under
 from theory.sources.latex.terms import with_terms_named
 
+_BETWEEN_CLAUSES = re.compile(r"[,;](?!(?:(?!\\langle)[^(\[])*(?:[)\]]|\\rangle))")
 _DEMANDS = re.compile(
     r"\b(?:(?:such|so) that|solv(?:e|es|ing)|solutions?|roots?|equivalent(?:ly)?|only if|iff|needs?|requir\w+|want"
-    r"|ensur\w+|suffic\w+|enough|conditions?|constraints?|events?|probability|to zero|contradict\w+|otherwise)\b",
+    r"|ensur\w+|suffic\w+|enough|conditions?|constraints?|events?|probability|to zero)\b",
     re.IGNORECASE,
 )
 
 
-def restriction_on(step: Step, facts: Sequence[Fact]) -> str:
-    """The paper may keep the names from some values, in a way that was not read."""
+def doubt_about(step: Step, facts: Sequence[Fact], answer: Answer, parameters: frozenset[str]) -> str:
+    """The link fails under these facts. `parameters` are the names that some given of the manuscript mentions."""
+    link, terms = with_terms_named(under(step.link, facts))
     if step.refused:
         return f"a condition could not be read: {next(iter(step.refused.values()))}"
-    named, terms = with_terms_named(under(step.link, facts))
     for name, term in terms.items():
-        if term.span or not any(name in text for text, _ in named.conditions):
+        if term.span or not any(name in text for text, _ in link.conditions):
             return f"it turns on {term.latex}, which is not read and so counts as a name of its own"
-    return step.link.doubt or _unread(step)
-
-
-def meaning_beyond(step: Step, facts: Sequence[Fact], answer: Answer, parameters: frozenset[str]) -> str:
-    """Some name may stand for more than these facts say. `parameters` are those that a given mentions anywhere."""
-    link = with_terms_named(under(step.link, facts))[0]
+    if far := next((fact for fact in facts if fact.kind == "equation"), None):
+        return f"it is false with {far}; if that is meant here, state it in a given"
     settled = (fact.text for fact in facts if fact.kind != "link" or fact.name or step.context.cited)
-    doubt = _not_free(link, answer, parameters | names_in(settled)) or _put_in(step, facts)
-    return doubt or (_unknown_value(link) if answer.cases else "")
+    return (
+        link.doubt
+        or _not_free(link, answer, parameters | names_in(settled))
+        or _unread(step)
+        or _put_in(step, facts)
+        or (_unknown_value(link) if answer.cases else "")
+        or _demanded(step)
+    )
+
+
+def by_contradiction(step: Step) -> str:
+    return "its sentence speaks of a contradiction, so it may be false on purpose" if step.context.use.is_absurd else ""
 
 
 def _not_free(link: Excerpt, answer: Answer, parameters: frozenset[str]) -> str:
@@ -72,7 +79,7 @@ def stands_for_more(relation: Relation, given: list[Condition], parameters: froz
         settled = variable in bounded or name in relation.written.sizes or (hides_one and Constant(variable) in given)
         if ranges.is_constant(name) and "b" not in names and not settled:
             return name, "# may stand for some constant; give '# constant' for an O, or its value or range"
-        if name in parameters or isinstance(variable, Quantity):
+        if name in parameters | {"I"} or isinstance(variable, Quantity):
             continue
         lone = left in (variable, abs(variable)) and not (bare_right.is_Symbol and not subscripts)
         word = len(stem) > 1 and stem not in GREEK and stem not in WORDS - {"Reg", "err"}
@@ -111,7 +118,7 @@ def _put_in(step: Step, facts: Sequence[Fact]) -> str:
     if link.kind == "=" and not is_order(link):
         if loose := step.one_sided - step.stated.union(*(letters(fact.text) for fact in definitions)):
             return f"{min(loose)} stands on one side only, so a value may have been put in; state it in a given"
-        clauses = (part for text, _ in under(link, facts).conditions for part in re.split("[,;]", text))
+        clauses = (part for text, _ in under(link, facts).conditions for part in _BETWEEN_CLAUSES.split(text))
         equated = letters(" ".join(part for part in clauses if "=" in part))
         if left - right and right - left and (loose := step.one_sided - equated):
             return f"a formula in {min(loose)} seems to have been put in; state that equation in a given"
@@ -121,14 +128,17 @@ def _put_in(step: Step, facts: Sequence[Fact]) -> str:
 
 
 def _unknown_value(link: Excerpt) -> str:
-    """A function that is used on one side at a point of which no condition speaks."""
+    """A set, or a function's value at a point, that stands on one side and of which no condition speaks."""
     relation, given = question_of(link)
     facts = [fact for condition in given for fact in facts_of(condition)]
-    stated = {call for fact in facts for call in fact.find("call")}
+    stated = {part for fact in facts for part in fact.find("call", "set")}
     general = {part.label for fact in facts for part in _spoken_of_everywhere(fact)}
-    left, right = ({*side.find("call")} for side in facts_of(relation)[0].args)
-    for call in sorted((left ^ right) - stated, key=str):
-        if (name := call.args[0]).label not in general:
+    functions = {stem_of(name) for name in notation_of(link).functions}
+    left, right = ({*side.find("call", "set")} for side in facts_of(relation)[0].args)
+    for part in sorted((left ^ right) - stated, key=str):
+        if part.kind == "set":
+            return f"nothing is stated of the set {part.spelling or part.label}, which stands on one side only"
+        if stem_of((name := part.args[0]).label) in functions and name.label not in general:
             return f"it turns on a value of {name.spelling} of which nothing is stated; define it in a given"
     return ""
 
@@ -142,9 +152,9 @@ def _spoken_of_everywhere(fact: Node) -> list[Node]:
     return [call.args[0] for call in calls]
 
 
-def demanded(step: Step) -> str:
+def _demanded(step: Step) -> str:
     """A relation that stands alone may be a condition on its names, and no claim about all their values."""
-    link, lead = step.link, step.context.lead
+    link, lead = step.link, step.context.use.lead
     is_solved = link.kind == "=" and re.search(r"satisf\w+[\s:]*$", lead)
     if len(link.chain) == 2 and step.names and (is_solved or _DEMANDS.search(lead)):
         return "its sentence may state it as a condition; if it is a claim, mark it with a check of its own"

@@ -18,7 +18,8 @@ _KINDS: dict[Role, Kind] = {"assumed": "hypothesis", "claimed": "link", "sought"
 _KINDS |= {"supposed": "supposition", "entertained": "supposition"}
 _ADJECTIVES = {word: word for word in ("random", "independent", "convex", "concave", "symmetric", "integer", "events")}
 _ADJECTIVES |= {"integers": "integer", "positive": "> 0", "nonnegative": r"\ge 0", "non-negative": r"\ge 0"}
-_HAS_RANGE = re.compile(r"[<>]|\\[lg]eq?(?![A-Za-z])|\\in\s*[(\[]")  # then its words mostly just give it a name
+_HAS_RANGE = re.compile(r"[<>]|\\[lg]eq?(?![A-Za-z])|\\in\s*[(\[]")
+_INDICES = ("i", "j", "t", "T")
 _RESTRICTS = re.compile(
     r"small|large|enough|even|odd|prime|power|multiple|divis|imal|im[iu]|least|solution|root|unique"
 )
@@ -96,16 +97,16 @@ def _described(text: str, use: Use, place: str) -> Iterator[Fact]:
     listed = [name.strip() for name in names.split(",")]
     if not all(head(name) or "dots" in name for name in listed):
         return
-    is_understood = use.role == "assumed" and _ADJECTIVES.keys() >= {*use.words}
-    if use.words and not is_understood and (not _HAS_RANGE.search(text) or any(map(_RESTRICTS.search, use.words))):
+    is_only_named = _HAS_RANGE.search(text) or names in _INDICES  # then its words mostly just give it a name
+    if {*use.words} - _ADJECTIVES.keys() and (not is_only_named or any(map(_RESTRICTS.search, use.words))):
         yield Fact("description", names, place, frozenset().union(*map(subject, listed)))
-    if use.role != "assumed" or {"definite", "semidefinite", "semi-definite"} & {*use.words}:
+    if use.role == "sought" or {"definite", "semidefinite", "semi-definite"} & {*use.words}:
         return
     if "dots" in names:  # a_1, ..., a_n is the whole sequence
         names = re.sub(r"_\{?[01]\}?$", "_i", listed[0])
     traits = [_ADJECTIVES[word] for word in itertools.takewhile(_ADJECTIVES.__contains__, use.words)]
     traits += [f"{_text_of(constant)}-{word}" for constant, word in use.traits]
-    yield from (Fact("hypothesis", f"{names} {trait}", place, letters(names)) for trait in traits)
+    yield from (Fact(_KINDS[use.role], f"{names} {trait}", place, letters(names)) for trait in traits)
 
 
 def _fact(relation: Excerpt, formula: Formula, kind: Kind) -> Fact:

@@ -12,7 +12,7 @@ _NAME = re.compile(
     r"|(?:\\(?:wide|over)?(?P<accent>hat|tilde|bar|line)[\s{]*(?:\\(?:math[a-z]+|bm|boldsymbol)[\s{]*)?)?"
     r"(?:\\(?P<command>[A-Za-z]+)|(?P<letter>[A-Za-z]))(?P<star>\}*\^\{?(?:\*|\\star|\\ast))?"
 )
-_OPERATORS = {"e", "E", "Pr", "Var", "tr", "Tr", "KL", "exp", "log", "ln", "max", "min", "det"}
+_OPERATORS = {"e", "E", "I", "Pr", "Var", "tr", "Tr", "KL", "exp", "log", "ln", "max", "min", "det"}
 _SUBSCRIPT = re.compile(r"_\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|.)|\^\s*\{\([^{}]*\)\}")
 _BOUND = re.compile(
     r"\\(?:sum|prod|sup|inf|max|min)\s*_[\s{]*(?:[01]\s*\\leq?\s*)?(?:\\\||\\lVert|\\(?:math[a-z]+|bm)\{|\s)*\\?([A-Za-z]+)"

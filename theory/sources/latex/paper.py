@@ -27,7 +27,7 @@ class Context:
     premises: tuple[Fact, ...]  # what a link may rest on, the nearest first
     doubts: tuple[Fact, ...]  # what is said in words, or only of one case
     cited: tuple[str, ...]  # the labels that the link cites
-    lead: str  # the words before its formula
+    use: Use  # of its formula
 
 
 class Paper:
@@ -102,7 +102,7 @@ class Paper:
             tuple({fact.text: fact for fact in reversed(premises) if fact.kind != "description"}.values())[::-1],
             tuple(fact for fact in facts if fact.kind in ("supposition", "description")),
             cited,
-            self.use(formula).lead,
+            self.use(formula),
         )
 
     def _facts_of(self, formula: Formula) -> list[Fact]:

@@ -36,6 +36,8 @@ _CUE = re.compile(
 _ALTERNATIVES = re.compile(
     r"\b(?:only if|iff|equivalent|otherwise|unless|either|or|contradiction|contrary)\b", re.IGNORECASE
 )
+_ABSURD = re.compile(r"(?<!for )(?<!by )(?<!of )contradict|absurd|impossible", re.IGNORECASE)
+_COUNTED = re.compile(r"\s*(?:independent|random|i\.i\.d|positive|non-?negative|convex|symmetric)\b.*[a-z]{3}s\b")
 _TRAIT = re.compile(r"\x00(\d+)\x00\s*-\s*(smooth|Lipschitz|strongly convex)")
 _TRAITS = ("smooth", "lipschitz")
 _BEING = re.compile(r"\s*(?:be|is)\b")
@@ -45,7 +47,8 @@ _VERB = re.compile(r"\b(?:satisf(?:y|ies)|is|are|has|holds?|achieves|obeys|guara
 _IDLE = re.compile(
     r"\b(?:let|be|and|for|all|any|every|each|reals?|numbers?|vectors?|matri(?:x|ces)|two|three|with|such|that|suppose"
     r"|assume|fix|an?|the|some|arbitrary|given|if|where|in|of|also|are|is|satisfy(?:ing)?|sequences?|consider|now"
-    r"|fixed|scalars?|points?|functions?|variables?|parameters?|define|set|put|moreover|further(?:more)?|we|first)\b",
+    r"|fixed|scalars?|points?|functions?|variables?|parameters?|define|set|put|moreover|further(?:more)?|we|first"
+    r"|denot(?:e|es|ing)|defined|as|by|to|note|recall|next|finally|here|again|constants?|values?|dimensions?|sizes?)\b",
     re.IGNORECASE,
 )
 
@@ -59,6 +62,7 @@ class Use:
     is_conditional: bool = False  # its sentence has an "if"
     traits: tuple[tuple[Formula, str], ...] = ()  # as L and "smooth" are in "let f be L-smooth"
     lead: str = ""  # its sentence up to it, without the formulas
+    is_absurd: bool = False  # its sentence, or the next, speaks of a contradiction
 
 
 class Prose:
@@ -78,6 +82,7 @@ class Prose:
             if not 0 < sentence.count(_SLOT) <= 2 * _MOST_IN_SENTENCE:
                 continue
             words = " ".join(_MARKUP.sub(" ", sentence).split())
+            is_absurd = bool(_ABSURD.search(" ".join(sentences[number : number + 2])))
             is_conditional = any(cue.lastgroup == "branches" for cue in _CUE.finditer(words))
             for role, clause in self._clauses(words, branching=branching or r"\item" in sentence):
                 parts = _FORMULA.split(_TRAIT.sub(r"\2", clause).replace("strongly convex", "convex"))
@@ -86,7 +91,7 @@ class Prose:
                     own = traits if len(parts) == 3 or (place == 1 and _BEING.match(parts[2])) else ()
                     described = tuple(word for word in _describing(parts, place) if not (own and word in _TRAITS))
                     lead = _FORMULA.sub("", words.partition(f"{_SLOT}{parts[place]}{_SLOT}")[0])
-                    use = Use(role, number, described, references_in(sentence), is_conditional, own, lead)
+                    use = Use(role, number, described, references_in(sentence), is_conditional, own, lead, is_absurd)
                     found[self._formulas[int(parts[place])]] = use
         return found
 
@@ -139,6 +144,8 @@ def _describing(parts: list[str], place: int) -> tuple[str, ...]:
     """Prose and formulas alternate. In 'a and b be positive', the words belong to both."""
     before = next((text for text in parts[place - 1 :: -2] if not _JOINT.fullmatch(text)), "")
     after = next((text for text in parts[place + 1 :: 2] if not _JOINT.fullmatch(text)), "")
+    if _COUNTED.match(after):  # as in 'n independent trials'
+        return ()
     before = re.split(r",|\band\b", before)[-1] if place > 1 else before
     return tuple(re.findall(r"[a-z][-a-z]+", _IDLE.sub("", f"{before} {after}").lower()))
 

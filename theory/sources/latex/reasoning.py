@@ -12,7 +12,7 @@ from functools import partial
 from theory.answers import Answer
 from theory.sources.latex.advice import given_for, place_that_states
 from theory.sources.latex.chains import Excerpt
-from theory.sources.latex.doubts import demanded, meaning_beyond, restriction_on
+from theory.sources.latex.doubts import by_contradiction, doubt_about
 from theory.sources.latex.facts import Fact
 from theory.sources.latex.letters import letters, squeezed
 from theory.sources.latex.paper import Paper
@@ -92,7 +92,7 @@ class Reasoner:
                     break
         if standing := next((one for one in attempts if one.stands), None):
             return standing.answer
-        broken = next((one for one in attempts if one.is_broken), None)
+        broken = [one for one in attempts if one.is_broken]
         answer = self._judged(step, assumed, broken, ask) if broken else attempts[0].answer
         for earlier in refuted[:_MOST_PREMISES]:
             if self.attempt(step, [*step.used, *assumed, earlier], ask).stands:
@@ -138,23 +138,30 @@ class Reasoner:
                 names |= letters(fact.text)
         return assumed, refuted
 
-    def _judged(self, step: Step, assumed: Sequence[Fact], broken: Attempt, ask: Ask) -> Answer:
-        """Whether the counterexample counts."""
-        answer, facts = broken.answer, broken.facts
-        if doubt := demanded(step):
-            return answer.doubted(doubt)
-        doubt = restriction = self._supposed(step, facts, ask) or restriction_on(step, facts)
-        if answer.status == "fails" and not restriction:
-            doubt = meaning_beyond(step, facts, answer, self._paper.parameters)
-            doubt = doubt or self._left_open(step, assumed, broken)
-            if not doubt:
-                return answer
-        is_known = answer.status == "fails" and not restriction and set(facts) >= set(step.used)
-        if slip := slip_in(step, facts, answer, ask, weakening=is_known):
-            return replace(answer, status="fails", reason=slip)
+    def _judged(self, step: Step, assumed: Sequence[Fact], broken: Sequence[Attempt], ask: Ask) -> Answer:
+        """Whether a counterexample counts. The attempt with the most facts comes first."""
+        fullest = broken[0]
+        if doubt := self._supposed(step, fullest.facts, ask) or by_contradiction(step):
+            may_be_slip = step.link.kind == "="
+        else:
+            left_out = next((fact for fact in (*step.used, *assumed) if fact not in fullest.facts), None)
+            doubts = [self._doubt(step, one) for one in broken]
+            if left_out is None and not all(doubts):
+                return broken[doubts.index("")].answer
+            doubt, may_be_slip = doubts[0] or f"it is false without {left_out}, with which it is not decided", True
+        if may_be_slip and (slip := slip_in(step, fullest.facts, fullest.answer, ask)):
+            return replace(fullest.answer, status="fails", reason=slip)
+        reason = written_out(doubt, with_terms_named(step.link)[1])
+        return replace(fullest.answer.doubted(reason), notes=fullest.answer.notes)
+
+    def _doubt(self, step: Step, attempt: Attempt) -> str:
+        answer, alone = attempt.answer, self._alone[step.link].answer
         if answer.status != "fails":
-            return answer
-        return replace(answer.doubted(written_out(doubt, with_terms_named(step.link)[1])), notes=answer.notes)
+            return answer.reason
+        if doubt := doubt_about(step, attempt.facts, answer, self._paper.parameters):
+            return doubt
+        is_pinned = step.context.cited or any(fact.name for fact in attempt.facts if fact not in step.used)
+        return "" if is_pinned or alone.status == "fails" else alone.reason  # a bound on a name is not all there is
 
     def _supposed(self, step: Step, facts: Sequence[Fact], ask: Ask) -> str:
         """What the proof has only supposed may be meant here too."""
@@ -162,19 +169,6 @@ class Reasoner:
         for fact in reversed(supposed[-_MOST_PREMISES:]):
             if fact in readable(step.link, [*facts, fact]) and self.attempt(step, [*facts, fact], ask).stands:
                 return f"it needs {fact.text}, as at {fact.place}; if that is meant here, state it in a given"
-        return ""
-
-    def _left_open(self, step: Step, assumed: Sequence[Fact], broken: Attempt) -> str:
-        """The counterexample need not meet all that is known, or rests on facts that may have ended."""
-        for fact in (*step.used, *assumed):
-            if fact not in broken.facts:
-                return f"it is false without {fact}, with which it could not be decided"
-            if fact.kind == "equation":
-                return f"it is false with {fact}; if that is meant here, state it in a given"
-        alone = self._alone[step.link].answer
-        is_pinned = step.context.cited or any(fact.name for fact in assumed)
-        if alone.status != "fails" and not is_pinned:  # an earlier bound on a name is not all that is known of it
-            return alone.reason
         return ""
 
 

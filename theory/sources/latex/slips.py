@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -15,9 +15,10 @@ from theory.sources.latex.steps import Step, under
 from theory.sources.links import Ask
 
 _MOST_EDITS = 40
+_SOON = 12  # cases until one broke the link
 _SCRIPT = re.compile(r"_\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w)|\\math[a-z]+\{1\}")
 _EDITABLE = {
-    "sign": r"(?<!\^)[-+]",
+    "sign": r"(?<!\^)(?<!\^\{)\+|(?<!\^)-",
     "number": r"(?<![\d.])\d{1,3}(?![\d.])",
     "square": r"\^\s*(?:2|\{2\})",
     "root": r"\\sqrt(?=\{)",
@@ -38,50 +39,47 @@ class _Edit:
         return self.link.left.latex.replace(" ", "") == self.link.right.latex.replace(" ", "")
 
 
-def slip_in(step: Step, facts: Sequence[Fact], answer: Answer, ask: Ask, *, weakening: bool = False) -> str:
-    """The edit, or nothing. `answer` has a case that breaks the link under these facts.
-
-    An edit can make an inequality true just by `weakening` it, which says little. Without that it is only turned round.
-    """
+def slip_in(step: Step, facts: Sequence[Fact], answer: Answer, ask: Ask) -> str:
+    """The edit, or nothing. `answer` has a case that breaks the link under these facts."""
     link = step.link
     known = step.stated.union(*(letters(fact.text) for fact in facts))
     alone = frozenset().union(*(subject(side.latex) for side in (link.left, link.right) if head(side.latex)))
     if answer.path or (link.doubt and not link.antecedent) or step.refused or alone - known:
         return ""
+    if answer.cases > _SOON:  # so an edit that is just as false might well survive
+        return ""
 
     def stands(edited: Excerpt) -> bool:
         return pose(under(edited, facts), partial(ask, proofs=False, refute=False)).status in STANDS
 
-    edits = _edits(link, is_explained=step.one_sided <= known, weakening=weakening)
+    if link.kind != "=":
+        # Other edits would only weaken it. As written, a hypothesis could make it true only by making its sides equal.
+        sign = _REVERSED.get(link.kind)
+        is_reversed = sign and step.one_sided <= step.stated and stands(replace(link, sign=Side(sign, sign)))
+        return f"no counterexample is left with {sign} for {link.sign.latex}" if is_reversed else ""
+    edits = _edits(link, _EDITABLE if step.one_sided <= known else ["sign"])  # only a sign can make a name cancel
     edits = itertools.islice((edit for edit in edits if not edit.is_trivial), _MOST_EDITS)
     for kind, alike in itertools.groupby(edits, key=lambda edit: edit.kind):
         mending = (edit for edit in alike if stands(edit.link))
         if edit := next(mending, None):
-            if link.kind == "=" and kind.startswith("sign") and next(mending, None):
+            if kind.startswith("sign") and next(mending, None):
                 return ""  # two terms cancel, as they also would if a hypothesis made them zero
-            if link.kind == "=" and stands(_scaled(edit.link, "3")):
+            if stands(_scaled(edit.link, "3")):
                 return ""  # only cases with both sides zero were met
             return f"no counterexample is left with {edit.text}"
     return ""
 
 
-def _edits(link: Excerpt, *, is_explained: bool, weakening: bool) -> Iterator[_Edit]:
-    """The right side comes first, since it is the one that was just derived.
-
-    Unless each name that stands on one side only `is_explained`, it has to cancel, which only a sign can bring about.
-    """
-    if (sign := _REVERSED.get(link.kind)) and is_explained:
-        yield _Edit("direction", f"{sign} for {link.sign.latex}", replace(link, sign=Side(sign, sign)))
-    if link.kind != "=" and not (sign and is_explained and weakening):
-        return
-    for kind in _EDITABLE if is_explained else ["sign"]:
+def _edits(link: Excerpt, kinds: Iterable[str]) -> Iterator[_Edit]:
+    """The right side comes first, since it is the one that was just derived."""
+    for kind in kinds:
         for text, side in _changed(link.right.latex, kind):
             yield _Edit(f"{kind} on the right", f"{text} on the right", replace(link, right=side))
         for text, side in _changed(link.left.latex, kind):
             yield _Edit(f"{kind} on the left", f"{text} on the left", replace(link, left=side))
-    for factor, latex in _FACTORS.items():
-        if link.kind == "=" and is_explained:
-            yield _Edit("factor", f"a factor of {factor} on the right", _scaled(link, latex))
+        if kind == "number":
+            for factor, latex in _FACTORS.items():
+                yield _Edit("factor", f"a factor of {factor} on the right", _scaled(link, latex))
 
 
 def _scaled(link: Excerpt, factor: str) -> Excerpt:

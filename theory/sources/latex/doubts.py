@@ -117,14 +117,38 @@ def _put_in(step: Step, facts: Sequence[Fact]) -> str:
         return f"{link.left.written} seems to be defined elsewhere; state what is known of it in a given"
     if link.kind == "=" and not is_order(link):
         if loose := step.one_sided - step.stated.union(*(letters(fact.text) for fact in definitions)):
-            return f"{min(loose)} stands on one side only, so a value may have been put in; state it in a given"
-        clauses = (part for text, _ in under(link, facts).conditions for part in _BETWEEN_CLAUSES.split(text))
-        equated = letters(" ".join(part for part in clauses if "=" in part))
-        if left - right and right - left and (loose := step.one_sided - equated):
-            return f"a formula in {min(loose)} seems to have been put in; state that equation in a given"
+            return f"{_shown(min(loose))} stands on one side only, so a value may have been put in; state it in a given"
+    if (
+        left - right
+        and right - left
+        and not is_order(link)
+        and not _tied(left - right, under(link, facts)) & right - left
+    ):
+        return f"no condition ties {_shown(min(left - right))} to {_shown(min(right - left))}; state one in a given"
+    for fact in filter(is_idle, step.context.conditions):
+        is_confined = fact.subject <= step.one_sided and r"\mathbb" not in fact.text and fact.kind == "hypothesis"
+        if is_confined and fact.subject and _tied(fact.subject, under(link, facts)) == fact.subject:
+            return f"it may need {fact.text}, at {fact.place}; state what matters of that set in a given"
     if cited and step.one_sided - step.stated:
         return f"it cites {cited[0]}, which may be meant for other names; state that instance in a given"
     return ""
+
+
+def _tied(names: frozenset[str], link: Excerpt) -> frozenset[str]:
+    """With all that its conditions relate them to. Only equations can make an equation true."""
+    signs = "=" if link.kind == "=" else r"[=<>]|\\(?:[lg]e|prec|succ)|smooth|Lipschitz|strongly"
+    clauses = (part for text, _ in link.conditions for part in _BETWEEN_CLAUSES.split(text))
+    ties = [letters(part) for part in clauses if re.search(signs, part)]
+    for _ in ties:
+        names = names.union(*(tie for tie in ties if tie & names))
+    return names
+
+
+def _shown(letter: str) -> str:
+    """One of `letters`, as LaTeX."""
+    return " ".join(
+        f"\\{word}" if word in GREEK or word in ("hat", "bar", "tilde") else word for word in letter.split()
+    )
 
 
 def _unknown_value(link: Excerpt) -> str:

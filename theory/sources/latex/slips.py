@@ -22,7 +22,7 @@ _EDITABLE = {
     "number": r"(?<![\d.])\d{1,3}(?![\d.])",
     "square": r"\^\s*(?:2|\{2\})",
     "root": r"\\sqrt(?=\{)",
-    "missing square": r"(?:(?<=\))|(?<=\S\\\|)|(?<=(?<![\\A-Za-z{^])[A-Za-z]))(?![A-Za-z]|\s*[(^'])",
+    "missing square": r"(?:(?<=\))|(?<=\\\|)|(?<=(?<![\\A-Za-z{^])[A-Za-z])|(?<=_))(?![A-Za-z_]|\s*[(^'])",
 }
 _REVERSED = {"<=": r"\ge", "<": r"\ge", ">=": r"\le", ">": r"\le"}
 _FACTORS = {"-1": "-", "2": "2", "1/2": r"\frac{1}{2}"}
@@ -30,7 +30,7 @@ _FACTORS = {"-1": "-", "2": "2", "1/2": r"\frac{1}{2}"}
 
 @dataclass(frozen=True)
 class _Edit:
-    kind: str  # what was edited, and on which side
+    group: str  # of which only one may mend the link
     text: str
     link: Excerpt
 
@@ -59,13 +59,13 @@ def slip_in(step: Step, facts: Sequence[Fact], answer: Answer, ask: Ask) -> str:
         return f"no counterexample is left with {sign} for {link.sign.latex}" if is_reversed else ""
     edits = _edits(link, _EDITABLE if step.one_sided <= known else ["sign"])  # only a sign can make a name cancel
     edits = itertools.islice((edit for edit in edits if not edit.is_trivial), _MOST_EDITS)
-    for kind, alike in itertools.groupby(edits, key=lambda edit: edit.kind):
+    for _, alike in itertools.groupby(edits, key=lambda edit: edit.group):
         mending = (edit for edit in alike if stands(edit.link))
         if edit := next(mending, None):
-            if kind.startswith("sign") and next(mending, None):
-                return ""  # two terms cancel, as they also would if a hypothesis made them zero
-            if stands(_scaled(edit.link, "3")):
-                return ""  # only cases with both sides zero were met
+            if next(mending, None):
+                return ""  # two terms cancel, as they would if a hypothesis made them zero, or the cases are too few
+            if stands(_scaled(edit.link, "3")) or stands(_scaled(link, "1")):
+                return ""  # both sides were always zero, or mere brackets change how it is read
             return f"no counterexample is left with {edit.text}"
     return ""
 
@@ -73,10 +73,10 @@ def slip_in(step: Step, facts: Sequence[Fact], answer: Answer, ask: Ask) -> str:
 def _edits(link: Excerpt, kinds: Iterable[str]) -> Iterator[_Edit]:
     """The right side comes first, since it is the one that was just derived."""
     for kind in kinds:
-        for text, side in _changed(link.right.latex, kind):
-            yield _Edit(f"{kind} on the right", f"{text} on the right", replace(link, right=side))
-        for text, side in _changed(link.left.latex, kind):
-            yield _Edit(f"{kind} on the left", f"{text} on the left", replace(link, left=side))
+        for group, text, side in _changed(link.right.latex, kind):
+            yield _Edit(f"{group} on the right", f"{text} on the right", replace(link, right=side))
+        for group, text, side in _changed(link.left.latex, kind):
+            yield _Edit(f"{group} on the left", f"{text} on the left", replace(link, left=side))
         if kind == "number":
             for factor, latex in _FACTORS.items():
                 yield _Edit("factor", f"a factor of {factor} on the right", _scaled(link, latex))
@@ -87,17 +87,16 @@ def _scaled(link: Excerpt, factor: str) -> Excerpt:
     return replace(link, right=Side(latex, latex))
 
 
-def _changed(latex: str, kind: str) -> Iterator[tuple[str, Side]]:
-    for found in re.finditer(_EDITABLE[kind], _SCRIPT.sub(lambda script: " " * len(script[0]), latex)):
+def _changed(latex: str, kind: str) -> Iterator[tuple[str, str, Side]]:
+    """Each with its group: all the signs of a side, or else the edits at one place."""
+    for found in re.finditer(_EDITABLE[kind], _SCRIPT.sub(lambda script: "_" * len(script[0]), latex)):
         before, old, after = latex[: found.start()], found[0], latex[found.end() :]
-        options = [{"-": "+", "+": "-"}.get(old, "")]
-        if kind == "missing square":
-            if not latex.startswith("_", found.end()):
-                yield f"a square after '{before[-24:].strip()}'", Side(f"{before}^2 {after}", f"{before}^2 {after}")
-            continue
         if kind == "number":
-            number = int(old)
-            options = [str(n) for n in dict.fromkeys((number - 1, number + 1, 2 * number, number // 2, 1)) if n > 0]
-        where = f"the {old} before '{after[:24].strip()}'" if after else f"the last {old}"
+            numbers = int(old) - 1, int(old) + 1, 2 * int(old), int(old) // 2, 1
+            options = [str(number) for number in dict.fromkeys(numbers) if number not in (0, -1, int(old))]
+        else:
+            options = [{"-": "+", "+": "-", "": "^2 "}.get(old, "")]
+        where = f"before '{after[:24].strip()}'" if after else "at the end"
         for new in options:
-            yield f"{new or 'nothing'} for {where}", Side(before + new + after, before + new + after)
+            text = f"{new or 'nothing'} for the {old} {where}" if old else f"a square {where}"
+            yield kind if kind == "sign" else f"{kind} {found.start()}", text, Side(before + new + after, "")

@@ -1,5 +1,7 @@
 """What a link takes from the paper around it, and what `--all` finds credible."""
 
+import re
+
 import pytest
 
 from theory.findings import check
@@ -130,3 +132,38 @@ def test_a_cited_equation_is_used(written, citation):
 def test_alarms_without_any_mark(saved, text, alarms):
     found, printed = statuses(read(saved(text), everything=True).unmarked)
     assert found.count("f") == alarms, printed
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (lemma(r"Descent with $n \ge 1$ satisfies \[ n^2 \le 2n. \]", r"n^3 \le 2n^2"), "f"),
+        (
+            lemma(r"Let $f$ be convex and $L$-smooth.", "% pacverify: given x, y \\in \\mathbb{R}^d").replace(
+                r"\end{proof}", r"\[ \|\nabla f(x) - \nabla f(y)\| \le L \|x - y\| \]\end{proof}"
+            ),
+            "h",
+        ),
+        (lemma(r"Take $n$ independent random signs.", r"n^2 \le 2n"), "f"),
+        (proof(r"So $x$ satisfies \[ (x + 1)^2 = x^2 + 2x^3 + x^4. \]"), "u"),
+        (proof(r"For $n$ we get \[ n^2 \le 2n, \] a contradiction."), "u"),
+        (proof(r"Equality holds at $x = 1$.", r"x^2 \le x"), "u"),
+        (proof(r"A \subseteq B", r"n \le 2n"), "h"),
+        (proof(r"f(g(n) \le 1"), "fu"),
+        (r"Define $W_t = 2t$. \section{Later}" + proof(r"W_t + t = 3t \le W_t + 2t"), "hh"),
+    ],
+)
+def test_what_the_prose_makes_of_a_display(written, text, expected):
+    found, printed = statuses(written(text).links)
+    assert found == expected, printed
+
+
+@pytest.mark.parametrize(
+    "display",
+    [r"R_T + n \le 2\sqrt{T} + n", r"1 + \Pr[X \what] = e^{-t} + 1", r"a - \langle g, x \rangle \le a + \Psi(b)"],
+)
+def test_the_given_that_an_unknown_link_advises_settles_it(written, display):
+    found, printed = statuses(written(proof(display)).links)
+    (advice,) = re.findall("% pacverify: given .*", printed)
+    assert (found, statuses(written(proof(advice, display)).links)[0]) == ("u", "h")
+    assert len(advice) < len(f"% pacverify: given {display}")

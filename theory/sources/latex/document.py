@@ -15,8 +15,8 @@ from theory.formulas.opaque import is_opaque
 from theory.sources.latex.brackets import unbalanced
 from theory.sources.latex.chains import Excerpt, excerpts_of
 from theory.sources.latex.doubts import stands_for_more
+from theory.sources.latex.manuscript import Manuscript
 from theory.sources.latex.mentions import WRAPPER, mentions_in
-from theory.sources.latex.paper import Paper
 from theory.sources.latex.posing import pose
 from theory.sources.latex.reading import names_in, question_of
 from theory.sources.latex.reasoning import Reasoner
@@ -30,7 +30,7 @@ MAX_SUGGESTIONS = 100
 def read(path: Path, root: Path | None = None, *, everything: bool = False) -> Document:
     """Includes may lie anywhere under `root`. Raises `ValueError` if the files cannot be read at all."""
     found = scan(path, root)
-    paper = Paper(found)
+    paper = Manuscript(found)
     reasoner, texts = Reasoner(paper), {file.path: file.text for file in found.files}
     title = cache(paper.title)
 
@@ -69,7 +69,7 @@ def read(path: Path, root: Path | None = None, *, everything: bool = False) -> D
     return replace(document, suggestions=suggestions, bounds=bounds)
 
 
-def _idle_marks(found: Scan, paper: Paper) -> Iterator[Problem]:
+def _idle_marks(found: Scan, paper: Manuscript) -> Iterator[Problem]:
     """A marked proof with nothing to check must not pass in silence."""
     checked = {formula.passage for formula in found.formulas if formula.marked and paper.links(formula)}
     checked |= {passage.outer for passage in checked if passage.outer}

@@ -15,10 +15,10 @@ from theory.formulas.reading.vocabulary import WORDS
 from theory.formulas.structure import Node, stem_of
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.facts import Fact
-from theory.sources.latex.letters import head, letters, squeezed, subject
+from theory.sources.latex.letters import head, in_latex, letters, squeezed, subject
 from theory.sources.latex.mentions import is_order
 from theory.sources.latex.reading import names_in, notation_of, question_of, spellings_in
-from theory.sources.latex.steps import Step, is_idle, readable, under
+from theory.sources.latex.steps import ProofStep, is_idle, readable, under
 from theory.sources.latex.terms import with_terms_named
 
 _BETWEEN_CLAUSES = re.compile(r"[,;](?!(?:(?!\\langle)[^(\[])*(?:[)\]]|\\rangle))")
@@ -29,7 +29,7 @@ _DEMANDS = re.compile(
 )
 
 
-def doubt_about(step: Step, facts: Sequence[Fact], answer: Answer, parameters: frozenset[str]) -> str:
+def doubt_about(step: ProofStep, facts: Sequence[Fact], answer: Answer, parameters: frozenset[str]) -> str:
     """The link fails under these facts. `parameters` are the names that some given of the manuscript mentions."""
     link, terms = with_terms_named(under(step.link, facts))
     if step.refused:
@@ -45,12 +45,13 @@ def doubt_about(step: Step, facts: Sequence[Fact], answer: Answer, parameters: f
         or _not_free(link, answer, parameters | names_in(settled))
         or _unread(step)
         or _put_in(step, facts)
+        or _untied(step, under(step.link, facts))
         or (_unknown_value(link) if answer.cases else "")
         or _demanded(step)
     )
 
 
-def by_contradiction(step: Step) -> str:
+def by_contradiction(step: ProofStep) -> str:
     return "its sentence speaks of a contradiction, so it may be false on purpose" if step.context.use.is_absurd else ""
 
 
@@ -88,7 +89,7 @@ def stands_for_more(relation: Relation, given: list[Condition], parameters: froz
     return "", ""
 
 
-def _unread(step: Step) -> str:
+def _unread(step: ProofStep) -> str:
     unstated = step.names - step.stated.union(*(fact.subject for fact in step.used if fact.name))
     for fact in (*step.unread, *(fact for fact in step.context.doubts if fact.kind == "description")):
         if fact.subject & unstated or _is_unstated_bound(fact, step):
@@ -100,7 +101,7 @@ def _unread(step: Step) -> str:
     return ""
 
 
-def _is_unstated_bound(fact: Fact, step: Step) -> bool:
+def _is_unstated_bound(fact: Fact, step: ProofStep) -> bool:
     """A given that only mentions its names does not replace an inequality that the paper assumes."""
     opening = re.match(r"[^=<>]*?(?:[<>]|\\[lg]e)", squeezed(fact.text))
     if not (opening and fact.subject and fact.subject <= step.names) or fact.name:
@@ -108,29 +109,29 @@ def _is_unstated_bound(fact: Fact, step: Step) -> bool:
     return opening[0] not in squeezed(*(text for text, _ in step.link.conditions))
 
 
-def _put_in(step: Step, facts: Sequence[Fact]) -> str:
+def _put_in(step: ProofStep, facts: Sequence[Fact]) -> str:
     """A name on one side only may have been replaced by its value, or by a bound."""
     link, cited, definitions = step.link, step.context.cited, [fact for fact in facts if fact.name]
-    left, right = letters(link.left.latex), letters(link.right.latex)
-    pinned = step.stated.union(right, *(fact.subject for fact in (*step.used, *definitions)))
+    pinned = step.stated.union(letters(link.right.latex), *(fact.subject for fact in (*step.used, *definitions)))
     if head(link.left.latex) and not subject(link.left.latex) <= pinned and facts != step.used and not cited:
         return f"{link.left.written} seems to be defined elsewhere; state what is known of it in a given"
-    if link.kind == "=" and not is_order(link):
-        if loose := step.one_sided - step.stated.union(*(letters(fact.text) for fact in definitions)):
-            return f"{_shown(min(loose))} stands on one side only, so a value may have been put in; state it in a given"
-    if (
-        left - right
-        and right - left
-        and not is_order(link)
-        and not _tied(left - right, under(link, facts)) & right - left
-    ):
-        return f"no condition ties {_shown(min(left - right))} to {_shown(min(right - left))}; state one in a given"
-    for fact in filter(is_idle, step.context.conditions):
-        is_confined = fact.subject <= step.one_sided and r"\mathbb" not in fact.text and fact.kind == "hypothesis"
-        if is_confined and fact.subject and _tied(fact.subject, under(link, facts)) == fact.subject:
-            return f"it may need {fact.text}, at {fact.place}; state what matters of that set in a given"
+    loose = step.one_sided - step.stated.union(*(letters(fact.text) for fact in definitions))
+    if loose and link.kind == "=" and not is_order(link):
+        return f"{in_latex(min(loose))} stands on one side only, so a value may have been put in; state it in a given"
     if cited and step.one_sided - step.stated:
         return f"it cites {cited[0]}, which may be meant for other names; state that instance in a given"
+    return ""
+
+
+def _untied(step: ProofStep, link: Excerpt) -> str:
+    """It compares names between which no condition states a relation."""
+    left, right = letters(link.left.latex) & step.one_sided, letters(link.right.latex) & step.one_sided
+    if left and right and not is_order(link) and not _tied(left, link) & right:
+        return f"no condition ties {in_latex(min(left))} to {in_latex(min(right))}; state one in a given"
+    for fact in step.context.conditions:
+        is_in_a_set = fact.kind == "hypothesis" and is_idle(fact) and r"\mathbb" not in fact.text
+        if is_in_a_set and fact.subject & step.one_sided and _tied(fact.subject, link) == fact.subject:
+            return f"it may need {fact.text}, at {fact.place}; state what matters of that set in a given"
     return ""
 
 
@@ -142,13 +143,6 @@ def _tied(names: frozenset[str], link: Excerpt) -> frozenset[str]:
     for _ in ties:
         names = names.union(*(tie for tie in ties if tie & names))
     return names
-
-
-def _shown(letter: str) -> str:
-    """One of `letters`, as LaTeX."""
-    return " ".join(
-        f"\\{word}" if word in GREEK or word in ("hat", "bar", "tilde") else word for word in letter.split()
-    )
 
 
 def _unknown_value(link: Excerpt) -> str:
@@ -176,7 +170,7 @@ def _spoken_of_everywhere(fact: Node) -> list[Node]:
     return [call.args[0] for call in calls]
 
 
-def _demanded(step: Step) -> str:
+def _demanded(step: ProofStep) -> str:
     """A relation that stands alone may be a condition on its names, and no claim about all their values."""
     link, lead = step.link, step.context.use.lead
     is_solved = link.kind == "=" and re.search(r"satisf\w+[\s:]*$", lead)

@@ -36,6 +36,12 @@ def letters(latex: str) -> frozenset[str]:
     return frozenset(found - {GREEK.get(name, name) for name in _BOUND.findall(latex)})
 
 
+def in_latex(letter: str) -> str:
+    """One of `letters`, to be shown."""
+    commands = (f"\\{word}" if word in (*GREEK, "hat", "bar", "tilde") else word for word in letter.split())
+    return " ".join(commands).replace(" star", "^*")
+
+
 def bound_in(latex: str) -> frozenset[str]:
     """All that a sum, a supremum, an expectation or an integral may run over, as it is written."""
     ranges = (re.split(r"=|\\(?:in|sim)(?![A-Za-z])", "".join(found))[0] for found in _RUNS_OVER.findall(latex))

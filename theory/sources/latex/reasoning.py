@@ -15,11 +15,11 @@ from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.doubts import by_contradiction, doubt_about
 from theory.sources.latex.facts import Fact
 from theory.sources.latex.letters import letters, squeezed
-from theory.sources.latex.paper import Paper
+from theory.sources.latex.manuscript import Manuscript
 from theory.sources.latex.posing import STANDS, pose
 from theory.sources.latex.scanner import Formula
-from theory.sources.latex.slips import slip_in
-from theory.sources.latex.steps import Step, readable, refusal_of, step_of, under
+from theory.sources.latex.slips import reach_in, slip_in
+from theory.sources.latex.steps import ProofStep, readable, refusal_of, step_of, under
 from theory.sources.latex.terms import with_terms_named, written_out
 from theory.sources.links import Ask
 
@@ -27,7 +27,7 @@ _MOST_PREMISES = 4
 
 
 @dataclass(frozen=True)
-class Attempt:
+class Asked:
     facts: tuple[Fact, ...]
     answer: Answer
 
@@ -42,10 +42,10 @@ class Attempt:
 
 
 class Reasoner:
-    def __init__(self, paper: Paper) -> None:
+    def __init__(self, paper: Manuscript) -> None:
         self._paper = paper
-        self._steps: dict[Excerpt, Step] = {}
-        self._alone: dict[Excerpt, Attempt] = {}
+        self._steps: dict[Excerpt, ProofStep] = {}
+        self._alone: dict[Excerpt, Asked] = {}
         self._answers: dict[Excerpt, Answer] = {}
 
     def verdict(self, formula: Formula, link: Excerpt, ask: Ask) -> Answer:
@@ -54,18 +54,18 @@ class Reasoner:
             self._answers[link] = self._advised(formula, link, ask)
         return self._answers[link]
 
-    def step(self, formula: Formula, link: Excerpt) -> Step:
+    def step(self, formula: Formula, link: Excerpt) -> ProofStep:
         if link not in self._steps:
             self._steps[link] = step_of(link, self._paper.context(formula, link))
         return self._steps[link]
 
-    def attempt(self, step: Step, facts: Sequence[Fact], ask: Ask) -> Attempt:
+    def attempt(self, step: ProofStep, facts: Sequence[Fact], ask: Ask) -> Asked:
         answer = pose(under(step.link, facts), ask, speaks_of_base_two=self._paper.speaks_of_base_two)
         for clause, refusal in step.refused.items():
             if answer.status in STANDS and letters(clause) & _guessed(answer):
                 answer = answer.doubted(refusal)
         notes = *(f"it uses {fact}" for fact in facts), *(f"{clause} could not be read" for clause in step.refused)
-        return Attempt(tuple(facts), replace(answer, notes=(*answer.notes, *notes)))
+        return Asked(tuple(facts), replace(answer, notes=(*answer.notes, *notes)))
 
     def _advised(self, formula: Formula, link: Excerpt, ask: Ask) -> Answer:
         if refusal_of(replace(link, conditions=())) and refusal_of(link):
@@ -79,7 +79,7 @@ class Reasoner:
         advice = f"to take it on trust, write: % pacverify: given {given}" if (given := given_for(link)) else ""
         return replace(answer, notes=(*answer.notes, advice or "to leave it out, write: % pacverify: skip"))
 
-    def _decided(self, step: Step, ask: Ask) -> Answer:
+    def _decided(self, step: ProofStep, ask: Ask) -> Answer:
         alone = self._without_premises(step, ask)
         if alone.stands:
             return alone.answer
@@ -101,7 +101,7 @@ class Reasoner:
                 )
         return answer
 
-    def _without_premises(self, step: Step, ask: Ask) -> Attempt:
+    def _without_premises(self, step: ProofStep, ask: Ask) -> Asked:
         """A definition or a hypothesis that is hard to meet must not block a link that is true without it."""
         if step.link not in self._alone:
             attempt, chain = self.attempt(step, step.used, ask), squeezed(*step.link.chain)
@@ -116,7 +116,7 @@ class Reasoner:
             self._alone[step.link] = attempt
         return self._alone[step.link]
 
-    def _premises(self, step: Step, ask: Ask) -> tuple[list[Fact], list[Fact]]:
+    def _premises(self, step: ProofStep, ask: Ask) -> tuple[list[Fact], list[Fact]]:
         """The earlier links that say more than the conditions do: those that may be assumed, and those that fail."""
         assumed: list[Fact] = []
         refuted: list[Fact] = []
@@ -138,23 +138,27 @@ class Reasoner:
                 names |= letters(fact.text)
         return assumed, refuted
 
-    def _judged(self, step: Step, assumed: Sequence[Fact], broken: Sequence[Attempt], ask: Ask) -> Answer:
+    def _judged(self, step: ProofStep, assumed: Sequence[Fact], broken: Sequence[Asked], ask: Ask) -> Answer:
         """Whether a counterexample counts. The attempt with the most facts comes first."""
         fullest = broken[0]
+        if reach := reach_in(step, fullest.facts, ask):
+            return fullest.answer.doubted(reach)
         if doubt := self._supposed(step, fullest.facts, ask) or by_contradiction(step):
-            may_be_slip = step.link.kind == "="
+            slip = slip_in(step, fullest.facts, fullest.answer, ask) if step.link.kind == "=" else ""
         else:
-            left_out = next((fact for fact in (*step.used, *assumed) if fact not in fullest.facts), None)
+            left_out = [fact for fact in (*step.used, *assumed) if fact not in fullest.facts]
             doubts = [self._doubt(step, one) for one in broken]
-            if left_out is None and not all(doubts):
+            if not (left_out or all(doubts)):
                 return broken[doubts.index("")].answer
-            doubt, may_be_slip = doubts[0] or f"it is false without {left_out}, with which it is not decided", True
-        if may_be_slip and (slip := slip_in(step, fullest.facts, fullest.answer, ask)):
+            doubt = doubts[0] or f"it is false without {left_out[0]}, with which it is not decided"
+            is_complete = not (left_out or doubt_about(step, fullest.facts, fullest.answer, self._paper.parameters))
+            slip = slip_in(step, fullest.facts, fullest.answer, ask, is_complete=is_complete)
+        if slip:
             return replace(fullest.answer, status="fails", reason=slip)
         reason = written_out(doubt, with_terms_named(step.link)[1])
         return replace(fullest.answer.doubted(reason), notes=fullest.answer.notes)
 
-    def _doubt(self, step: Step, attempt: Attempt) -> str:
+    def _doubt(self, step: ProofStep, attempt: Asked) -> str:
         answer, alone = attempt.answer, self._alone[step.link].answer
         if answer.status != "fails":
             return answer.reason
@@ -163,7 +167,7 @@ class Reasoner:
         is_pinned = step.context.cited or any(fact.name for fact in attempt.facts if fact not in step.used)
         return "" if is_pinned or alone.status == "fails" else alone.reason  # a bound on a name is not all there is
 
-    def _supposed(self, step: Step, facts: Sequence[Fact], ask: Ask) -> str:
+    def _supposed(self, step: ProofStep, facts: Sequence[Fact], ask: Ask) -> str:
         """What the proof has only supposed may be meant here too."""
         supposed = [fact for fact in step.context.doubts if fact.kind == "supposition" and fact.subject & step.names]
         for fact in reversed(supposed[-_MOST_PREMISES:]):

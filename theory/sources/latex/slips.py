@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from theory.answers import Answer
+from theory.formulas.reading.quantities import term_end
 from theory.sources.latex.chains import Excerpt, Side
 from theory.sources.latex.facts import Fact
 from theory.sources.latex.letters import head, letters, subject
 from theory.sources.latex.posing import STANDS, pose
-from theory.sources.latex.steps import Step, under
+from theory.sources.latex.steps import ProofStep, names_of, under
 from theory.sources.links import Ask
 
-_MOST_EDITS = 40
+_MOST_EDITS, _MOST_READINGS = 40, 6
+_RUNS_ON = re.compile(r"\\(?:sum|sup|inf|max|min)(?:\s*[_^]\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\w))+")
 _SOON = 12  # cases until one broke the link
 _SCRIPT = re.compile(r"_\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w)|\\math[a-z]+\{1\}")
 _EDITABLE = {
@@ -24,6 +26,7 @@ _EDITABLE = {
     "root": r"\\sqrt(?=\{)",
     "missing square": r"(?:(?<=\))|(?<=\\\|)|(?<=(?<![\\A-Za-z{^])[A-Za-z])|(?<=_))(?![A-Za-z_]|\s*[(^'])",
 }
+_POWERS = ("square", "missing square", "root")
 _REVERSED = {"<=": r"\ge", "<": r"\ge", ">=": r"\le", ">": r"\le"}
 _FACTORS = {"-1": "-", "2": "2", "1/2": r"\frac{1}{2}"}
 
@@ -39,8 +42,11 @@ class _Edit:
         return self.link.left.latex.replace(" ", "") == self.link.right.latex.replace(" ", "")
 
 
-def slip_in(step: Step, facts: Sequence[Fact], answer: Answer, ask: Ask) -> str:
-    """The edit, or nothing. `answer` has a case that breaks the link under these facts."""
+def slip_in(step: ProofStep, facts: Sequence[Fact], answer: Answer, ask: Ask, *, is_complete: bool = False) -> str:
+    """The edit, or nothing. `answer` has a case that breaks the link under these facts.
+
+    It `is_complete` if the paper casts no doubt on that case, and only the usual range of some name does.
+    """
     link = step.link
     known = step.stated.union(*(letters(fact.text) for fact in facts))
     alone = frozenset().union(*(subject(side.latex) for side in (link.left, link.right) if head(side.latex)))
@@ -48,26 +54,48 @@ def slip_in(step: Step, facts: Sequence[Fact], answer: Answer, ask: Ask) -> str:
         return ""
     if answer.cases > _SOON:  # so an edit that is just as false might well survive
         return ""
-
-    def stands(edited: Excerpt) -> bool:
-        return pose(under(edited, facts), partial(ask, proofs=False, refute=False)).status in STANDS
-
-    if link.kind != "=":
-        # Other edits would only weaken it. As written, a hypothesis could make it true only by making its sides equal.
-        sign = _REVERSED.get(link.kind)
-        is_reversed = sign and step.one_sided <= step.stated and stands(replace(link, sign=Side(sign, sign)))
-        return f"no counterexample is left with {sign} for {link.sign.latex}" if is_reversed else ""
-    edits = _edits(link, _EDITABLE if step.one_sided <= known else ["sign"])  # only a sign can make a name cancel
+    stands = partial(_stands, facts, ask)
+    # Any edit can mend an inequality by weakening it. As written, a hypothesis could at most make its sides equal.
+    sign = _REVERSED.get(link.kind)
+    if sign and step.one_sided <= step.stated and stands(replace(link, sign=Side(sign, sign))):
+        return f"no counterexample is left with {sign} for {link.sign.latex}"
+    if link.kind == "=":
+        edits = _edits(link, _EDITABLE if step.one_sided <= known else ["sign"])  # only a sign makes a name cancel
+    else:
+        edits = _edits(link, _POWERS if sign and is_complete and names_of(link) <= step.stated else ())
     edits = itertools.islice((edit for edit in edits if not edit.is_trivial), _MOST_EDITS)
     for _, alike in itertools.groupby(edits, key=lambda edit: edit.group):
         mending = (edit for edit in alike if stands(edit.link))
         if edit := next(mending, None):
             if next(mending, None):
                 return ""  # two terms cancel, as they would if a hypothesis made them zero, or the cases are too few
-            if stands(_scaled(edit.link, "3")) or stands(_scaled(link, "1")):
+            if (link.kind == "=" and stands(_scaled(edit.link, "3"))) or stands(_scaled(link, "1")):
                 return ""  # both sides were always zero, or mere brackets change how it is read
             return f"no counterexample is left with {edit.text}"
     return ""
+
+
+def reach_in(step: ProofStep, facts: Sequence[Fact], ask: Ask) -> str:
+    """Many authors let a sum run on over a + or a -. If that makes the link true, it is no slip."""
+    link = step.link
+    lefts, rights = ([side.latex, *_widened(side.latex)] for side in (link.left, link.right))
+    for left, right in itertools.islice(itertools.product(lefts, rights), 1, _MOST_READINGS):
+        if _stands(facts, ask, replace(link, left=Side(left, ""), right=Side(right, ""))):
+            return f"it is true if read as {left} {link.sign.latex} {right}; put in those brackets"
+    return ""
+
+
+def _widened(latex: str) -> Iterator[str]:
+    for operator in _RUNS_ON.finditer(latex):
+        first = end = term_end(latex, operator.end(), in_bars=False)
+        while latex[end : end + 1] in ("+", "-"):
+            end = term_end(latex, end + 1, in_bars=False)
+        if end > first and not _RUNS_ON.search(latex, first, end):
+            yield f"{latex[: operator.end()]} ({latex[operator.end() : end].strip()}) {latex[end:]}".strip()
+
+
+def _stands(facts: Sequence[Fact], ask: Ask, link: Excerpt) -> bool:
+    return pose(under(link, facts), partial(ask, proofs=False, refute=False)).status in STANDS
 
 
 def _edits(link: Excerpt, kinds: Iterable[str]) -> Iterator[_Edit]:

@@ -9,7 +9,7 @@ from theory.formulas.reading.conditions import read_conditions
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.facts import Fact
 from theory.sources.latex.letters import letters, mentions, squeezed
-from theory.sources.latex.paper import Context
+from theory.sources.latex.manuscript import Background
 from theory.sources.latex.reading import notation_of, question_of
 from theory.sources.latex.terms import with_terms_named
 
@@ -22,9 +22,9 @@ _CLAUSE_END = re.compile(r";(?![^(\[]*[)\]])")
 
 
 @dataclass(frozen=True)
-class Step:
+class ProofStep:
     link: Excerpt  # without the givens that cannot be read
-    context: Context
+    context: Background
     used: tuple[Fact, ...]  # the hypotheses and definitions that bear on it
     unread: tuple[Fact, ...]  # those that do, and cannot be read
     refused: dict[str, str]  # each given about its names that cannot be read, and why
@@ -55,7 +55,7 @@ class Step:
         return not is_in_chain and 2 * len(own & names) > len(own) > 0
 
 
-def step_of(link: Excerpt, context: Context) -> Step:
+def step_of(link: Excerpt, context: Background) -> ProofStep:
     link, refused = _without_refused(link)
     bearing = _bearing_on(link, context.conditions)
     if link.antecedent:
@@ -63,7 +63,7 @@ def step_of(link: Excerpt, context: Context) -> Step:
         bearing.append(Fact("supposition", link.antecedent, place, letters(link.antecedent)))
     used = readable(link, bearing[-_MOST_CONDITIONS:])
     unread = [fact for fact in bearing if fact not in used and not is_idle(fact)]
-    return Step(link, context, tuple(used), tuple(unread), refused)
+    return ProofStep(link, context, tuple(used), tuple(unread), refused)
 
 
 def names_of(link: Excerpt) -> frozenset[str]:

@@ -31,13 +31,13 @@ _NAME = re.compile(r"(?:\\operatorname\{)?(term[a-j]{10})\}?(?:_\{[^{}]*\}|_\w)?
 
 
 @dataclass(frozen=True)
-class Term:
+class UnreadTerm:
     name: str
     latex: str
     span: str  # the set in which it lies; empty if it is only a name with an unusual mark, such as r^+
 
 
-def with_terms_named(link: Excerpt) -> tuple[Excerpt, dict[str, Term]]:
+def with_terms_named(link: Excerpt) -> tuple[Excerpt, dict[str, UnreadTerm]]:
     """And the term for which each new name stands."""
     (left, in_left), (right, in_right) = _in_side(link.left.latex), _in_side(link.right.latex)
     conditions, terms = [], [*in_left, *in_right]
@@ -54,18 +54,18 @@ def with_terms_named(link: Excerpt) -> tuple[Excerpt, dict[str, Term]]:
     return named_link, {_NAME.sub(r"\1", term.name): term for term in terms}
 
 
-def written_out(text: str, terms: dict[str, Term]) -> str:
+def written_out(text: str, terms: dict[str, UnreadTerm]) -> str:
     return _NAME.sub(lambda name: terms[name[1]].latex if name[1] in terms else name[0], text)
 
 
-def _in_side(latex: str) -> tuple[str, tuple[Term, ...]]:
+def _in_side(latex: str) -> tuple[str, tuple[UnreadTerm, ...]]:
     return (latex, ()) if is_formula(latex) else _named(latex, bound_in(latex))
 
 
 @functools.lru_cache(maxsize=4096)
-def _named(text: str, bound: frozenset[str]) -> tuple[str, tuple[Term, ...]]:
+def _named(text: str, bound: frozenset[str]) -> tuple[str, tuple[UnreadTerm, ...]]:
     parts: list[str] = []
-    terms: list[Term] = []
+    terms: list[UnreadTerm] = []
     done = position = 0
     while start := _START.search(text, position):
         position = _end_of(start)
@@ -87,7 +87,7 @@ def _end_of(start: re.Match[str]) -> int:
     return start.end()
 
 
-def _replacement(start: re.Match[str], end: int, bound: frozenset[str]) -> tuple[str, tuple[Term, ...]]:
+def _replacement(start: re.Match[str], end: int, bound: frozenset[str]) -> tuple[str, tuple[UnreadTerm, ...]]:
     """As little as makes it readable: something inside it, its name, or else all of it."""
     whole, arguments = start.string[start.start() : end], start.string[start.end() : end]
     opening = start["letter"] or start["norm"]
@@ -106,7 +106,7 @@ def _replacement(start: re.Match[str], end: int, bound: frozenset[str]) -> tuple
     return term.name, (term,)
 
 
-def _term(latex: str, bound: frozenset[str], span: str) -> Term:
+def _term(latex: str, bound: frozenset[str], span: str) -> UnreadTerm:
     """It depends on the indices in it, and on what a sum, a supremum or an integral runs over."""
     pattern = spelled(latex)
     scripts = " ".join(re.findall(rf"_{_SCRIPT}", re.sub(rf"\\(?:text|mathrm|operatorname){_GROUP}", "", pattern)))
@@ -114,4 +114,6 @@ def _term(latex: str, bound: frozenset[str], span: str) -> Term:
     places = list(dict.fromkeys(letter for letter in _LETTER.findall(pattern) if letter in bound | indices))
     pattern = _LETTER.sub(lambda letter: f"#{places.index(letter[0])}" if letter[0] in places else letter[0], pattern)
     code = "".join(chr(ord("a") + int(digit)) for digit in f"{zlib.crc32(pattern.encode()):010}")
-    return Term(rf"\operatorname{{term{code}}}" + (f"_{{{','.join(places)}}}" if places else ""), latex.strip(), span)
+    return UnreadTerm(
+        rf"\operatorname{{term{code}}}" + (f"_{{{','.join(places)}}}" if places else ""), latex.strip(), span
+    )

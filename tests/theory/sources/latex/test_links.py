@@ -16,9 +16,8 @@ def findings(manuscript):
 
 @pytest.mark.parametrize(("given", "display", "expected"), CASES)
 def test_verdicts(written, given, display, expected):
-    found = findings(
-        written(f"% pacverify: given {given}\n" * (given != "-") + f"% pacverify: check\n\\[ {display} \\]")
-    )
+    comment = "" if given == "-" else f"% pacverify: given {given}\n"
+    found = findings(written(f"{comment}% pacverify: check\n\\[ {display} \\]"))
     assert "".join(finding.answer.status[0] for finding in found) == expected, "\n".join(f.text() for f in found)
 
 

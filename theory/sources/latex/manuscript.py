@@ -22,7 +22,7 @@ _CLAIMED = Use("claimed", -1)
 
 
 @dataclass(frozen=True)
-class Context:
+class Background:
     conditions: tuple[Fact, ...]  # hypotheses and definitions
     premises: tuple[Fact, ...]  # what a link may rest on, the nearest first
     doubts: tuple[Fact, ...]  # what is said in words, or only of one case
@@ -30,7 +30,7 @@ class Context:
     use: Use  # of its formula
 
 
-class Paper:
+class Manuscript:
     """Formulas are laid out only when a link needs them, since most of a book is never asked about."""
 
     def __init__(self, found: Scan) -> None:
@@ -80,7 +80,7 @@ class Paper:
             named = own if own.startswith(kind) else f"{named} ({own})"
         return f"{named}, at {passage.opener.file.path.name}:{passage.opener.line}"
 
-    def context(self, formula: Formula, link: Excerpt) -> Context:
+    def context(self, formula: Formula, link: Excerpt) -> Background:
         passages = list(self._passages_around(formula.passage))
         near = [fact for passage in reversed(passages) for fact in self._said_in(passage, formula)]
         start = max((number for number in self._chapters if number <= formula.number), default=0)
@@ -97,7 +97,7 @@ class Paper:
         premises += [fact for fact in reversed(facts) if fact.kind == "link"]
         known = {fact.name for fact in facts if fact.kind in ("definition", "link")}
         premises += [fact for fact in self._equations_before(formula, link) if fact.name not in known]
-        return Context(
+        return Background(
             tuple(fact for fact in facts if fact.kind in ("given", "hypothesis", "definition")),
             tuple({fact.text: fact for fact in reversed(premises) if fact.kind != "description"}.values())[::-1],
             tuple(fact for fact in facts if fact.kind in ("supposition", "description")),

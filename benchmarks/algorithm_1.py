@@ -1,4 +1,4 @@
-"""Trials per second of Algorithm 1, and the cost of `check` on a user's reduction.
+"""Trials per second of Algorithm 1.
 
 python benchmarks/algorithm_1.py [CHECKOUT]
 
@@ -7,7 +7,6 @@ Given the folder of another checkout, it compares the two instead, in rounds tha
 
 import math
 import os
-import resource
 import statistics
 import subprocess
 import sys
@@ -17,18 +16,10 @@ from pathlib import Path
 import numpy as np
 
 from impl import Closure, Distribution, FirstConsistent, Marginal, SampleOracle, Table, Task, Thresholds, agnostic
-from properties import Agnostic, check
 
 ACCURACIES, ROUND = [0.1, 0.01, 1e-3, 1e-4, 1e-5], 200
 POINTS = np.arange(31)
 DISTRIBUTION = Marginal.uniform(POINTS).with_noise(np.where(POINTS >= 12, 0.8, 0.2))
-
-
-def my_reduction(task, oracle, rng):
-    public = oracle.unlabeled(task.learner.sample_size(task.eps / 2, task.delta / 2))
-    cover = [task.learner(public.with_labels(y)) for y in task.hypotheses.labelings(public.points)]
-    s = oracle.labeled(math.ceil(8 * math.log(2 * len(cover) / task.delta) / task.eps**2))
-    return min(cover, key=lambda h: s.counts @ (h(s.points) != s.labels))
 
 
 def by_counts(task, rng):
@@ -103,10 +94,6 @@ def compare(checkout):
 
 
 def report():
-    start = time.perf_counter()
-    check(my_reduction, Agnostic())
-    seconds, megabytes = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"`check` on the README's example: {seconds:.1f} s, {megabytes:.0f} MB (targets: 20 s, 500 MB)\n")
     fast = rates(by_counts, ACCURACIES)
     print("| eps | " + " | ".join(f"{eps:g}" for eps in fast) + " |\n" + "|---" * (len(fast) + 1) + "|")
     print("| trials per second | " + " | ".join(f"{value:,.0f}" for value in fast.values()) + " |\n")

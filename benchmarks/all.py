@@ -11,6 +11,7 @@ from pathlib import Path
 
 RUNS = {
     "faults.py": ["blind 1", "second_blind 1", "third_blind 1", "bandits 3", "known 10", "missed 10"],
+    "doors.py": [""],
     "claims.py": ["all --seeds 10"],
     "derivations.py": [""],
     "power.py": ["", "4 calibration"],

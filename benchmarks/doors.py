@@ -240,7 +240,7 @@ import atexit, os, signal, time
 def sample(_, frame, log=open(os.environ["INSIDE"], "ab", buffering=0)):
     global last
     before, last = last, time.process_time()
-    while frame and frame.f_code.co_name != "subject":
+    while frame and (frame.f_code.co_name, frame.f_code.co_filename) != ("subject", __file__):
         frame = frame.f_back
     if frame:
         log.write(b"%f " % (last - before))

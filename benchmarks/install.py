@@ -10,7 +10,6 @@ import argparse
 import subprocess
 import sys
 import tempfile
-import time
 import tomllib
 from pathlib import Path
 
@@ -63,13 +62,8 @@ def try_out(python, source, scratch):
     assert "passed: agnostic" in succeed(programs / "pytest", "-p", "no:cacheprovider", folder=folder)
     assert ".[report]" in run(pacverify, "verify", "--html", scratch / "report.html", folder=folder).stderr
     try_beside_namesakes(programs, scratch / "unrelated")
-    times = []
-    for _ in range(5):
-        start = time.perf_counter()
-        succeed(pacverify, "--help", folder=folder)
-        times.append(time.perf_counter() - start)
     folder.chmod(0o755)
-    return succeed(programs / "python", "--version").strip(), min(times)
+    return succeed(programs / "python", "--version").strip()
 
 
 def try_beside_namesakes(programs, folder):
@@ -100,15 +94,15 @@ def try_floors(python, scratch):
 
 
 def print_installs(interpreters):
-    print("| Interpreter | Installed from | `--help`, seconds |\n|---|---|---|")
+    print("| Interpreter | Installed from |\n|---|---|")
     with tempfile.TemporaryDirectory() as wheels:
         url = f"git+{ROOT.as_uri()}"
         succeed(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", wheels, url)
         for interpreter in interpreters:
             for kind, source in {"wheel": next(Path(wheels).glob("*.whl")), "git URL": url}.items():
                 with tempfile.TemporaryDirectory() as scratch:
-                    version, seconds = try_out(interpreter, source, Path(scratch))
-                print(f"| {version} | {kind} | {seconds:.2f} |", flush=True)
+                    version = try_out(interpreter, source, Path(scratch))
+                print(f"| {version} | {kind} |", flush=True)
 
 
 def print_floors(interpreters):

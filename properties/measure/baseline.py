@@ -16,7 +16,7 @@ from typing import Any, Literal
 from properties.engine.promise import Guarantee, Promise, Subject
 from properties.engine.sequential import FALSE_ALARM
 from properties.measure import crossing, pool
-from properties.measure.layout import Layout, layout_of
+from properties.measure.layout import SampleLayout, layout_of
 from properties.measure.rationing import KINDS, Case
 from properties.measure.results import Slack
 from properties.measure.slack_search import Measurement
@@ -182,7 +182,7 @@ def unpacked(copy: object) -> Instance:
 
 
 def _rebuilt(
-    subject: Subject, promises: Sequence[tuple[Promise, Layout | None]], recipe: Entry, use_copy: bool
+    subject: Subject, promises: Sequence[tuple[Promise, SampleLayout | None]], recipe: Entry, use_copy: bool
 ) -> Case | None:
     if recipe["promise"] >= len(promises):
         return None

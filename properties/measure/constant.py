@@ -24,7 +24,7 @@ from properties.search.proposers import Family, Proposer
 from properties.search.purse import Purse
 from properties.search.scheduler import Scheduler
 
-Case: TypeAlias = Callable[[float], tuple[Subject, Guarantee]]
+CaseAt: TypeAlias = Callable[[float], tuple[Subject, Guarantee]]
 
 WIDTH = 1.2  # high over low, where the checks allow it
 
@@ -38,7 +38,7 @@ _HUNTS, _HUNTED = 2, 12  # searches for harder instances after a pass, and how m
 
 
 def best_constant(
-    case: Case,
+    case: CaseAt,
     between: tuple[float, float],
     *,
     seed: int | None = None,
@@ -102,7 +102,7 @@ class Bracketing:
     """
 
     def __init__(
-        self, case: Case, between: Any, seed: int, profile: Profile, terms: Terms, progress: Progress | None = None
+        self, case: CaseAt, between: Any, seed: int, profile: Profile, terms: Terms, progress: Progress | None = None
     ) -> None:
         if not callable(case):
             raise ValueError(f"case must be a function from a constant to a subject and a guarantee, not {case!r:.80}")

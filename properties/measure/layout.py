@@ -25,7 +25,7 @@ class _Oracle(Protocol):
     def labeled(self, size: int, /) -> Sample: ...
 
 
-class Layout(NamedTuple):
+class SampleLayout(NamedTuple):
     """The places of the arguments that hold the sample. With `axis` 1, each row of an array is a sample of its own."""
 
     oracles: tuple[int, ...] = ()
@@ -33,10 +33,10 @@ class Layout(NamedTuple):
     axis: int = 0
 
 
-ORACLE = Layout(oracles=(1,))  # (task, oracle, rng)
+ORACLE = SampleLayout(oracles=(1,))  # (task, oracle, rng)
 
 
-def layout_of(subject: Subject, promise: Promise) -> Layout | None:
+def layout_of(subject: Subject, promise: Promise) -> SampleLayout | None:
     """The sample is an oracle, or else the first array, list or `Sample` that changes from trial to trial, along with
     those that are always as long. None if there is neither, or if trials test only a part of the promise."""
     if isinstance(promise, Likely):
@@ -48,7 +48,7 @@ def layout_of(subject: Subject, promise: Promise) -> Layout | None:
         if calls := _calls(subject, promise, instance):
             watched_calls.append(calls)
             if oracles := tuple(place for place, one in enumerate(calls[0][1]) if isinstance(one, _Oracle)):
-                return Layout(oracles)
+                return SampleLayout(oracles)
     every = [call for calls in watched_calls for call in calls]
     places = range(min((len(arguments) for _, arguments in every), default=0))
     held = [place for place in places if all(size_of(arguments[place], 0) is not None for _, arguments in every)]
@@ -58,7 +58,7 @@ def layout_of(subject: Subject, promise: Promise) -> Layout | None:
     axis = int(all(size_of(arguments[changing[0]], 0) == batch for batch, arguments in every))
     sizes = {place: [size_of(arguments[place], axis) for _, arguments in every] for place in held}
     first = next((place for place in changing if None not in sizes[place]), None)
-    return None if first is None else Layout((), tuple(one for one in held if sizes[one] == sizes[first]), axis)
+    return None if first is None else SampleLayout((), tuple(one for one in held if sizes[one] == sizes[first]), axis)
 
 
 def size_of(argument: object, axis: int) -> int | None:

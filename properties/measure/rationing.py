@@ -16,7 +16,7 @@ from impl.samples import Sample
 from properties.engine.promise import Costly, Exact, Experiment, Outcome, Promise, Subject, Trial, Units, Violation
 from properties.engine.streams import Streams, globals_restored
 from properties.engine.watchdog import running, watched
-from properties.measure.layout import ORACLE, Layout, size_of
+from properties.measure.layout import ORACLE, SampleLayout, size_of
 from properties.pac.instance import Instance
 from properties.pac.likely import Likely
 from properties.search.branches import Branch
@@ -40,7 +40,7 @@ class Case:
     promise: Promise
     instance: Any
     origin: tuple[int, int]
-    layout: Layout = ORACLE
+    layout: SampleLayout = ORACLE
     choices: tuple[Any, ...] = ()  # from which the family makes the instance again, on this branch
     branch: Branch | None = None
 
@@ -51,7 +51,7 @@ class Case:
         promise: Promise,
         instance: Any,
         origin: tuple[int, int] = (0, 0),
-        layout: Layout = ORACLE,
+        layout: SampleLayout = ORACLE,
     ) -> "Case":
         if isinstance(promise, Likely):
             if not isinstance(instance, Instance):
@@ -62,7 +62,12 @@ class Case:
 
     @classmethod
     def drawn(
-        cls, subject: Subject, promise: Promise, example: Example[Any], origin: tuple[int, int], layout: Layout = ORACLE
+        cls,
+        subject: Subject,
+        promise: Promise,
+        example: Example[Any],
+        origin: tuple[int, int],
+        layout: SampleLayout = ORACLE,
     ) -> "Case":
         case = cls.of(subject, promise, example.value, origin, layout)
         return replace(case, choices=example.choices, branch=example.branch)
@@ -131,7 +136,7 @@ class RationedOracle:
 class Rationing:
     """The subject, with its sample cut. `asked` and `served` count the examples of its latest run."""
 
-    def __init__(self, subject: Subject, layout: Layout, kind: str, cut: float) -> None:
+    def __init__(self, subject: Subject, layout: SampleLayout, kind: str, cut: float) -> None:
         self._subject, self._layout, self._kind, self.cut = subject, layout, kind, cut
         self.asked: Counter[str] = Counter()
         self.served: Counter[str] = Counter()

@@ -15,7 +15,7 @@ from impl.checks import has_size
 from properties.engine.calling import Misuse, called, declared_cost, guarded
 from properties.engine.promise import Costly, Subject, Violation
 from properties.engine.streams import Streams
-from properties.models.privacy.outputs import Outputs, Reader, frozen
+from properties.models.privacy.outputs import OutputReader, Outputs, frozen
 
 # In units of work, which are about a tenth of a millisecond.
 _RENEWAL, _CALL, _LINE, _WORD, _LISTED_ENTRY, _COLUMN = 0.12, 0.02, 0.002, 2e-4, 0.002, 4e-4
@@ -41,7 +41,7 @@ class Mechanism:
     """An input is named by its place in `inputs`. Every call gets its own copy, since it may write to it."""
 
     def __init__(self, subject: Subject, inputs: Sequence[Any], seed: int) -> None:
-        self.inputs, self.runs, self.reader = inputs, 0, Reader()
+        self.inputs, self.runs, self.reader = inputs, 0, OutputReader()
         self._subject, self._is_batched = subject, has_size(subject)
         self._copiers = [_copier(data) for data in inputs]
         self._streams = Streams(seed)

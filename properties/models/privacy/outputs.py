@@ -88,7 +88,7 @@ def frozen(output: Any) -> Any:
     raise Misuse(f"a mechanism must return numbers, arrays, containers of them or a hashable value, not {output!r:.80}")
 
 
-class Reader:
+class OutputReader:
     """Keeps the columns and the symbols' codes, so that they mean the same in all that it reads."""
 
     def __init__(self) -> None:

@@ -12,7 +12,7 @@ from properties.engine.calling import called, guarded
 from properties.engine.promise import Subject
 from properties.engine.streams import Streams
 from properties.models.privacy.neighbours import Ladder
-from properties.models.privacy.outputs import Column, Outputs, Reader
+from properties.models.privacy.outputs import Column, OutputReader, Outputs
 from properties.pac.likely import task_on
 
 
@@ -30,7 +30,7 @@ class Runner:
     def __post_init__(self) -> None:
         self._streams = Streams(self.rng.integers(2**63))
         self.task = task_on(self._streams, self.task)
-        self._reader = Reader()
+        self._reader = OutputReader()
         self._draws: bool | None = None  # whether the subject's first run moved its generator on
 
     def __call__(self, step: int) -> tuple[float, ...]:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from impl import Distribution, SampleOracle
 from pacverify.baselines import check_baseline
 from properties import InExpectation, Probably, Regret, slack
-from properties.measure.layout import Layout, layout_of
+from properties.measure.layout import SampleLayout, layout_of
 
 COIN = Distribution([0, 0], [0, 1], [0.5, 0.5])
 
@@ -76,7 +76,7 @@ def test_only_the_sample_is_cut():
     def trial(subject, n, rng):
         return subject([1, 2, 3], np.arange(n), rng.random(n), rng.random(n + 1))
 
-    assert layout_of(lambda *given: True, Probably(trial, [3, 9], delta=0.1).promises()[0]) == Layout((), (1, 2))
+    assert layout_of(lambda *given: True, Probably(trial, [3, 9], delta=0.1).promises()[0]) == SampleLayout((), (1, 2))
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from properties.engine import sequential
 from properties.models.privacy import differential, race
 from properties.models.privacy.loss import least_epsilon
 from properties.models.privacy.mechanism import Mechanism
-from properties.models.privacy.outputs import Reader, frozen
+from properties.models.privacy.outputs import OutputReader, frozen
 from properties.search.examples import Examples
 from properties.strategies.neighbouring import neighbouring_data_sets, neighbouring_queries
 
@@ -202,7 +202,7 @@ def test_bad_input_is_named(call, cause):
 
 def test_an_output_reads_the_same_alone_as_among_others():
     outputs = [frozen(one) for one in (1.5, None, [False, 2], (), {"a": [1]}, "x", {3}, np.eye(2), [[True], 0])]
-    together = (reader := Reader()).of_list(outputs)
+    together = (reader := OutputReader()).of_list(outputs)
     for row, output in enumerate(outputs):
         alone = reader.of_list([output])
         for column in together.columns | alone.columns:

@@ -12,7 +12,7 @@ from properties.engine.streams import Streams
 from properties.models.privacy.comparison import Leak, LeakTrials, Words
 from properties.models.privacy.events import Condition, Event
 from properties.models.privacy.limits import PrivacyLimit, StabilityLimit, least_alpha
-from properties.models.privacy.outputs import Column, Reader
+from properties.models.privacy.outputs import Column, OutputReader
 from properties.models.privacy.pilot import Effort, Pilot
 
 ONE = Event([Condition(Column("output[0]"), "is", 1)])
@@ -20,7 +20,7 @@ LIMITS = [PrivacyLimit(0.3), PrivacyLimit(0.3, 0.02), StabilityLimit(0.1)]
 
 
 def read(outputs):
-    return Reader().of_array(np.array(outputs))
+    return OutputReader().of_array(np.array(outputs))
 
 
 @dataclass

@@ -70,6 +70,16 @@ def is_formula(latex: str) -> bool:
     return False
 
 
+@functools.lru_cache(maxsize=4096)
+def is_condition(text: str) -> bool:
+    """Can all of it be read, for small cases too?"""
+    zero = Side("0", "0")
+    with suppress(Exception):  # sympy raises many kinds on odd formulas
+        conditions = read_conditions(text, notation_of(Excerpt(Path(), 0, zero, zero, zero, (), ((text, ""),))))
+        return not any(any(fact.find("unread")) for condition in conditions for fact in facts_of(condition))
+    return False
+
+
 def _with_its_sign(relation: Relation, excerpt: Excerpt) -> Relation:
     r"""Membership in an O is an equation, and \lesssim_d is an O whose constant may depend on d."""
     left, sign, right = relation.left, relation.sign, relation.right

@@ -14,15 +14,16 @@ from theory.formulas.reading.quantities import bracket_end, norm_end, spelled
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.letters import bound_in
 from theory.sources.latex.mentions import WRAPPER
-from theory.sources.latex.reading import is_formula
+from theory.sources.latex.reading import is_condition, is_formula
 
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\}"
 _SCRIPT = rf"\s*(?:{_GROUP}|\\[A-Za-z]+(?:{_GROUP})?|[^\s\\{{])"
 _STYLE = r"math[a-z]+|text[a-z]*|operatorname|bm|boldsymbol|(?:wide)?(?:hat|tilde)|bar|overline|vec"
 _START = re.compile(
-    rf"(?P<head>(?P<letter>\\(?:{_STYLE})\s*{_GROUP}|\\(?:{'|'.join(GREEK)}|Pr)(?![A-Za-z])|[A-Za-z])"
+    r"(?:\\(?:in|sim)|\bin)(?![A-Za-z])[^;]*|\b(?:is|[a-z]{3,})\b"  # these hold no term
+    rf"|(?P<head>(?P<letter>\\(?:{_STYLE})\s*{_GROUP}|\\(?:{'|'.join(GREEK)}|Pr)(?![A-Za-z])|[A-Za-z])"
     rf"(?:\s*[_^]{_SCRIPT}|')*)|(?P<norm>\\\||\\lVert)"
-    rf"|_{_SCRIPT}|\\(?:in|sim)(?![A-Za-z])[^,;]*|\\[A-Za-z]+|\\.|\b[a-z]{{3,}}\b"  # these hold no term
+    rf"|_{_SCRIPT}|\\[A-Za-z]+|\\."  # and neither do these
 )
 _ARGUMENTS = re.compile(r"\s*(?=[(\[])")
 _PROBABILITY = re.compile(r"\\Pr|\\math(?:bb|rm|bf)\{P\}|\\operatorname\{Pr\}")
@@ -42,7 +43,7 @@ def with_terms_named(link: Excerpt) -> tuple[Excerpt, dict[str, UnreadTerm]]:
     (left, in_left), (right, in_right) = _in_side(link.left.latex), _in_side(link.right.latex)
     conditions, terms = [], [*in_left, *in_right]
     for text, place in link.conditions:
-        named, found = _named(text, bound_in(text))
+        named, found = (text, ()) if is_condition(text) else _named(text, bound_in(text))
         conditions.append((named, place))
         terms += found
     if not terms:

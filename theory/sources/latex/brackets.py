@@ -2,6 +2,7 @@
 
 import re
 
+from theory.sources.latex.files import Token
 from theory.sources.latex.layout import MAX_LENGTH, Layout
 from theory.sources.latex.scanner import Formula
 
@@ -17,15 +18,25 @@ _ONE_SIDED = re.compile(
 _OUTWARD_INTERVAL = re.compile(r"(?:\\in|=|\\subset(?:eq)?)\s*(?:\\left\s*)?(?:\]|\[[^][]*[,;][^][]*\[)")
 
 
-def unbalanced(formula: Formula) -> str:
-    """What is wrong, or nothing. Half-open intervals, rounding and the one brace of a case distinction are right."""
-    if len(text := Layout(formula.tokens).text) > MAX_LENGTH:  # its link says so
-        return ""
-    text = _IGNORED.sub(" ", text)
+def unbalanced(formula: Formula) -> tuple[Token, str] | None:
+    """Where and what is wrong. Half-open intervals, rounding and the one brace of a case distinction are right."""
+    layout = Layout(formula.tokens)
+    if len(layout.text) > MAX_LENGTH:  # its link says so
+        return None
+    text = _blanked(_IGNORED, layout.text)
     if r"\right." in text or r"\left." in text:
-        text = _ONE_SIDED.sub(" ", text)
-    if _OUTWARD_INTERVAL.search(text):
-        return ""
+        text = _blanked(_ONE_SIDED, text)
+    if _OUTWARD_INTERVAL.search(text) or not (fault := _first_fault(text)):
+        return None
+    bracket, problem = fault
+    return layout.token_at(bracket.start()), f"this {_spelled(bracket)} {problem}: {_around(bracket)}"
+
+
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    return pattern.sub(lambda found: " " * len(found[0]), text)
+
+
+def _first_fault(text: str) -> tuple[re.Match[str], str] | None:
     opened: list[re.Match[str]] = []
     listing: set[re.Match[str]] = set()  # the open brackets that hold a comma
     for found in _BRACKET.finditer(text):
@@ -36,13 +47,13 @@ def unbalanced(formula: Formula) -> str:
             listing.update(opened[-1:])
         elif sign in _PAIRS.values():
             if not opened:
-                return f"this {sign} closes nothing: {_around(found)}"
+                return found, "closes nothing"
             opener = opened.pop()
             is_interval = opener in listing and _spelled(opener) + sign in ("(]", "[)")
             is_rounding = _spelled(opener) + sign in (r"\lfloor\rceil", r"\lceil\rfloor")
             if _PAIRS[_spelled(opener)] != sign and not (is_interval or is_rounding):
-                return f"this {_spelled(opener)} is still open at a {sign}: {_around(opener)}"
-    return f"this {_spelled(opened[-1])} is never closed: {_around(opened[-1])}" if opened else ""
+                return opener, f"is still open at a {sign}"
+    return (opened[-1], "is never closed") if opened else None
 
 
 def _spelled(bracket: re.Match[str]) -> str:
@@ -50,5 +61,5 @@ def _spelled(bracket: re.Match[str]) -> str:
 
 
 def _around(bracket: re.Match[str]) -> str:
-    text, start, end = bracket.string, bracket.start(), bracket.end()
-    return " ".join(f"{text[max(start - 30, 0) : start]} >>{bracket[0]}<< {text[end : end + 40]}".split())
+    before, after = bracket.string[: bracket.start()].split(), bracket.string[bracket.end() :].split()
+    return f"{' '.join(before[-4:])[-60:]} >>{bracket[0]}<< {' '.join(after[:4])[:60]}".strip()

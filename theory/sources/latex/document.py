@@ -41,9 +41,9 @@ def read(path: Path, root: Path | None = None, *, everything: bool = False) -> D
 
     def links(formula: Formula, asked: Callable[[Formula, Excerpt, Ask], Answer]) -> Iterator[Link]:
         if fault := unbalanced(formula):
-            file, line = formula.opener.file, formula.opener.line
-            place = file.path, line, "", title(formula.passage), file.text
-            yield Link("unbalanced brackets", lambda _: Answer("fails", reason=fault), ("holds",), *place)
+            bracket, answer = fault[0], Answer("fails", reason=fault[1])
+            place = bracket.file.path, bracket.line, "", title(formula.passage), bracket.file.text
+            yield Link("unbalanced brackets", lambda _: answer, ("holds",), *place)
         yield from (link(formula, excerpt, asked) for excerpt in paper.links(formula))
 
     def suggested(_: Formula, excerpt: Excerpt, ask: Ask) -> Answer:

@@ -57,9 +57,15 @@ def facts_of(formula: Formula, relations: list[Excerpt], use: Use) -> Iterator[F
         yield from (_fact(relation, formula, "description") for relation in relations if _is_conditional(relation))
     relations = [relation for relation in relations if not _is_conditional(relation)]
     for relation in relations:
-        yield _fact(relation, formula, _KINDS[use.role] if relation.left.latex == relation.chain[0] else "link")
+        yield _fact(relation, formula, "link" if continues_an_equation(relation, relations) else _KINDS[use.role])
     for whole in _whole_chains(relations):
         yield replace(_fact(whole, formula, "link"), link=None)
+
+
+def continues_an_equation(link: Excerpt, relations: list[Excerpt]) -> bool:
+    """In 'let x = a <= b' the second link is a claim, but in 'let a <= x <= b' it is not."""
+    first = next(one for one in relations if one.chain == link.chain)
+    return first is not link and first.kind in ("=", "defines")
 
 
 def defined_by(relation: Excerpt) -> str:

@@ -5,9 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from theory.sources.latex.chains import Excerpt, relations_in, stated_by
-from theory.sources.latex.facts import Fact, defined_by, fact_of, facts_of
+from theory.sources.latex.facts import Fact, continues_an_equation, defined_by, fact_of, facts_of
 from theory.sources.latex.layout import Layout
 from theory.sources.latex.letters import head, letters, mentions, subject
 from theory.sources.latex.mentions import is_order
@@ -45,12 +46,17 @@ class Manuscript:
         self._formulas = functools.cache(lambda passage: [p for p in passage.parts if isinstance(p, Formula)])
 
     def use(self, formula: Formula) -> Use:
-        """What has a mark of its own is a claim. So is a display of a proof that is let, but defines no name."""
+        """What has a mark of its own is a claim. So is a display of a proof that derives, or defines no name."""
         use = self._uses(formula.passage).get(formula, _CLAIMED)
-        is_let = use.role == "assumed" and formula.is_display and formula.passage.kind == "proof"
         if formula.order == "check":
             return replace(use, role="claimed", lead="")
-        if is_let and not any(map(defined_by, self.relations(formula))):
+        if not (formula.is_display and formula.passage.kind == "proof"):
+            return use
+        relations = self.relations(formula)
+        derives = any(one.chain == later.chain and one.line < later.line for one, later in pairwise(relations))
+        if (use.role in ("sought", "supposed") and derives) or (
+            use.role == "assumed" and not any(map(defined_by, relations))
+        ):
             return replace(use, role="claimed")
         return use
 
@@ -61,7 +67,7 @@ class Manuscript:
             found = [one for one in found if one.problem or one.kind not in ("in", "other") or is_order(one)]
         if self.use(formula).role == "claimed":
             return found
-        return [one for one in found if one.chain and one.left.latex != one.chain[0]]
+        return [one for one in found if continues_an_equation(one, self.relations(formula))]
 
     def links_of(self, fact: Fact) -> list[tuple[Formula, Excerpt]]:
         """One, or all those of a chain of which it joins the ends. A definition or a hypothesis has none."""

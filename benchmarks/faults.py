@@ -1,6 +1,8 @@
 """Runs the default search on a file of correct and broken reductions. Prints Markdown.
 
-python benchmarks/faults.py [known | missed | blind | second_blind | third_blind | bandits] [SEEDS] [faults | correct]
+python benchmarks/faults.py [SET] [SEEDS] [faults | correct]
+
+SET names a file in benchmarks/subjects, such as `missed`.
 """
 
 import importlib

@@ -1,4 +1,4 @@
-"""A blind test set, written from the manual alone.
+"""A blind test set, which a language model wrote from the manual alone.
 
 `CORRECT` maps a name to `(subject, guarantee)`, and each subject provably keeps its guarantee. `FAULTS` maps a name to
 `(subject, guarantee, why)`. Each fault is a correct subject with one part changed, and `why` gives an instance on which

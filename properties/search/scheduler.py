@@ -30,7 +30,7 @@ Ending: TypeAlias = tuple[Ground, Attempt]
 
 _CERTIFICATE = 0.05  # its worth, as a share of the odds of a fault on that instance
 _COSTLIEST_GENERATED = 400  # that is sure of a first look
-_COMMON, _LONG_LOOK = 0.05, 0.1  # an allowed rate, and a share of the profile's work
+_COMMON, _LONG_LOOK = 0.1, 0.25  # an allowed rate, and a share of the profile's work
 _MOST_FUNDED = 3
 _WITH_NOTHING_TO_SHOW = 3  # times the usual work
 

@@ -29,6 +29,12 @@ def many(draw: DrawFn, scene: Scene) -> TableProblem:
     return _near_ties(draw, scene, rows, 2 * scene.gap)
 
 
+def throng(draw: DrawFn, scene: Scene) -> TableProblem:
+    """As `many`, on few points: each rival errs on a random half of them, which is nearly as independent."""
+    halves = drawn_rng(draw).permuted(np.tile(np.arange(64) % 2, (2047, 1)), axis=1)
+    return _near_ties(draw, scene, np.vstack([np.zeros(64, dtype=int), halves]), 2 * scene.gap)
+
+
 def cube(draw: DrawFn, scene: Scene) -> TableProblem:
     """Every labeling of a few points, each mistake a failure. Leaving out any part of a large cover shows."""
     width = pick(draw, [2, 3, 5, 7, 9, 11])

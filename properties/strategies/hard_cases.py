@@ -1,4 +1,7 @@
-"""Extremes that the literature knows to be hard. They follow all others, and a new one goes at the end of the list."""
+"""Extremes that the literature knows to be hard. They follow all others, and a new one goes at the end of the list.
+
+A missing union bound shows best at the greatest delta, where log(1/delta) hides it least.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -53,6 +56,8 @@ def hard_cases(setting: Setting) -> list[SearchStrategy[Instance]]:
                 at = partial(pinned, replace(setting, loss=loss.value))
                 found += [at("pair", hard.pair, eps=0.1), at("every label", every_label)]
         found += [pinned(setting, "light point", hard.light, delta=delta) for delta in (1e-9, 1e-12)]
+        if not setting.realizable:
+            found.append(pinned(setting, "throng", hard.throng, eps=0.02, delta=0.4))
     for hypotheses in setting.classes or ():
         rivals = partial(_among_rivals, hypotheses)
         found += [pinned(setting, "many rivals", rivals, eps=0.05, delta=delta) for delta in (0.4, 1e-9)]
@@ -62,7 +67,7 @@ def hard_cases(setting: Setting) -> list[SearchStrategy[Instance]]:
 def _coupons(setting: Setting, hypotheses: Any) -> list[SearchStrategy[Instance]]:
     counts = {len(hypotheses.draw_points(count, np.random.default_rng(0))) for count in (99, 990)}
     return [
-        instances_of(near(setting, 0.98 / count, 0.2), "coupons", partial(_on_coupons, hypotheses), ("worst",))
+        instances_of(near(setting, 0.98 / count, 0.4), "coupons", partial(_on_coupons, hypotheses), ("worst",))
         for count in sorted(counts)
     ]
 

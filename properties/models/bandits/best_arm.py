@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
 from impl.limits import require_within
-from impl.models.bandits import BanditOracle, BestArmTask
+from impl.models.bandits import BanditOracle, BestArmTask, Noise
 from properties.engine.promise import Experiment, Promise, Subject
 from properties.engine.streams import Streams
 from properties.models.bandits.instances import Steady
@@ -24,6 +24,7 @@ from properties.strategies.given import given_ranges
 from properties.strategies.ranges import Range, grid, mostly_large, nearest
 
 _PULL = 0.02  # its work, for a subject that pulls each arm many times in a row
+_NOISES = ("coins", "coins", "coins", "no noise", "uniform noise", "coins on the best arm")
 _MOST_SETTLED_PULLS = 10_000
 
 
@@ -51,7 +52,8 @@ class BestArm:
         limit, arms = Limit(self.pulls, ("K", "eps", "delta")), arms_of(self.arms)
         gaps, levels = grid(self.eps, "eps"), grid(self.delta, "delta")
         settings = (st.sampled_from(mostly_large(values)) for values in (gaps, levels))
-        usual = st.builds(NearTie, arms.up_to(2, 4, 10), *settings, st.booleans(), st.sampled_from([0.5, 0.0, 1.0]))
+        heights, noises = st.sampled_from([0.5, 0.0, 1.0]), st.sampled_from(_NOISES)
+        usual = st.builds(NearTie, arms.up_to(2, 4, 10), *settings, st.booleans(), heights, noises)
         corners = [(arms.high, gaps[0], levels[0]), (arms.low, gaps[-1], levels[0]), (arms.low, gaps[0], levels[-1])]
         extremes = [NearTie(*corner, last, 0.5) for corner in dict.fromkeys(corners) for last in (True, False)]
         deltas = {delta for wanted in (0.4, 0.05) if (delta := nearest(self.delta, wanted)) >= 0.01}
@@ -61,13 +63,14 @@ class BestArm:
 
 @dataclass(frozen=True)
 class NearTie:
-    """Coins, one of which beats the others by just over eps. At `height` 0 it never loses, and at 1 they always do."""
+    """Arms, one of which beats the others by just over eps. At `height` 0 it never loses, and at 1 they always do."""
 
     count: int
     eps: float
     delta: float
     last_is_best: bool
     height: float
+    noise: Noise = "coins"
 
     @property
     def arms(self) -> Steady:
@@ -81,7 +84,7 @@ class NearTie:
         return {"K": self.count, "eps": self.eps, "delta": self.delta}
 
     def __str__(self) -> str:
-        return f"K = {self.count:,}, eps = {self.eps:g}, delta = {self.delta:g}; {self.arms}; coins"
+        return f"K = {self.count:,}, eps = {self.eps:g}, delta = {self.delta:g}; {self.arms}; {self.noise}"
 
 
 def _widest_affordable(limit: Limit, arms: Span, eps: Range, delta: float) -> NearTie | None:
@@ -107,7 +110,7 @@ class _NearlyBest(Promise):
 
         def games(streams: Streams) -> Iterator[bool]:
             while True:
-                oracle = BanditOracle(task, schedule, "coins", streams.data)
+                oracle = BanditOracle(task, schedule, tie.noise, streams.data)
                 yield refereed(subject, oracle, streams.subject, oracle.returned) != tie.arms.best
 
         return Experiment(tie.delta, games, cost_of(subject, task, _PULL))

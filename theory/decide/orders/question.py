@@ -15,11 +15,10 @@ from theory import ranges
 from theory.answers import Answer, EmptyRegion
 from theory.decide.domains import more_than_needed
 from theory.decide.orders import sums
-from theory.decide.orders.region import Region
+from theory.decide.orders.region import Region, apart, closing, has_whole_gap
 from theory.decide.orders.sides import OrderComparison
 from theory.decide.orders.solver import Solver
 from theory.decide.unknowns import Unknowns
-from theory.formulas import exact
 from theory.formulas.conditions import (
     ORDERS,
     TRENDS,
@@ -128,9 +127,9 @@ class OrderQuestion:
         variables = [variable for symbol, variable in self.variables.items() if symbol in used]
         constants = frozenset(variable.symbol for variable in variables if variable.constant)
         whole = frozenset(variable.symbol for variable in variables if variable.whole)
-        relations = [_apart(r) if r.sign == "<" and _has_whole_gap(r, whole) else r for r in relations]
+        relations = [apart(r) if r.sign == "<" and has_whole_gap(r, whole) else r for r in relations]
         spans = {span.variable: span for span in reading if span.variable in used}
-        return Region(spans, tuple(relations), constants, whole)
+        return Region(spans, tuple(relations), constants, whole, self._counts)
 
     @functools.cached_property
     def _relations(self) -> list[Relation]:
@@ -192,17 +191,12 @@ class OrderQuestion:
         return answer.doubted(f"it may depend on {self._doubtful[0]}, but {_POSITIVE_ONLY}")
 
     def _closing(self, answer: Answer) -> list[Relation]:
-        """k + 1 <= n for each k < n or k <= n on counts whose gap, on the path, ends up between 0 and 1."""
-        counts = frozenset(x for x, variable in self.variables.items() if variable.seems_whole and not variable.whole)
         path = {x: answer.witness[x.name] for x in self.variables if x.name in answer.witness}
-        late, found = {sympy.Symbol(answer.parameter, positive=True): 100}, []
-        for relation in relations_of(self.given):
-            on_path = relation.formulas.free_symbols <= path.keys()
-            if on_path and relation.sign in ("<", "<=") and _has_whole_gap(relation, counts):
-                gap = plug_in(relation.right - relation.left, path)
-                if gap != 0 and exact.order(gap, sympy.S.One, late) not in (0, 1):
-                    found.append(_apart(relation))
-        return found
+        return closing(relations_of(self.given), self._counts, path, sympy.Symbol(answer.parameter, positive=True))
+
+    @functools.cached_property
+    def _counts(self) -> frozenset[Expr]:
+        return frozenset(x for x, variable in self.variables.items() if variable.seems_whole and not variable.whole)
 
     def _decided(self, region: Region, explained: bool) -> Answer:
         relation, solver = self.relation, self.solver
@@ -245,16 +239,6 @@ def _gone(relation: Relation) -> sympy.Tuple:
     """The variables that cancelled, perhaps only because they were taken as positive, as x does in |x| - x."""
     symbols = sympy.Tuple(*relation.written.terms).free_symbols - relation.formulas.free_symbols
     return sympy.Tuple(*sorted(symbols, key=str))
-
-
-def _has_whole_gap(relation: Relation, whole: frozenset[Expr]) -> bool:
-    """Do its sides differ by a whole number, if these variables are whole?"""
-    gap = relation.right - relation.left
-    return bool(whole) and bool(gap.xreplace({x: sympy.Dummy(integer=True) for x in whole}).is_integer)
-
-
-def _apart(relation: Relation) -> Relation:
-    return Relation(relation.left + 1, "<=", relation.right)
 
 
 def _as_inequality(unequal: Relation) -> Relation:

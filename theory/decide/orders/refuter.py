@@ -14,7 +14,7 @@ from sympy import Expr, log
 
 from theory.decide.orders.paths import Path, PathFamily, T, families
 from theory.decide.orders.prover import Prover
-from theory.decide.orders.region import Region
+from theory.decide.orders.region import Region, closing
 from theory.decide.orders.screen import Screen
 from theory.formulas import exact
 from theory.formulas.conditions import Range, Relation, requirements
@@ -53,7 +53,14 @@ def candidates(f: Expr, g: Expr, region: Region, *, wide: bool) -> Iterator[Path
     among = families(region, wide=wide, balancing=rough[::-1] if wide else ())
     suggested = itertools.islice(suggestions(*rough, region, among, faint_too=wide), 40)
     paths = (rounded for path in suggested for rounded in _on_whole_numbers(path, region))
-    return itertools.islice((path for path in paths if _keeps_growing(*rough, path)), _ATTEMPTS)
+    growing = itertools.islice((path for path in paths if _keeps_growing(*rough, path)), _ATTEMPTS)
+    disputable = []  # these come last, since each would call for a second refutation
+    for path in growing:
+        if closing(region.relations, region.counts, path, T):
+            disputable.append(path)
+        else:
+            yield path
+    yield from disputable
 
 
 def _on_whole_numbers(path: Path, region: Region) -> list[Path]:

@@ -1,5 +1,6 @@
 """Which conditions bear on a relation. The others are set aside, so that they cannot change its answer."""
 
+import functools
 from collections.abc import Sequence
 
 import sympy
@@ -76,18 +77,22 @@ def bearing_on_variables(relation: Claim, given: Sequence[Condition]) -> list[Co
     return [condition for condition in names if condition in chosen]
 
 
-def names_of(part: Condition | sympy.Basic) -> set[str]:
+def names_of(part: Condition) -> set[str]:
     if isinstance(part, Monotone):
         return {part.function}
-    if not isinstance(part, sympy.Basic):
-        cancelled = part.written.terms if isinstance(part, Relation) else ()
-        return names_of(sympy.Tuple(*part.formulas, *cancelled))
-    return {atom.name for atom in (*part.free_symbols, *part.atoms(AppliedUndef)) if not is_hidden(atom)}
+    cancelled = part.written.terms if isinstance(part, Relation) else ()
+    return {atom.name for formula in (*part.formulas, *cancelled) for atom in _named_parts(formula)}
+
+
+@functools.lru_cache(maxsize=4096)  # the links of one proof share most of their conditions
+def _named_parts(formula: sympy.Basic) -> frozenset[sympy.Basic]:
+    return frozenset(atom for atom in (*formula.free_symbols, *formula.atoms(AppliedUndef)) if not is_hidden(atom))
 
 
 def _letters_inside(part: Condition) -> set[str]:
     """A condition on ||x|| or on x bears on ||x - y||."""
-    return {letter for quantity in part.formulas.atoms(Quantity) for letter in letters_of(quantity.name)}
+    quantities = (x for formula in part.formulas for x in _named_parts(formula) if isinstance(x, Quantity))
+    return {letter for quantity in quantities for letter in letters_of(quantity.name)}
 
 
 def _letters(names: set[str], among: set[str]) -> bool:
@@ -101,6 +106,7 @@ def _only_introduces(condition: Condition, used: set[str], hidden: set[str], nam
     elsewhere = used.union(*(own for other, own in names.items() if other != condition))
     for side, other in ((condition.left, condition.right), (condition.right, condition.left)):
         is_new = isinstance(side, AppliedUndef) or (type(side) is sympy.Symbol and condition.sign == "=")
-        if is_new and not ranges.is_count(str(side)) and side.name not in elsewhere | names_of(other):
+        inside = {atom.name for atom in _named_parts(other)}
+        if is_new and not ranges.is_count(str(side)) and side.name not in elsewhere | inside:
             return not _letters({side.name}, hidden)
     return False

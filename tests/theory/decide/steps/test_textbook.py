@@ -65,3 +65,10 @@ def test_a_comparison_falls_back_on_the_step_prover():
     divergence = "p log(p/q) + (1-p) log((1-p)/(1-q))"
     answer = compare("(p-q)^2", divergence, given="p, q in (0, 1), p < q", seconds=300)
     assert (answer.status, answer.argument[-1]) == ("holds", "so on the ranges, the ratio is at most 1")
+
+
+def test_a_sum_that_is_written_out_is_proved_term_by_term():
+    given = [f"x{i} in [0, oo)" for i in range(12)]
+    left, right = (" + ".join(term.format(i) for i in range(12)) for term in ("log(2 + 2*x{})", "x{}"))
+    assert decided(step(given, f"{left} <= {right} + 12*log(2)")).status == "proved"
+    assert decided(step(given, f"{left} <= {right} + 11*log(2)")).status == "refuted"

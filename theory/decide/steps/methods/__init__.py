@@ -17,6 +17,7 @@ from theory.decide.steps.methods import (
     monotonicity,
     roots,
     rounding,
+    separation,
     stirling,
     telescoping,
 )
@@ -33,6 +34,7 @@ SIMPLIFICATIONS: tuple[Method, ...] = (
 
 # In the order in which they are tried, each with its cost.
 METHODS: tuple[tuple[Method, int], ...] = (
+    (separation.into_parts, 0),
     (logarithms.take, 1),
     (cases.of_maximum, 1),
     (binomial_theorem.tilt, 1),

@@ -9,15 +9,15 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from theory.decide.cases import algebra, chance, numbers
-from theory.decide.cases.algebra import Array, Value, array
+from theory.decide.cases.conditions.rules import SHAPED, Limit, Rules
 from theory.decide.cases.draws import Draws, Span
-from theory.decide.cases.evaluation import Evaluation
-from theory.decide.cases.evaluator import Coin
 from theory.decide.cases.functions import Coefficients, shaped_value
-from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard, Dual, TooCostly, near, whole
-from theory.decide.cases.rules import SHAPED, Limit, Rules
 from theory.decide.cases.terms import Family, Scope, family_of, places_of, shifted
+from theory.decide.cases.values import algebra, chance, numbers
+from theory.decide.cases.values.algebra import Array, Value, array
+from theory.decide.cases.values.evaluation import Evaluation
+from theory.decide.cases.values.evaluator import Coin
+from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Discard, Dual, TooCostly, near, whole
 from theory.formulas.structure import TRUE, Node
 
 Key = tuple[Hashable, ...]  # a label, then what tells its values apart
@@ -238,7 +238,7 @@ class Case(Evaluation):
         return found
 
     def _suggest(self, key: Key, size: int, *, exact_norm: bool) -> None:
-        """Now and then a new vector is parallel to an earlier one, a corner of the cube, or of a length that is a fraction."""
+        """Now and then a new vector is parallel to an earlier one, a corner of the cube, or of whole length."""
         alike = [one for one in self._vectors if len(one) == size]
         if alike and self.draws.style == "equal":
             entries = list(alike[-1])

@@ -8,7 +8,7 @@ from typing import TypeVar
 from flint import fmpq
 from numpy.random import Generator
 
-from theory.decide.cases.numbers import ONE, ZERO, Unmet
+from theory.decide.cases.values.numbers import ONE, ZERO, Unmet
 
 T = TypeVar("T")
 _NEAR_ENDS = (fmpq(1, 1024), fmpq(1, 64), fmpq(63, 64), fmpq(1023, 1024))

@@ -10,12 +10,12 @@ from typing import Protocol
 
 from flint import fmpq
 
-from theory.decide.cases import algebra, numbers
-from theory.decide.cases.algebra import Array, Value, array
 from theory.decide.cases.draws import Span
-from theory.decide.cases.evaluator import Evaluator
-from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard
-from theory.decide.cases.text import SHAPES
+from theory.decide.cases.meaning.text import SHAPES
+from theory.decide.cases.values import algebra, numbers
+from theory.decide.cases.values.algebra import Array, Value, array
+from theory.decide.cases.values.evaluator import Evaluator
+from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Discard
 from theory.formulas.structure import Node
 
 _NOTHING = Span(ZERO, ZERO)

@@ -10,14 +10,14 @@ from sympy import Expr
 from theory.answers import Answer, listed
 from theory.decide.cases.case import Key
 from theory.decide.cases.checking import Result
-from theory.decide.cases.kinds import kinds_of
-from theory.decide.cases.numbers import BITS
-from theory.decide.cases.readings import Readings
-from theory.decide.cases.resolving import resolved
-from theory.decide.cases.rules import Rules
+from theory.decide.cases.conditions.rules import Rules
+from theory.decide.cases.meaning.inference import kinds_of
+from theory.decide.cases.meaning.resolving import resolved
 from theory.decide.cases.search import FEWEST_CASES, CaseSearch, rescaled
 from theory.decide.cases.showing import point_of, sides_of
-from theory.decide.cases.terms import head_of
+from theory.decide.cases.terms import head_of, is_identity
+from theory.decide.cases.unstated.readings import Readings
+from theory.decide.cases.values.numbers import BITS
 from theory.formulas.conditions import Claim, Condition, facts_of
 from theory.formulas.structure import BINDERS, ONE, Node, node, stem_of
 
@@ -63,7 +63,7 @@ class Question:
         """The letters that stand for vectors or matrices, whose products do not commute."""
         return {stem_of(label) for (label, _), rank in self.readings.kinds.ranks.items() if rank}
 
-    def search(self, rules: Rules, starts: Sequence[dict[Key, fmpq]] = (), effort: int = 1) -> CaseSearch:
+    def search(self, rules: Rules, starts: Sequence[dict[Key, fmpq]] = (), effort: float = 1) -> CaseSearch:
         return CaseSearch(rules, self.readings.claim, np.random.default_rng(0), effort).run(starts)
 
     def decide(self, start: Mapping[str, Expr] | None = None) -> Trial:
@@ -77,10 +77,11 @@ class Question:
         return replace(trial, answer=answer)
 
     def _decide(self, start: dict[Key, fmpq]) -> Trial:
-        wide = self.search(self.readings.wide(), [start] * 3)
+        effort = 1 / 3 if is_identity(self.readings.claim, self.readings.stated) else 1
+        wide = self.search(self.readings.wide(), [start] * 3, effort)
         if not wide.met and not wide.suspect and not wide.counterexample and self.readings.assumes_signs:
             self._read(signed=True)  # the conditions themselves ask for a negative value
-            wide = self.search(self.readings.wide(), [start] * 3)
+            wide = self.search(self.readings.wide(), [start] * 3, effort)
         if wide.counterexample is not None and not self.refute:
             return Trial(Answer("unknown", reason="a small case breaks it"), True)
         if wide.counterexample is not None:
@@ -123,33 +124,36 @@ class Question:
 
     def _refutation(self, wide: CaseSearch) -> Answer:
         """A counterexample that the author cannot dismiss, or why there is none."""
-        readings, found = self.readings, list[CaseSearch]()
+        readings = self.readings
         for ambiguity in readings.text.ambiguities:
             return Answer("unknown", reason=ambiguity)
-        doubts = [*readings.doubts, *readings.suspicions]
-        if (narrow := readings.narrow()) is None:
-            doubts.append("too many of its names have no range; state their ranges in a given")
-        starts = rescaled(wide.counterexample.case) if wide.counterexample else []
-        for guesses in () if doubts else narrow or ():
-            search = self.search(readings.under(guesses, with_ranges=True), starts, effort=2)
-            if not search.met and search.counterexample is None:
-                search = self.search(readings.under(guesses, with_ranges=False))
-            if search.counterexample is None:
-                advice = [guess.advice for guess in sorted(guesses, key=lambda guess: guess.is_range)]
-                advice = list(dict.fromkeys(advice))[:3] or ["say for which indices each condition holds"]
-                doubts = [f"that may not be meant; {'; '.join(advice)}"]
-                break
-            found.append(search)
-        result = (found[0] if found and not doubts else wide).shrunk()
+        usual, doubt = (wide, readings.doubts[0]) if readings.doubts else self._in_every_reading(wide)
+        result = usual.shrunk()
         notes = tuple(f"'{text}' is met to 30 digits" for text in result.close)
         point, values = point_of(result, self.readings.subjects), sides_of(result, self.readings.claim)
         answer = Answer("fails", point=point, values=values, notes=notes, cases=wide.met + 1)
-        if not doubts:
+        if not doubt:
             return answer if point else replace(answer, reason="it is false as it stands")
-        reason = f"it is false{self._at(result)}, but {doubts[0]}"
+        reason = f"it is false{self._at(result)}, but {doubt}"
         if self.unused or readings.rules.doubts:  # it may break a condition, so it is no counterexample at all
             return Answer("unknown", reason=reason)
         return replace(answer, status="unknown", reason=reason)
+
+    def _in_every_reading(self, wide: CaseSearch) -> tuple[CaseSearch, str]:
+        """The search in the usual reading, if each has a counterexample. Otherwise the wide one, and what to state."""
+        assert wide.counterexample is not None
+        if (narrow := self.readings.narrow()) is None:
+            return wide, "too many of its names have no range; state their ranges in a given"
+        found, starts = [], rescaled(wide.counterexample.case)
+        for guesses in narrow:
+            for rules in self.readings.under(guesses):
+                if (search := self.search(rules, starts, effort=2)).met or search.counterexample:
+                    break
+            if search.counterexample is None:
+                advice = list(dict.fromkeys(one.advice for one in sorted(guesses, key=lambda one: one.is_range)))
+                return wide, f"that may not be meant; {'; '.join(advice[:3]) or 'say for which indices each holds'}"
+            found.append(search)
+        return found[0] if found else wide, ""
 
     def _at(self, result: Result) -> str:
         point = point_of(result, self.readings.subjects)

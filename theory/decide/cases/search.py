@@ -10,9 +10,9 @@ from numpy.random import Generator
 
 from theory.decide.cases.case import Case, Key
 from theory.decide.cases.checking import Result, tried
+from theory.decide.cases.conditions.rules import Rules
 from theory.decide.cases.draws import Draws
-from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard, Number, TooCostly, Unmet, inverse, near, short
-from theory.decide.cases.rules import Rules
+from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Discard, Number, TooCostly, Unmet, inverse, near, short
 from theory.formulas.structure import Node
 
 FEWEST_CASES = 12
@@ -32,7 +32,7 @@ class CaseSearch:
     rules: Rules
     claim: Node
     rng: Generator
-    effort: int = 1
+    effort: float = 1
     work: int = 0
     met: int = 0
     cases: set[frozenset[tuple[Key, str]]] = field(default_factory=set)
@@ -59,7 +59,7 @@ class CaseSearch:
                 or (is_enough and turn > _MOST_DRAWS)
             ):
                 break
-            is_pressed = self.work > _WORK * self.effort or self._too_large > self.met  # only short cases, at any cost
+            is_pressed = self.work > _WORK * max(self.effort, 1) or self._too_large > self.met  # short cases only
             length, style = _LENGTHS[turn % len(_LENGTHS)], _STYLES[turn % len(_STYLES)]
             if is_pressed:
                 most = 3 if 2 * self._too_large < self.met else 2 if self._lacks_plural or turn % 2 else 1
@@ -74,14 +74,14 @@ class CaseSearch:
                 if not result.case.used:
                     self.met = 3 * FEWEST_CASES
                     break
-        self._seek_edges(found, self.effort * _WORK // 2)
+        self._seek_edges(found, self.effort * _WORK / 2)
         if self.claim.kind != "=":
             ties = [one for one in found if one.margin > -1e-12]
             others = sorted((one for one in found if one.margin <= -1e-12), key=lambda one: -one.margin)
             longest = [max(others[:20], key=lambda one: len(one.case.used))] if others else []
             closest = [*others[:2], *longest, *ties[-1:]]
             for result in closest:
-                self._climb(result, self.effort * _WORK // (2 * len(closest)))
+                self._climb(result, self.effort * _WORK / (2 * len(closest)))
         return self
 
     @property
@@ -166,7 +166,7 @@ class CaseSearch:
         found = self.attempt(result.case.atoms, result.case.draws, sure=True)
         return found if found and found.is_broken else None
 
-    def _seek_edges(self, found: list[Result], work: int) -> None:
+    def _seek_edges(self, found: list[Result], work: float) -> None:
         """No margin leads to a change in an event, so move one number until a comparison is just met or missed."""
         limit, draws = self.work + work, Draws(self.rng, "fine")
         found = [one for one in found if one.case.edges and not all(one.case.used.values())]
@@ -187,7 +187,7 @@ class CaseSearch:
                 for value in (edge + step / 16, edge - step / 16):
                     self._count(self.attempt(case.atoms | {key: short(value, 10**4)}, draws, thrifty=True))
 
-    def _climb(self, best: Result, work: int) -> None:
+    def _climb(self, best: Result, work: float) -> None:
         limit, draws = self.work + work, Draws(self.rng, "fine")
         while self.work < limit and not self.is_over and best.case.used:
             atoms = {key: best.case.atoms[key] for key in best.case.used}

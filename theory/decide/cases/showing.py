@@ -7,13 +7,13 @@ from collections.abc import Hashable, Iterable
 
 from flint import arb, fmpq
 
-from theory.decide.cases import algebra
-from theory.decide.cases.algebra import Array, Value
 from theory.decide.cases.case import Case, Key
 from theory.decide.cases.checking import Result
 from theory.decide.cases.functions import formula_of
-from theory.decide.cases.numbers import Beyond, near
 from theory.decide.cases.terms import Family, head_of, with_indices
+from theory.decide.cases.values import algebra
+from theory.decide.cases.values.algebra import Array, Value
+from theory.decide.cases.values.numbers import Beyond, near
 from theory.formulas.structure import Node
 
 

@@ -12,6 +12,9 @@ Family = tuple[str, int]  # a name with its number of indices; a function's name
 Slot = tuple[Family, int]  # one place among the indices and arguments of a family
 
 
+_BRANCHING = ("abs", "max", "min", "positive", "sup", "least", "extreme", "indicator", "sign", "floor", "ceil", "cases")
+
+
 @dataclass(frozen=True)
 class Guess:
     """Conditions that the author may have had in mind."""
@@ -106,6 +109,11 @@ def slots_reached(letter: str, formula: Node) -> list[tuple[Slot, int]]:
 def index_letters(formulas: Iterable[Node]) -> set[str]:
     indices = (index for part in parts_of(formulas, "name", "entry") for index in part.args[part.kind == "entry" :])
     return {pair[0].label for index in indices if (pair := shifted(index)) and pair[0].is_letter}
+
+
+def is_identity(claim: Node, facts: Iterable[Node]) -> bool:
+    """An equation between formulas without corners. If it is false anywhere, it is false almost everywhere."""
+    return claim.kind == "=" and not parts_of([claim, *facts], *_BRANCHING, "mod")
 
 
 def is_affine(formula: Node, variable: str) -> bool:

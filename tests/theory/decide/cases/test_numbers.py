@@ -5,9 +5,9 @@ import pytest
 import sympy
 from flint import arb, fmpq
 
-from theory.decide.cases import algebra, numbers
-from theory.decide.cases.checking import Gap
-from theory.decide.cases.numbers import Beyond, Dual
+from theory.decide.cases.gaps import Gap
+from theory.decide.cases.values import algebra, numbers
+from theory.decide.cases.values.numbers import Beyond, Dual
 
 
 @pytest.mark.parametrize("kind", [fmpq, arb])

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from flint import arb, fmpq
 
-from theory.decide.cases import algebra, numbers
-from theory.decide.cases.algebra import Array, Value, array
-from theory.decide.cases.approximation import ball, plain
-from theory.decide.cases.evaluator import Evaluator
-from theory.decide.cases.numbers import HALF, ONE, ZERO, Beyond, Discard, Number, near, whole
 from theory.decide.cases.terms import Scope, is_affine
+from theory.decide.cases.values import algebra, numbers
+from theory.decide.cases.values.algebra import Array, Value, array
+from theory.decide.cases.values.approximation import ball, plain
+from theory.decide.cases.values.evaluator import Evaluator
+from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Beyond, Discard, Number, near, whole
 from theory.formulas.structure import Node, name, node
 
 _STEPS = 14

@@ -11,8 +11,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from theory import ranges
+from theory.decide.cases.meaning.text import ANY_SIZE, SHAPES, Text
 from theory.decide.cases.terms import Guess, Slot, anywhere, head_of, index_letters, parts_of, slots_of, written
-from theory.decide.cases.text import ANY_SIZE, SHAPES, Text
 from theory.formulas.reading.sets import size_of
 from theory.formulas.structure import BINDERS, COMPARISONS, ONE, TRUE, ZERO, Node, name, node
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from flint import fmpq
 
-from theory.decide.cases import algebra, numbers
-from theory.decide.cases.algebra import Array, Value, array, scalar
-from theory.decide.cases.evaluator import Coin, Evaluator
-from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard, sign, whole
 from theory.decide.cases.terms import Scope
+from theory.decide.cases.values import algebra, numbers
+from theory.decide.cases.values.algebra import Array, Value, array, scalar
+from theory.decide.cases.values.evaluator import Coin, Evaluator
+from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Discard, sign, whole
 from theory.formulas.structure import COMPARISONS, Node
 
 _MOST_OUTCOMES = 40

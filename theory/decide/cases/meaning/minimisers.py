@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from theory.decide.cases.sets import is_membership, only_tells_apart
+from theory.decide.cases.meaning.sets import is_membership, only_tells_apart
+from theory.decide.cases.meaning.text import Text, unquantified
 from theory.decide.cases.terms import Guess, constant, is_affine, written
-from theory.decide.cases.text import Text, unquantified
 from theory.formulas.structure import TWO, ZERO, Node, name, node
 
 

@@ -1,80 +1,25 @@
-"""Whether each name is a number, a vector or a matrix, and how large: from the conditions, or else from its use."""
+"""Whether each name is a number, a vector or a matrix: from the conditions, or else from its use."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from theory import ranges
+from theory.decide.cases.meaning.kinds import MATRIX, NUMBER, ROW, VECTOR, Kinds
+from theory.decide.cases.meaning.sizes import find_sizes
+from theory.decide.cases.meaning.text import Text
 from theory.decide.cases.terms import (
-    Family,
-    Slot,
     family_of,
     head_of,
     index_letters,
     places_of,
     references_in,
-    slots_of,
 )
-from theory.decide.cases.text import ANY_SIZE, Text
-from theory.formulas.structure import BINDERS, COMPARISONS, INFINITY, ONE, Node, name, node
+from theory.formulas.structure import COMPARISONS, Node, name, node
 
-NUMBER, VECTOR, MATRIX, ROW = 0, 1, 2, -1
-_PRODUCTS = {(ROW, VECTOR): NUMBER, (VECTOR, VECTOR): NUMBER, (VECTOR, ROW): MATRIX, (ROW, MATRIX): ROW}
-_PRODUCTS |= {(MATRIX, VECTOR): VECTOR}
 _OF_NUMBERS = ("log", "exp", "floor", "ceil", "factorial", "binomial", "max", "min", "integers")
 _OF_MATRICES = ("trace", "det", "eigenvalue", "singular", "psd", "pd")
 _OF_KIND = {"vector": VECTOR, "distribution": VECTOR, "whole": NUMBER}
 _OF_KIND |= dict.fromkeys(("matrix", "symmetric", "definite", "semidefinite", "orthogonal", "stochastic"), MATRIX)
 _MOST_ROUNDS = 30
-
-
-@dataclass
-class Kinds:
-    ranks: dict[Family, int] = field(default_factory=dict)  # a family that is not here is a number
-    sizes: dict[Family, tuple[Node, ...]] = field(default_factory=dict)
-    declared: set[Family] = field(default_factory=set)
-    dimension: Node = ONE  # of a vector whose size nothing states
-    highs: dict[Slot, Node] = field(default_factory=dict)  # how far an index runs in each place
-    guesses: dict[str, Node] = field(default_factory=dict)  # each doubt, with a condition under which it is harmless
-    assumed: list[str] = field(default_factory=list)
-
-    def rank(self, formula: Node) -> int:
-        match formula.kind:
-            case "name" | "call":
-                return self.ranks.get(family_of(formula), NUMBER)
-            case "add" | "hadamard" | "cases":
-                return next(filter(None, map(self.rank, formula.args)), NUMBER)
-            case "neg" | "div" | "sum" | "prod" | "mean" | "integral":
-                return self.rank(formula.args[0])
-            case "pow":
-                return MATRIX if self.rank(formula.args[0]) == MATRIX else NUMBER
-            case "entry":
-                return max(self.rank(formula.args[0]) - len(formula.args) + 1, NUMBER)
-            case "diagonal":
-                return VECTOR if self.rank(formula.args[0]) == MATRIX else MATRIX
-            case "law":
-                is_vector = formula.label == "normal" and any(map(self.rank, formula.args))
-                return VECTOR if is_vector or formula.args[0].kind == "power" else NUMBER
-            case "mul":
-                found = NUMBER
-                for rank in map(self.rank, formula.args):
-                    found = _PRODUCTS.get((found, rank), found or rank)
-                return found
-            case "transpose":
-                return {VECTOR: ROW, ROW: VECTOR}.get(rank := self.rank(formula.args[0]), rank)
-            case "gradient":
-                return self.rank(formula.args[0].args[1]) and int(formula.label)
-            case "derivative":
-                return self.rank(formula.args[1]) or self.rank(formula.args[0])
-        return {"ones": VECTOR, "basis": VECTOR, "identity": MATRIX}.get(formula.kind, NUMBER)
-
-    def shape(self, family: Family) -> tuple[Node, ...]:
-        return self.sizes.get(family) or (self.dimension,) * self.ranks.get(family, NUMBER)
-
-    def whole_of(self, family: Family) -> Family | None:
-        """The vector or matrix of which this family holds the entries, as x_i does of x."""
-        label, count = family
-        if not count or not self.ranks or self.ranks.get(family):
-            return None
-        return next(((label, count - r) for r in (VECTOR, MATRIX) if self.ranks.get((label, count - r)) == r), None)
 
 
 def kinds_of(text: Text) -> Kinds:
@@ -87,7 +32,7 @@ def kinds_of(text: Text) -> Kinds:
         text.change(
             lambda part: Node("identity", part.args) if part.kind == "name" and _is_identity(part, kinds) else part
         )
-    _find_sizes(kinds, text)
+    find_sizes(kinds, text)
     return kinds
 
 
@@ -117,20 +62,6 @@ def _declare(kinds: Kinds, text: Text) -> None:
             kinds.ranks.setdefault(family, MATRIX if family[0][0].isupper() else VECTOR)
 
 
-def _mark_primes(kinds: Kinds, text: Text) -> None:
-    """x' is a transpose if x is said to be a vector or a matrix, and x' is always followed by a factor."""
-    leading = [one for part in text.parts("mul") for one in part.args[:-1] if one.kind == "name"]
-
-    def marked(part: Node) -> Node:
-        if part.kind != "name" or not part.label.endswith("_prime") or family_of(part) in kinds.declared:
-            return part
-        plain = replace(part, label=part.label.removesuffix("_prime"), spelling=part.spelling.removesuffix("'"))
-        return node("transpose", plain) if kinds.rank(plain) and leading.count(part) == names.count(part) else part
-
-    names = text.parts("name")
-    text.change(marked)
-
-
 def _mark_transposes(kinds: Kinds, text: Text) -> None:
     """x^T is a power only if T stands elsewhere too, or x is known to be a number."""
     _mark_primes(kinds, text)
@@ -151,6 +82,20 @@ def _mark_transposes(kinds: Kinds, text: Text) -> None:
             else p
         )
     )
+
+
+def _mark_primes(kinds: Kinds, text: Text) -> None:
+    """x' is a transpose if x is said to be a vector or a matrix, and x' is always followed by a factor."""
+    leading = [one for part in text.parts("mul") for one in part.args[:-1] if one.kind == "name"]
+
+    def marked(part: Node) -> Node:
+        if part.kind != "name" or not part.label.endswith("_prime") or family_of(part) in kinds.declared:
+            return part
+        plain = replace(part, label=part.label.removesuffix("_prime"), spelling=part.spelling.removesuffix("'"))
+        return node("transpose", plain) if kinds.rank(plain) and leading.count(part) == names.count(part) else part
+
+    names = text.parts("name")
+    text.change(marked)
 
 
 class _Inference:
@@ -293,91 +238,3 @@ class _Inference:
 
 def _is_inverse(formula: Node) -> bool:
     return formula.kind == "pow" and formula.args[1].kind == "number" and formula.args[1].label in ("-1", "1/2", "-1/2")
-
-
-def _slots_in(binder: Node) -> list[Slot]:
-    return [slot for slot, _ in slots_of(binder.label, node("and", binder.args[0], binder.args[2]))]
-
-
-def _find_sizes(kinds: Kinds, text: Text) -> None:
-    binders = [part for part in text.parts(*BINDERS) if len(part.args) == 3 and part.args[1].kind == "integers"]
-    bound = {part.label for part in binders}
-    by_letter: dict[str, Node] = {}
-    for binder in binders:
-        high = binder.args[1].args[1]
-        if high not in (ANY_SIZE, INFINITY) and not high.labels & bound and not any(high.find("floor", "ceil", "add")):
-            by_letter.setdefault(binder.label, high)
-            for slot in _slots_in(binder):
-                kinds.highs.setdefault(slot, high)
-    for fact in text.formulas[1:] * 2:  # the places of one letter in one condition have one range
-        for letter in sorted(index_letters([fact]) & fact.labels):
-            slots = [slot for slot, _ in slots_of(letter, fact)]
-            for high in [kinds.highs[slot] for slot in slots if slot in kinds.highs][:1]:
-                kinds.highs = dict.fromkeys(slots, high) | kinds.highs
-    for (family, position), high in kinds.highs.items():
-        if (whole := kinds.whole_of(family)) and position >= whole[1] and not kinds.sizes.get(whole):
-            kinds.sizes[whole] = (high,) * kinds.ranks[whole]
-    limits = {label for high in kinds.highs.values() for label in high.labels}
-    counts = [
-        one
-        for one in references_in(text.formulas)
-        if one.is_letter and ranges.is_size(one.label) and not kinds.rank(one)
-    ]
-    unused = [one for one in counts if one.label not in limits]
-
-    def guessed(what: str, letters: str, candidates: list[Node], hidden: Node) -> Node:
-        """A size that is not stated is hardly unrelated to the counts that the formulas mention."""
-        if not candidates:
-            return hidden
-        size = min(candidates, key=lambda one: (letters + one.label).index(one.label))
-        kinds.assumed.append(f"{what} is {size.spelling}")
-        for other in (one for one in candidates if one != size):
-            kinds.guesses[f"it is unclear whether {what} is {size.spelling} or {other.spelling}"] = node(
-                "=", other, size
-            )
-        return size
-
-    if stated := [size for sizes in kinds.sizes.values() for size in sizes]:
-        kinds.dimension = stated[-1]
-        undeclared = any(rank and not kinds.sizes.get(family) for family, rank in kinds.ranks.items())
-        for other in (one for one in stated if undeclared and one != stated[-1]):
-            kinds.guesses["the size of a vector is not stated"] = node("=", other, stated[-1])
-    elif any(kinds.ranks.values()) or text.parts("ones"):
-        kinds.dimension = guessed(
-            "the dimension", "dnKNm", [x for x in unused if x.label != "T"], Node("name", (), "#d", "dim")
-        )
-    for doubt in [doubt for doubt, fact in kinds.guesses.items() if fact.kind == "flat"]:
-        kinds.guesses[doubt] = node("=", kinds.dimension, ONE)
-
-    def known_for(part: Node) -> list[Node]:
-        slots = _slots_in(part)
-        entries = [
-            (whole, at - whole[1]) for family, at in slots if (whole := kinds.whole_of(family)) and at >= whole[1]
-        ]
-        known = [kinds.shape(whole)[axis] for whole, axis in entries] + [
-            kinds.highs[s] for s in slots if s in kinds.highs
-        ]
-        known += [kinds.dimension] if any(part.label in one.labels for one in part.find("entry")) else []
-        for slot in slots if known else ():
-            kinds.highs.setdefault(slot, known[0])
-        return known
-
-    for binder in [one for one in binders if one.args[1].args[1] == ANY_SIZE] * 2:
-        known_for(binder)
-
-    def completed(part: Node) -> Node:
-        if part.kind not in BINDERS or len(part.args) != 3 or part.args[1].args[1:] != (ANY_SIZE,):
-            return part
-        if not (known := known_for(part)) and part.label not in by_letter:
-            own = [one for one in counts if one.label == part.label.upper()]
-            hidden = Node("name", (), "#n", "the number of terms")
-            by_letter[part.label] = guessed(f"the last {part.label}", "nNKmTd", own or unused, hidden)
-        high = known[0] if known else by_letter[part.label]
-        for slot in _slots_in(part):
-            kinds.highs.setdefault(slot, high)
-        return part.having(part.args[0], part.args[1].having(part.args[1].args[0], high), part.args[2])
-
-    text.change(completed)
-    for part in text.parts("norm"):
-        if kinds.rank(part.args[0]) == MATRIX and part.label in ("", "dual") and not part.args[1:]:
-            kinds.guesses["a norm of a matrix has no subscript; write 2 or F"] = node("=", kinds.dimension, ONE)

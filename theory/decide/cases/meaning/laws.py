@@ -4,9 +4,9 @@ import math
 from dataclasses import replace
 
 from theory import ranges
-from theory.decide.cases.notation import distributions
+from theory.decide.cases.meaning.notation import distributions
+from theory.decide.cases.meaning.text import Text, hidden, unquantified
 from theory.decide.cases.terms import head_of, shifted, slots_of, written
-from theory.decide.cases.text import Text, hidden, unquantified
 from theory.formulas.reading.sets import size_of
 from theory.formulas.structure import DOT, HALF, INFINITY, ONE, TRUE, TWO, ZERO, Node, name, node, number, stem_of
 

@@ -11,11 +11,11 @@ from collections.abc import Callable
 import numpy as np
 from flint import arb, fmpq
 
-from theory.decide.cases import algebra
-from theory.decide.cases.algebra import Array, Value
-from theory.decide.cases.evaluator import Evaluator
-from theory.decide.cases.numbers import HALF, ONE, ZERO, Beyond, Discard, Number, TooCostly, near, sign, whole
 from theory.decide.cases.terms import Scope
+from theory.decide.cases.values import algebra
+from theory.decide.cases.values.algebra import Array, Value
+from theory.decide.cases.values.evaluator import Evaluator
+from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Beyond, Discard, Number, TooCostly, near, sign, whole
 from theory.formulas.structure import COMPARISONS, INFINITY, Node
 
 _TERMS = 200

@@ -7,10 +7,10 @@ them, a formula holds only sums over indices, and no sets, minimisers or abstrac
 from dataclasses import replace
 
 from theory import ranges
-from theory.decide.cases import laws, minimisers, notation, sets
-from theory.decide.cases.domains import settle_domains
+from theory.decide.cases.meaning import laws, minimisers, notation, sets
+from theory.decide.cases.meaning.domains import settle_domains
+from theory.decide.cases.meaning.text import SHAPES, Text, unquantified
 from theory.decide.cases.terms import family_of, references_in, shifted, written
-from theory.decide.cases.text import SHAPES, Text, unquantified
 from theory.formulas.structure import BINDERS, DOT, MARKS, Node, node
 
 _LEFT_OVER = {

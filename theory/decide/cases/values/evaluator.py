@@ -5,9 +5,9 @@ from typing import Protocol, TypeVar
 
 from flint import fmpq
 
-from theory.decide.cases.algebra import Value
-from theory.decide.cases.rules import Rules
+from theory.decide.cases.conditions.rules import Rules
 from theory.decide.cases.terms import Scope
+from theory.decide.cases.values.algebra import Value
 from theory.formulas.structure import Node
 
 T = TypeVar("T")

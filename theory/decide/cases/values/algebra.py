@@ -9,12 +9,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from flint import acb_mat, arb, fmpq, fmpq_mat
 
-from theory.decide.cases import numbers
-from theory.decide.cases.numbers import HALF, ONE, ZERO, Discard, Number
+from theory.decide.cases.values import numbers
+from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Discard, Number
 
 Value: TypeAlias = Any  # a number, an array of numbers with one or two axes, or a `Row`
 Array = np.ndarray
-_MISFIT = "the sizes or kinds of its terms do not fit together"
+_MISFIT = "the sizes or kinds of its terms do not fit together; state them, as in x \\in \\mathbb{R}^d"
 
 
 @dataclass(frozen=True)

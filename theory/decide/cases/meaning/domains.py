@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from theory import ranges
-from theory.decide.cases.sets import only_tells_apart
+from theory.decide.cases.meaning.sets import only_tells_apart
+from theory.decide.cases.meaning.text import ANY_SIZE, Text
 from theory.decide.cases.terms import index_letters, slots_of
-from theory.decide.cases.text import ANY_SIZE, Text
 from theory.formulas.structure import AT_POINTS, BINDERS, INFINITY, ONE, TRUE, Node, name, node
 
 

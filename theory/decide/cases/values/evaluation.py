@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 from flint import arb, fmpq
 
-from theory.decide.cases import algebra, approximation, chance, numbers, suprema
-from theory.decide.cases.algebra import Array, Value, array, scalar
-from theory.decide.cases.evaluator import Coin
-from theory.decide.cases.numbers import ONE, ZERO, Discard, Dual, TooCostly, sign, whole
-from theory.decide.cases.rules import Rules
+from theory.decide.cases.conditions.rules import Rules
 from theory.decide.cases.terms import Scope, places_of
+from theory.decide.cases.values import algebra, approximation, chance, numbers, suprema
+from theory.decide.cases.values.algebra import Array, Value, array, scalar
+from theory.decide.cases.values.evaluator import Coin
+from theory.decide.cases.values.numbers import ONE, ZERO, Discard, Dual, TooCostly, sign, whole
 from theory.formulas.structure import INFINITY, Node
 
 T = TypeVar("T")

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 
 from theory import ranges
-from theory.decide.cases.rules import Rules
+from theory.decide.cases.conditions.rules import Rules
+from theory.decide.cases.meaning.text import RANDOM, Text, unquantified
 from theory.decide.cases.terms import Guess, family_of, head_of, index_letters, written
-from theory.decide.cases.text import RANDOM, Text, unquantified
 from theory.formulas.structure import BINDERS, ONE, Node, name, node
 
 _AVERAGES = ("mean", "variance", "entropy")

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from theory import ranges
+from theory.decide.cases.meaning.text import RANDOM, SHAPES, Text, hidden, unquantified
 from theory.decide.cases.terms import head_of
-from theory.decide.cases.text import RANDOM, SHAPES, Text, hidden, unquantified
 from theory.formulas.structure import DOT, HALF, ONE, TRUE, TWO, ZERO, Node, name, node
 
 _PROJECTIONS = ("Pi", "proj", "Proj")

@@ -1,0 +1,1 @@
+"""The conditions, sorted by how a case comes to meet them."""

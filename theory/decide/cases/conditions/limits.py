@@ -1,0 +1,132 @@
+"""What a condition says of one name: its value, a bound on it, or its mean. A case meets these as it is drawn."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from theory.decide.cases.conditions.rules import Limit, Rule, Rules
+from theory.decide.cases.terms import (
+    Family,
+    family_of,
+    head_of,
+    places_of,
+    references,
+    shifted,
+    slots_of,
+)
+from theory.formulas.structure import ZERO, Node, node
+
+
+def defined_by(rules: Rules, rule: Rule) -> Limit | None:
+    if rule.fact.kind != "=":
+        return None
+    for subject, value in (rule.fact.args, rule.fact.args[::-1]):
+        if subject.kind not in ("name", "call") or not _binds_all(subject, rule):
+            continue
+        family, label = family_of(subject), head_of(subject).label
+        arguments = subject.args[1:] if subject.kind == "call" else ()
+        is_formula = all(one.is_letter and one.label in rule.variables for one in arguments)
+        if arguments and not (is_formula and any(one.label in value.labels for one in arguments)):
+            continue
+        known = (_pattern(one.subject, one.rule) for one in rules.definitions.get(family, ()))
+        if _pattern(subject, rule) in known or rules.kinds.whole_of(family):
+            continue
+        lags = list(_lags(rules, subject, subject, value, 0, set()))
+        is_drawn = value.kind != "law" and {"independent", "iid", "signs"} & rules.traits[label].keys()
+        if all(lag > 0 for lag in lags) and not is_drawn:
+            return Limit(rule, subject, value, 0, max(_lag(subject, value), 0) if lags else 0)
+    return None
+
+
+def _lags(
+    rules: Rules, goal: Node, subject: Node, value: Node, lag: int, visited: set[tuple[Family, int]]
+) -> Iterator[int]:
+    """How far back each chain of definitions has gone when it returns to the goal."""
+    for reference in dict.fromkeys(references(value)):
+        further = lag + _lag(subject, reference)
+        if family_of(reference) == family_of(goal):
+            yield further
+        elif abs(further) < 4 and (family_of(reference), further) not in visited:
+            visited.add((family_of(reference), further))
+            for limit in rules.definitions.get(family_of(reference), ()):
+                yield from _lags(rules, goal, limit.subject, limit.value, further, visited)
+
+
+def define(rules: Rules, rule: Rule) -> bool:
+    if (limit := defined_by(rules, rule)) is None:
+        return False
+    known = rules.definitions[family_of(limit.subject)]
+    known.append(limit)
+    known.sort(key=lambda one: len(one.rule.variables))  # x_1 = 0 comes before x_{t+1} = ...
+    if limit.lag:
+        rules.recurrent.add(family_of(limit.subject))
+    return True
+
+
+def limits_of(rules: Rules, rule: Rule) -> Iterator[Limit]:
+    if rule.fact.kind not in ("<", "<=", "=", "psd", "pd"):
+        return
+    left, right = rule.fact.args
+    for side, one, other in ((1, left, right), (-1, right, left)):
+        if one.kind == "pow" and one.args[0].kind in ("norm", "abs") and one.args[1].label == "2":
+            one, other = one.args[0], node("pow", other, Node("number", label="1/2"))
+        if one.kind == "norm":
+            subject, centre = _around(one.args[0])
+            found = [Limit(rule, subject, other, 0 if rule.fact.kind == "=" else side, measure=one, centre=centre)]
+        elif one.kind == "abs" and side == 1 and rule.fact.kind != "=":
+            subject, rest = _around(one.args[0])
+            found = [Limit(rule, subject, node("add", rest, end), s) for s, end in ((1, other), (-1, -other))]
+        else:
+            found = [Limit(rule, one, other, s) for s in ((1, -1) if rule.fact.kind == "=" else (side,))]
+        for limit in found:
+            if limit.subject.kind in ("name", "call") and _binds_all(limit.subject, rule):
+                reached = rules.reach(node("tuple", limit.value, limit.centre))
+                if all(_lag(limit.subject, x) >= 0 and not rules.is_random(head_of(x).label) for x in reached):
+                    yield replace(limit, lag=_lag(limit.subject, node("tuple", limit.value, limit.centre)))
+
+
+def is_built_in(rules: Rules, limit: Limit) -> bool:
+    family = family_of(limit.subject)
+    is_drawn = family not in rules.definitions and family not in rules.values
+    is_plain = limit.subject in limit.rule.fact.args and not rules.traits.get(head_of(limit.subject).label)
+    is_number = not rules.kinds.rank(limit.subject) and not rules.kinds.whole_of(family)
+    return is_drawn and is_plain and is_number and bool(limit.rule.variables) and not limit.value.names
+
+
+def note_centre(rules: Rules, rule: Rule) -> None:
+    if rule.fact.kind != "=" or rule.fact.args[0].kind != "mean":
+        return
+    subject, value = rule.fact.args[0].args[0], rule.fact.args[1]
+    if subject.kind != "name" or not _binds_all(subject, rule) or subject.label in value.labels:
+        return
+    is_bounded = rules.kinds.rank(subject) and any(family[0] == subject.label for family in rules.bounds)
+    is_listed = family_of(subject) in rules.values or rules.forms.get(family_of(subject))
+    if not (is_bounded or is_listed or any(value.find("mean"))):
+        rules.centres.setdefault(family_of(subject), Limit(rule, subject, value, 0))
+
+
+def _around(difference: Node) -> tuple[Node, Node]:
+    """x and c, for x - c."""
+    if difference.kind == "add":
+        return difference.args[0], -node("add", *difference.args[1:])
+    return difference, ZERO
+
+
+def _pattern(subject: Node, rule: Rule) -> list[Node | None]:
+    return [None if place.labels & {*rule.variables} else place for place in places_of(subject)]
+
+
+def _binds_all(subject: Node, rule: Rule) -> bool:
+    """Do the indices and arguments of one value tell what each variable is?"""
+    pairs = [shifted(place) for place in places_of(subject) if place.labels & {*rule.variables}]
+    return all(pair and pair[0].is_letter for pair in pairs) and {p[0].label for p in pairs if p} == {*rule.variables}
+
+
+def _lag(subject: Node, value: Node) -> int:
+    """By how much the least index in the value is behind that of the subject."""
+    lags = [
+        pair[1] - offset
+        for index in head_of(subject).args
+        if (pair := shifted(index))
+        for _, offset in slots_of(pair[0].label, value)
+    ]
+    return max(lags, default=0)

@@ -1,0 +1,86 @@
+"""The conditions, sorted by how a case comes to meet them.
+
+A definition gives a name its value. A bound narrows the draw of one value. A trait picks how a name is drawn at all.
+Whatever is not a definition is also a check, and a case counts only if it passes every check.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from theory.decide.cases.meaning.kinds import Kinds
+from theory.decide.cases.meaning.text import RANDOM, SHAPES
+from theory.decide.cases.terms import (
+    Family,
+    Slot,
+    family_of,
+    head_of,
+    references_in,
+    shifted,
+    slots_of,
+)
+from theory.formulas.structure import TRUE, ZERO, Node
+
+SHAPED = frozenset({*SHAPES, "linear", "flat", "curved"})
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A fact, for all values of its variables that pass its guard."""
+
+    fact: Node
+    variables: tuple[str, ...] = ()
+    guard: Node = TRUE
+    slots: tuple[tuple[tuple[Slot, int], ...], ...] = ()  # of each variable
+    own: frozenset[str] = frozenset()  # the variables that have a value of their own in the claim
+    is_built_in: bool = False  # every drawn value meets it
+
+
+@dataclass(frozen=True)
+class Limit:
+    """What a rule says of one reference. `side` is 1 for an upper bound, -1 for a lower one, and 0 for its value."""
+
+    rule: Rule
+    subject: Node
+    value: Node
+    side: int
+    lag: int = 0  # how many indices further back the value looks
+    measure: Node | None = None  # the norm of the subject, if it is that which is bounded
+    centre: Node = ZERO  # from which that norm measures
+
+    @cached_property
+    def stepping(self) -> set[str]:
+        """The variables along which it looks back."""
+        pairs = [pair for index in head_of(self.subject).args if (pair := shifted(index))]
+        return {
+            x.label for x, own in pairs if own > 0 or any(offset < own for _, offset in slots_of(x.label, self.value))
+        }
+
+
+@dataclass
+class Rules:
+    kinds: Kinds
+    definitions: dict[Family, list[Limit]] = field(default_factory=lambda: defaultdict(list))
+    bounds: dict[Family, list[Limit]] = field(default_factory=lambda: defaultdict(list))
+    centres: dict[Family, Limit] = field(default_factory=dict)  # the stated mean of each, where a draw can be given it
+    checks: list[Rule] = field(default_factory=list)
+    traits: dict[str, dict[str, Node]] = field(default_factory=lambda: defaultdict(dict))  # by label, with a constant
+    forms: dict[Family, set[str]] = field(default_factory=lambda: defaultdict(set))  # whole, simplex, symmetric, size
+    values: dict[Family, Node] = field(default_factory=dict)  # the finite set of each
+    starts: dict[Family, int] = field(default_factory=dict)  # the first index of a sequence, if it is not 1
+    recurrent: set[Family] = field(default_factory=set)
+    doubts: list[str] = field(default_factory=list)
+    has_local: bool = False  # a condition was taken only for its own letters, and may be meant for all
+
+    def is_random(self, label: str) -> bool:
+        return not RANDOM.isdisjoint(self.traits.get(label, ())) and "fixed" not in self.traits[label]
+
+    def reach(self, formula: Node) -> list[Node]:
+        """Its references, and those of the definitions that they lead to."""
+        found = references_in([formula])
+        known = set(found)
+        for reference in found:
+            further = references_in(limit.value for limit in self.definitions.get(family_of(reference), ()))
+            found += [one for one in further if one not in known]
+            known.update(further)
+        return found

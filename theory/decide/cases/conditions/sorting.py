@@ -1,0 +1,210 @@
+"""From the conditions, as they were written, to `Rules`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from theory import ranges
+from theory.decide.cases.conditions.limits import define, defined_by, is_built_in, limits_of, note_centre
+from theory.decide.cases.conditions.rules import SHAPED, Rule, Rules
+from theory.decide.cases.conditions.uses import is_over_indices, note_uses
+from theory.decide.cases.meaning.kinds import Kinds
+from theory.decide.cases.meaning.text import SHAPES
+from theory.decide.cases.terms import (
+    Slot,
+    family_of,
+    index_letters,
+    parts_of,
+    places_of,
+    references_in,
+    shifted,
+    slots_of,
+    slots_reached,
+)
+from theory.formulas.structure import BINDERS, INFINITY, ONE, ZERO, Node, name, node
+
+
+def rules_of(claim: Node, facts: Sequence[Node], kinds: Kinds, *, universal: bool = False) -> Rules:
+    return _Sorter(claim, facts, kinds, universal).sort()
+
+
+class _Sorter:
+    def __init__(self, claim: Node, facts: Sequence[Node], kinds: Kinds, universal: bool) -> None:
+        self.rules, self.kinds, self.claim, self.facts, self.universal = Rules(kinds), kinds, claim, facts, universal
+        self.formulas = [claim, *facts]
+        self.indices = index_letters(self.formulas)
+        highs = (part.args[1].args[1] for part in parts_of(self.formulas, *BINDERS) if is_over_indices(part))
+        self.sizes = {label for high in highs for label in high.labels if ranges.is_size(label)}
+        plain = [fact for fact in facts if fact.kind == "=" and fact.args[0].is_letter]
+        self.fixed = {one.label for one in references_in([claim, *plain]) if one.is_letter}
+
+    def sort(self) -> Rules:
+        note_uses(self.rules, self.formulas)
+        rules = [self._quantified(fact) for fact in self.facts]
+        rules = [
+            replace(rule, fact=replace(part, spelling=rule.fact.spelling))
+            for rule in rules
+            for part in self._plain(rule.fact)
+        ]
+        rules = [self._with_variables(rule) for rule in rules]
+        checks = [rule for rule in rules if not define(self.rules, rule)]
+        checks = [replace(one, slots=tuple(tuple(self._slots(x, one.fact)) for x in one.variables)) for one in checks]
+        for rule in checks:
+            limits = [] if rule.fact.kind == "in" else list(limits_of(self.rules, rule))
+            for limit in limits:
+                self.rules.bounds[family_of(limit.subject)].append(limit)
+            self.rules.checks.append(replace(rule, is_built_in=any(is_built_in(self.rules, one) for one in limits)))
+            self._doubt_unless_pointwise(rule)
+            bound = {part.label for part in self.claim.find(*BINDERS)} - self.fixed - {*rule.variables}
+            if len(rule.fact.labels) > 1 and bound & rule.fact.labels and not rule.variables:
+                self.rules.doubts.append(f"'{rule.fact.spelling}' may be meant for each value of a bound variable")
+        for family, limits in self.rules.definitions.items():
+            label = family[0].removesuffix("()")
+            words = self.rules.traits[label].keys() & {*SHAPES, "independent", "iid", "signs"}
+            namesakes = {family_of(call) for call in parts_of(self.formulas, "call") if call.args[0].label == label}
+            if words and limits[0].value.kind != "law" and namesakes <= self.rules.definitions.keys():
+                self.rules.doubts.append(f"{label} has both a formula and a property")
+        for rule in checks:
+            note_centre(self.rules, rule)
+        return self.rules
+
+    def _quantified(self, fact: Node) -> Rule:
+        """A range that begins at 1 or before is dropped, since x_0 or x_{T+1} is hardly meant to be left out."""
+        variables, guards, spelling = [], [], fact.spelling
+        while fact.kind == "each":
+            variables.append(fact.label)
+            guards += [one for one in fact.args[1:] if not _is_whole_range(one, fact.label, variables)]
+            fact = fact.args[0]
+        return Rule(replace(fact, spelling=spelling), tuple(variables), node("and", *guards))
+
+    def _plain(self, fact: Node) -> Iterator[Node]:
+        """As comparisons. What is no comparison is noted as a trait."""
+        subject = fact.args[0] if fact.args else fact
+        if fact.kind == "and":
+            for part in fact.args:
+                yield from self._plain(part)
+        elif fact.kind == "in":
+            yield from self._member(subject, fact.args[1])
+        elif fact.kind == "=" and (root := self._root(fact)):
+            yield root
+        elif fact.kind != "is":
+            if fact.kind in ("psd", "pd"):
+                for side in (one for one in fact.args if one.kind == "name"):
+                    self.rules.forms[family_of(side)].add("symmetric")
+            yield fact
+        elif fact.label in ("definite", "semidefinite"):
+            yield from self._plain(node("pd" if fact.label == "definite" else "psd", ZERO, subject))
+        elif fact.label == "distribution":
+            yield from self._member(subject, Node("simplex"))
+        elif fact.label == "whole":
+            yield from self._member(subject, node("integers", -INFINITY, INFINITY))
+        elif fact.label in ("orthogonal", "stochastic"):
+            self.rules.forms[family_of(subject)].add(fact.label)
+        elif fact.label == "symmetric":
+            self.rules.forms[family_of(subject)].add("symmetric")
+            yield node("=", node("transpose", subject), node("add", subject, ZERO))
+        elif fact.label in ("rises", "falls") and not self._is_called(subject.label):
+            pair = [subject.having(name("#t")), subject.having(node("add", name("#t"), ONE))]
+            yield node("<=", *pair[:: 1 if fact.label == "rises" else -1])
+        else:
+            word = "fixed" if fact.label == "constant" else fact.label
+            self.rules.traits[subject.label][word] = fact.args[-1] if fact.args[1:] else ONE
+
+    def _root(self, equation: Node) -> Node | None:
+        """s^2 = v is met by defining s as the root of v."""
+        for square, other in (equation.args, equation.args[::-1]):
+            base = square.args[0] if square.kind == "pow" and square.args[1].label == "2" else ZERO
+            if base.is_letter and not self.kinds.rank(base) and other.names and base.label not in other.labels:
+                return node("=", base, node("pow", other, Node("number", label="1/2")))
+        return None
+
+    def _is_called(self, label: str) -> bool:
+        return any(call.args[0].label == label for call in parts_of(self.formulas, "call"))
+
+    def _member(self, subject: Node, domain: Node) -> Iterator[Node]:
+        forms = self.rules.forms[family_of(subject)] if subject.kind in ("name", "call") else set()
+        if domain.kind in ("interval", "integers"):
+            low, high = domain.args
+            ends = domain.label or "[]"
+            if low != -INFINITY:
+                yield node("<" if ends[0] == "(" else "<=", low, subject)
+            if high != INFINITY:
+                yield node("<" if ends[1] == ")" else "<=", subject, high)
+            if domain.kind == "integers":
+                forms.add("whole")
+                yield node("whole", subject)
+        elif domain.kind == "finite":
+            if subject.kind in ("name", "call"):
+                self.rules.values[family_of(subject)] = domain
+            yield node("in", subject, domain)
+        elif domain.kind == "simplex":
+            forms.add("simplex")
+            yield node("simplex", subject)
+        elif domain.kind == "power" and subject.kind == "name":
+            entry = subject.having(*subject.args, *(name(f"#{axis}") for axis in range(len(domain.args) - 1)))
+            yield from self._member(entry, domain.args[0])
+        elif domain.kind != "power" or domain.args[0].args != (-INFINITY, INFINITY):
+            self.rules.doubts.append("a condition of membership could not be met")
+
+    def _with_variables(self, rule: Rule) -> Rule:
+        """A letter that stands as an index or an argument is taken for all its values, with or without the words."""
+        fact = rule.fact
+        letters = [one.label for one in references_in([fact]) if one.is_letter and slots_reached(one.label, fact)]
+        letters = [
+            x for x in letters if x[0] == "#" or (x in self.indices and x not in self.sizes) or ranges.is_dummy(x)
+        ]
+        letters = [x for x in letters if x not in rule.variables and (x not in self.sizes or _is_stepped(x, fact))]
+        if fact.kind == "=" and fact.args[0].is_letter and not any(fact.find("mean", "variance")):
+            letters = []  # x = a_t speaks of one t
+        own = [x for x in letters if x in self.fixed]
+        at_points = fact.kind == "=" and any(x not in self.indices for x in own)
+        is_of_one = sum(bool({*own} & x.labels) for x in references_in([fact]) if not x.is_letter) == 1
+        if ((len(own) > 1 and not is_of_one) or at_points) and not defined_by(
+            self.rules, replace(rule, variables=(*rule.variables, *letters))
+        ):
+            self.rules.has_local |= not at_points
+            if at_points or not self.universal:
+                letters = [x for x in letters if x not in own]
+        variables = tuple(x for x in (*rule.variables, *letters) if x in fact.labels)
+        return replace(rule, variables=variables, own=frozenset(self.fixed & {*variables}))
+
+    def _slots(self, variable: str, formula: Node, depth: int = 0) -> list[tuple[Slot, int]]:
+        """Also those that definitions lead to: b_t >= 0 speaks of a_t, if b_t is a_{t+1} - a_t."""
+        found = slots_reached(variable, formula)
+        for (family, position), offset in list(found) if depth < 4 else ():
+            for limit in self.rules.definitions.get(family, ()):
+                pair = shifted(places_of(limit.subject)[position])
+                if pair and pair[0].label in limit.rule.variables and not limit.lag:
+                    further = self._slots(pair[0].label, limit.value, depth + 1)
+                    found += [(slot, own + offset - pair[1]) for slot, own in further]
+        return list(dict.fromkeys(found))
+
+    def _doubt_unless_pointwise(self, rule: Rule) -> None:
+        """A case can be checked at its own points only. Other points may then have no values that would do."""
+        points = [slots for slots in rule.slots if any(family[0].endswith("()") for (family, _), _ in slots)]
+        points = [
+            slots
+            for slots, x in zip(rule.slots, rule.variables, strict=True)
+            if slots in points and x not in self.indices
+        ]
+        called = {call.args[0].label for call in rule.fact.find("call")}
+        is_formula = any(SHAPED & self.rules.traits[x].keys() for x in called)
+        if not all(rule.slots) or len(points) > 1 or (points and is_formula):
+            self.rules.doubts.append(f"'{rule.fact.spelling}' could be checked only at the points of the case")
+
+
+def _is_stepped(size: str, fact: Node) -> bool:
+    """Is it an equation for every n, as S_n = a_1 + ... + a_n is?"""
+    return fact.kind == "=" and bool(slots_of(size, fact))
+
+
+def _is_whole_range(guard: Node, variable: str, variables: list[str]) -> bool:
+    if len(guard.labels & {*variables}) > 1 or guard.kind not in ("in", "<", "<="):
+        return False
+    if guard.kind == "in":
+        domain = guard.args[1]
+        if domain.kind == "power":
+            domain = domain.args[0]
+        return domain.args == (-INFINITY, INFINITY) or (domain.kind == "integers" and domain.args[0] in (ZERO, ONE))
+    return ranges.is_index(variable) and (
+        guard.args[0] in (ZERO, ONE) or (guard.args[0] == name(variable) and guard.kind == "<=")
+    )

@@ -1,0 +1,1 @@
+"""What the notation of a question means, and what kind of value each name has."""

@@ -1,0 +1,69 @@
+"""Moving the values of a case until it meets a condition."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from flint import fmpq
+
+from theory.decide.cases.case import Case, Key
+from theory.decide.cases.gaps import Gap, gaps_of
+from theory.decide.cases.terms import Scope
+from theory.decide.cases.values.numbers import ZERO, Discard, near, short
+from theory.formulas.structure import Node
+
+
+def mended(case: Case, fact: Node, scope: Scope, spent: set[Key]) -> bool:
+    """Moves one value, or scales all those of one name, until the fact holds. `spent` values have met an equation."""
+
+    def measured() -> list[Gap]:
+        case.forget()
+        case.work += 8
+        return gaps_of(case, fact, scope)
+
+    failures, idle = 0, set[tuple[int, Key]]()  # the values that were moved in vain for a gap
+    for _ in range(40):
+        gaps = measured()
+        if (place := next((i for i, gap in enumerate(gaps) if not (gap.is_met or gap.is_close)), None)) is None:
+            return True
+        loose = [key for key, is_whole in case.used.items() if not (is_whole or key in spent or (place, key) in idle)]
+        if not loose or gaps[place].sign == "!=" or failures > 8:
+            return False
+        slopes = [key for key in loose if key[1] == "formula" and key[-2] == "b" and key[-1] == place]
+        entries = [key for key in loose if gaps[1:] and key[-1] == place + 1 and key[1] != "formula"]
+        likely = entries + 3 * slopes if case.draws.chance(0.85) else []
+        chosen = case.draws.pick(likely or [key for key in loose if key[0] != "#weight"] or loose)
+        keys = [key for key in loose if key[0] == chosen[0]] if not likely and case.draws.chance(0.4) else [chosen]
+        before = dict(case.atoms)
+
+        def excess(step: fmpq) -> Gap:
+            case.atoms.update({key: before[key] + step * (before[key] if keys[1:] else 1) for key in keys})  # noqa: B023
+            return measured()[place]
+
+        with suppress(Discard, IndexError):
+            if _solved(excess, gaps[place], case.draws.chance(0.5)):
+                spent.update([chosen] if gaps[place].sign == "=" else [])
+                continue
+        failures += 1
+        idle.update((place, key) for key in keys if not keys[1:])
+        case.atoms.update(before)
+        case.check_work()
+    return False
+
+
+def _solved(at: Callable[[fmpq], Gap], first: Gap, tight: bool) -> bool:
+    """By the secant method, which is exact at once for a linear equation."""
+    aim = ZERO if first.sign == "=" or (tight and first.sign == "<=") else -abs(near(first.excess)) / 4 - fmpq(1, 1024)
+    (a, low), b = (ZERO, near(first.excess) - aim), fmpq(1, 8)
+    for step in range(16 if first.sign == "=" else 5):
+        gap = at(b)
+        if (gap.is_met and step) or gap.is_close:
+            return True
+        high = near(gap.excess) - aim
+        if high == low or (step > 3 and abs(high) > abs(low)):
+            return gap.is_met
+        if step > 3 and abs(high) < fmpq(1, 10**12) and at(short(b, 10**5)).is_met:
+            return True
+        (a, low), b = (b, high), short(b - high * (b - a) / (high - low), 10**40)
+        if first.sign != "=" and type(gap.excess) is not fmpq:
+            b = short(b + (b - a) / 1000, 10**6)
+    return False

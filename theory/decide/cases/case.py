@@ -83,7 +83,13 @@ class Case(Evaluation):
         elif is_shaped:
             count = len(reference.args[0].args)
             found = shaped_value(self, reference, key[:count], places[count:])
-        elif container := self.rules.kinds.whole_of(family):
+        elif self.rules.entries_of(family):
+            shape = self._shape(family)
+            entry = reference.having(
+                *reference.args, *[reference] * len(shape)
+            )  # only the count of its indices matters
+            found = array(self.lookup(entry, (*places, *map(fmpq, at))) for at in _positions(shape)).reshape(shape)
+        elif family not in self.rules.definitions and (container := self.rules.kinds.whole_of(family)):
             count = container[1]
             found = self.entry(self.lookup(reference.having(*reference.args[:count]), places[:count]), places[count:])
         else:

@@ -38,27 +38,32 @@ def shaped_value(
         slope = case.atom((*key, "b", 0), Span(ZERO, low_open=True))
         return algebra.multiply(arguments[-1] if case.rules.kinds.rank(call) else _total(arguments), slope)
     if case.rules.kinds.rank(call):
-        if "flat" not in traits:
+        if "flat" in traits:
+            return algebra.multiply(arguments[-1], ZERO)
+        if order or arguments[1:] or isinstance(arguments[0], algebra.Row):
             raise Discard(f"the properties of {label} are understood only if its values are numbers")
-        return algebra.multiply(arguments[-1], ZERO)
+        found = array(_formula(case, call, key, [x], 0) for x in algebra.entries(arguments[0]))  # entry by entry
+        return found.reshape(arguments[0].shape) if isinstance(arguments[0], Array) else found[0]
     if "flat" in traits:
         return case.atom((*key, "c", 0), Span(ZERO, low_open=True))
-    entries = [entry for argument in arguments for entry in algebra.entries(argument)]
+    found = _formula(case, call, key, [entry for argument in arguments for entry in algebra.entries(argument)], order)
+    if not order or not isinstance(arguments[0], Array):
+        return found[0] if order else found
+    return found.reshape(arguments[0].shape) if order == 1 else algebra.diagonal(found)
+
+
+def _formula(case: Source, call: Node, key: tuple[Hashable, ...], entries: list[Value], order: int) -> Value:
+    """Its value, or the derivatives by each entry."""
     if (shape := case.shapes.get((key, len(entries)))) is None:
-        constants = {
-            word: case.value(value, _indices(call, indices)) for word, value in traits.items() if word in SHAPES
-        }
+        traits, scope = case.rules.traits[call.args[0].label], _indices(call, key[2:])
+        constants = {word: case.value(value, scope) for word, value in traits.items() if word in SHAPES}
         if not all(type(value) is fmpq for value in constants.values()):
-            raise Discard(f"a constant of {label} is not a fraction")
+            raise Discard(f"a constant of {call.args[0].spelling} is not a fraction")
         shape = [_coefficients(case, key, place, constants, len(entries)) for place in range(len(entries))]
         case.shapes[key, len(entries)] = shape
     case.work += 3 * len(entries)
     terms = [_term(x, coefficients, order) for x, coefficients in zip(entries, shape, strict=True)]
-    if not order:
-        return sum(terms, case.atom((*key, "c", 0), Span()))
-    if not isinstance(arguments[0], Array):
-        return terms[0]
-    return array(terms).reshape(arguments[0].shape) if order == 1 else algebra.diagonal(array(terms))
+    return array(terms) if order else sum(terms, case.atom((*key, "c", 0), Span()))
 
 
 def _term(x: Value, coefficients: Coefficients, order: int) -> Value:

@@ -1,9 +1,10 @@
 """Moving the values of a case until it meets a condition."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from theory.decide.cases.case import Case, Key
 from theory.decide.cases.gaps import Gap, gaps_of
@@ -28,6 +29,8 @@ def mended(case: Case, fact: Node, scope: Scope, spent: set[Key]) -> bool:
         loose = [key for key, is_whole in case.used.items() if not (is_whole or key in spent or (place, key) in idle)]
         if not loose or gaps[place].sign == "!=" or failures > 8:
             return False
+        if not failures and gaps[1:] and gaps[0].sign == "=" and _solved_jointly(case, loose, gaps, measured, spent):
+            continue
         slopes = [key for key in loose if key[1] == "formula" and key[-2] == "b" and key[-1] == place]
         entries = [key for key in loose if gaps[1:] and key[-1] == place + 1 and key[1] != "formula"]
         likely = entries + 3 * slopes if case.draws.chance(0.85) else []
@@ -47,6 +50,29 @@ def mended(case: Case, fact: Node, scope: Scope, spent: set[Key]) -> bool:
         idle.update((place, key) for key in keys if not keys[1:])
         case.atoms.update(before)
         case.check_work()
+    return False
+
+
+def _solved_jointly(
+    case: Case, loose: list[Key], gaps: list[Gap], measured: Callable[[], list[Gap]], spent: set[Key]
+) -> bool:
+    """An equation between vectors, if it is linear in the entries of one of them."""
+    vectors: dict[Key, list[Key]] = defaultdict(list)
+    for key in loose:
+        vectors[key[:-1]].append(key)
+    if not (fitting := [keys for keys in vectors.values() if len(keys) == len(gaps) and isinstance(keys[0][-1], int)]):
+        return False
+    keys, before, columns = case.draws.pick(fitting), dict(case.atoms), []
+    with suppress(Discard, ZeroDivisionError, ValueError):
+        for key in keys:
+            case.atoms.update(before | {key: before[key] + 1})
+            columns.append([near(new.excess) - near(old.excess) for new, old in zip(measured(), gaps, strict=True)])
+        steps = fmpq_mat(columns).transpose().solve(fmpq_mat([[near(gap.excess)] for gap in gaps]))
+        case.atoms.update(before | {key: before[key] - step for key, step in zip(keys, steps.entries(), strict=True)})
+        if all(gap.is_met or gap.is_close for gap in measured()):
+            spent.update(keys)
+            return True
+    case.atoms.update(before)
     return False
 
 

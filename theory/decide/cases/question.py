@@ -150,7 +150,8 @@ class Question:
                 if (search := self.search(rules, starts, effort=2)).met or search.counterexample:
                     break
             if search.counterexample is None:
-                advice = list(dict.fromkeys(one.advice for one in sorted(guesses, key=lambda one: one.is_range)))
+                likeliest = sorted(guesses, key=lambda one: (one.is_range, one.is_minor))
+                advice = list(dict.fromkeys(one.advice for one in likeliest))
                 return wide, f"that may not be meant; {'; '.join(advice[:3]) or 'say for which indices each holds'}"
             found.append(search)
         return found[0] if found else wide, ""

@@ -23,6 +23,7 @@ class Guess:
     advice: str
     is_range: bool = False  # it may contradict the stated conditions, and is then dropped
     key: str = ""  # open points that share one are guessed alike
+    is_minor: bool = False  # it seldom matters, so its advice comes last
 
 
 def family_of(reference: Node) -> Family:

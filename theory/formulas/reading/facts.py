@@ -93,9 +93,11 @@ def _facts(grammar: Statements) -> list[Node]:
         upper = _facts(grammar)
         ends = (links[0].having(links[0].args[0], one.args[0]) for one in upper)
         return [*links, *ends, upper[0].having(links[0].args[1], upper[0].args[1]), *upper]
-    shared = (links[0].having(*(one if side is last else side for side in links[0].args)) for one in others)
-    if others and not any(side is last for side in links[0].args):
+    own = replace(last, kind="set") if links[0].kind == "subset" else last
+    if others and own not in links[0].args:
         raise grammar.error("state this of each name by itself")
+    alike = (replace(one, kind="set") if links[0].kind == "subset" else one for one in others)
+    shared = [links[0].having(*(one if side == own else side for side in links[0].args)) for one in alike]
     return [*shared, *links, *_properties(grammar, [*others, last])]
 
 

@@ -22,6 +22,7 @@ _LAWS = {
     **dict.fromkeys(("Lap", "Laplace"), "laplace"),
     **dict.fromkeys(("U", "Unif", "Uniform", "unif"), "uniform"),
 }
+_OTHER_LAWS = ("exp", "poisson", "poi", "geom", "geometric", "gumbel", "dirichlet")  # the name is then just random
 _PARAMETERS = {"normal": (2,), "bernoulli": (1,), "binomial": (2,), "laplace": (1, 2)}
 _ELEMENT = name("#e")
 
@@ -202,6 +203,10 @@ class Sets(Structures):
 
     def law(self) -> Node:
         r"""A named one, the uniform one on a set, or a name such as D, p_t or P(\cdot | s)."""
+        if not self.sees_law() and self.ahead(1).kind == "(" and self.next.text.lower() in _OTHER_LAWS:
+            self.advance()
+            self.arguments()
+            return node("law", label="unknown")
         if not self.sees_law():
             found = self.set()
             if found.kind == "set" and DOT in found.args:

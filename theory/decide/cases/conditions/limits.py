@@ -28,12 +28,14 @@ def defined_by(rules: Rules, rule: Rule) -> Limit | None:
         if arguments and not (is_formula and any(one.label in value.labels for one in arguments)):
             continue
         known = (_pattern(one.subject, one.rule) for one in rules.definitions.get(family, ()))
-        if _pattern(subject, rule) in known or rules.kinds.whole_of(family):
+        whole = rules.kinds.whole_of(family)
+        is_part = whole and (whole in rules.definitions or _pattern(subject, rule)[-1] is not None or rule.guard.args)
+        if _pattern(subject, rule) in known or is_part or rules.entries_of(family):
             continue
         lags = list(_lags(rules, subject, subject, value, 0, set()))
         is_drawn = value.kind != "law" and {"independent", "iid", "signs"} & rules.traits[label].keys()
         if all(lag > 0 for lag in lags) and not is_drawn:
-            return Limit(rule, subject, value, 0, max(_lag(subject, value), 0) if lags else 0)
+            return Limit(rule, subject, value, 0, max(_lag(subject, value), *lags) if lags else 0)
     return None
 
 

@@ -52,9 +52,8 @@ class Limit:
     def stepping(self) -> set[str]:
         """The variables along which it looks back."""
         pairs = [pair for index in head_of(self.subject).args if (pair := shifted(index))]
-        return {
-            x.label for x, own in pairs if own > 0 or any(offset < own for _, offset in slots_of(x.label, self.value))
-        }
+        back = {x.label for x, own in pairs if own > 0 or any(at < own for _, at in slots_of(x.label, self.value))}
+        return back or {x.label for x, _ in pairs[:1]}  # through another name
 
 
 @dataclass
@@ -75,12 +74,18 @@ class Rules:
     def is_random(self, label: str) -> bool:
         return not RANDOM.isdisjoint(self.traits.get(label, ())) and "fixed" not in self.traits[label]
 
+    def entries_of(self, family: Family) -> Family | None:
+        """The family of the entries of a vector or a matrix, if it is those that are defined."""
+        entries = family[0], family[1] + self.kinds.ranks.get(family, 0)
+        return entries if entries != family and entries in self.definitions else None
+
     def reach(self, formula: Node) -> list[Node]:
         """Its references, and those of the definitions that they lead to."""
         found = references_in([formula])
         known = set(found)
         for reference in found:
-            further = references_in(limit.value for limit in self.definitions.get(family_of(reference), ()))
+            family = self.entries_of(family_of(reference)) or family_of(reference)
+            further = references_in(limit.value for limit in self.definitions.get(family, ()))
             found += [one for one in further if one not in known]
             known.update(further)
         return found

@@ -21,6 +21,7 @@ def read_laws(text: Text) -> None:
     _name_samples(text)
     _state_draws(text)
     _sum_over_draws(text)
+    _assume_draws(text)
     _define_draws(text)
     _read_continuous_laws(text)
 
@@ -118,6 +119,7 @@ def _read_conditional_laws(text: Text) -> None:
     calls = [call for call in text.parts("call") if call.label == "conditional"]
     laws = {call.args[0].label for call in calls if ranges.is_weight(call.args[0].label, mentioned=True)}
     laws -= text.defined("call")
+    joint = {call.args[0].label for call in text.parts("call") if call.label != "conditional"} - laws
     summed = {x.args[0].label for x in calls if x.args[1] == DOT or x.args[1].label in text.bound()}
     summed |= {part.args[1].label for part in text.parts("sim")}
 
@@ -125,6 +127,8 @@ def _read_conditional_laws(text: Text) -> None:
         if part.kind != "call" or part.label != "conditional":
             return part
         law, outcome, *given = part.args
+        if law.label in joint:
+            return node("call", replace(law, label=f"{law.label}_given"), outcome, *given, label="function")
         letters = [name(f"#{at}") for at in range(len(law.args) + len(given))]
         if law.label in laws & summed:
             text.imply(node("in", law.having(*letters), Node("simplex")))
@@ -238,6 +242,23 @@ def _sum_over_draws(text: Text) -> None:
     text.change(summed)
 
 
+def _assume_draws(text: Text) -> None:
+    """An arm I_t, of whose law nothing is said, is drawn from the one probability vector p_t of its round."""
+    sides = [side for event in text.parts("indicator") for part in event.find("=") for side in part.args]
+    arms = {x for x in sides if x.kind == "name" and len(x.args) == 1 and x.label in ("I", "A", "a", "i")}
+    places = [(x.args[0], 1) if x.kind == "call" else (x, 0) for x in text.parts("name", "call")]
+    laws = {
+        x.having(x.args[0]) for x, more in places if x.label in ("p", "q", "P") and len(x.args) + more == 2 and x.args
+    }
+    if len({x.label for x in arms}) != 1 or len({x.label for x in laws}) != 1 or not any(text.claim.find("mean")):
+        return
+    arm, law = (min(group, key=written).having(name("t")) for group in (arms, laws))
+    said = [x for x in text.facts if arm.label in x.labels and any(x.find("sim", "mean", "argmin"))]
+    if not said and arm.label not in text.defined("name"):
+        text.assumed.append(rf"{written(arm)} \sim {written(law)}")
+        text.imply(node("in", law, Node("simplex")), node("sim", arm, replace(law, kind="set")))
+
+
 def _define_draws(text: Text) -> None:
     """X ~ law gives X its value, as an equation does. All that are drawn from one unspecified law are i.i.d."""
     owners: dict[str, Node] = {}
@@ -252,6 +273,9 @@ def _define_draws(text: Text) -> None:
         if law.kind == "set":
             law = node("law", replace(law, kind="name"), label="index")
             text.imply(node("in", law.args[0], Node("simplex")))
+        if law.label == "unknown":
+            text.doubts.append(f"the law of {written(subject)} could not be used")
+            return [node("is", subject, label="independent")]
         if law.kind != "law" or any(law.find("set")):
             raise ValueError("small cases cannot be made for this law")
         if law.label == "uniform" and any({*part.args} == {ONE, -ONE} for part in law.find("finite")):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from theory import ranges
 from theory.decide.cases.meaning.text import RANDOM, SHAPES, Text, hidden, unquantified
-from theory.decide.cases.terms import head_of
+from theory.decide.cases.terms import anywhere, head_of
 from theory.formulas.structure import DOT, HALF, ONE, TRUE, TWO, ZERO, Node, name, node
 
 _PROJECTIONS = ("Pi", "proj", "Proj")
@@ -14,13 +14,17 @@ _PROJECTIONS = ("Pi", "proj", "Proj")
 def read_named_functions(text: Text) -> None:
     """Before the subscripts that are labels join their names."""
     _open_places(text)
+    _bound_functions(text)
     stated = text.defined("call") | text.defined("name") | text.declared(*SHAPES)
     functions, convex = {call.args[0].label for call in text.parts("call")}, text.declared("convex", "strong")
+    collections = {part.label for part in text.parts("set")}
     readers: dict[str, Callable[[Text, Node], Node]] = {"D": _divergence, "B": _divergence, "H": _entropy}
     readers |= {"Gamma": _gamma, "P": _chance, "Q": _chance, **dict.fromkeys(_PROJECTIONS, _projection)}
 
     def read(part: Node) -> Node:
         label = head_of(part).label
+        if part.kind == "call" and label == "P" and [one.label in collections for one in part.args[0].args] == [True]:
+            return _projection(text, part)
         if part.kind == "call" and label in readers and label not in stated:
             return readers[label](text, part)
         if part.kind == "call" and label.endswith("_star") and label[:-5] in convex and label not in stated:
@@ -33,6 +37,24 @@ def read_named_functions(text: Text) -> None:
         return _between_laws(part) if part.kind in ("kl", "tv", "renyi") else part
 
     text.change(read)
+
+
+def _bound_functions(text: Text) -> None:
+    """f >= 0 is meant at every point."""
+    calls = {call.args[0].label: call for call in text.parts("call") if not call.args[0].args}
+    known = text.declared(*SHAPES, "function") | {
+        x for x, call in calls.items() if ranges.is_function(x) or call.args[2:]
+    }
+
+    def restated(fact: Node) -> list[Node]:
+        is_bound = fact.kind in ("<", "<=") or (fact.kind == "in" and fact.args[1].kind == "interval")
+        labels = fact.labels & known & calls.keys()
+        if not is_bound or len(labels) != 1 or any(fact.find("call", "norm", "mul")):
+            return [fact]
+        everywhere = anywhere(calls[min(labels)])
+        return [node("all", fact.replaced({min(labels): everywhere}), label=everywhere.args[1].label)]
+
+    text.restate(restated)
 
 
 def _open_places(text: Text) -> None:
@@ -175,11 +197,9 @@ def read_properties(text: Text) -> None:
 
 
 def _into(call: Node, values: Node) -> list[Node]:
-    callee = call.args[0].having(*(name(f"#{at}") for at in range(len(call.args[0].args))))
-    anywhere = call.having(callee, *(name(f"#x{at}") for at in range(len(call.args) - 1)))
     if values.kind == "set" or (values.kind == "interval" and len([*values.find("inf")]) == 2):
         return []
-    return [node("in", anywhere, values)]
+    return [node("in", anywhere(call), values)]
 
 
 def _as_word(fact: Node, text: Text) -> Node | None:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from theory import ranges
 from theory.decide.cases.meaning import laws, minimisers, notation, sets
 from theory.decide.cases.meaning.domains import settle_domains
-from theory.decide.cases.meaning.text import SHAPES, Text, unquantified
+from theory.decide.cases.meaning.text import SHAPES, Text, hidden, unquantified
 from theory.decide.cases.terms import family_of, references_in, shifted, written
 from theory.formulas.structure import BINDERS, DOT, MARKS, Node, node
 
@@ -32,6 +32,7 @@ def resolved(formulas: list[Node]) -> Text:
     notation.read_named_functions(text)
     _fold_labels(text)
     laws.read_laws(text)
+    _pass_functions(text)
     _settle_calls(text)
     notation.read_properties(text)
     minimisers.read_minimisers(text)
@@ -120,7 +121,9 @@ def _fold_labels(text: Text) -> None:
     def fold(part: Node) -> Node:
         if part.kind != "name" or not part.args or (part.label == "I" and ranges.is_size(part.args[0].label)):
             return part
-        labels = [one for one in part.args if one.kind == "name" and not one.labels & bound and _is_label(one)]
+        labels = [
+            one for one in part.args if one.kind == "name" and not one.labels & bound and _is_label(one, collections)
+        ]
         if not labels or part.label in shaped:
             return part
         if ranges.is_vector(part.label) and any(one.label in collections or one.label == "S" for one in labels):
@@ -131,9 +134,24 @@ def _fold_labels(text: Text) -> None:
     text.change(fold)
 
 
-def _is_label(script: Node) -> bool:
+def _is_label(script: Node, collections: set[str]) -> bool:
     is_fixed = all(one.kind == "number" for one in script.args)
-    return is_fixed and (not ranges.is_index(script.label) or script.label.endswith("_cal"))
+    return is_fixed and (not ranges.is_index(script.label) or script.label in collections or "_cal" in script.label)
+
+
+def _pass_functions(text: Text) -> None:
+    """A function that is also an argument, as h is in err(h), is a number that picks a row of one table."""
+    calls = text.parts("call")
+    passed = {one.label for call in calls for one in call.args[1:] if one.is_letter and ranges.is_hypothesis(one.label)}
+    passed &= {call.args[0].label for call in calls if call.args[0].is_letter}
+    passed -= text.declared(*SHAPES) | text.defined("call")
+
+    def applied(part: Node) -> Node:
+        if part.kind == "call" and part.args[0].is_letter and part.args[0].label in passed:
+            return node("call", hidden("value", r"\mathrm{value}"), *part.args, label="function")
+        return part
+
+    text.change(applied)
 
 
 def _settle_calls(text: Text) -> None:
@@ -151,7 +169,8 @@ def _settle_calls(text: Text) -> None:
         callee = call.args[0]
         if callee.label in words or len(call.args) != 2 or callee.label in defined:
             return False
-        is_number = family_of(callee) in bare or callee.label in numbers
+        plain = callee.label.removesuffix("_prime") if ranges.is_vector(callee.label) else callee.label
+        is_number = not bare.isdisjoint([family_of(callee), (plain, len(callee.args))]) or callee.label in numbers
         return call.label != "function" and (is_number or ranges.is_coefficient(callee.label))
 
     def choose(part: Node) -> Node:

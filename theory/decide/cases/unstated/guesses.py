@@ -129,10 +129,13 @@ def lone_names(silence: Silence) -> list[str]:
 
 def unknown_operators(silence: Silence) -> list[str]:
     """A map of vectors to vectors that only a definition uses is most likely a projection or the like."""
-    said = silence.claim.labels.union(
-        silence.text.defined("call"), *(rule.fact.labels for rule in silence.rules.checks)
+    checks = (x.fact for x in silence.rules.checks if x.fact.kind != "=" or x.fact.args[0].kind != "name")
+    said = silence.claim.labels.union(silence.text.defined("call"), *(fact.labels for fact in checks))
+    maps = (
+        x
+        for x in silence.text.parts("call")
+        if x.kind == "call" and silence.kinds.rank(x) and silence.kinds.rank(x.args[1])
     )
-    maps = (x for x in silence.reached if x.kind == "call" and silence.kinds.rank(x) and silence.kinds.rank(x.args[1]))
     return [f"nothing is stated of {written(x.args[0])}" for x in maps if x.args[0].label not in said]
 
 

@@ -62,13 +62,17 @@ def give_ranges(silence: Silence) -> None:
             spans = ranges.suggested_values(variable) if is_signed else variable.suggested()
             spans = spans[:1] if is_count else spans
             if not (is_count and spans[0].high.is_finite):
-                advice = f"give the range of {written(subject)}"
+                advice = f"say whether {written(subject)} may be 1" if is_count else _ask_for_range(subject)
                 key = ranges.kind_of(label) if label in mingled or subject.kind == "call" else label
-                silence.guesses.append([Guess((_about(x, variable, everywhere),), advice, True, key) for x in spans])
+                silence.guesses.append(
+                    [Guess((_about(x, variable, everywhere),), advice, True, key, is_count) for x in spans]
+                )
         elif is_signed and not variable.has_low and not variable.may_be_negative and not variable.confined:
-            silence.guesses.append(
-                [Guess((node("<", ZERO, everywhere),), f"give the range of {written(subject)}", True)]
-            )
+            silence.guesses.append([Guess((node("<", ZERO, everywhere),), _ask_for_range(subject), True)])
+
+
+def _ask_for_range(subject: Node) -> str:
+    return f"give the range of {written(head_of(subject))}"
 
 
 def _is_formula(silence: Silence) -> bool:

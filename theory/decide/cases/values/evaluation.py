@@ -133,6 +133,8 @@ class Evaluation(ABC):
         return numbers.tidy(total)
 
     def _div(self, formula: Node, scope: Scope) -> Value:
+        if formula.args[0].kind == formula.args[1].kind == "log":
+            return numbers.log_to_base(*(self.number(part.args[0], scope) for part in formula.args))
         return algebra.multiply(
             self.value(formula.args[0], scope), numbers.inverse(self.number(formula.args[1], scope))
         )

@@ -176,6 +176,14 @@ def log(x: Number) -> Number:
     return ZERO if x == 1 else arb(x).log()
 
 
+def log_to_base(x: Number, base: Number) -> Number:
+    """Exact where it is whole, so that it can be rounded or be a limit."""
+    found = log(x) * inverse(log(base))
+    if type(x) is type(base) is fmpq and abs(count := (near(found) + HALF).floor()) < 200 and base ** int(count) == x:
+        return fmpq(count)
+    return found
+
+
 def power(x: Number, y: Number) -> Number:
     if type(y) is not fmpq:
         return ZERO if type(x) is fmpq and x == 0 and sign(y) > 0 else exp(y * log(x))

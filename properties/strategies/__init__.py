@@ -1,24 +1,11 @@
-"""Hypothesis strategies for learning problems, for use in guarantees and in ordinary `@given` tests."""
+"""Hypothesis strategies for learning problems, for use in guarantees and in ordinary `@given` tests.
+
+`__init__.pyi` lists the public names. Each is imported when it is first used, since some load sympy.
+"""
+
+import lazy_loader
 
 from properties.search.branches import with_extremes
-from properties.strategies.base_learners import learners
-from properties.strategies.free import classes, distributions, loss_matrices, marginals, tables
-from properties.strategies.neighbouring import neighbouring_data_sets, neighbouring_queries
-from properties.strategies.ranges import parameters
-from properties.strategies.real_laws import laws
-from properties.strategies.whole import instances
 
-__all__ = [
-    "classes",
-    "distributions",
-    "instances",
-    "laws",
-    "learners",
-    "loss_matrices",
-    "marginals",
-    "neighbouring_data_sets",
-    "neighbouring_queries",
-    "parameters",
-    "tables",
-    "with_extremes",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ += ["with_extremes"]

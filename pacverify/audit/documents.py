@@ -1,7 +1,9 @@
 """Which source reads a file."""
 
 import json
+import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,12 +31,39 @@ def read(path: Path, root: Path | None = None, *, everything: bool = False) -> "
 
 
 def read_each(paths: list[Path], root: Path | None, *, everything: bool) -> list["Document"]:
-    """A file that another of them includes is audited there, where its macros are known."""
-    found = {path.resolve(): read(path, root, everything=everything) for path in paths}
-    for path in list(found):
-        if any(path in document.files for other, document in found.items() if other != path):
-            del found[path]
+    """A file that another includes is audited there, where its macros are known, even if that one is not named."""
+    named = {path.resolve(): read(path, root, everything=everything) for path in paths}
+    found = {
+        path: document
+        for path, document in named.items()
+        if not any(path in other.files for other in named.values() if other is not document)
+    }
+    parts = [path for path in paths if path.resolve() in found and is_manuscript(path) and not _is_main(path)]
+    for main in dict.fromkeys(main for part in parts for main in _mains_above(part, root)):
+        with suppress(ValueError, OSError):  # nobody has asked about this file
+            whole = read(main, root, everything=everything)
+            if included := whole.files & found.keys() & {part.resolve() for part in parts}:
+                shown = frozenset(included.union(*(found.pop(path).files for path in included)))
+                found[main.resolve()] = whole.only(shown)
     return list(found.values())
+
+
+def _mains_above(part: Path, root: Path | None) -> list[Path]:
+    """In its folder, and in those above it as far as the root."""
+    top = (root or part.parent).resolve()
+    folders = (folder for folder in part.resolve().parents if folder.is_relative_to(top))
+    files = (file for folder in folders for file in sorted(folder.glob("*.tex")) if file.resolve().is_relative_to(top))
+    return [Path(os.path.relpath(file)) for file in files if file.is_file() and _is_main(file)]
+
+
+def _is_main(path: Path) -> bool:
+    return bool(re.search(r"(?m)^[^%\n]*\\documentclass", _opening(path)))
+
+
+def _opening(path: Path) -> str:
+    with path.open("rb") as file:
+        data = file.read(_LOOKED_AT)
+    return data.decode(json.detect_encoding(data), "replace").replace("\r", "\n")
 
 
 def of_statements(claims: list[str]) -> list["Document"]:
@@ -61,7 +90,4 @@ def is_collected(path: Path, *, named: bool) -> bool:
     stem = path.stem.lower()
     if path.suffix.lower() != ".toml" or not (named or stem.startswith("audit_") or stem.endswith("_audit")):
         return False
-    with path.open("rb") as file:
-        data = file.read(_LOOKED_AT)
-    text = data.decode(json.detect_encoding(data), "replace")  # one of ours with a bad byte must not be skipped
-    return bool(_OURS.search(text.replace("\r", "\n")))
+    return bool(_OURS.search(_opening(path)))  # one of ours with a bad byte must not be skipped

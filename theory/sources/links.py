@@ -1,10 +1,10 @@
 """What every source yields."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from theory.answers import Answer, Status
 from theory.formulas.conditions import Claim, Condition
@@ -64,6 +64,9 @@ class Mention:
         return f"{self.file}:{self.line}: bound: {self.latex}, {reading}"
 
 
+_Placed = TypeVar("_Placed", Link, Problem, Mention)
+
+
 @dataclass(frozen=True)
 class Document:
     """`suggestions` and `bounds` are sought only in a manuscript without marks."""
@@ -80,6 +83,16 @@ class Document:
     @property
     def links(self) -> list[Link]:
         return [link for mark in self.marks for link in mark]
+
+    def only(self, files: frozenset[Path]) -> "Document":
+        """What stands in these files."""
+
+        def kept(found: Iterable[_Placed]) -> list[_Placed]:
+            return [one for one in found if one.file and one.file.resolve() in files]
+
+        marks = [links for mark in self.marks if (links := kept(mark))]
+        rest = kept(self.suggestions), kept(self.bounds), kept(self.problems), kept(self.unmarked)
+        return Document(self.title, marks, self.definitions, *rest, files)
 
 
 @contextmanager

@@ -96,3 +96,12 @@ def test_a_tested_link_passes_unless_proofs_are_asked_for(tmp_path, python):
     assert (result.exit_code, found["status"], found["outcome"], found["cases"] > 0) == (0, "tested", "passed", True)
     assert audit(paper, "--strict").exit_code == 3
     assert "1 failed" in python(tmp_path, "-m", "pytest", "-q", "--pac-strict", "paper.tex").stdout
+
+
+def test_a_chapter_is_read_with_the_macros_of_its_main_file_and_reported_alone(tmp_path):
+    (tmp_path / "main.tex").write_text(r"\documentclass{book}\def\two{2}\input{parts/one} \[ (1 \le 2 \]")
+    (part := tmp_path / "parts" / "one.tex").parent.mkdir()
+    part.write_text(r"\[ (a + b)^\two = a^2 + 3ab + b^2 \]")
+    result = audit("--all", "--root", tmp_path, part)
+    assert (result.exit_code, result.output.count(": fails:"), "one.tex:1" in result.output) == (1, 1, True)
+    assert audit("--all", part).exit_code == 0  # the main file lies outside its root

@@ -149,7 +149,7 @@ def test_alarms_without_any_mark(saved, text, alarms):
         (proof(r"For $n$ we get \[ n^2 \le 2n, \] a contradiction."), "u"),
         (proof(r"Equality holds at $x = 1$.", r"x^2 \le x"), "u"),
         (proof("We use $n$ to show \\begin{align} n^2 &\\le 2n \\\\\n &\\le 3n \\end{align}"), "fh"),
-        (proof(r"Suppose for $n$ that \[ 2 \le n \le 3. \]", r"n \le 2n"), "h"),
+        (proof(r"Here is $n$. Suppose that \[ 2 \le n \le 3. \]", r"n \le 2n"), "h"),
         (proof(r"A \subseteq B", r"n \le 2n"), "h"),
         (proof(r"f(g(n) \le 1"), "f"),
         (r"Define $W_t = 2t$. \section{Later}" + proof(r"W_t + t = 3t \le W_t + 2t"), "hh"),

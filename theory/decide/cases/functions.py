@@ -35,8 +35,9 @@ def shaped_value(
     label = call.args[0].label
     traits, key = case.rules.traits[label], (f"{label}()", "formula", *indices)
     if "linear" in traits:  # as it would be, were the bracket a factor
-        slope = case.atom((*key, "b", 0), Span(ZERO, low_open=True))
-        return algebra.multiply(arguments[-1] if case.rules.kinds.rank(call) else _total(arguments), slope)
+        if case.rules.kinds.rank(call):  # a projection may change nothing
+            return algebra.multiply(arguments[-1], case.atom((*key, "b", 0), Span(ONE, ONE)))
+        return _total(arguments) * case.atom((*key, "b", 0), Span(ZERO, low_open=True))
     if case.rules.kinds.rank(call):
         if "flat" in traits:
             return algebra.multiply(arguments[-1], ZERO)

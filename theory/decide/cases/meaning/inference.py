@@ -170,7 +170,7 @@ class _Inference:
             return all(map(self._is_open, formula.args))
         if formula.kind == "gradient":
             return self._is_open(formula.args[0].args[1])
-        if formula.kind in ("neg", "div", "sum", "mean", "transpose") or _is_inverse(formula):
+        if formula.kind in ("neg", "div", "sum", "mean", "transpose") or _may_be_matrix_power(formula):
             return self._is_open(formula.args[0])
         return formula.kind == "mul" and not self.rank(formula) and any(map(self._is_open, formula.args))
 
@@ -204,7 +204,8 @@ class _Inference:
             matrices = [one for one in matrices if one is not chosen]
         for one in matrices or (candidates[-1:] if rank == MATRIX else []):
             self._expect(one, MATRIX)
-        if any(self._is_open(one) and one.kind == "name" and not ranges.is_label(one.label) for one in candidates):
+        unsettled = (one for one in candidates if self._is_open(one) and one.kind == "name")
+        if not likely or any(not ranges.is_label(one.label) for one in unsettled):
             doubt = "it is unclear which factors are vectors or matrices; give their kinds, as in x \\in \\mathbb{R}^d"
             self.kinds.guesses[doubt] = Node("flat")
         self.may_guess = False
@@ -236,5 +237,7 @@ class _Inference:
                     self._expect(after[0], usual)
 
 
-def _is_inverse(formula: Node) -> bool:
-    return formula.kind == "pow" and formula.args[1].kind == "number" and formula.args[1].label in ("-1", "1/2", "-1/2")
+def _may_be_matrix_power(formula: Node) -> bool:
+    if formula.kind != "pow" or formula.args[1].kind != "number":
+        return False
+    return formula.args[1].label in ("-1", "1/2", "-1/2") or formula.args[0].label in ("A", "Sigma", "Lambda")

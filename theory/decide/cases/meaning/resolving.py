@@ -156,12 +156,12 @@ def _pass_functions(text: Text) -> None:
 
 def _settle_calls(text: Text) -> None:
     plain = [one.mapped(lambda part: part.args[2] if part.kind == "either" else part) for one in text.formulas]
+    plain = [one.mapped(lambda part: part.having(*part.args[:2]) if part.kind == "mean" else part) for one in plain]
     bound, defined = text.bound(), text.defined("call")
     words = text.declared(*SHAPES, "function")
     bare = {family_of(one) for one in references_in(f for f in plain if f.kind != "is") if one.kind == "name"}
     bare |= {family_of(f.args[0]) for f in plain if f.label in ("distribution", "vector")}
     bare -= {family_of(f.args[0]) for f in map(unquantified, plain) if f.kind == "in" and f.args[1].kind == "set"}
-    bare -= {family_of(one) for part in text.parts("mean") for one in part.args[2:]}
     numbers = {part.label for part in text.parts(*BINDERS) if not any(part.find("set"))}
     called = {part.args[0].label for part in text.parts("call")}
 
@@ -171,6 +171,7 @@ def _settle_calls(text: Text) -> None:
             return False
         plain = callee.label.removesuffix("_prime") if ranges.is_vector(callee.label) else callee.label
         is_number = not bare.isdisjoint([family_of(callee), (plain, len(callee.args))]) or callee.label in numbers
+        is_number |= bool(callee.args) and (ranges.is_sign(callee.label) or callee.label == "y")
         return call.label != "function" and (is_number or ranges.is_coefficient(callee.label))
 
     def choose(part: Node) -> Node:

@@ -120,10 +120,10 @@ def lone_names(silence: Silence) -> list[str]:
     described = {head_of(one).label for one in references_in(x for x in silence.stated if not _is_declaration(x))}
     special = (x for x in lone if x.kind == "name" and (ranges.is_singled_out(x.label) or any(x.find("add"))))
     settled -= {one.label for one in special if one.label not in summed} - described - counted
-    settled -= {
-        side.label for side in silence.claim.args if side.is_letter and silence.claim.kind == "="
-    } - silence.mentioned
     lone = [one for one in lone if head_of(one).label not in settled and head_of(one).label[0] != "#"]
+    if silence.claim.kind == "=":
+        named = [side for side in silence.claim.args if side.is_letter and side.label not in silence.mentioned]
+        lone += [one for one in named if silence.claim.names.count(one) == 1]
     return [f"nothing is stated of {written(head_of(one))}, which stands on one side only" for one in lone]
 
 

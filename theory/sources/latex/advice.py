@@ -3,6 +3,7 @@
 import re
 
 from theory.formulas.reading.quantities import term_end
+from theory.formulas.reading.source import MAX_LENGTH
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.letters import squeezed
 
@@ -13,14 +14,19 @@ _EXACT = ("=", "<", "<=", ">", ">=")
 
 def given_for(link: Excerpt) -> str:
     """In the author's macros."""
-    return _remainder(link.left.written, link.sign.latex, link.right.written) if link.kind in _EXACT else ""
+    return _remainder(link.left.written, link.sign.latex, link.right.written) if _can_be_given(link) else ""
 
 
 def place_that_states(link: Excerpt) -> str:
     """Where a condition says just what the link does, or nothing."""
+    if not _can_be_given(link):
+        return ""
     forms = {_plain(link.stated), _plain(_remainder(link.left.latex, link.sign.latex, link.right.latex))}
-    stating = (place for text, place in link.conditions if forms & {_plain(text), *map(_plain, text.split(";"))})
-    return next(stating, "") if link.kind in _EXACT else ""
+    return next((place for text, place in link.conditions if forms & {*map(_plain, (text, *text.split(";")))}), "")
+
+
+def _can_be_given(link: Excerpt) -> bool:
+    return link.kind in _EXACT and len(link.stated) <= MAX_LENGTH
 
 
 def _plain(latex: str) -> str:

@@ -16,7 +16,9 @@ _SIZE = re.compile(r"\\(?:m?left|[bB]igg?l?)$")
 _KEYWORDS = re.compile(
     r"\s*(?:(?:and|is|are|an?|in|constants?|fixed|integers?|base|[-a-z]*creas(?:ing|es)|for|all|every|each|any|random"
     r"|independent|i\.i\.d|Rademacher|signs?|Bernoulli|events?|convex|concave|strongly|smooth|Lipschitz|symmetric"
-    r"|distributions?|probability|vectors?|matri(?:x|ces))\b[-.\s]*)+"
+    r"|distributions?|probability|vectors?|matri(?:x|ces)|(?:non-?)?(?:positive|negative)|real|orthogonal"
+    r"|invertible|stochastic|unit|uniform|on|mean|zero|centered|martingale|difference|measurable|predictable|adapted"
+    r"|sub-?[gG]aussian|differentiable|twice|continuous|sequence|finite)\b[-.\s]*)+"
 )
 _CITATION = re.compile(r"(?:^|[,;]|\band\b)\s*\\(?:eq|auto|[cC])?ref\s*\{[^{}]*\}\s*(?=$|[,;]|and\b)")
 

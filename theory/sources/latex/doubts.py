@@ -137,7 +137,7 @@ def _untied(step: ProofStep, link: Excerpt) -> str:
 
 def _tied(names: frozenset[str], link: Excerpt) -> frozenset[str]:
     """With all that its conditions relate them to. Only equations can make an equation true."""
-    signs = "=" if link.kind == "=" else r"[=<>]|\\(?:[lg]e|prec|succ)|smooth|Lipschitz|strongly"
+    signs = "=" if link.kind == "=" else r"[=<>]|\\(?:[lgn]e|prec|succ|partial|subset)|smooth|Lipschitz|strongly"
     clauses = (part for text, _ in link.conditions for part in _BETWEEN_CLAUSES.split(text))
     ties = [letters(part) for part in clauses if re.search(signs, part)]
     for _ in ties:

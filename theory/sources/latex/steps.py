@@ -13,12 +13,12 @@ from theory.sources.latex.manuscript import Background
 from theory.sources.latex.reading import notation_of, question_of
 from theory.sources.latex.terms import with_terms_named
 
-_MOST_CONDITIONS = 12
+_MOST_CONDITIONS, _MOST_CLAUSES = 12, 100
 _PLAIN_SET = re.compile(
     r"\\(?:in|subset(?:eq)?|to|rightarrow)\s*"
     r"(?:\\math(?:cal|scr)\{[^BSP]\}|[A-Z]|\\Omega|\\Theta|\[\w\]|\\mathbb\{R\}(?:\^(?:\w|\{[^{}+]*\}))?)$"
 )
-_CLAUSE_END = re.compile(r";(?![^(\[]*[)\]])")
+_CLAUSE_END = re.compile(r";(?![^(\[]{0,200}[)\]])")
 
 
 @dataclass(frozen=True)
@@ -115,13 +115,13 @@ def _without_refused(link: Excerpt) -> tuple[Excerpt, dict[str, str]]:
     kept, refused = replace(link, conditions=()), {}
     if not refusal_of(link) or refusal_of(kept):
         return link, {}
-    for text, place in link.conditions:
-        for clause in map(str.strip, _CLAUSE_END.split(text)):
-            further = replace(kept, conditions=(*kept.conditions, (clause, place)))
-            if refusal := refusal_of(further):
-                refused[clause] = refusal
-                further = replace(kept, remarks=(*kept.remarks, clause))
-            kept = further
+    clauses = [(clause.strip(), place) for text, place in link.conditions for clause in _CLAUSE_END.split(text)]
+    for clause, place in clauses if len(clauses) <= _MOST_CLAUSES else link.conditions:
+        further = replace(kept, conditions=(*kept.conditions, (clause, place)))
+        if refusal := refusal_of(further):
+            refused[clause] = refusal
+            further = replace(kept, remarks=(*kept.remarks, clause))
+        kept = further
     return kept, refused
 
 

@@ -11,11 +11,13 @@ from dataclasses import dataclass, replace
 
 from theory.formulas.greek import GREEK
 from theory.formulas.reading.quantities import bracket_end, norm_end, spelled
+from theory.formulas.reading.source import MAX_LENGTH
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.letters import bound_in
 from theory.sources.latex.mentions import WRAPPER
 from theory.sources.latex.reading import is_condition, is_formula
 
+_MOST_BRACKETS = 60
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\}"
 _SCRIPT = rf"\s*(?:{_GROUP}|\\[A-Za-z]+(?:{_GROUP})?|[^\s\\{{])"
 _STYLE = r"math[a-z]+|text[a-z]*|operatorname|bm|boldsymbol|(?:wide)?(?:hat|tilde)|bar|overline|vec"
@@ -65,6 +67,8 @@ def _in_side(latex: str) -> tuple[str, tuple[UnreadTerm, ...]]:
 
 @functools.lru_cache(maxsize=4096)
 def _named(text: str, bound: frozenset[str]) -> tuple[str, tuple[UnreadTerm, ...]]:
+    if len(text) > MAX_LENGTH or len(re.findall(r"[(\[]", text)) > _MOST_BRACKETS:
+        return text, ()
     parts: list[str] = []
     terms: list[UnreadTerm] = []
     done = position = 0

@@ -78,6 +78,9 @@ def _ends_a_range(grammar: Statements) -> bool:
 def _facts(grammar: Statements) -> list[Node]:
     if grammar.sees("name", ":"):
         return _mapping(grammar)
+    if grammar.sees("name", "perp", "name"):
+        first, _, second = grammar.advance(), grammar.advance(), grammar.advance()
+        return [node("is", grammar.variable(one), label="independent") for one in (first, second)]
     if _is_in_words(grammar):
         is_gradient = grammar.take("gradient")
         facts = _properties(grammar, _subjects(grammar))
@@ -179,7 +182,9 @@ def _properties(grammar: Statements, subjects: list[Node]) -> list[Node]:
         label = word.text if word.kind == "property" else word.kind
         if bool(values) != (label in _WITH_A_VALUE):
             raise grammar.error("give its constant, as in L-smooth", word)
-        if label == "uniform":
+        if label == "apart":
+            subjects, label = [*subjects, grammar.variable(grammar.expect("name"))], "independent"
+        elif label == "uniform":
             values = [grammar.set()]
         elif label == "iid":  # all have the law of the first
             values = subjects[:1]
@@ -214,6 +219,8 @@ def _meaning(word: str, subject: Node, values: list[Node]) -> list[Node]:
             return [node("is", subject, label="vector"), node("=", node("norm", subject), ONE)]
         case "uniform":
             return [node("sim", subject, node("law", *values, label="uniform"))]
+        case "normal":
+            return [node("sim", subject, node("law", ZERO, ONE, label="normal"))]
         case "centred":
             return [node("is", subject, label="random"), node("=", node("mean", subject, TRUE), ZERO)]
     return [node("is", subject, *values, label=word)]

@@ -54,6 +54,8 @@ class Sets(Structures):
         if self.sees("in", "argmin") or self.sees("in", "gradient"):  # one of them, if there are several
             self.advance()
             return [node("=", left, self.side())]
+        if self.sees("in", "name") and self.ahead(1).text == "S" and self.ahead(1).font == "bb":
+            return self._symmetric(left)
         if self.take("in"):
             return members(left, self.set())
         if self.take("notin"):
@@ -72,6 +74,15 @@ class Sets(Structures):
             links.append(related(left, sign.kind, right))
             left = right
         return links or [left]
+
+    def _symmetric(self, matrix: Node) -> list[Node]:
+        r"""\mathbb{S}^d with one or two plus signs below. Without them it may be a sphere."""
+        _, token = self.advance(), self.advance()
+        word = {("+",): "psd", ("++",): "pd"}.get(token.parts)
+        if not word or not self.take("^"):
+            raise self.error("this set is not known", token)
+        size = self.tex_argument()
+        return [node(word, ZERO, matrix), node("in", matrix, node("power", REALS, size, size))]
 
     def _inclusion(self, left: Node, kind: str) -> list[Node]:
         if left.kind != "name":
@@ -116,7 +127,9 @@ class Sets(Structures):
             return node("not", found)
         if sizes.kind == "abs" or sizes.label.endswith("_cal"):  # one entry for each element
             sizes = size_of(sizes.args[0] if sizes.kind == "abs" else sizes)
-        is_matrix = sizes.kind == "mul" and r"\times" in self.since(token)
+        is_matrix = sizes.kind == "mul" and any(sign in self.since(token) for sign in (r"\times", "×", " x "))
+        if is_matrix:
+            sizes = sizes.having(*(one for one in sizes.args if one != name("x")))
         if is_matrix and len(sizes.args) != 2:
             raise self.error("this set is not known", token)
         return node("power", found, *(sizes.args if is_matrix else [sizes]))
@@ -145,7 +158,8 @@ class Sets(Structures):
             return self._simplex(token)
         if token.text == "N_star":
             return node("integers", ONE, INFINITY)
-        if token.text in ("R", "N", "Z") and token.font != "cal" and (token.font or not self.source.is_latex):
+        is_standard = token.font or not self.source.is_latex or (token.text == "R" and self.sees("^"))
+        if token.text in ("R", "N", "Z") and token.font != "cal" and is_standard:
             whole = node("integers", ONE if token.text == "N" else -INFINITY, INFINITY)
             found = REALS if token.text == "R" else whole
             return _from(found, token.parts[0]) if token.parts else found

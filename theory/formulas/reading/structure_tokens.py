@@ -73,6 +73,7 @@ _PLAIN = {
     "given": _commands("mid"),
     "notin": rf"\\not(?:\s*\\)?in{_END}|∉",
     "without": _commands("setminus|backslash|smallsetminus", "∖"),
+    "perp": _commands("perp", "⊥"),
     "to": _commands("to|rightarrow|mapsto|downarrow|searrow", "→"),
     "count": r"\\#",
     "empty": _commands("emptyset|varnothing", "∅"),
@@ -95,7 +96,9 @@ _PLAIN = {
 }
 _WORDS = {
     "iid": r"i\.i\.d\.?|iid|independent +(?:and +identically +distributed|copies)",
+    "apart": "independent +(?:of|from)",
     "independent": "(?:mutually +)?independent",
+    "normal": "standard +(?:normal|Gaussian)",
     "signs": "(?:uniform +)?(?:Rademacher|(?:random +)?signs?)",
     "uniform": "uniform(?:ly +(?:distributed|random))? +(?:on|in|over)",
     "centred": "(?:with +|has +|have +)?(?:mean[- ]+zero|zero[- ]+mean)|cent(?:er|r)ed",
@@ -103,7 +106,7 @@ _WORDS = {
     "measurable": "- *measurable",
     "predictable": "predictable",
     "subgaussian": "- *sub-?[Gg]aussian",
-    "random": "random|adapted",
+    "random": r"random|adapted|r\.v\.s?",
     "event": "events?",
     "distribution": "(?:probability +)?(?:distributions?|densit(?:y|ies))|probability +(?:vectors?|measures?)",
     "strong": "-? *strongly[- ]+convex",
@@ -132,6 +135,7 @@ _OPERATORS = _WITH_LIMITS | _PLAIN
 _OPERATOR = re.compile(_any_of(_OPERATORS))
 _WORD = re.compile(rf"(?:{_any_of(_WORDS)}){_END}")
 _UNDERSET = re.compile(r"\\underset(?![A-Za-z])")
+_ZERO = re.compile(r"\\(?:mathbf|bm|boldsymbol|vec)\s*(?:\{0\}|0)|\{\\bf 0\}")
 _CASES = re.compile(r"\\begin\{d?cases\*?\}(.*?)\\end\{d?cases\*?\}", re.DOTALL)
 _IN_WORDS = re.compile(r"\\text(?:rm|sf|it)?\{([A-Za-z]+(?:[- ][A-Za-z]+)+)\}(?=\s*(?:[\])|]|\\(?:\}|mid|right)))")
 _EUCLIDEAN = re.compile(r"(?:w\.r\.t\.?|with respect to|in) *(?:the norm *)?\\\|\s*\\cdot\s*\\\|(?:_2)?(?!_)")
@@ -174,6 +178,8 @@ class _StructureLexer(Lexer):
         if self.take(_COPULA):
             self.take(BLANK)
             return Token("is", "is", start, self.at)
+        if self.take(_ZERO):
+            return Token("number", "0", start, self.at)
         if self.take(_EUCLIDEAN):
             return Token("property", "noun", start, self.at)
         if found := self.take(_CASES):

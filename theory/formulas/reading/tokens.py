@@ -14,6 +14,7 @@ from theory.formulas.reading.source import Source
 from theory.formulas.reading.vocabulary import FUNCTIONS
 
 _NUMBER = re.compile(r"(?:[0-9]+(?:_[0-9]{3})*(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_DEFINED_AS = re.compile(r":=|≔|\\(?:triangleq|coloneqq|doteq)(?![A-Za-z])")
 _UNEQUAL = re.compile(r"!=(?!=)|\\not\s*=|≠")
 _SIGN = re.compile(r"\*\*|<=|>=|==|\\[{}]|[-+*/^_!|,()\[\]{}<>=.;]")
 _SOFT_O = re.compile(r"(?:~ ?O|O~|O-?tilde|[sS]oft-?O|\\(?:tO|tildeO|Otilde|softO))(?=\s*[(\\])")
@@ -106,6 +107,8 @@ class Lexer(NameReader):
             if self.source.is_latex and (euler := re.fullmatch("([2-9]e)([-+][0-9]+)", number[0])):
                 raise self.source.ambiguity(f"{euler[1]} {euler[2]}", f"{euler[1][0]}*10^{{{euler[2]}}}", start)
             return [Token("number", number[0], start, self.at)]
+        if self.take(_DEFINED_AS):
+            return [Token("=", "=", start, self.at)]
         if self.take(_UNEQUAL):
             return [self.unequal(start)]
         if sign := self.take(_SIGN):

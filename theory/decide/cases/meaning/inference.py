@@ -32,8 +32,16 @@ def kinds_of(text: Text) -> Kinds:
         text.change(
             lambda part: Node("identity", part.args) if part.kind == "name" and _is_identity(part, kinds) else part
         )
+    text.change(lambda part: _of_matrices(part, kinds))
     find_sizes(kinds, text)
     return kinds
+
+
+def _of_matrices(part: Node, kinds: Kinds) -> Node:
+    """Between matrices, A > 0 says that A is positive definite."""
+    if part.kind in ("<", "<=") and MATRIX in map(kinds.rank, part.args):
+        return replace(part, kind="pd" if part.kind == "<" else "psd")
+    return part
 
 
 def _is_identity(reference: Node, kinds: Kinds) -> bool:

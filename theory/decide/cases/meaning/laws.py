@@ -6,7 +6,7 @@ from dataclasses import replace
 from theory import ranges
 from theory.decide.cases.meaning.notation import distributions
 from theory.decide.cases.meaning.text import Text, hidden, unquantified
-from theory.decide.cases.terms import head_of, shifted, slots_of, written
+from theory.decide.cases.terms import anywhere, head_of, shifted, slots_of, written
 from theory.formulas.reading.sets import size_of
 from theory.formulas.structure import DOT, HALF, INFINITY, ONE, TRUE, TWO, ZERO, Node, name, node, number, stem_of
 
@@ -134,8 +134,7 @@ def _read_conditional_laws(text: Text) -> None:
             text.imply(node("in", law.having(*letters), Node("simplex")))
             return law.having(*law.args, *given, *([] if outcome == DOT else [outcome]))
         if law.label in laws:
-            anywhere = law.having(*letters[: len(law.args)]), name("#e"), *letters[len(law.args) :]
-            text.imply(node("<", ZERO, node("call", *anywhere, label="function")))
+            text.imply(node("<", ZERO, anywhere(replace(part, label="function"))))
         return replace(part, label="function")
 
     text.change(read)
@@ -211,7 +210,7 @@ def _is_vector(law: Node, text: Text) -> bool:
 def _sum_over_draws(text: Text) -> None:
     """An expectation over x ~ D is a weighted sum: over the entries of D if it has any, or else over a few points."""
     vectors = {draw.args[1].label for draw in text.parts("sim") if _is_vector(draw.args[1], text) or draw.args[1].args}
-    subjects = {label for fact in text.facts for label in fact.labels}
+    stated = [fact for fact in text.facts if fact.kind != "is" and not any(fact.find("sim"))]
 
     def summed(part: Node) -> Node:
         draws = [one for one in part.args[2:] if one.kind == "sim"] if part.kind == "mean" else []
@@ -224,13 +223,11 @@ def _sum_over_draws(text: Text) -> None:
                 letters, variable = variable.args, name("#pair")
                 drawn = {x.label: replace(x, label=f"{x.label}_{law.label}", args=(variable,)) for x in letters}
                 body = body.replaced(drawn)
-                if drawn.keys() & subjects:
-                    text.doubts.append(f"the conditions on what {law.spelling} draws were not used")
+                text.imply(*(fact.replaced(drawn) for fact in stated if drawn.keys() & fact.labels))
                 text.imply(*(node("is", one.having(), label="constant") for one in drawn.values()))
             if law.label in vectors:
                 weights, constraints = replace(law, kind="name"), []
-                anywhere = weights.having(*(name(f"#{at}") for at in range(len(law.args))))
-                text.imply(node("in", anywhere, Node("simplex")))
+                text.imply(node("in", anywhere(weights), Node("simplex")))
             else:
                 weights = hidden(f"{law.label}_weights", rf"\mathrm{{weights}}({law.spelling})")
                 constraints = [node("in", variable, law)]

@@ -187,6 +187,8 @@ def read_properties(text: Text) -> None:
         if fact.kind == "is" and fact.label == "into":
             call = shapes.get(fact.args[0].label)
             return _into(call, fact.args[1]) if call else []
+        if fact.kind in ("<", "<=") and ZERO in fact.args and (word := _sign_of_derivative(fact, shapes)):
+            return [word]
         if fact.kind == "=" and fact.args[1].label == "I" and fact.args[0].kind == "mul":
             *first, last = fact.args[0].args
             if last.kind == "name" and first in ([node("transpose", last)], [node("pow", last, name("T"))]):
@@ -194,6 +196,17 @@ def read_properties(text: Text) -> None:
         return [_as_word(unquantified(fact), text) or fact]
 
     text.restate(restated)
+
+
+def _sign_of_derivative(fact: Node, calls: dict[str, Node]) -> Node | None:
+    """f' >= 0, or f'' >= 0."""
+    is_positive = fact.args[0] == ZERO
+    base, *primes = fact.args[is_positive].label.split("_prime")
+    if not fact.args[is_positive].is_letter or base not in calls or not 0 < len(primes) < 3:
+        return None
+    return node(
+        "is", calls[base].args[0], label=(("falls", "rises"), ("concave", "convex"))[len(primes) - 1][is_positive]
+    )
 
 
 def _into(call: Node, values: Node) -> list[Node]:

@@ -26,7 +26,7 @@ def is_membership(fact: Node) -> bool:
 
 def only_tells_apart(letter: str, formulas: Iterable[Node], text: Text) -> bool:
     """Does it stand only as an index, as the argument of a table, or in a comparison with another name?"""
-    formulas = list(formulas)
+    formulas = [one.mapped(lambda part: part.having() if part.label.endswith("_weights") else part) for one in formulas]
     if letter in index_letters(formulas):
         return True
     computed = text.declared(*SHAPES) | {part.args[0].args[0].label for part in text.parts("gradient")}

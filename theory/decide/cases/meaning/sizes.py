@@ -50,7 +50,7 @@ def find_sizes(kinds: Kinds, text: Text) -> None:
             )
         return size
 
-    if stated := [size for sizes in kinds.sizes.values() for size in sizes]:
+    if stated := [size for family, sizes in kinds.sizes.items() for size in sizes if "_weights" not in family[0]]:
         kinds.dimension = stated[-1]
         undeclared = any(rank and not kinds.sizes.get(family) for family, rank in kinds.ranks.items())
         for other in (one for one in stated if undeclared and one != stated[-1]):

@@ -78,25 +78,25 @@ class Case(Evaluation):
         is_kept = not is_moving and (not (is_shaped or family in self.rules.definitions) or all(map(_is_whole, places)))
         if is_kept and (found := self.known.get((family, key))) is not None:
             return found
-        if (found := self._defined(family, key, places)) is not None:
-            pass
-        elif is_shaped:
-            count = len(reference.args[0].args)
-            found = shaped_value(self, reference, key[:count], places[count:])
-        elif self.rules.entries_of(family):
-            shape = self._shape(family)
-            entry = reference.having(
-                *reference.args, *[reference] * len(shape)
-            )  # only the count of its indices matters
-            found = array(self.lookup(entry, (*places, *map(fmpq, at))) for at in _positions(shape)).reshape(shape)
-        elif family not in self.rules.definitions and (container := self.rules.kinds.whole_of(family)):
-            count = container[1]
-            found = self.entry(self.lookup(reference.having(*reference.args[:count]), places[:count]), places[count:])
-        else:
-            found = self._free(family, key, places)
+        if (found := self._defined(family, key, places)) is None:
+            found = self._undefined(reference, key, places, is_shaped=is_shaped)
         if is_kept:
             self.known[family, key] = found
         return found
+
+    def _undefined(self, reference: Node, key: Key, places: tuple[Value, ...], *, is_shaped: bool) -> Value:
+        family = family_of(reference)
+        if is_shaped:
+            count = len(reference.args[0].args)
+            return shaped_value(self, reference, key[:count], places[count:])
+        if self.rules.entries_of(family):
+            shape = self._shape(family)
+            entry = reference.having(*reference.args, *[TRUE] * len(shape))  # only the count of indices matters
+            return array(self.lookup(entry, (*places, *map(fmpq, at))) for at in _positions(shape)).reshape(shape)
+        if family not in self.rules.definitions and (container := self.rules.kinds.whole_of(family)):
+            count = container[1]
+            return self.entry(self.lookup(reference.having(*reference.args[:count]), places[:count]), places[count:])
+        return self._free(family, key, places)
 
     def derived(self, call: Node, places: tuple[Value, ...], order: int) -> Value:
         traits = self.rules.traits[call.args[0].label]

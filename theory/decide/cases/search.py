@@ -210,6 +210,10 @@ class CaseSearch:
         """The counterexample with fewer and simpler numbers."""
         assert self.counterexample is not None
         best, limit = self.counterexample, self.work + 2 * _WORK
+        for denominator in (2, 4, 10, 100):  # values that were adjusted together can be rounded only together
+            rounded = {key: short(value, denominator) for key, value in best.case.atoms.items()}
+            if (trial := self.attempt(rounded, best.case.draws)) and trial.is_broken and _size(trial) < _size(best):
+                best = trial
         for _ in range(3):
             before = best
             for key in sorted(best.case.used, key=lambda key: not before.case.used[key]):

@@ -78,7 +78,7 @@ class Sets(Structures):
     def _symmetric(self, matrix: Node) -> list[Node]:
         r"""\mathbb{S}^d with one or two plus signs below. Without them it may be a sphere."""
         _, token = self.advance(), self.advance()
-        word = {("+",): "psd", ("++",): "pd"}.get(token.parts)
+        word = {"+": "psd", "++": "pd"}.get("".join(token.parts))
         if not word or not self.take("^"):
             raise self.error("this set is not known", token)
         size = self.tex_argument()

@@ -188,6 +188,8 @@ class _Sorter:
         ]
         called = {call.args[0].label for call in rule.fact.find("call")}
         is_formula = any(SHAPED & self.rules.traits[x].keys() for x in called)
+        if rule.fact.kind == "<=" and rule.fact.args[0].kind == "norm" and rule.fact.args[0].args[0].kind == "gradient":
+            is_formula &= not all("strong" in self.rules.traits[x] for x in called)  # it is meant on a bounded set
         if not all(rule.slots) or len(points) > 1 or (points and is_formula):
             self.rules.doubts.append(f"'{rule.fact.spelling}' could be checked only at the points of the case")
 

@@ -1,21 +1,19 @@
-"""What a law or a history says, in terms of sums, integrals and finitely many outcomes."""
+"""What it means to draw from a law, in terms of sums and of names with finitely many outcomes."""
 
-import math
 from dataclasses import replace
 
 from theory import ranges
+from theory.decide.cases.meaning.continuous import read_continuous_laws
+from theory.decide.cases.meaning.histories import read_histories
 from theory.decide.cases.meaning.notation import distributions
 from theory.decide.cases.meaning.text import Text, hidden, unquantified
-from theory.decide.cases.terms import anywhere, head_of, shifted, slots_of, written
+from theory.decide.cases.terms import anywhere, head_of, written
 from theory.formulas.reading.sets import size_of
-from theory.formulas.structure import DOT, HALF, INFINITY, ONE, TRUE, TWO, ZERO, Node, name, node, number, stem_of
-
-_MOMENTS = 5  # that the few outcomes which stand in for a continuous law share with it
+from theory.formulas.structure import DOT, ONE, TRUE, TWO, ZERO, Node, name, node, stem_of
 
 
 def read_laws(text: Text) -> None:
-    _condition_on_the_past(text)
-    _read_histories(text)
+    read_histories(text)
     _read_words(text)
     _read_conditional_laws(text)
     _name_samples(text)
@@ -23,75 +21,7 @@ def read_laws(text: Text) -> None:
     _sum_over_draws(text)
     _assume_draws(text)
     _define_draws(text)
-    _read_continuous_laws(text)
-
-
-def _condition_on_the_past(text: Text) -> None:
-    """If E[g_t] is a formula in x_t, and x_t comes from the earlier g_s, then that E is given the past."""
-    stated = (fact.args for fact in map(unquantified, text.facts) if fact.kind == "=" and fact.args[0].kind == "mean")
-    for mean, value in stated:
-        noise = mean.args[0]
-        moving = {x.label for x, step in text.equations() if noise.label in step.labels and x.label in step.labels}
-        if mean.args[1:] != (TRUE,) or noise.kind != "name" or len(noise.args) != 1 or not moving & value.labels:
-            continue
-        past = node("history", node("add", noise.args[0], -ONE))
-
-        def conditioned(part: Node, past: Node = past) -> Node:
-            is_plain = part.kind == "mean" and part.args[1:] == (TRUE,) and past.labels <= part.labels
-            return part.having(part.args[0], past) if is_plain else part
-
-        text.restate(lambda fact: [fact.mapped(conditioned)])
-        if moving & text.claim.mapped(lambda part: ONE if part.kind == "mean" else part).labels:
-            text.change(conditioned)
-
-
-def _read_histories(text: Text) -> None:
-    """E_t and a filtration become the last round that is known. If round t is still open, F_t is what came before."""
-
-    def round_of(average: Node) -> Node | None:
-        if average.args[1].kind == "history":
-            return None
-        past = [one.args[0] for one in average.args[1].args if one.kind == "name" and _is_history(one)]
-        past += [one for one in average.args[2:] if (pair := shifted(one)) and _is_round(pair[0])]
-        return past[0] if len(past) == 1 and len(average.args[1].args) + len(average.args) == 3 else None
-
-    def latest(letter: str, formula: Node) -> int:
-        offsets = []
-        for (family, _), offset in slots_of(letter, formula):
-            own = [(shifted(x.args[0]), y) for x, y in text.equations() if x.label == family[0] and x.args]
-            steps = [max((at - pair[1] for _, at in slots_of(pair[0].label, y)), default=0) for pair, y in own if pair]
-            offsets.append(offset + min(steps, default=0))
-        return max(offsets, default=1000)
-
-    rounds = [(shifted(past), part) for part in text.parts("mean", "variance") if (past := round_of(part))]
-    is_open = any(pair and latest(pair[0].label, part.args[0]) <= pair[1] for pair, part in rounds)
-
-    def known(past: Node) -> Node:
-        return node("add", past, -ONE) if is_open else past
-
-    def averaged(part: Node) -> Node:
-        past = round_of(part) if part.kind in ("mean", "variance") else None
-        return part.having(part.args[0], node("history", known(past))) if past else part
-
-    def measured(fact: Node) -> list[Node]:
-        if fact.kind != "is" or fact.label != "measurable":
-            return [fact]
-        own, past = (shifted(one.args[0]) if one.args else None for one in fact.args)
-        if not (own and past and own[0] == past[0]):
-            raise ValueError("this history is not understood")
-        words = ["random", "predictable"] if past[1] - is_open < own[1] else ["random"]
-        return [node("is", fact.args[0], label=word) for word in words]
-
-    text.change(averaged)
-    text.restate(measured)
-
-
-def _is_history(reference: Node) -> bool:
-    return ranges.is_history(reference.label) and len(reference.args) == 1
-
-
-def _is_round(reference: Node) -> bool:
-    return reference.is_letter and reference.label in ("t", "k")
+    read_continuous_laws(text)
 
 
 def _read_words(text: Text) -> None:
@@ -282,70 +212,3 @@ def _define_draws(text: Text) -> None:
         return [node("=", subject, law), node("is", subject, label="independent")]
 
     text.restate(restated)
-
-
-def _is_continuous(law: Node) -> bool:
-    return law.label in ("normal", "laplace") or (law.label == "uniform" and any(law.find("interval")))
-
-
-def _read_continuous_laws(text: Text) -> None:
-    """Three outcomes give its low moments exactly. Beyond those, one number is integrated, and more are any law."""
-    draws = {x.label: (x, law) for x, law in text.equations() if law.kind == "law" and _is_continuous(law)}
-    if not draws:
-        return
-    others = [fact for fact in text.facts if fact.kind != "is" and not any(fact.find("law"))]
-    checks = [text.claim, *(fact for fact in others if fact.kind != "=" or fact.args[0].kind != "name")]
-    if all(_degree(one, text, {*draws}) == 0 for one in checks):
-        return
-    text.restate(lambda fact: [] if fact.labels & {*draws} and fact not in others else [fact])
-    (subject, law), *further = draws.values()
-    is_alone = not further and not subject.args and not any(subject.label in fact.labels for fact in others)
-    is_number = not any(map(ranges.is_matrix, law.labels)) and not any(law.find("power"))
-    averages = [part for part in text.parts("mean", "variance", "entropy") if subject.label in part.labels]
-    if is_alone and is_number and all(part.kind == "mean" and part.args[1] == TRUE for part in averages):
-        is_mixed = bool(text.declared("random", "independent", "iid", "signs"))
-        text.change(lambda x: _integral(x, subject, law, is_mixed) if x.kind == "mean" and subject in x.names else x)
-        if subject in text.claim.names:
-            raise ValueError(f"{written(subject)} has a continuous law, and stands outside an expectation")
-        return
-    text.imply(*(node("is", one, label="independent") for one, _ in draws.values()))
-    text.doubts += [f"the law of {written(one)} could not be used" for one, _ in draws.values()]
-
-
-def _degree(formula: Node, text: Text, drawn: set[str], depth: int = 0) -> float:
-    """As a polynomial in the drawn names. An expectation of one of low degree has none."""
-    below = [_degree(part, text, drawn, depth) for part in formula.args]
-    if formula.kind in ("name", "call") and not any(below[formula.kind == "call" :]):
-        label = head_of(formula).label
-        if label in drawn:
-            return 1
-        values = (value for subject, value in text.equations() if head_of(subject).label == label)
-        return max((_degree(x, text, drawn, depth + 1) if depth < 3 else math.inf for x in values), default=0)
-    if not any(below[:2] if formula.kind in ("mean", "variance") else below):
-        return 0
-    if formula.kind in ("mean", "variance") and not below[1]:
-        return 0 if below[0] * (1 if formula.kind == "mean" else 2) <= _MOMENTS else math.inf
-    if formula.kind == "pow" and formula.args[1].label.isdigit():
-        base, exponent = formula.args[0], int(formula.args[1].label)
-        is_even_norm = base.kind in ("norm", "abs") and exponent % 2 == 0 and all(x.label != "1" for x in base.args[1:])
-        is_even_norm &= not any(base.find("inf")) and all(x == TWO or x.names for x in base.args[1:])
-        return exponent * (_degree(base.args[0], text, drawn, depth) if is_even_norm else below[0])
-    if formula.kind in ("add", "neg", "transpose", "trace") or (formula.kind in ("div", "sum") and not any(below[1:])):
-        return max(below)
-    return sum(below) if formula.kind in ("mul", "inner") else math.inf
-
-
-def _integral(mean: Node, subject: Node, law: Node, is_mixed: bool) -> Node:
-    z, ends = name("#z"), (-INFINITY, INFINITY)
-    if law.label == "normal":
-        value = node("add", law.args[0], node("mul", node("pow", law.args[1], HALF), z))
-        scale = node("pow", node("mul", TWO, Node("pi")), -HALF)
-        density = node("mul", scale, node("exp", node("mul", -HALF, node("pow", z, TWO))))
-    elif law.label == "laplace":
-        value = node("add", law.args[0], node("mul", law.args[1], z))
-        density = node("mul", HALF, node("exp", -node("abs", z)))
-    else:
-        (low, high), ends, density = law.args[0].args, (ZERO, ONE), number(1)
-        value = node("add", low, node("mul", node("add", high, -low), z))
-    body = mean.args[0].replaced({subject.label: value})
-    return node("integral", node("mul", node("mean", body, TRUE) if is_mixed else body, density), *ends, label=z.label)

@@ -120,6 +120,7 @@ def distributions(text: Text) -> set[str]:
 
 def _gamma(text: Text, call: Node) -> Node:
     is_plain = not call.args[0].args and len(call.args) == 2 and not any("Gamma" in fact.labels for fact in text.facts)
+    is_plain &= text.parts("name").count(call.args[0]) == [x.args[0] for x in text.parts("call")].count(call.args[0])
     if is_plain and call.label != "either" and not text.parts("sum", "sup", "any", "mean"):
         text.assumed.append(r"\Gamma is Euler's function")
         return node("gamma", call.args[1])
@@ -183,10 +184,16 @@ def read_properties(text: Text) -> None:
     """Conditions that say in symbols what a word says, and words that stand for conditions."""
     shapes = {label: call for call in text.parts("call") for label in [call.args[0].label]}
 
+    strong = text.declared("strong")
+
     def restated(fact: Node) -> list[Node]:
         if fact.kind == "is" and fact.label == "into":
             call = shapes.get(fact.args[0].label)
             return _into(call, fact.args[1]) if call else []
+        if fact.kind == "is" and fact.label == "lipschitz" and fact.args[0].label in strong & shapes.keys():
+            # A strongly convex function has a bounded slope only on a bounded set, such as the points of a case.
+            slope = node("gradient", anywhere(shapes[fact.args[0].label]), label="1")
+            return [node("<=", node("norm", slope), fact.args[1])]
         if fact.kind in ("<", "<=") and ZERO in fact.args and (word := _sign_of_derivative(fact, shapes)):
             return [word]
         if fact.kind == "=" and fact.args[1].label == "I" and fact.args[0].kind == "mul":
@@ -229,11 +236,14 @@ def _as_word(fact: Node, text: Text) -> Node | None:
         factors = [one for one in (bound.args if bound.kind == "mul" else [bound]) if one.label != "I"]
         if hessian.kind != "gradient" or not (bound == ZERO or "I" in bound.labels) or any(bound.find("call")):
             return None
+        if bound == ZERO:
+            return node("is", function, label="concave" if hessian is left else "convex")
         if hessian is left:  # an upper bound alone allows any downward curvature, of which this takes some
             return node("is", function, node("mul", ONE, *factors), label="smooth")
         return node("is", function, node("mul", ONE, *factors), label="strong")
     if left.kind == "norm" and left.args == (node("gradient", calls[0], label="1"),) and not any(right.find("call")):
-        return node("is", function, right, label="lipschitz") if points[0].label not in right.labels else None
+        is_global = points[0].label not in right.labels and function.label not in text.declared("strong")
+        return node("is", function, right, label="lipschitz") if is_global else None
     if len(calls) != 2 or left.kind not in ("norm", "abs") or left.args[1:] not in ((), (TWO,)):
         return None
     slopes = [node("gradient", call, label="1") for call in calls]

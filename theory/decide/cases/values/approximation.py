@@ -160,7 +160,7 @@ def _points(low: Number | None, high: Number | None) -> list[tuple[Number, Numbe
             share = arb(1) / (1 + arb(-2 * inner).exp())
             found.append((low + (high - low) * share, (high - low) * 2 * share * (1 - share) * speed))
         elif low is None and high is None:
-            found.append((arb(math.sinh(inner)), arb(math.cosh(inner) * speed)))
+            found.append((arb(2 * math.sinh(step / 8)), arb(math.cosh(step / 8) / 4)))  # for tails that fall fast
         else:
             distance = arb(math.exp(inner))
             found.append((low + distance if low is not None else high - distance, distance * speed))

@@ -126,8 +126,12 @@ def _put_in(step: ProofStep, facts: Sequence[Fact]) -> str:
 def _untied(step: ProofStep, link: Excerpt) -> str:
     """It compares names between which no condition states a relation."""
     left, right = letters(link.left.latex) & step.one_sided, letters(link.right.latex) & step.one_sided
-    if left and right and not is_order(link) and not _tied(left, link) & right:
-        return f"no condition ties {in_latex(min(left))} to {in_latex(min(right))}; state one in a given"
+    if left and right and not is_order(link):
+        loose = right - _tied(left, link)
+        if loose == right or (link.kind == "=" and loose):
+            return f"no condition ties {in_latex(min(left))} to {in_latex(min(loose))}; state one in a given"
+        if link.kind == "=" and (loose := left - _tied(right, link)):
+            return f"no condition ties {in_latex(min(loose))} to {in_latex(min(right))}; state one in a given"
     for fact in step.context.conditions:
         is_in_a_set = fact.kind == "hypothesis" and is_idle(fact) and r"\mathbb" not in fact.text
         if is_in_a_set and fact.subject & step.one_sided and _tied(fact.subject, link) == fact.subject:

@@ -77,7 +77,7 @@ class Rules:
     def entries_of(self, family: Family) -> Family | None:
         """The family of the entries of a vector or a matrix, if it is those that are defined."""
         entries = family[0], family[1] + self.kinds.ranks.get(family, 0)
-        return entries if entries != family and entries in self.definitions else None
+        return entries if entries in self.definitions and self.kinds.whole_of(entries) == family else None
 
     def reach(self, formula: Node) -> list[Node]:
         """Its references, and those of the definitions that they lead to."""

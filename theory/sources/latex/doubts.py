@@ -29,8 +29,8 @@ _DEMANDS = re.compile(
 )
 
 
-def doubt_about(step: ProofStep, facts: Sequence[Fact], answer: Answer, parameters: frozenset[str]) -> str:
-    """The link fails under these facts. `parameters` are the names that some given of the manuscript mentions."""
+def doubt_about(step: ProofStep, facts: Sequence[Fact], answer: Answer) -> str:
+    """`answer` has a case that breaks the link under these facts."""
     link, terms = with_terms_named(under(step.link, facts))
     if step.refused:
         return f"a condition could not be read: {next(iter(step.refused.values()))}"
@@ -42,17 +42,13 @@ def doubt_about(step: ProofStep, facts: Sequence[Fact], answer: Answer, paramete
     settled = (fact.text for fact in facts if fact.kind != "link" or fact.name or step.context.cited)
     return (
         link.doubt
-        or _not_free(link, answer, parameters | names_in(settled))
+        or _not_free(link, answer, step.context.parameters | names_in(settled))
         or _unread(step)
         or _put_in(step, facts)
         or _untied(step, under(step.link, facts))
         or (_unknown_value(link) if answer.cases else "")
         or _demanded(step)
     )
-
-
-def by_contradiction(step: ProofStep) -> str:
-    return "its sentence speaks of a contradiction, so it may be false on purpose" if step.context.use.is_absurd else ""
 
 
 def _not_free(link: Excerpt, answer: Answer, parameters: frozenset[str]) -> str:
@@ -126,12 +122,10 @@ def _put_in(step: ProofStep, facts: Sequence[Fact]) -> str:
 def _untied(step: ProofStep, link: Excerpt) -> str:
     """It compares names between which no condition states a relation."""
     left, right = letters(link.left.latex) & step.one_sided, letters(link.right.latex) & step.one_sided
-    if left and right and not is_order(link):
-        loose = right - _tied(left, link)
-        if loose == right or (link.kind == "=" and loose):
-            return f"no condition ties {in_latex(min(left))} to {in_latex(min(loose))}; state one in a given"
-        if link.kind == "=" and (loose := left - _tied(right, link)):
-            return f"no condition ties {in_latex(min(loose))} to {in_latex(min(right))}; state one in a given"
+    for one, other in ((left, right), (right, left)) if left and right and not is_order(link) else ():
+        loose = other - _tied(one, link)
+        if loose == other or (loose and link.kind == "="):
+            return f"no condition ties {in_latex(min(one))} to {in_latex(min(loose))}; state one in a given"
     for fact in step.context.conditions:
         is_in_a_set = fact.kind == "hypothesis" and is_idle(fact) and r"\mathbb" not in fact.text
         if is_in_a_set and fact.subject & step.one_sided and _tied(fact.subject, link) == fact.subject:

@@ -82,6 +82,8 @@ _ROW_SPACING = re.compile(r"\*?\s*\[\s*-?[0-9.]*\s*(?:pt|mm|cm|em|ex|in|\\[a-z]+
 _NAME = re.compile(
     rf"\s*(?:[A-Za-z]|\\(?:{'|'.join(GREEK)})|\\(?:{'|'.join(_STYLES)})\s*\{{[^{{}}]*(?:\{{[^{{}}]*\}})?\}})\s*"
 )
+_ANGLES = {"<": r"\langle", ">": r"\rangle"}  # as TeX reads them after \left and \right
+_SIZED = re.compile(r"\\(?:m?left|m?right|[bB]igg?[lr]?)$")
 _NO_DELIMITER = re.compile(r"\s*\.")
 _DEFINITION = re.compile(r"(?:\\(?![a-zC]*ref)[a-z]+|[\s{}])*(?:def\.?|\\Delta|\\triangle)[\s{}]*")
 _BARS = re.compile(r"\s*(?:\\\||\\[lr]?Vert|\\[lr]vert|\\[lr]angle)")
@@ -181,6 +183,8 @@ def _characters(node: Any, previous: str) -> Iterator[Piece]:
     layout = pattern and pattern.match(node.chars)
     for match in _CHARACTERS.finditer(node.chars, layout.end() if layout else 0):
         text = r"\dots" if match[0].startswith("..") else match[0].replace("~", " ")
+        if text in _ANGLES and _SIZED.search(previous) and not node.chars[: match.start()].strip():
+            text = _ANGLES[text]
         yield Piece(text, node.pos + match.start(), node.pos + match.end())
 
 

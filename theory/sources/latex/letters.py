@@ -21,19 +21,29 @@ _RUNS_OVER = re.compile(
     r"(?:\\(?:sum|prod|sup|inf|max|min|mathbb\{E\})\s*_\s*(\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\w))"
     r"|(?<![A-Za-z\\])d\}?\s*(\\[A-Za-z]+|[a-z])(?![A-Za-z])"
 )
+_DIFFERENTIAL = re.compile(r"(?<![A-Za-z\\])d\}?\s*\\?([a-z]|(?<=\\)[a-z]+)(?![A-Za-z])")
+_WITHOUT_BACKSLASH = re.compile(rf"(?<![A-Za-z\\{{])(?:{'|'.join(GREEK)}|log|ln|exp|min|max|in|inf)\b")
 _INDEX = re.compile(r"_[-+0-9ijkstnT,]+")
 _WORD = re.compile(r"(?<![\\A-Za-z{])(?:for|all|and|[a-z]{4,})\b")
 
 
 @functools.lru_cache(maxsize=8192)
 def letters(latex: str) -> frozenset[str]:
-    """Without what stands only in a subscript, and what a sum or a maximum runs over."""
-    found = set()
+    """Without what stands only in a subscript, and what a sum, a maximum or an integral runs over."""
+    found, latex = set(), _WITHOUT_BACKSLASH.sub(r"\\\g<0>", latex)
+    bound = _BOUND.findall(latex)
+    if r"\int" in latex:
+        bound, latex = bound + _DIFFERENTIAL.findall(latex), _DIFFERENTIAL.sub(" ", latex)
     for name in _NAME.finditer(_WORD.sub(" ", _SUBSCRIPT.sub("", latex))):
         stem = name["word"] or name["letter"] or GREEK.get(name["command"] or "")
         if stem and stem not in _OPERATORS:
             found.add(" ".join(filter(None, (name["accent"], stem, "star" if name["star"] else ""))))
-    return frozenset(found - {GREEK.get(name, name) for name in _BOUND.findall(latex)})
+    return frozenset(found - {GREEK.get(name, name) for name in bound})
+
+
+def only_in(latex: str, other: str) -> frozenset[str]:
+    """Its names that the other does not have, not even as an index or a limit."""
+    return letters(latex) - letters(other) - letters(re.sub(r"[_^](?!\{?(?:\*|\\star|\\ast))", " ", other))
 
 
 def in_latex(letter: str) -> str:

@@ -29,6 +29,8 @@ class Background:
     doubts: tuple[Fact, ...]  # what is said in words, or only of one case
     cited: tuple[str, ...]  # the labels that the link cites
     use: Use  # of its formula
+    parameters: frozenset[str]  # the names that some given of the manuscript mentions
+    speaks_of_base_two: bool
 
 
 class Manuscript:
@@ -36,7 +38,7 @@ class Manuscript:
 
     def __init__(self, found: Scan) -> None:
         self._scan = found
-        self.parameters = names_in(dict.fromkeys(map(stated_by, found.givens)))  # the names that some given mentions
+        self.parameters = names_in(dict.fromkeys(map(stated_by, found.givens)))
         self.speaks_of_base_two = found.speaks_of_base_two
         self.relations = functools.cache(relations_in)
         self._prose = functools.cache(Prose)
@@ -109,6 +111,8 @@ class Manuscript:
             tuple(fact for fact in facts if fact.kind in ("supposition", "description")),
             cited,
             self.use(formula),
+            self.parameters,
+            self.speaks_of_base_two,
         )
 
     def _facts_of(self, formula: Formula) -> list[Fact]:

@@ -27,6 +27,7 @@ from theory.sources.latex.rows import UNCLEAR
 from theory.sources.links import within
 
 
+@functools.lru_cache(maxsize=256)
 def question_of(excerpt: Excerpt, base: Expr | None = None) -> tuple[Relation, list[Condition]]:
     """With `base` as that of a plain log, unless a given sets one. A `ValueError` names what cannot be read."""
     if excerpt.problem:

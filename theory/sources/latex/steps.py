@@ -5,13 +5,16 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from theory.answers import Answer
 from theory.formulas.reading.conditions import read_conditions
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.facts import Fact
-from theory.sources.latex.letters import letters, mentions, squeezed
+from theory.sources.latex.letters import letters, mentions, only_in, squeezed
 from theory.sources.latex.manuscript import Background
+from theory.sources.latex.posing import STANDS, pose
 from theory.sources.latex.reading import notation_of, question_of
 from theory.sources.latex.terms import with_terms_named
+from theory.sources.links import Ask
 
 _MOST_CONDITIONS, _MOST_CLAUSES = 12, 100
 _PLAIN_SET = re.compile(
@@ -41,7 +44,17 @@ class ProofStep:
 
     @property
     def one_sided(self) -> frozenset[str]:
-        return letters(self.link.left.latex) ^ letters(self.link.right.latex)
+        left, right = self.link.left.latex, self.link.right.latex
+        return only_in(left, right) | only_in(right, left)
+
+    def asked(self, facts: Sequence[Fact], ask: Ask) -> "Asked":
+        """Under its givens and these facts, which the answer lists."""
+        answer = pose(under(self.link, facts), ask, speaks_of_base_two=self.context.speaks_of_base_two)
+        for clause, refusal in self.refused.items():
+            if answer.status in STANDS and letters(clause) & assumed_signs(answer):
+                answer = answer.doubted(refusal)
+        notes = *(f"it uses {fact}" for fact in facts), *(f"{clause} could not be read" for clause in self.refused)
+        return Asked(tuple(facts), replace(answer, notes=(*answer.notes, *notes)))
 
     def may_use(self, premise: Fact, names: frozenset[str]) -> bool:
         """It speaks of these names. It is neither the link said once before, nor just the start of its chain."""
@@ -53,6 +66,21 @@ class ProofStep:
             return bool(is_elsewhere) or mentions(f"{link.left.latex} {link.right.latex}", premise.name)
         is_in_chain = premise.link is not None and premise.link.chain == link.chain
         return not is_in_chain and 2 * len(own & names) > len(own) > 0
+
+
+@dataclass(frozen=True)
+class Asked:
+    facts: tuple[Fact, ...]
+    answer: Answer
+
+    @property
+    def stands(self) -> bool:
+        return self.answer.status in STANDS
+
+    @property
+    def is_broken(self) -> bool:
+        """Some case breaks the link, though small cases may have a doubt of their own about it."""
+        return self.answer.status == "fails" or bool(self.answer.values)
 
 
 def step_of(link: Excerpt, context: Background) -> ProofStep:
@@ -72,6 +100,11 @@ def names_of(link: Excerpt) -> frozenset[str]:
 
 def under(link: Excerpt, facts: Iterable[Fact]) -> Excerpt:
     return replace(link, conditions=(*link.conditions, *((fact.text, fact.place) for fact in facts)))
+
+
+def assumed_signs(answer: Answer) -> frozenset[str]:
+    """The names whose sign it has only guessed."""
+    return letters(" ".join(line for line in answer.region if line.endswith("0 (assumed)")))
 
 
 def is_idle(fact: Fact) -> bool:
@@ -94,7 +127,8 @@ def readable(link: Excerpt, facts: Sequence[Fact]) -> list[Fact]:
 
     def fit(some: Sequence[Fact]) -> bool:
         whole = under(link, some)
-        named, notation = with_terms_named(whole)[0], notation_of(with_terms_named(whole)[0])
+        named = with_terms_named(whole)[0]
+        notation = notation_of(named)
         with suppress(Exception):  # sympy raises many kinds on odd formulas
             for text, _ in named.conditions[len(link.conditions) :]:
                 read_conditions(text, notation)

@@ -25,7 +25,7 @@ def unmarked(reasoner: Reasoner, formula: Formula, link: Excerpt, ask: Ask) -> A
     introduced = step.stated.union(*(letters(fact.text) for fact in step.used))
     if step.one_sided - introduced or (is_order(link) and step.one_sided) or link.doubt:
         return Answer("unknown", reason=_NOT_CREDIBLE)
-    attempt = reasoner.attempt(step, step.used, ask)
+    attempt = step.asked(step.used, ask)
     answer = attempt.answer
     if not attempt.is_broken or answer.caveat:
         return answer.doubted(answer.caveat)

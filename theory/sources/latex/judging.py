@@ -1,0 +1,53 @@
+"""Whether a counterexample counts: it does if nothing in the paper casts doubt on it, or if the link is a slip."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from theory.answers import Answer
+from theory.sources.latex.doubts import doubt_about
+from theory.sources.latex.facts import Fact
+from theory.sources.latex.slips import reach_in, slip_in
+from theory.sources.latex.steps import Asked, ProofStep, readable
+from theory.sources.latex.terms import with_terms_named, written_out
+from theory.sources.links import Ask
+
+_MOST_SUPPOSITIONS = 4
+
+
+def judged(step: ProofStep, premises: Sequence[Fact], alone: Asked, broken: Sequence[Asked], ask: Ask) -> Answer:
+    """`broken` are the attempts that found a counterexample, the one with the most facts first."""
+    facts, answer = broken[0].facts, broken[0].answer
+    if reach := reach_in(step, facts, ask):
+        return answer.doubted(reach)
+    if doubt := _only_supposed(step, facts, ask):
+        slip = slip_in(step, facts, answer, ask) if step.link.kind == "=" else ""
+    else:
+        left_out = [fact for fact in (*step.used, *premises) if fact not in facts]
+        doubts = [_doubt(step, one, alone) for one in broken]
+        if not (left_out or all(doubts)):
+            return broken[doubts.index("")].answer
+        doubt = doubts[0] or f"it is false without {left_out[0]}, with which it is not decided"
+        slip = slip_in(step, facts, answer, ask, is_complete=not (left_out or doubt_about(step, facts, answer)))
+    if slip:
+        return replace(answer, status="fails", reason=slip)
+    return replace(answer.doubted(written_out(doubt, with_terms_named(step.link)[1])), notes=answer.notes)
+
+
+def _doubt(step: ProofStep, broken: Asked, alone: Asked) -> str:
+    if broken.answer.status != "fails":
+        return broken.answer.reason
+    if doubt := doubt_about(step, broken.facts, broken.answer):
+        return doubt
+    is_pinned = step.context.cited or any(fact.name for fact in broken.facts if fact not in step.used)
+    if is_pinned or alone.answer.status == "fails":
+        return ""
+    return alone.answer.reason  # an earlier bound on a name is not all that is known of it
+
+
+def _only_supposed(step: ProofStep, facts: Sequence[Fact], ask: Ask) -> str:
+    """The link may rest on what the proof supposes for one case, or for a contradiction."""
+    supposed = [fact for fact in step.context.doubts if fact.kind == "supposition" and fact.subject & step.names]
+    for fact in reversed(supposed[-_MOST_SUPPOSITIONS:]):
+        if fact in readable(step.link, [*facts, fact]) and step.asked([*facts, fact], ask).stands:
+            return f"it needs {fact.text}, as at {fact.place}; if that is meant here, state it in a given"
+    return "its sentence speaks of a contradiction, so it may be false on purpose" if step.context.use.is_absurd else ""

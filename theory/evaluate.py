@@ -41,7 +41,7 @@ def evaluate(statement: Statement, given: Mapping[str, float]) -> list[tuple[Bou
     values: dict[str, Any] = dict(given)
     functions = {
         "n": partial(_asked_rate, given),
-        "Pi": lambda size: _growth(given, size),
+        "Pi": partial(_growth, given),
     }
     results: list[tuple[Bound, float]] = []
     general = {name for bound in statement.bounds if not isinstance(bound, ClosedForm) for name in bound.parameters}

@@ -34,7 +34,7 @@ class SmtProblem:
         self._wholes: list[str] = []
         self._logs: dict[Term, tuple[str, str]] = {}  # each argument, as text, with the unknown for its logarithm
         self._exps: dict[Term, tuple[str, str]] = {}
-        self._rounds = False
+        self._has_floor = False
         self._solver: z3.Solver | None = None
         facts = list(facts)
         for fact in facts:
@@ -47,7 +47,7 @@ class SmtProblem:
     @property
     def is_exact(self) -> bool:
         """Is a solution a real one, as far as logarithms and exponentials go?"""
-        return not (self._logs or self._exps or self._rounds)
+        return not (self._logs or self._exps or self._has_floor)
 
     def is_impossible(self, *, brief: bool = False, effort: int = 1, whole: bool = False) -> bool:
         """`whole` tells z3 which unknowns are whole numbers, which takes the problem out of what it always decides."""
@@ -158,7 +158,7 @@ class SmtProblem:
         elif atom.kind == "max":
             self._state(f"(and (>= {y} {x}) (>= {y} {others[0]}) (or (= {y} {x}) (= {y} {others[0]})))")
         elif atom.kind == "floor":
-            self._rounds = True
+            self._has_floor = True
             self._state(f"(and (<= {y} {x}) (< {x} (+ {y} 1)))")
             for whole in map(in_smt, (-1, 0, 1)):
                 self._state(f"(or (>= {y} {whole}) (<= {y} (- {whole} 1)))")

@@ -91,7 +91,8 @@ class Question:
             return Trial(Answer("unknown", reason=reason), True)
         if wide.suspect is not None:
             return Trial(Answer("unknown", reason=f"its sides are equal{self._at(wide.suspect)}"), True)
-        if wide.met < 3 * FEWEST_CASES and (wide.met or not wide.is_unmet) and (nearer := self._on_fewer_conditions()):
+        is_thin = wide.met < 3 * FEWEST_CASES and (wide.met or not wide.is_unmet)
+        if is_thin and (nearer := self._on_fewer_conditions(is_stuck=not wide.is_enough)):
             return nearer
         if not wide.is_enough:
             cause = wide.discards.most_common(1)[0][0] if wide.discards else "they are too costly"
@@ -102,7 +103,7 @@ class Question:
         notes = [f"it took the likelier reading of what is {one}" for one in self.readings.text.ambiguities]
         return Trial(Answer("tested", cases=len(wide.cases), notes=tuple(notes)))
 
-    def _on_fewer_conditions(self) -> Trial | None:
+    def _on_fewer_conditions(self, *, is_stuck: bool) -> Trial | None:
         """Conditions that bring in further names cost cases. What is true without them is true with them."""
         own = {stem_of(head_of(one).label) for one in self.readings.reached} | {*map(stem_of, self.claim.labels)}
         own |= {part.label for part in self.claim.find(*BINDERS)}
@@ -113,14 +114,18 @@ class Question:
             )
             return fact.kind in ("is", "in") or {*map(stem_of, bare.labels)} <= own
 
-        if len(near := [*filter(is_near, self.usable)]) == len(self.usable):
-            return None
-        readings = _readings(self.claim, near)
-        search = CaseSearch(readings.wide(), readings.claim, np.random.default_rng(0)).run()
-        if search.counterexample or search.suspect or not search.is_enough or search.hollow:
-            return None
-        self.readings, self.unused = readings, [fact.spelling for fact in self.facts if fact not in near]
-        return Trial(Answer("tested", cases=len(search.cases)))
+        near = [*filter(is_near, self.usable)]
+        declarations = [fact for fact in near if fact.kind in ("is", "in") or len(fact.labels) == 1]
+        tiers = (near, declarations) if is_stuck else (near,)
+        for fewer in dict.fromkeys(tuple(one) for one in tiers if len(one) < len(self.usable)):
+            readings = _readings(self.claim, list(fewer), signed=len(fewer) < len(near))  # one may have set a sign
+            search = CaseSearch(readings.wide(), readings.claim, np.random.default_rng(0)).run()
+            if search.counterexample or search.suspect:
+                break
+            if search.is_enough and not search.hollow:
+                self.readings, self.unused = readings, [fact.spelling for fact in self.facts if fact not in fewer]
+                return Trial(Answer("tested", cases=len(search.cases)))
+        return None
 
     def _refutation(self, wide: CaseSearch) -> Answer:
         """A counterexample that the author cannot dismiss, or why there is none."""

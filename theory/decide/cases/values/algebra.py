@@ -215,7 +215,7 @@ def norm(x: Value, order: Value, exponent: Number = ONE) -> Number:
     if isinstance(x, Array) and x.ndim == 2:
         if order != 2:
             raise Discard("this norm of a matrix has several meanings")
-        return numbers.power(eigenvalue(x.T.dot(x), largest=True), exponent * HALF)
+        return _of_size(eigenvalue(x.T.dot(x), largest=True), exponent * HALF)
     if order is None:
         return numbers.power(functools.reduce(numbers.larger, map(numbers.absolute, entries(x))), exponent)
     if order == 0:
@@ -223,4 +223,11 @@ def norm(x: Value, order: Value, exponent: Number = ONE) -> Number:
     if not order >= 1:
         raise Discard("the order of a norm is below 1")
     terms = (entry * entry if order == 2 else numbers.power(numbers.absolute(entry), order) for entry in entries(x))
-    return numbers.power(sum(terms, ZERO), exponent * numbers.inverse(order))
+    return _of_size(sum(terms, ZERO), exponent * numbers.inverse(order))
+
+
+def _of_size(x: Number, exponent: Number) -> Number:
+    """A power of what is known not to be negative, though its ball may reach below 0."""
+    if type(x) is arb and type(exponent) is fmpq and exponent > 0 and not x > 0 and x.upper() > 0:
+        return arb(0).union(numbers.power(x.upper(), exponent))
+    return numbers.power(x, exponent)

@@ -11,7 +11,7 @@ import numpy as np
 
 from impl import Sample
 from impl.juntas import RandomizedRounding, best_junta
-from impl.juntas.cube import Examples
+from impl.juntas.cube import CubeExamples
 from impl.juntas.regression import least_squares
 from properties.claims.juntas import exact
 from properties.claims.juntas.methods import methods
@@ -36,7 +36,7 @@ def risks():
         fitted = [exact.fitted_risk(sample, methods(sample.points.shape[1], 1)[name]) for sample in samples]
         row(name, *(f"{float(risk):.3f}" for risk in fitted))
     rounded = []
-    for data in map(Examples.real, samples):
+    for data in map(CubeExamples.real, samples):
         chances = RandomizedRounding.chance_of_one(data.y * least_squares(data, 1)(data.x))
         rounded.append(f"{1 - np.average(chances, weights=data.weights):.3f}")
     row("L2 regression, randomized rounding", *rounded)

@@ -7,14 +7,14 @@ import pytest
 
 from pacverify import plugin
 from pacverify.floors import HOME
-from pacverify.papers import Contents, Planned, Source
+from pacverify.papers import Contents, PaperSource, Planned
 from pacverify.sessions import files_to_import, run_pytest
 from properties.parallel.processes import processes
 from theory import Paper, Statement, statements
 from theory.catalogue import papers
 
 
-def collect(source: Source) -> Contents:
+def collect(source: PaperSource) -> Contents:
     """What can be read of the paper. Each file that cannot is named in `errors`."""
     try:
         if not source.built_in:
@@ -27,11 +27,11 @@ def collect(source: Source) -> Contents:
         return Contents(errors=[f"{source}: cannot read {error.filename}: {error.strerror}"])
 
 
-def _rehearse(source: Source) -> None:
+def _rehearse(source: PaperSource) -> None:
     _collect(source)
 
 
-def _collect(source: Source) -> Contents:
+def _collect(source: PaperSource) -> Contents:
     (HOME / source.path).stat()
     reader = _Reader(source)
     if files := files_to_import(HOME / source.path):
@@ -52,7 +52,7 @@ def _is_built_in(statement: Statement) -> bool:
 
 
 class _Reader:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: PaperSource) -> None:
         self._source, self.found = source, Contents()
 
     def complain(self, problem: str) -> None:

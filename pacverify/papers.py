@@ -22,7 +22,7 @@ GROUP = "pacverify.papers"
 
 
 @dataclass(frozen=True)
-class Source:
+class PaperSource:
     """A file or folder of claims. Only the built-in path is relative, since a worker may be installed elsewhere."""
 
     name: str
@@ -40,7 +40,7 @@ class Source:
         return f"paper {self.name}"
 
 
-BUILT_IN = Source("pacverify", Path("properties/claims"))
+BUILT_IN = PaperSource("pacverify", Path("properties/claims"))
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Planned:
 
     nodeid: str
     claim: str
-    source: Source = BUILT_IN
+    source: PaperSource = BUILT_IN
     supplement: bool = False
 
     @property
@@ -78,7 +78,7 @@ class Contents:
         old = self.statements.get(new.id, new)
         return (old.title, old.citation, old.says, old.bounds) != (new.title, new.citation, new.says, new.bounds)
 
-    def add(self, source: Source, paper: "Contents") -> None:
+    def add(self, source: PaperSource, paper: "Contents") -> None:
         self.errors += paper.errors
         if taken := [new.id for new in paper.statements.values() if self.contradicts(new)]:
             self.errors.append(f"{source}: another paper already has the id {', '.join(taken)}")
@@ -97,7 +97,7 @@ def read(paths: Sequence[Path] | None, *, tests: bool = False) -> Contents:
     """
     found = Contents(statements={} if paths else {statement.id: statement for statement in theory.statements()})
     found.papers = {paper.name: paper for paper in papers()}
-    sources = list({path.resolve(): Source(str(path), path.resolve()) for path in paths or ()}.values())
+    sources = list({path.resolve(): PaperSource(str(path), path.resolve()) for path in paths or ()}.values())
     if not paths:
         if tests:
             sources.append(BUILT_IN)
@@ -117,7 +117,7 @@ def read(paths: Sequence[Path] | None, *, tests: bool = False) -> Contents:
     return found
 
 
-def _installed(point: EntryPoint) -> Source:
+def _installed(point: EntryPoint) -> PaperSource:
     """Without importing anything, since that is first tried in another process."""
     top, *inner = point.module.split(".")
     spec = find_spec(top)
@@ -125,5 +125,5 @@ def _installed(point: EntryPoint) -> Source:
     for place in (Path(place, *inner) for place in places):
         for path in (place, place.with_suffix(".py")):
             if path.exists():
-                return Source(point.name, path.resolve())
+                return PaperSource(point.name, path.resolve())
     raise ModuleNotFoundError(f"no module named {point.module!r}")

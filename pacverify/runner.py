@@ -11,7 +11,7 @@ from typing import Any
 import pytest
 
 from pacverify import ledger
-from pacverify.papers import Contents, Planned, Source
+from pacverify.papers import Contents, PaperSource, Planned
 from pacverify.sessions import run_pytest
 from properties import Holds
 from properties.engine.watchdog import Limits, chosen_limits, limited
@@ -141,7 +141,7 @@ def _grouped(tests: Sequence[Planned], profile: str) -> list[tuple[Planned, ...]
     after another, so that a run that is cut short has finished some.
     """
     by_file = profile != "deep" and len({test.file for test in tests}) >= _MANY_FILES
-    groups: dict[tuple[str, Source, str], list[Planned]] = {}
+    groups: dict[tuple[str, PaperSource, str], list[Planned]] = {}
     for test in tests:
         key = ("", test.source, test.file) if by_file else (test.claim, test.source, test.function)
         groups.setdefault(key, []).append(test)
@@ -150,12 +150,12 @@ def _grouped(tests: Sequence[Planned], profile: str) -> list[tuple[Planned, ...]
     return [tuple(groups[key]) for key in order]
 
 
-def _watched(nodeids: Sequence[str], source: Source, profile: str, seed: int) -> tuple[_Watcher, int, str]:
+def _watched(nodeids: Sequence[str], source: PaperSource, profile: str, seed: int) -> tuple[_Watcher, int, str]:
     watcher, file = _Watcher(nodeids), source.root / nodeids[0].partition("::")[0]
     return watcher, *run_pytest(source.root, [file], [f"--pac-profile={profile}", f"--pac-seed={seed}"], watcher)
 
 
-def _run_shard(nodeids: Sequence[str], source: Source, profile: str, seed: int) -> dict[str, Any]:
+def _run_shard(nodeids: Sequence[str], source: PaperSource, profile: str, seed: int) -> dict[str, Any]:
     watcher, code, printed = _watched(nodeids, source, profile, seed)
     unfinished = code or len(watcher.records) < len(nodeids)
     return {"records": watcher.records, "code": int(bool(unfinished)), "printed": printed if unfinished else ""}

@@ -26,7 +26,7 @@ class Check:
 
 
 @runtime_checkable
-class Part(Protocol):
+class ClaimPart(Protocol):
     def checks(self) -> Iterator[Check]: ...
 
 
@@ -79,12 +79,12 @@ class Claim:
     """
 
     statement: Statement
-    parts: tuple[Part, ...]
+    parts: tuple[ClaimPart, ...]
 
-    def __init__(self, statement: Statement, *parts: Part) -> None:
+    def __init__(self, statement: Statement, *parts: ClaimPart) -> None:
         if not isinstance(statement, Statement):
             raise ValueError(f"a claim starts with a theory.Statement, not {statement!r}")
-        if strays := [part for part in parts if not isinstance(part, Part)]:
+        if strays := [part for part in parts if not isinstance(part, ClaimPart)]:
             raise ValueError(f"{statement.id}: each part of a claim is a Holds or a Refutes, not {strays[0]!r}")
         object.__setattr__(self, "statement", statement)
         object.__setattr__(self, "parts", parts)

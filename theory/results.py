@@ -75,7 +75,7 @@ class Erratum:
 
 
 @dataclass(frozen=True)
-class Scope:
+class ClaimScope:
     """That the checks concern something other than the result itself, and what that is."""
 
     kind: Literal["analogue", "variant", "shortcut", "conjecture"]
@@ -103,7 +103,7 @@ class Statement:
     argued: tuple[str, ...] = ()
     as_printed: AsPrinted = "ungraded"
     erratum: Erratum | None = None
-    scope: Scope | None = None
+    scope: ClaimScope | None = None
     slips: tuple[str, ...] = ()
     remarks: tuple[Remark | LowerBound | OutsideTheTotal, ...] = ()  # for the audit
     derivation: Callable[[Any, Any], Any] | tuple[Callable[[Any, Any], Any], ...] | None = None

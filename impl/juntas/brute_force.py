@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from impl.juntas.cube import Examples, TruthTable, cells_of, corners
+from impl.juntas.cube import CubeExamples, TruthTable, cells_of, corners
 from impl.juntas.hypotheses import Juntas
 from impl.limits import require_listable
 from impl.samples import Sample
@@ -17,7 +17,7 @@ class BruteForce:
     hypotheses: Juntas
 
     def __call__(self, sample: Sample) -> TruthTable:
-        data = Examples.boolean(sample, self.hypotheses.d)
+        data = CubeExamples.boolean(sample, self.hypotheses.d)
         subsets, cells = self.hypotheses.subsets(), 1 << self.hypotheses.k
         require_listable(1 << cells, max(len(data.y), cells))
         tables = corners(cells)[::-1]

@@ -22,7 +22,7 @@ _BITS = 1 << np.arange(63)
 
 
 @dataclass(frozen=True, eq=False)
-class Examples:
+class CubeExamples:
     """A sample in the paper's terms: `y` is -1 or +1, and no weight is zero."""
 
     x: Array
@@ -32,7 +32,7 @@ class Examples:
     """The label that stands for -1."""
 
     @classmethod
-    def real(cls, sample: Sample) -> "Examples":
+    def real(cls, sample: Sample) -> "CubeExamples":
         points, labels = labeled_rows(sample)
         low = -1 if (labels == -1).any() else 0
         if ((labels != 1) & (labels != low)).any():
@@ -40,7 +40,7 @@ class Examples:
         return cls(points, np.where(labels == 1, 1, -1), sample.counts[sample.counts > 0], low)
 
     @classmethod
-    def boolean(cls, sample: Sample, d: int | None = None) -> "Examples":
+    def boolean(cls, sample: Sample, d: int | None = None) -> "CubeExamples":
         """With `x` as signs too."""
         real = cls.real(sample)
         return cls(signs(real.x, d), real.y, real.weights, real.low)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from impl.hypotheses import Hypothesis
-from impl.juntas.cube import Examples, Subset, TruthTable, cells_of, monomials, signs, subsets_up_to
+from impl.juntas.cube import CubeExamples, Subset, TruthTable, cells_of, monomials, signs, subsets_up_to
 from impl.juntas.hypotheses import Juntas, juntas_of
 from impl.juntas.regression import require_degree
 from impl.juntas.rounding import Rounding, sign
@@ -17,7 +17,7 @@ from impl.task import Task
 from theory.juntas.fourier import COEFFICIENTS, SAMPLES
 
 
-def correlations(data: Examples, k: int) -> dict[Subset, int]:
+def correlations(data: CubeExamples, k: int) -> dict[Subset, int]:
     """The sum of y chi_S(x) for each |S| <= k, which is n 2^d times the paper's estimate of a_S.
 
     No sign depends on that factor, and 2^-d is 0 in floats from d = 1075 on.
@@ -38,7 +38,7 @@ def projection(coefficients: dict[Subset, int], features: Subset) -> Array:
     return np.array(values, dtype=object)
 
 
-def mistakes(data: Examples, values: Array, features: Subset) -> int:
+def mistakes(data: CubeExamples, values: Array, features: Subset) -> int:
     """Of the sign of these values, one for each cell of the features."""
     return data.mistakes(np.where(values >= 0, 1, -1)[cells_of(data.x, features)])
 
@@ -50,7 +50,7 @@ class StochasticFourier:
     hypotheses: Juntas
 
     def __call__(self, sample: Sample) -> TruthTable:
-        data, subsets = Examples.boolean(sample, self.hypotheses.d), self.hypotheses.subsets()
+        data, subsets = CubeExamples.boolean(sample, self.hypotheses.d), self.hypotheses.subsets()
         coefficients = correlations(data, self.hypotheses.k)
         features = min(subsets, key=lambda subset: mistakes(data, projection(coefficients, subset), subset))
         return TruthTable.sign_of(features, projection(coefficients, features), data.low)
@@ -89,6 +89,6 @@ class LowDegree:
     rounding: Rounding = field(default=sign, kw_only=True)
 
     def __call__(self, sample: Sample) -> Hypothesis:
-        data = Examples.boolean(sample)
+        data = CubeExamples.boolean(sample)
         require_degree(self.k, data)
-        return self.rounding(Expansion(correlations(data, self.k), sample.size), Examples.real(sample))
+        return self.rounding(Expansion(correlations(data, self.k), sample.size), CubeExamples.real(sample))

@@ -13,7 +13,7 @@ from numpy.random import Generator
 
 from impl.classes.capacity import vc_dimension
 from impl.hypotheses import Hypothesis
-from impl.juntas.cube import Examples
+from impl.juntas.cube import CubeExamples
 from impl.juntas.rounding import sign
 from impl.oracles import Oracle
 from impl.points import Array, hashable
@@ -30,7 +30,7 @@ class ConditionalMean:
     means: dict[Any, Fraction]
 
     @classmethod
-    def of(cls, data: Examples, observe: Callable[[Array], Array]) -> "ConditionalMean":
+    def of(cls, data: CubeExamples, observe: Callable[[Array], Array]) -> "ConditionalMean":
         sums: Counter[Any] = Counter()
         sizes: Counter[Any] = Counter()
         for z, y, weight in zip(hashable(observe(data.x)), data.y.tolist(), data.weights.tolist(), strict=True):
@@ -50,7 +50,7 @@ class MMSE:
     observe: Callable[[Array], Array] = field(default=np.asarray, kw_only=True)
 
     def __call__(self, sample: Sample) -> Hypothesis:
-        data = Examples.real(sample)
+        data = CubeExamples.real(sample)
         return sign(ConditionalMean.of(data, self.observe), data)
 
 

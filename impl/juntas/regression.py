@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from impl.checks import require_count
 from impl.hypotheses import Hypothesis
-from impl.juntas.cube import Examples, Subset, monomials
+from impl.juntas.cube import CubeExamples, Subset, monomials
 from impl.juntas.rounding import Rounding, fitted_threshold
 from impl.limits import MOST_ENTRIES, TooLarge
 from impl.oracles import Oracle
@@ -41,7 +41,7 @@ def _rows(points: Array) -> Array:
     return points[:, None] if points.ndim == 1 else points
 
 
-def require_degree(k: int, data: Examples, *, powers: bool = False) -> None:
+def require_degree(k: int, data: CubeExamples, *, powers: bool = False) -> None:
     require_count("k", k, 0)
     rows, d = _rows(data.x).shape
     terms = math.comb(d + k, k) if powers else sum(math.comb(d, j) for j in range(min(k, d) + 1))
@@ -49,7 +49,7 @@ def require_degree(k: int, data: Examples, *, powers: bool = False) -> None:
         raise TooLarge(f"degree {k} in {d} features on {rows:,} points needs over {MOST_ENTRIES:,} entries")
 
 
-def _zero_polynomial(data: Examples, k: int) -> Polynomial:
+def _zero_polynomial(data: CubeExamples, k: int) -> Polynomial:
     x = _rows(data.x)
     if not len(x):
         return Polynomial([()], np.zeros(x.shape[1]), np.ones(x.shape[1]), np.zeros(1))
@@ -62,7 +62,7 @@ def _zero_polynomial(data: Examples, k: int) -> Polynomial:
     return Polynomial(terms, centre, np.where(np.ptp(x, axis=0) > 0, scale, 1), np.zeros(len(terms)))
 
 
-def least_squares(data: Examples, k: int) -> Polynomial:
+def least_squares(data: CubeExamples, k: int) -> Polynomial:
     p = _zero_polynomial(data, k)
     root = np.sqrt(data.weights)
     design = p.design(data.x) * root[:, None]
@@ -71,7 +71,7 @@ def least_squares(data: Examples, k: int) -> Polynomial:
     return p
 
 
-def least_absolute(data: Examples, k: int) -> Polynomial:
+def least_absolute(data: CubeExamples, k: int) -> Polynomial:
     """By the dual linear program: maximise y.u subject to design' u = 0 and |u| <= weights."""
     from scipy.optimize import linprog
 
@@ -95,7 +95,7 @@ class L2Regression:
     rounding: Rounding = field(default=fitted_threshold, kw_only=True)
 
     def __call__(self, sample: Sample) -> Hypothesis:
-        data = Examples.real(sample)
+        data = CubeExamples.real(sample)
         return self.rounding(least_squares(data, self.k), data)
 
 
@@ -106,7 +106,7 @@ class L1Regression:
     k: int
 
     def __call__(self, sample: Sample) -> Hypothesis:
-        data = Examples.real(sample)
+        data = CubeExamples.real(sample)
         return fitted_threshold(least_absolute(data, self.k), data)
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.random import Generator
 
 from impl.hypotheses import Hypothesis
-from impl.juntas.cube import Examples
+from impl.juntas.cube import CubeExamples
 from impl.points import Array
 
 Score: TypeAlias = Callable[[Array], Array]
-Rounding: TypeAlias = Callable[[Score, Examples], Hypothesis]
+Rounding: TypeAlias = Callable[[Score, CubeExamples], Hypothesis]
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,11 @@ class Thresholded:
         return np.where(self.score(points) >= self.threshold, 1, self.low)
 
 
-def sign(score: Score, data: Examples) -> Thresholded:
+def sign(score: Score, data: CubeExamples) -> Thresholded:
     return Thresholded(score, 0.0, data.low)
 
 
-def fitted_threshold(score: Score, data: Examples) -> Thresholded:
+def fitted_threshold(score: Score, data: CubeExamples) -> Thresholded:
     """The threshold in [-1, 1] with the fewest mistakes (Algorithm 3); of several, the nearest to 0."""
     scores = score(data.x)
     steps = np.unique(np.concatenate([[-1, 1], np.clip(scores, -1, 1)]))
@@ -49,7 +49,7 @@ class RandomThreshold:
 
     rng: Generator = field(repr=False, compare=False)
 
-    def __call__(self, score: Score, data: Examples) -> Thresholded:
+    def __call__(self, score: Score, data: CubeExamples) -> Thresholded:
         return Thresholded(score, self.rng.triangular(-1, 0, 1), data.low)
 
     @staticmethod
@@ -64,7 +64,7 @@ class RandomizedRounding:
 
     rng: Generator = field(repr=False, compare=False)
 
-    def __call__(self, score: Score, data: Examples) -> Hypothesis:
+    def __call__(self, score: Score, data: CubeExamples) -> Hypothesis:
         return lambda points: np.where(self.rng.random(len(points)) < self.chance_of_one(score(points)), 1, data.low)
 
     @staticmethod

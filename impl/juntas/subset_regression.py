@@ -7,7 +7,7 @@ from typing import Literal
 from numpy.random import Generator
 
 from impl.hypotheses import Hypothesis
-from impl.juntas.cube import Examples, Subset, TruthTable, cells_of, characters
+from impl.juntas.cube import CubeExamples, Subset, TruthTable, cells_of, characters
 from impl.juntas.hypotheses import Juntas, juntas_of
 from impl.juntas.least_squares import exact_least_squares
 from impl.oracles import Oracle
@@ -17,7 +17,7 @@ from impl.task import Task
 from theory.juntas.subset_regression import SAMPLES
 
 
-def regress(data: Examples, features: Subset) -> tuple[Array, int]:
+def regress(data: CubeExamples, features: Subset) -> tuple[Array, int]:
     """The least-squares polynomial in these features: its value in each cell, over a denominator."""
     basis = characters(len(features))
     coefficients, denominator = exact_least_squares(basis[cells_of(data.x, features)], data.y, data.weights)
@@ -39,7 +39,7 @@ class SubsetRegression:
             raise ValueError(f"select must be 'zero-one' or 'square', not {self.select!r}")
 
     def __call__(self, sample: Sample) -> TruthTable:
-        data = Examples.boolean(sample, self.hypotheses.d)
+        data = CubeExamples.boolean(sample, self.hypotheses.d)
 
         def loss(features: Subset) -> Fraction | int:
             values, denominator = regress(data, features)

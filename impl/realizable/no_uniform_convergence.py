@@ -17,7 +17,7 @@ from theory.realizable.no_uniform_convergence import ONE_SAMPLE
 
 
 @dataclass(frozen=True, eq=False)
-class Indicator:
+class SetIndicator:
     members: Array
 
     def __call__(self, points: Array) -> Array:
@@ -45,7 +45,7 @@ class SparseOrFull:
 
     def consistent(self, points: Array, labels: Array) -> Hypothesis:
         ones = np.unique(points[labels == 1])
-        return Indicator(ones) if len(ones) <= self.most else Constant(1)
+        return SetIndicator(ones) if len(ones) <= self.most else Constant(1)
 
     def least_cost(self, zero: Array, one: Array) -> float:
         savings = np.sort(zero - one)[-self.most :]

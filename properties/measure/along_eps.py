@@ -6,7 +6,7 @@ from typing import Any
 from properties.engine.promise import Guarantee
 from properties.measure import crossing, pool
 from properties.measure.race import Race
-from properties.measure.rationing import KINDS, Case
+from properties.measure.rationing import KINDS, RationedCase
 from properties.measure.scaling_fit import Sweep
 from properties.pac.instance import Instance
 from properties.search.examples import drawn
@@ -38,7 +38,7 @@ def sweeps(race: Race, guarantee: Guarantee, title: str) -> list[Sweep]:
     return found
 
 
-def _varied(case: Case, family: Any) -> Iterator[dict[float, Instance]]:
+def _varied(case: RationedCase, family: Any) -> Iterator[dict[float, Instance]]:
     """For each choice, the instances by eps that its values make, with all other choices and delta kept."""
     start = drawn(family, None, case.branch, case.choices)
     for place, node in enumerate(start.nodes if start else ()):
@@ -50,8 +50,8 @@ def _varied(case: Case, family: Any) -> Iterator[dict[float, Instance]]:
         yield {one.task.eps: one for one in made if one.task.delta == case.limit and one.task.eps <= _LARGEST_EPS}
 
 
-def _can_be_measured(case: Case, instance: Instance, kind: str) -> bool:
-    other = Case.of(case.subject, case.promise, instance)
+def _can_be_measured(case: RationedCase, instance: Instance, kind: str) -> bool:
+    other = RationedCase.of(case.subject, case.promise, instance)
     if other.cost > max(_MOST_COST, case.cost):
         return False
     scouted = crossing.scout(other, kind, (0,))

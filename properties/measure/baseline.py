@@ -17,7 +17,7 @@ from properties.engine.promise import Guarantee, Promise, Subject
 from properties.engine.sequential import FALSE_ALARM
 from properties.measure import crossing, pool
 from properties.measure.layout import SampleLayout, layout_of
-from properties.measure.rationing import KINDS, Case
+from properties.measure.rationing import KINDS, RationedCase
 from properties.measure.results import Slack
 from properties.measure.slack_search import Measurement
 from properties.pac.instance import Instance
@@ -107,7 +107,7 @@ def compare(subject: Subject, guarantee: Guarantee, saved: Entry, seed: int, sha
     return Comparison("passed", (ran,))
 
 
-def _probe(case: Case, kind: str, seed: crossing.Seed, cut: float) -> Entry:
+def _probe(case: RationedCase, kind: str, seed: crossing.Seed, cut: float) -> Entry:
     """Failures at this cut, in as many trials as it takes to tell it from twice the cut. `sensitive` says if any do."""
     rarity = max(0.1 / case.allowed, 1)
     runs, most = math.ceil(_FIRST_TRIALS * rarity), min(max(_MOST_WORK / case.cost, 1600) * rarity, MOST_TRIALS)
@@ -124,7 +124,9 @@ def _angle(count: Entry) -> float:
     return 2 * math.asin(math.sqrt((count["failures"] + 3 / 8) / (count["trials"] + 3 / 4)))
 
 
-def _retest(case: Case, kind: str, seed: crossing.Seed, cut: float, failures: int, trials: int, level: float) -> Entry:
+def _retest(
+    case: RationedCase, kind: str, seed: crossing.Seed, cut: float, failures: int, trials: int, level: float
+) -> Entry:
     """Worse if it fails more at the same cut, by Fisher's exact test, and still does with TOLERANCE times the data."""
     from scipy.stats import hypergeom  # slow to import
 
@@ -139,7 +141,7 @@ def _retest(case: Case, kind: str, seed: crossing.Seed, cut: float, failures: in
 
 
 def _asked(
-    cases: Sequence[Case], recipes: Sequence[Entry], runs: Sequence[int], seed: int, shards: Shards
+    cases: Sequence[RationedCase], recipes: Sequence[Entry], runs: Sequence[int], seed: int, shards: Shards
 ) -> list[dict[str, list[int]]]:
     calls = [
         (shards.share(case), (seed, _DRAWS, *case.origin, int(recipe["digest"], 16)), count)
@@ -161,7 +163,7 @@ def _draws_more(kind: str, old: Sequence[Entry], new: Sequence[Entry], level: fl
     return f"more {kind} examples: {len(up)} of {len(pairs)} runs drew more, typically {median(up):.3g} times as many"
 
 
-def _recipe(case: Case, all_data: bool) -> Entry:
+def _recipe(case: RationedCase, all_data: bool) -> Entry:
     """Hypothesis's choices, from which the guarantee makes the instance again, and a copy to outlive its strategies."""
     recipe = {"promise": case.origin[0], **recipe_of(case.instance, case.origin[1], case.choices, case.branch)}
     with suppress(ValueError):  # it holds code
@@ -183,13 +185,13 @@ def unpacked(copy: object) -> Instance:
 
 def _rebuilt(
     subject: Subject, promises: Sequence[tuple[Promise, SampleLayout | None]], recipe: Entry, use_copy: bool
-) -> Case | None:
+) -> RationedCase | None:
     if recipe["promise"] >= len(promises):
         return None
     (promise, layout), origin = promises[recipe["promise"]], (recipe["promise"], recipe["family"])
     if layout is None:
         return None
     if use_copy and "copy" in recipe:
-        return Case.of(subject, promise, unpacked(recipe["copy"]), origin, layout)
+        return RationedCase.of(subject, promise, unpacked(recipe["copy"]), origin, layout)
     example = rebuilt(recipe, promise.instances)
-    return Case.drawn(subject, promise, example, origin, layout) if example else None
+    return RationedCase.drawn(subject, promise, example, origin, layout) if example else None

@@ -10,7 +10,7 @@ from properties.engine.streams import globals_restored
 from properties.engine.watchdog import Unfinished, watched
 from properties.measure import pool
 from properties.measure.crossing import Seed
-from properties.measure.rationing import JOINT, Case, Rationing
+from properties.measure.rationing import JOINT, RationedCase, Rationing
 from properties.search.climb import Climb
 from properties.search.examples import drawn
 from properties.search.ground import Ground, Origin
@@ -21,7 +21,7 @@ from properties.storage.recipes import recipe_of
 _SUMMITS, _LEADER_ODDS = 3, 0.02
 
 
-def summits(leader: Case, guarantee: Guarantee, seed: Seed, cut: float, work: float) -> dict[str, Any]:
+def summits(leader: RationedCase, guarantee: Guarantee, seed: Seed, cut: float, work: float) -> dict[str, Any]:
     """One shard: recipes of the instances that failed most at this cut, among those that cost little to measure."""
     rationed = Rationing(leader.subject, leader.layout, JOINT, cut)
     place, family = leader.origin

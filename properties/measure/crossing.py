@@ -14,7 +14,7 @@ import numpy as np
 from properties.engine.profiles import PROFILES, Profile
 from properties.engine.sequential import SequentialTest
 from properties.measure.belief import Belief
-from properties.measure.rationing import JOINT, Case, Trials, seeded_trials
+from properties.measure.rationing import JOINT, RationedCase, Trials, seeded_trials
 from properties.measure.results import CONFIDENCE
 
 Seed = tuple[int, ...]
@@ -37,7 +37,7 @@ def scale_of(profile: Profile) -> float:
     return math.sqrt(profile.instances / PROFILES["default"].instances)
 
 
-def scout(case: Case, kind: str, seed: Seed, start: float = 0.0, step: float = _DOUBLING) -> dict[str, Any]:
+def scout(case: RationedCase, kind: str, seed: Seed, start: float = 0.0, step: float = _DOUBLING) -> dict[str, Any]:
     """A very rough position: go a step further after each success, until two trials have failed."""
     position, failures, ran, kinds = start, 0, False, set[str]()
     with seeded_trials(case, kind, seed) as trials:
@@ -50,7 +50,7 @@ def scout(case: Case, kind: str, seed: Seed, start: float = 0.0, step: float = _
     return {"position": min(position, HIGHEST), "ran": ran, "kinds": sorted(kinds), "trials": trials.runs}
 
 
-def challenge(case: Case, kind: str, seed: Seed, position: float, work: float) -> dict[str, Any]:
+def challenge(case: RationedCase, kind: str, seed: Seed, position: float, work: float) -> dict[str, Any]:
     """A few trials at one position, and more while they fail too often. `rate` is 0 unless they kept doing so."""
     test, failed, run = SequentialTest(case.allowed), 0, 0
     with seeded_trials(case, kind, seed) as trials:
@@ -63,7 +63,7 @@ def challenge(case: Case, kind: str, seed: Seed, position: float, work: float) -
     return {"rate": failed / run if test.log_evidence_above(failed, run) > 0 else 0.0, "trials": trials.runs}
 
 
-def locate(case: Case, kind: str, seed: Seed, start: float, work: float, precision: float) -> dict[str, Any]:
+def locate(case: RationedCase, kind: str, seed: Seed, start: float, work: float, precision: float) -> dict[str, Any]:
     """The crossing near `start`, to a standard error of about `precision`, or as well as the work allows.
 
     If it lies below the floor, the floor stands for it.
@@ -96,7 +96,7 @@ def _floor_above(too_large: float, trials: Trials) -> float:
 
 
 def limit(
-    case: Case, kind: str, seed: Seed, estimate: float, side: int, work: float, floor: float = LOWEST
+    case: RationedCase, kind: str, seed: Seed, estimate: float, side: int, work: float, floor: float = LOWEST
 ) -> dict[str, Any]:
     """One end of the interval: the nearest cut on this side, 1 or -1, whose failure rate is shown to be past delta.
 
@@ -136,14 +136,14 @@ def limit(
     return {"cut": cut_at(nearest), "rates": rates, "crash": trials.crash, "trials": trials.runs}
 
 
-def count(case: Case, kind: str, seed: Seed, cut: float, runs: int) -> dict[str, Any]:
+def count(case: RationedCase, kind: str, seed: Seed, cut: float, runs: int) -> dict[str, Any]:
     """Failures in a fixed number of trials at one cut."""
     with seeded_trials(case, kind, seed) as trials:
         outcomes = list(trials.failures(cut, runs))
     return {"failures": sum(outcomes), "trials": len(outcomes)}
 
 
-def requests(case: Case, seed: Seed, runs: int, cut: float = 1.0, kind: str = JOINT) -> list[dict[str, int]]:
+def requests(case: RationedCase, seed: Seed, runs: int, cut: float = 1.0, kind: str = JOINT) -> list[dict[str, int]]:
     """What the subject asks for in each of several runs."""
     with seeded_trials(case, kind, seed) as trials:
         asked = []
@@ -158,6 +158,6 @@ def mean_request(runs: list[dict[str, int]]) -> dict[str, float]:
     return {kind: fmean(run.get(kind, 0) for run in runs) for kind in sorted(set().union(*runs))}
 
 
-def _runs(case: Case, work: float) -> float:
+def _runs(case: RationedCase, work: float) -> float:
     """What the work buys at delta = 0.1. A smaller delta needs more trials for the same precision."""
     return max(work / case.cost, LEAST_RUNS) * max(0.1 / case.allowed, 1)

@@ -12,7 +12,7 @@ from properties.engine.watchdog import Unfinished
 from properties.measure import crossing, pool
 from properties.measure.constant import Bracketing
 from properties.measure.layout import layout_of
-from properties.measure.rationing import JOINT, Case, Rationing, Watched, seeded_trials
+from properties.measure.rationing import JOINT, RationedCase, Rationing, Watched, seeded_trials
 from properties.measure.results import Crossing, Rate, Slack
 from properties.search.examples import Examples
 from properties.search.ground import Progress
@@ -56,7 +56,7 @@ class CutConstant:
         )
         families = [(place, *family) for place in self._places for family in enumerate(promises[place].instances)]
         self.cases = [
-            Case.drawn(subject, promises[place], example, (place, number), layout)
+            RationedCase.drawn(subject, promises[place], example, (place, number), layout)
             for place, number, family in families
             for example in Examples(family, number).first(-(-_SPREAD // len(families)))
         ]
@@ -73,7 +73,7 @@ class CutConstant:
         if search.low is not None and (hard := search.refutations[search.low].culprit):
             place = self._places[hard.promise]
             origin = place, hard.origin.family
-            case = Case.drawn(self._subject, self._promises[place], hard.origin.example, origin, self._layout)
+            case = RationedCase.drawn(self._subject, self._promises[place], hard.origin.example, origin, self._layout)
         factor, interval, note = self._figures()
         cut = math.exp(crossing.HIGHEST) if factor == math.inf else interval[0] or 1.0
         self.watched = [Watched(case, JOINT, cut)]
@@ -103,7 +103,7 @@ class CutConstant:
         below_one = math.nextafter(1, 0)
         return below_one, (0.0, below_one), crash or "it is refuted on its whole sample, and cannot be given more"
 
-    def _curve(self, case: Case, factor: float) -> tuple[Rate, ...]:
+    def _curve(self, case: RationedCase, factor: float) -> tuple[Rate, ...]:
         middle, rates = factor if 0 < factor < math.inf else 1.0, []
         wanted = _CURVE_RUNS if case.units else _CURVE_RUNS * 0.1 / case.allowed
         runs = max(min(wanted, _MOST_CURVE_WORK / case.cost), 20)

@@ -7,7 +7,7 @@ from typing import Any
 from impl.limits import TooLarge
 from properties.engine.promise import Guarantee, Subject
 from properties.examining import Prepared
-from properties.measure.rationing import DELTA, SMALLEST_DELTA, Case
+from properties.measure.rationing import DELTA, SMALLEST_DELTA, RationedCase
 from properties.pac.instance import Instance
 from properties.pac.likely import Likely
 from properties.pac.scope import Scope
@@ -19,7 +19,9 @@ class NothingToMeasure(ValueError):
     """The guarantee has no promise, or no instance, that slack applies to."""
 
 
-def cases(subject: Subject, guarantee: Guarantee, count: int, most_cost: float) -> tuple[list[Case], tuple[str, ...]]:
+def cases(
+    subject: Subject, guarantee: Guarantee, count: int, most_cost: float
+) -> tuple[list[RationedCase], tuple[str, ...]]:
     """Up to about `count` cases for each promise of success with chance 1 - delta, and the other promises' texts."""
     found, left_out = [], []
     for place, promise in enumerate(promises(guarantee)):
@@ -47,14 +49,14 @@ def _at_one_delta(guarantee: Any) -> Any:
     return guarantee
 
 
-def _cases(subject: Subject, promise: Likely, place: int, count: int, most_cost: float) -> list[Case]:
+def _cases(subject: Subject, promise: Likely, place: int, count: int, most_cost: float) -> list[RationedCase]:
     """Of each family, those that cost little to measure, or else the cheapest."""
     if not promise.instances:
         raise ValueError("this guarantee has no instances to test")
     share = -(-count // len(promise.instances))
     sources = [Examples(strategy, number) for number, strategy in enumerate(promise.instances)]
     families = [
-        [Case.drawn(subject, promise, example, (place, number)) for example in source.first(share)]
+        [RationedCase.drawn(subject, promise, example, (place, number)) for example in source.first(share)]
         for number, source in enumerate(sources)
     ]
     families = [kept for family in families if (kept := [case for case in family if case.allowed >= SMALLEST_DELTA])]
@@ -62,14 +64,14 @@ def _cases(subject: Subject, promise: Likely, place: int, count: int, most_cost:
         raise NothingToMeasure(f"measuring takes over 100/delta trials, so needs delta of at least {SMALLEST_DELTA:g}")
     usual = min(DELTA, max(case.allowed for family in families for case in family))
 
-    def effort(case: Case) -> float:
+    def effort(case: RationedCase) -> float:
         return case.cost * usual / min(case.allowed, usual)
 
     cheap = [[case for case in family if effort(case) <= most_cost] or [min(family, key=effort)] for family in families]
     if not _allows_delta(subject, promise, cheap[0][0].instance):
         return []
     extremes = (
-        Case.drawn(subject, promise, example, (place, number))
+        RationedCase.drawn(subject, promise, example, (place, number))
         for number, source in enumerate(sources)
         for example in source.extremes()
     )

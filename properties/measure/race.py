@@ -9,7 +9,7 @@ from properties.engine.profiles import chosen_profile, chosen_seed
 from properties.engine.promise import Guarantee, Subject, name_of
 from properties.measure import crossing, pool
 from properties.measure.climbing import summits
-from properties.measure.rationing import JOINT, KINDS, Case, Watched
+from properties.measure.rationing import JOINT, KINDS, RationedCase, Watched
 from properties.measure.results import Crossing, Rate, Slack
 from properties.parallel.shards import Shards
 from properties.storage.recipes import rebuilt
@@ -92,7 +92,7 @@ class Race:
             entrants += [first, *[one for one in near if self.cases[one.number].instance.family != family][:1]]
         return [Watched(self.cases[one.number], one.kind, one.cut_before_crossing) for one in entrants]
 
-    def hardest(self, kind: str) -> list[Case]:
+    def hardest(self, kind: str) -> list[RationedCase]:
         """The cases, as they stand when this kind of example is cut. There are none if it is never drawn."""
         ranked = self.standings.get(kind, self.standings[JOINT]) if kind in self._kinds else []
         return [self.cases[entrant.number] for entrant in ranked]
@@ -137,7 +137,9 @@ class Race:
             if example := rebuilt(recipe, promise.instances):
                 for kind, ranked in self.standings.items():
                     ranked.append(Entrant(kind, len(self.cases), leader.position))
-                self.cases.append(Case.drawn(case.subject, promise, example, (case.origin[0], recipe["family"])))
+                self.cases.append(
+                    RationedCase.drawn(case.subject, promise, example, (case.origin[0], recipe["family"]))
+                )
                 self._shared.append(self._shards.share(self.cases[-1]))
 
     def _challenge(self, number: int) -> None:
@@ -222,7 +224,7 @@ class Race:
             winner.kind, factor, (low, high), case.promise.text, case.allowed, asked, tuple(curve), case.instance, note
         )
 
-    def _curve(self, winner: Entrant, case: Case, factor: float) -> list[Rate]:
+    def _curve(self, winner: Entrant, case: RationedCase, factor: float) -> list[Rate]:
         """Rates further out than the interval's, and at the subject's own size."""
         cuts = sorted({1.0, *((factor if 0 < factor < math.inf else 1) * times for times in _CURVE_CUTS)})
         runs = math.ceil(_CURVE_FAILURES * self._scale / case.allowed)

@@ -33,7 +33,7 @@ _MOST_THINNED = 10**9  # numpy's limit
 
 
 @dataclass(frozen=True)
-class Case:
+class RationedCase:
     """One subject on one instance of one promise. `origin` numbers the promise and its family of instances."""
 
     subject: Subject
@@ -52,7 +52,7 @@ class Case:
         instance: Any,
         origin: tuple[int, int] = (0, 0),
         layout: SampleLayout = ORACLE,
-    ) -> "Case":
+    ) -> "RationedCase":
         if isinstance(promise, Likely):
             if not isinstance(instance, Instance):
                 raise ValueError(f"instances must be properties.Instance objects, not {instance!r}")
@@ -68,7 +68,7 @@ class Case:
         example: Example[Any],
         origin: tuple[int, int],
         layout: SampleLayout = ORACLE,
-    ) -> "Case":
+    ) -> "RationedCase":
         case = cls.of(subject, promise, example.value, origin, layout)
         return replace(case, choices=example.choices, branch=example.branch)
 
@@ -103,7 +103,7 @@ class Case:
 
 
 class Watched(NamedTuple):
-    case: Case
+    case: RationedCase
     kind: str
     cut: float
 
@@ -168,7 +168,7 @@ class Rationing:
 class Trials:
     """Independent trials of one case, each at a cut of the caller's choosing. A crash counts as a failure."""
 
-    def __init__(self, case: Case, kind: str, streams: Streams) -> None:
+    def __init__(self, case: RationedCase, kind: str, streams: Streams) -> None:
         self._case, self._kind, self._streams = case, kind, streams
         self._subject = Rationing(case.subject, case.layout, kind, 1.0)
         self._experiment: Experiment | None = None
@@ -231,7 +231,7 @@ class Trials:
 
 
 @contextmanager
-def seeded_trials(case: Case, kind: str, seed: tuple[int, ...]) -> Iterator[Trials]:
+def seeded_trials(case: RationedCase, kind: str, seed: tuple[int, ...]) -> Iterator[Trials]:
     """Trials that follow from `seed`, even if the subject uses the global generators."""
     with globals_restored(), watched(), running(str(case.instance)):
         yield Trials(case, kind, Streams(*map(int, seed)))

@@ -163,7 +163,7 @@ class Slack:
 
 
 @dataclass(frozen=True)
-class Need:
+class SampleNeed:
     """At `x`, the examples after which the failure rate is down to delta, and what the bound allows."""
 
     x: float
@@ -202,7 +202,7 @@ class Fit:
 
     title: str
     variable: str
-    points: tuple[Need, ...]
+    points: tuple[SampleNeed, ...]
     constant: float
     exponent: float
     interval: tuple[float, float]

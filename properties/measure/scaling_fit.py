@@ -17,8 +17,8 @@ from properties.engine.profiles import chosen_profile, chosen_seed
 from properties.engine.promise import Guarantee, Subject, name_of
 from properties.measure import crossing, pool
 from properties.measure.rates import Rates, singled_out
-from properties.measure.rationing import KINDS, Case
-from properties.measure.results import CONFIDENCE, Fit, Need
+from properties.measure.rationing import KINDS, RationedCase
+from properties.measure.results import CONFIDENCE, Fit, SampleNeed
 from properties.pac.instance import Instance
 from properties.pac.likely import Likely
 from properties.parallel.shards import Shards
@@ -83,13 +83,13 @@ class Sweep:
     def fit(self, seed: int | None, profile: str | None, shards: Shards) -> Fit:
         return fit_together([self], seed, profile, shards)[0]
 
-    def cases(self) -> list[Case]:
+    def cases(self) -> list[RationedCase]:
         """In increasing order of x."""
         promises = pool.promises(self.guarantee)[self.promise :]
         promise = next((promise for promise in promises if isinstance(promise, Likely)), None)
         if promise is None:
             raise ValueError("scaling needs a PAC guarantee, such as Agnostic(), or another with a Likely promise")
-        cases = [Case.of(self.subject, promise, self.instances[x]) for x in sorted(self.instances)]
+        cases = [RationedCase.of(self.subject, promise, self.instances[x]) for x in sorted(self.instances)]
         if min(case.allowed for case in cases) < _SMALLEST_DELTA:
             raise ValueError(f"a fit takes over 100/delta trials, so needs delta of {_SMALLEST_DELTA:g} or more")
         return cases
@@ -112,7 +112,7 @@ class Sweep:
         law = math.exp(intercept), exponent, interval, bound_exponent
         return Fit(self.title, self.variable, points, *law, judged, singled_out(judged))
 
-    def _need(self, x: float, repeats: list[dict[str, Any]]) -> Need:
+    def _need(self, x: float, repeats: list[dict[str, Any]]) -> SampleNeed:
         if trouble := next((repeat["trouble"] for repeat in repeats if repeat["trouble"]), None):
             raise ValueError(f"at {self.variable} = {x:g}, {trouble}")
         task = self.instances[x].task
@@ -122,7 +122,7 @@ class Sweep:
         bound = self.bound(task) if self.bound else fmean(repeat["asked"] for repeat in repeats)
         if not 0 < bound < math.inf:
             raise ValueError(f"the bound must be a positive number, but at {self.variable} = {x:g} it is {bound}")
-        return Need(
+        return SampleNeed(
             float(x), math.exp(middle), (math.exp(middle - reach), math.exp(middle + reach)), float(bound / unit)
         )
 
@@ -155,7 +155,7 @@ def _fit_once(sweeps: Sequence[Sweep], seed: int, scale: float, effort: int, sha
     return [sweep.fitted(estimates) for sweep in sweeps]
 
 
-def _measure(case: Case, kind: str, seed: crossing.Seed, scale: float, effort: int) -> dict[str, Any]:
+def _measure(case: RationedCase, kind: str, seed: crossing.Seed, scale: float, effort: int) -> dict[str, Any]:
     """One independent estimate of one point."""
     scouted = [crossing.scout(case, kind, (*seed, 0, attempt)) for attempt in range(4)]
     start = min(result["position"] for result in scouted)

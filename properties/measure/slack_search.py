@@ -11,7 +11,7 @@ from properties.engine.watchdog import limited, watched
 from properties.measure import pool
 from properties.measure.cut_constant import CutConstant
 from properties.measure.race import Race
-from properties.measure.rationing import Case, Watched
+from properties.measure.rationing import RationedCase, Watched
 from properties.measure.results import Slack
 from properties.pac.likely import Likely
 from properties.parallel.shards import Shards
@@ -45,7 +45,7 @@ class Measurement(Protocol):
     """After `run`, a baseline counts draws on `cases`, and failures at each of `watched`."""
 
     seed: int
-    cases: list[Case]
+    cases: list[RationedCase]
 
     @property
     def watched(self) -> Sequence[Watched]: ...

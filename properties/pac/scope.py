@@ -17,7 +17,7 @@ from properties.search.branches import branching, listed
 from properties.storage.source import GENERATES
 from properties.strategies.base_learners import LearnerChoice
 from properties.strategies.extremes import extremes
-from properties.strategies.families import Setting, families
+from properties.strategies.families import PacSetting, families
 from properties.strategies.free_form import climbing
 from properties.strategies.given import given_ranges
 from properties.strategies.hard_cases import hard_cases
@@ -91,15 +91,15 @@ class Scope:
         """Whether both the classes and the marginals are left open."""
         return self.classes is None and self.marginals is None
 
-    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _families(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         """What is generated when no instances are given."""
         return families(setting)
 
-    def _extremes(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _extremes(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         """Instances that each push one dimension far, the cheapest first."""
         return extremes(setting)
 
-    def _all_extremes(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _all_extremes(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         """Stored recipes number them in this order. The ends of the ranges are there so that a pass can reach them."""
         ends = []
         with suppress(ValueError):  # the model has no instance there
@@ -109,9 +109,9 @@ class Scope:
                 ends += self._families(replace(setting, eps=grid(self.eps)[-1]))
         return [*self._extremes(setting), *ends, *(hard_cases(setting) if self.takes_plain_instances else ())]
 
-    def _climbing(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _climbing(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         """Families in which each choice changes one small thing."""
         return climbing(setting)
 
-    def _setting(self, *, realizable: bool) -> Setting:
-        return Setting(self.eps, self.delta, self.loss, self.classes, self.learners, self.marginals, realizable)
+    def _setting(self, *, realizable: bool) -> PacSetting:
+        return PacSetting(self.eps, self.delta, self.loss, self.classes, self.learners, self.marginals, realizable)

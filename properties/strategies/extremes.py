@@ -26,7 +26,7 @@ from properties.search.examples import generate
 from properties.strategies import hard, representations
 from properties.strategies.choices import drawn_rng
 from properties.strategies.close_calls import MISLEADING, close_call, misleading
-from properties.strategies.families import Setting, instances_of
+from properties.strategies.families import PacSetting, instances_of
 from properties.strategies.ranges import nearest
 from properties.strategies.scene import Problem, ProblemFamily, Scene, TableProblem
 
@@ -35,7 +35,7 @@ _MOST_ENTRIES = 1_200_000
 _SPREADS = [(200, True, 0.1), (600, False, 1e-4), (1500, True, 1e-4), (5000, False, 1e-4)]
 
 
-def extremes(setting: Setting, *, widest_cube: int = 14) -> list[SearchStrategy[Instance]]:
+def extremes(setting: PacSetting, *, widest_cube: int = 14) -> list[SearchStrategy[Instance]]:
     """The cheapest first. Given marginals fix the points, which leaves nothing to push."""
     if setting.marginals is not None:
         return []
@@ -63,17 +63,19 @@ def extremes(setting: Setting, *, widest_cube: int = 14) -> list[SearchStrategy[
 
 
 def pinned(
-    setting: Setting, name: str, family: ProblemFamily, *, eps: float = 0.01, delta: float = 1e-6
+    setting: PacSetting, name: str, family: ProblemFamily, *, eps: float = 0.01, delta: float = 1e-6
 ) -> SearchStrategy[Instance]:
     """The family at these parameters, or the nearest that the setting allows."""
     return instances_of(near(setting, eps, delta), name, family, ("first",))
 
 
-def near(setting: Setting, eps: float = 0.01, delta: float = 1e-6) -> Setting:
+def near(setting: PacSetting, eps: float = 0.01, delta: float = 1e-6) -> PacSetting:
     return replace(setting, eps=nearest(setting.eps, eps), delta=nearest(setting.delta, delta))
 
 
-def represented(setting: Setting, family: ProblemFamily, *, table: bool = True) -> Iterator[tuple[str, ProblemFamily]]:
+def represented(
+    setting: PacSetting, family: ProblemFamily, *, table: bool = True
+) -> Iterator[tuple[str, ProblemFamily]]:
     """The family on each other kind of points, by name."""
     kinds = dict(representations.PLAIN)
     if setting.learners is None:
@@ -133,7 +135,7 @@ def constants(labels: Array, draw: DrawFn, scene: Scene) -> TableProblem:
     return Table(labels[:, None]), Distribution([0], labels[-1:], [1])
 
 
-def _of_loss(setting: Setting) -> list[SearchStrategy[Instance]]:
+def _of_loss(setting: PacSetting) -> list[SearchStrategy[Instance]]:
     """Of the losses that the setting allows, one with the most labels, one with the widest range and a real one."""
     losses = generate(setting.loss, 40, 0) if isinstance(setting.loss, SearchStrategy) else [setting.loss]
     largest = replace(setting, loss=max(losses, key=lambda loss: len(Scene(0, loss).labels)))
@@ -143,7 +145,7 @@ def _of_loss(setting: Setting) -> list[SearchStrategy[Instance]]:
     return found + [pinned(one, "close labels", close_labels, eps=1e-6) for one in real[:1]]
 
 
-def _of_class(setting: Setting, hypotheses: Any) -> Sequence[SearchStrategy[Instance]]:
+def _of_class(setting: PacSetting, hypotheses: Any) -> Sequence[SearchStrategy[Instance]]:
     at, name = partial(pinned, setting), type(hypotheses).__name__
     most = 2_000 if type(hypotheses) in (Thresholds, Intervals, Rectangles, Halfspaces) else 2**14
     found = [at(f"crowded {name}", partial(_crowded, hypotheses, most, place), eps=0.005) for place in (0.2, 0.97)]
@@ -158,7 +160,7 @@ def _of_class(setting: Setting, hypotheses: Any) -> Sequence[SearchStrategy[Inst
     return [*_relocated(setting, hypotheses), dense, *found]
 
 
-def _relocated(setting: Setting, hypotheses: Any) -> list[SearchStrategy[Instance]]:
+def _relocated(setting: PacSetting, hypotheses: Any) -> list[SearchStrategy[Instance]]:
     points = (
         np.arange(5) if hypotheses.draw_points(1, np.random.default_rng(0)).ndim == 1 else np.argwhere(np.ones((2, 3)))
     )

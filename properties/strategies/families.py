@@ -27,7 +27,7 @@ _STEPS = range(201)
 
 
 @dataclass(frozen=True, eq=False)
-class Setting:
+class PacSetting:
     """The caller's choices, checked. `properties.pac.scope.Scope` describes them."""
 
     eps: Range = EPS
@@ -68,7 +68,7 @@ class Setting:
         return mostly_large(grid(self.delta))
 
 
-def families(setting: Setting) -> list[SearchStrategy[Instance]]:
+def families(setting: PacSetting) -> list[SearchStrategy[Instance]]:
     """One strategy for each family, the simplest first."""
     of = partial(instances_of, setting)
     if setting.classes is not None:
@@ -98,7 +98,7 @@ def families(setting: Setting) -> list[SearchStrategy[Instance]]:
 @st.composite
 def instances_of(
     draw: DrawFn,
-    setting: Setting,
+    setting: PacSetting,
     name: str,
     family: ProblemFamily,
     kinds: Sequence[str] = KINDS,
@@ -126,13 +126,13 @@ def instances_of(
     return Instance(Task(eps, delta, hypotheses, learner, loss), distribution, name)
 
 
-def drawn_basics(draw: DrawFn, setting: Setting) -> tuple[float, float, Any]:
+def drawn_basics(draw: DrawFn, setting: PacSetting) -> tuple[float, float, Any]:
     """eps, delta and the loss, for a family that builds its own learner."""
     eps, loss = pick(draw, setting.usual_eps), _drawn_loss(draw, setting)
     return eps, pick(draw, setting.deltas), loss
 
 
-def _drawn_loss(draw: DrawFn, setting: Setting) -> Loss:
+def _drawn_loss(draw: DrawFn, setting: PacSetting) -> Loss:
     return draw(setting.loss) if isinstance(setting.loss, SearchStrategy) else setting.loss
 
 

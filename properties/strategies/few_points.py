@@ -13,7 +13,7 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 from impl.families import MarginalFamily
 from properties.strategies import free
 from properties.strategies.choices import drawn_rng
-from properties.strategies.families import Setting
+from properties.strategies.families import PacSetting
 from properties.strategies.planted import planted
 from properties.strategies.scene import Problem, ProblemFamily, Scene
 
@@ -32,7 +32,7 @@ def barely(family: ProblemFamily, draw: DrawFn, scene: Scene) -> Any:
     return family(draw, replace(scene, eps=scene.eps * 1.0001 * scene.eps / scene.gap))
 
 
-def given_families(setting: Setting, most: int) -> Iterator[tuple[str, Any, ProblemFamily]]:
+def given_families(setting: PacSetting, most: int) -> Iterator[tuple[str, Any, ProblemFamily]]:
     """A name, the class and its family, for each of the caller's classes. With none, random tables stand in."""
     for number, hypotheses in enumerate(setting.classes or [None], 1):
         name = "dense" if hypotheses is None else type(hypotheses).__name__

@@ -22,7 +22,7 @@ from properties.strategies import free
 from properties.strategies.base_learners import KINDS
 from properties.strategies.choices import drawn_rng, pick
 from properties.strategies.extremes import represented, split
-from properties.strategies.families import Setting, instances_of
+from properties.strategies.families import PacSetting, instances_of
 from properties.strategies.scene import Problem, ProblemFamily, Scene
 
 _SIDE = 6  # the most points and rows
@@ -30,7 +30,7 @@ _PER_POINT, _PER_ENTRY = (st.binary(min_size=size, max_size=size) for size in (_
 _GAPS = (1, 1, 1, 0.53, 1.5, 4, 0)  # times the least gap that is a failure; a lazy learner spends nearly half
 
 
-def climbing(setting: Setting) -> list[SearchStrategy[Instance]]:
+def climbing(setting: PacSetting) -> list[SearchStrategy[Instance]]:
     """Given marginals fix the masses, so the usual families are climbed."""
     if setting.marginals is not None:
         return []

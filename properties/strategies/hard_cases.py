@@ -26,14 +26,14 @@ from properties.strategies import hard
 from properties.strategies.choices import drawn_rng
 from properties.strategies.close_calls import close_call
 from properties.strategies.extremes import every_label, near, pinned
-from properties.strategies.families import Setting, instances_of
+from properties.strategies.families import PacSetting, instances_of
 from properties.strategies.scene import Problem, ProblemFamily, Scene, TableProblem
 
 _MOST_LABELINGS = 1_100
 _STEPS = 64
 
 
-def hard_cases(setting: Setting) -> list[SearchStrategy[Instance]]:
+def hard_cases(setting: PacSetting) -> list[SearchStrategy[Instance]]:
     if setting.marginals is not None:
         return []
     found = []
@@ -64,7 +64,7 @@ def hard_cases(setting: Setting) -> list[SearchStrategy[Instance]]:
     return found
 
 
-def _coupons(setting: Setting, hypotheses: Any) -> list[SearchStrategy[Instance]]:
+def _coupons(setting: PacSetting, hypotheses: Any) -> list[SearchStrategy[Instance]]:
     counts = {len(hypotheses.draw_points(count, np.random.default_rng(0))) for count in (99, 990)}
     return [
         instances_of(near(setting, 0.98 / count, 0.4), "coupons", partial(_on_coupons, hypotheses), ("worst",))

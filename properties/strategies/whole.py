@@ -13,7 +13,7 @@ from properties.pac.instance import Instance
 from properties.search.branches import branching
 from properties.strategies.base_learners import LearnerChoice
 from properties.strategies.extremes import extremes
-from properties.strategies.families import Setting, families
+from properties.strategies.families import PacSetting, families
 from properties.strategies.free_form import climbing
 from properties.strategies.hard_cases import hard_cases
 from properties.strategies.ranges import DELTA, EPS, Range
@@ -33,6 +33,6 @@ def instances(
 
     A search over this strategy, or over any that is built on it, also gets the extremes and the families for the climb.
     """
-    setting = Setting(eps, delta, loss, classes, learners, marginals, realizable)
+    setting = PacSetting(eps, delta, loss, classes, learners, marginals, realizable)
     usual = st.one_of(families(setting))
     return branching(usual, lambda: [*extremes(setting), *hard_cases(setting)], partial(climbing, setting))

@@ -78,7 +78,7 @@ class Fact:
     events: frozenset[BadEvent]
     axioms: frozenset[str]
     label: str
-    _context: "Context" = field(repr=False)
+    _context: "ProofContext" = field(repr=False)
 
     @property
     def chance(self) -> sympy.Expr:
@@ -121,7 +121,7 @@ class Fact:
         return context.keep(Fact(claim, frozenset(events), self.axioms, label, context))
 
 
-class Context:
+class ProofContext:
     def __init__(self, seconds: float) -> None:
         self.conventions: dict[Any, Any] = {}  # what each parameter's name implies, settled when it is first met
         arithmetic = Arithmetic(seconds, self.conventions)

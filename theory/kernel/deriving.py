@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy
 
-from theory.kernel.context import Context, Fact
+from theory.kernel.context import Fact, ProofContext
 from theory.kernel.hollow import require_an_algorithm, require_consistent, require_content
 from theory.kernel.lemmas import Lemmas
 from theory.kernel.printing import Derivation, how_surely, listed, shown
@@ -38,7 +38,7 @@ def derive(theorem: Theorem | tuple[Theorem, ...], *, seconds: float = 60.0) -> 
 
 
 def _derive(theorem: Theorem, seconds: float) -> Derivation:
-    context = Context(seconds)
+    context = ProofContext(seconds)
     returned = theorem(Setting(context), Lemmas(context))
     facts: list[Any] = list(returned) if isinstance(returned, list | tuple) else [] if returned is None else [returned]
     if not context.goals or len(facts) != len(context.goals):
@@ -57,7 +57,7 @@ def _derive(theorem: Theorem, seconds: float) -> Derivation:
     return Derivation(setting, tuple(goals), tuple(context.steps), tuple(axioms))
 
 
-def _conclude(context: Context, fact: Fact, claim: Any, chance: sympy.Expr) -> str:
+def _conclude(context: ProofContext, fact: Fact, claim: Any, chance: sympy.Expr) -> str:
     if each := fact.separately:
         raise Refused(f"a union bound is missing: {fact.label} holds for each {each[0]}, not for all at once")
     if claim != fact.claim:
@@ -68,7 +68,7 @@ def _conclude(context: Context, fact: Fact, claim: Any, chance: sympy.Expr) -> s
     return f"{how_surely(chance, context.variables_in(claim))}: {shown(claim)}."
 
 
-def _parameters(context: Context) -> list[str]:
+def _parameters(context: ProofContext) -> list[str]:
     """The ranges that the symbols brought with them are hypotheses too."""
     numbers, functions = [], []
     for name, parameter in sorted(context.parameters.items()):
@@ -84,7 +84,7 @@ def _parameters(context: Context) -> list[str]:
     return lines
 
 
-def _existence(context: Context) -> list[str]:
+def _existence(context: ProofContext) -> list[str]:
     """The kernel treats an expectation as a real number, which under a heavy tail it is not."""
     means = list(dict.fromkeys(map(shown, context.unbounded)))
     if len(means) > _MOST_LISTED:

@@ -5,13 +5,13 @@ from typing import Any
 import sympy
 
 from theory.formulas.inert import substitute
-from theory.kernel.context import Context, Fact
+from theory.kernel.context import Fact, ProofContext
 from theory.kernel.printing import shown
 from theory.kernel.solver import Premise
 from theory.kernel.terms import Apply, Every, Mean, Member, Name, Point, Refused, at_most, is_whole, point_named, put
 
 
-def require_consistent(context: Context) -> None:
+def require_consistent(context: ProofContext) -> None:
     """Contradictory hypotheses make a theorem true and worthless.
 
     Trying a few values finds the plain cases. One that the proof uses, even half at a time, shows among its facts.
@@ -32,7 +32,7 @@ def require_consistent(context: Context) -> None:
         raise Refused("the hypotheses contradict each other")
 
 
-def _outcomes(context: Context, part: Any) -> list[Any]:
+def _outcomes(context: ProofContext, part: Any) -> list[Any]:
     """Where a relation holds between means, some one outcome reaches their difference, and some one stays within it."""
     if not part.is_Relational:
         return [] if isinstance(part, Every) else [case for inner in part.args for case in _outcomes(context, inner)]
@@ -47,12 +47,12 @@ def _outcomes(context: Context, part: Any) -> list[Any]:
     return cases
 
 
-def _premises(context: Context, facts: list[Fact]) -> list[Premise]:
+def _premises(context: ProofContext, facts: list[Fact]) -> list[Premise]:
     """The hypotheses for all values of their variables, and the steps as they stand, which is far cheaper."""
     return [fact.premise if fact in context.given else (fact.claim, ()) for fact in facts]
 
 
-def require_an_algorithm(context: Context) -> None:
+def require_an_algorithm(context: ProofContext) -> None:
     """An algorithm cannot see a distribution, nor a name that a hypothesis makes a stand-in for its means."""
     hidden = {name for name in context.points if not context.names[name]}
     stated = [part for fact in context.given if not fact.events for part in sympy.And.make_args(fact.claim)]
@@ -65,7 +65,7 @@ def require_an_algorithm(context: Context) -> None:
             raise Refused(f"{made} is chosen by looking at {name}, which is {what}; an algorithm sees only samples")
 
 
-def _tables(context: Context, part: Any) -> set[Name]:
+def _tables(context: ProofContext, part: Any) -> set[Name]:
     """Outside its means, a formula's fixed constants, and the functions and sets of which it speaks at a variable."""
     if isinstance(part, Mean):
         return set()
@@ -78,7 +78,7 @@ def _tables(context: Context, part: Any) -> set[Name]:
     return found
 
 
-def require_content(context: Context, fact: Fact, claim: Any, chance: sympy.Expr) -> None:
+def require_content(context: ProofContext, fact: Fact, claim: Any, chance: sympy.Expr) -> None:
     """A goal must need an axiom and, if it may fail, a bound on a chance. To cite one idly is not enough."""
     cited = {event for other in context.given for event in other.events}
     free = [other for other in context.facts if not (other.axioms if chance == 0 else other.events - cited)]

@@ -8,14 +8,14 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from theory.formulas.inert import substitute, with_decimals
-from theory.kernel.context import Context
+from theory.kernel.context import ProofContext
 from theory.kernel.declared import Distribution, Learner, Set
 from theory.kernel.printing import listed, shown
 from theory.kernel.terms import Apply, Mean, Name, Refused, is_condition
 
 
 def checked_learner(
-    context: Context,
+    context: ProofContext,
     name: Name,
     law: Distribution,
     targets: Set,

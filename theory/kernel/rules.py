@@ -7,7 +7,7 @@ import sympy
 from sympy import And, Implies, log
 
 from theory.formulas.inert import built, substitute
-from theory.kernel.context import BadEvent, Context, Fact
+from theory.kernel.context import BadEvent, Fact, ProofContext
 from theory.kernel.declared import Cover, Distribution, Mechanism, Parts, Sample, Sequence, Set
 from theory.kernel.printing import how_surely, shown
 from theory.kernel.terms import (
@@ -48,7 +48,7 @@ Over = Distribution | Sample | Indices
 class Rules:
     """Each method checks its side conditions, and returns a `Fact` or raises `Refused`."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: ProofContext) -> None:
         self._context = context
 
     def arithmetic(self, claim: Any, *cited: Fact, why: str = "arithmetic") -> Fact:

@@ -10,7 +10,7 @@ import sympy
 from sympy.core.function import UndefinedFunction
 
 from theory.formulas.inert import built, substitute, with_decimals
-from theory.kernel.context import BadEvent, Context, Fact
+from theory.kernel.context import BadEvent, Fact, ProofContext
 from theory.kernel.declared import Cover, Distribution, Learner, Mechanism, Parts, Sample, Sequence, Set
 from theory.kernel.learners import checked_learner, promise_in_words
 from theory.kernel.printing import listed, shown
@@ -21,7 +21,7 @@ from theory.ranges import convention
 class Setting:
     """Declares a theorem. Once it has a claim, nothing more may be assumed or drawn."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: ProofContext) -> None:
         self._context = context
 
     def variables(self, names: str, *, whole: bool = False) -> tuple[Name, ...]:
@@ -298,7 +298,7 @@ class Setting:
         )
         return fact
 
-    def _open(self) -> Context:
+    def _open(self) -> ProofContext:
         if self._context.goals:
             raise Refused("the claim is already stated, and its proof may not add to the theorem's hypotheses")
         return self._context

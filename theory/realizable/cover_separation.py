@@ -6,7 +6,7 @@ from theory.bound import Bound
 from theory.closed_form import ClosedForm
 from theory.realizable import cite
 from theory.realizable.unseen_points import FOR_EVERY_SIZE, NEGATIVE_ASSOCIATION, k, m
-from theory.results import Erratum, Printed, Scope, Statement, Step
+from theory.results import ClaimScope, Erratum, Printed, Statement, Step
 from theory.symbols import delta, eps
 
 N, M = symbols("N M", positive=True)  # points to choose from, and the cap on a cover's size
@@ -92,7 +92,7 @@ THEOREM_13_4 = Statement(
             "examples suffice. At eps = 0.01, 110 examples succeed with chance at least 0.67 for every k."
         ),
     ),
-    scope=Scope(
+    scope=ClaimScope(
         "variant",
         "Only covers whose size is bounded in advance are checked, as in the paper's proof.",
     ),

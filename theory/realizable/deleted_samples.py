@@ -6,7 +6,7 @@ from theory.bound import Bound
 from theory.closed_form import ClosedForm
 from theory.realizable import cite
 from theory.realizable.unseen_points import FOR_EVERY_SIZE, m
-from theory.results import Cited, Scope, Statement, Step
+from theory.results import Cited, ClaimScope, Statement, Step
 from theory.symbols import d, delta
 
 p, tau, rho = symbols("p tau rho", positive=True)
@@ -83,7 +83,7 @@ PROPOSITION_6_13 = Statement(
     cited=(Cited("a binomial's median is at least its mean rounded down", "Kaas and Buhrman 1980"),),
     argued=(FOR_EVERY_SIZE + "the posterior being uniform on the coordinates that fit",),
     as_printed="stands",
-    scope=Scope(
+    scope=ClaimScope(
         "analogue",
         "The accuracy p is fixed, and the dimension grows with the number of examples. The paper instead cites one "
         "unlearnable family, of Dudley, Kulkarni, Richardson and Zeitouni, which is not checked here.",

@@ -10,7 +10,7 @@ from theory.kernel import Fact, Rules, Setting
 from theory.kernel.terms import indicator, put
 from theory.realizable import cite
 from theory.realizable.unseen_points import WHOLE_M, few_are_listed
-from theory.results import Scope, Statement
+from theory.results import ClaimScope, Statement
 from theory.symbols import delta, eps, m
 
 N, k = symbols("N k", positive=True)
@@ -81,7 +81,7 @@ PROPOSITION_2_1 = Statement(
     bounds=(ONE_SAMPLE, DEVIATION),
     derivation=_proposition_2_1,
     as_printed="stands",
-    scope=Scope(
+    scope=ClaimScope(
         "analogue",
         "N points stand for the paper's interval [0, 1], which is the limit of large k and small k/N. On N points "
         "uniform convergence fails only up to k examples. The derivation covers the interval too.",

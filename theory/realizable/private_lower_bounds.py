@@ -8,7 +8,7 @@ from theory.realizable import cite
 from theory.realizable.two_hypotheses import PRIVATE_FAILURE, p, ratio
 from theory.realizable.unseen_points import BERNOULLI, FOR_EVERY_SIZE, m, u
 from theory.remarks import LowerBound
-from theory.results import Cited, Printed, Scope, Statement, Step
+from theory.results import Cited, ClaimScope, Printed, Statement, Step
 from theory.symbols import eps
 
 alpha, N, reach = symbols("alpha N reach", positive=True)
@@ -69,7 +69,7 @@ THEOREM_6_25 = Statement(
     ),
     argued=("the closed form follows from group privacy; it is the optimum for m <= 1, and otherwise a lower bound",),
     as_printed="stands",
-    scope=Scope(
+    scope=ClaimScope(
         "analogue",
         "The paper cites this theorem, for every class that is not privately learnable. Checked here are proper "
         "learners of N singletons. That class is not one of the theorem's, since improper private learners do learn "

@@ -6,7 +6,7 @@ from theory.bound import Bound
 from theory.closed_form import ClosedForm
 from theory.realizable import cite
 from theory.realizable.unseen_points import FOR_EVERY_SIZE, NEGATIVE_ASSOCIATION, k, m
-from theory.results import Cited, Erratum, Scope, Statement, Step
+from theory.results import Cited, ClaimScope, Erratum, Statement, Step
 from theory.symbols import eps
 
 hole, lightest, holes = symbols("hole lightest holes", nonnegative=True)
@@ -86,7 +86,7 @@ CONJECTURE_6_27 = Statement(
             "eps/2 of the target with chance at least 3/4."
         ),
     ),
-    scope=Scope(
+    scope=ClaimScope(
         "conjecture",
         "Only the parts of a candidate counterexample are checked. A pass neither proves nor refutes the conjecture.",
     ),

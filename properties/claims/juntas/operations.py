@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from impl.juntas.cube import Examples
+from impl.juntas.cube import CubeExamples
 from impl.samples import Sample
 from properties import swapped
 
@@ -38,8 +38,8 @@ for _name in ("add", "radd", "sub", "rsub", "mul", "rmul", "floordiv", "rfloordi
 def operations(learner: Any, d: int, n: int, rng: Generator) -> int:
     """On n random examples. Indexing is free, and so is work on the results of comparisons."""
     sample = Sample(rng.integers(2, size=(n, d)), rng.integers(2, size=n), np.ones(n))
-    data, counted = Examples.boolean(sample), np.vectorize(Counted, otypes=[object])
+    data, counted = CubeExamples.boolean(sample), np.vectorize(Counted, otypes=[object])
     data = replace(data, x=counted(data.x), y=counted(data.y), weights=counted(data.weights))
     before = Counted.tally
-    swapped(learner, Examples=SimpleNamespace(boolean=lambda *_: data))(sample)
+    swapped(learner, CubeExamples=SimpleNamespace(boolean=lambda *_: data))(sample)
     return Counted.tally - before

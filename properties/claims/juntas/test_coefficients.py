@@ -9,7 +9,7 @@ import scipy
 from hypothesis import strategies as st
 
 from impl import Distribution
-from impl.juntas.cube import Examples, corners
+from impl.juntas.cube import CubeExamples, corners
 from impl.juntas.fourier import correlations
 from properties import Claim
 from properties.claims.juntas import exact
@@ -60,7 +60,7 @@ def test_the_estimates_are_the_papers(evidence):
     def equal(case):
         sample, k = case
         scale = sample.size * 2 ** sample.points.shape[1]
-        for subset, total in correlations(Examples.boolean(sample), k).items():
+        for subset, total in correlations(CubeExamples.boolean(sample), k).items():
             assert Fraction(total, scale) == exact.coefficient(sample, subset)
 
     evidence.for_all("the running code estimates a_S as defined", count_tables(), equal)
@@ -74,6 +74,6 @@ def test_the_printed_radius_is_too_small(evidence):
     coin = Distribution([[1], [1]], [-1, 1], [0.5, 0.5])
 
     def misses(rng):
-        return abs(correlations(Examples.boolean(coin.draw(100, rng)), 0)[()]) > 100 * printed
+        return abs(correlations(CubeExamples.boolean(coin.draw(100, rng)), 0)[()]) > 100 * printed
 
     evidence.matches("the estimate leaves the printed radius", miss_chance(100, 0, printed), misses)

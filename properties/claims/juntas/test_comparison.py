@@ -10,7 +10,7 @@ import pytest
 
 from impl import Distribution, Sample, Task
 from impl.juntas import BruteForce, Juntas, L1Regression, L2Regression, LowDegree, RandomizedRounding, sign
-from impl.juntas.cube import Examples, corners, monomials, subsets_up_to
+from impl.juntas.cube import CubeExamples, corners, monomials, subsets_up_to
 from impl.juntas.least_squares import exact_least_squares
 from impl.juntas.regression import least_squares
 from impl.juntas.subset_regression import regression_size
@@ -106,7 +106,7 @@ def test_l2_regression(evidence):
         sample, k = case
         p = projection(sample, k)
         require_l2_entries(sample, k, p)
-        running = least_squares(Examples.real(sample), k)(np.array(list(p)))
+        running = least_squares(CubeExamples.real(sample), k)(np.array(list(p)))
         assert running == pytest.approx([float(value) for value in p.values()], abs=1e-6)
 
     what = "L2 regression has square loss <= 4 OPT (1 - OPT), and risk <= half that when rounded, <= 2 OPT by sign"

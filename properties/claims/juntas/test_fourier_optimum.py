@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from impl import Sample
-from impl.juntas.cube import Examples, corners
+from impl.juntas.cube import CubeExamples, corners
 from impl.juntas.fourier import correlations, projection
 from properties import Claim
 from properties.claims.juntas import exact
@@ -35,7 +35,7 @@ def test_the_projection_is_each_cells_margin(evidence):
         sample, features, _ = case
         d, k = sample.points.shape[1], len(features)
         f = exact.fourier_projection(sample, features)
-        running = projection(correlations(Examples.boolean(sample), k), features)
+        running = projection(correlations(CubeExamples.boolean(sample), k), features)
         for z, value in zip(map(tuple, corners(k).tolist()), running, strict=True):
             margin = exact.expectation(sample, lambda x, y, z=z: y * (exact.cell(x, features) == z))
             assert 2 ** (d - k) * f[z] == margin == Fraction(value, sample.size * 2**k)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from impl.juntas.cube import Examples
+from impl.juntas.cube import CubeExamples
 from impl.juntas.mmse import ConditionalMean
 from properties import Claim
 from properties.claims.juntas import exact
@@ -28,7 +28,7 @@ def test_the_risk_of_any_predictor(evidence):
 def test_the_sign_of_the_mean_is_optimal(evidence):
     def optimal(case):
         sample, features, _ = case
-        estimate = ConditionalMean.of(Examples.real(sample), lambda x: x[:, features])
+        estimate = ConditionalMean.of(CubeExamples.real(sample), lambda x: x[:, features])
         mean = exact.conditional_mean(sample, features)
         assert list(estimate(sample.points)) == [mean[cell(x, features)] for x in sample.points.tolist()]
         least = exact.least_risk(sample, features)

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from itertools import combinations
 
-from impl.juntas.cube import Examples, cells_of
+from impl.juntas.cube import CubeExamples, cells_of
 from impl.juntas.subset_regression import regress
 from properties import Claim
 from properties.claims.juntas import exact
@@ -18,7 +18,7 @@ def test_opt_from_the_projections(evidence):
         sample, k = case
 
         def norm(features):
-            values, denominator = regress(Examples.boolean(sample), features)
+            values, denominator = regress(CubeExamples.boolean(sample), features)
             mean = exact.conditional_mean(sample, features)
             projection = [Fraction(value, denominator) for value in values[cells_of(sample.points, features)]]
             assert projection == [mean[exact.cell(x, features)] for x in sample.points.tolist()]

@@ -10,7 +10,7 @@ import scipy
 
 from impl import Distribution, Sample
 from impl.juntas import L2Regression, algorithm_3, sign
-from impl.juntas.cube import Examples, corners
+from impl.juntas.cube import CubeExamples, corners
 from impl.juntas.least_squares import exact_least_squares
 from impl.juntas.regression import least_squares
 from properties import Claim, Holds, swapped
@@ -26,7 +26,7 @@ ROUNDING = 1e-7  # The fits are in floats, and their values are rounded to nine 
 
 def losses(learner, sample):
     """The learner's empirical risk, and the least square loss at its degree."""
-    data = Examples.real(sample)
+    data = CubeExamples.real(sample)
     square = np.average((data.y - least_squares(data, learner.k)(data.x)) ** 2, weights=data.weights)
     return np.average(learner(sample)(sample.points) != sample.labels, weights=sample.counts), square
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from impl.juntas import RandomThreshold, fitted_threshold
-from impl.juntas.cube import Examples, cells_of, corners
+from impl.juntas.cube import CubeExamples, cells_of, corners
 from properties import Claim
 from properties.claims.juntas import exact
 from properties.models.juntas.instances import cell_values
@@ -49,7 +49,7 @@ def test_half_the_square_loss(evidence):
 
         random = averaged(triangle, risk_at, values)
         assert random <= exact.expectation(sample, lambda x, y: (y - p[exact.cell(x, features)]) ** 2) / 2
-        fitted = fitted_threshold(lambda x: np.array(values, float)[cells_of(x, features)], Examples.real(sample))
+        fitted = fitted_threshold(lambda x: np.array(values, float)[cells_of(x, features)], CubeExamples.real(sample))
         assert exact.risk(sample, exact.pointwise(fitted)) <= random
 
     what = "the fitted threshold's risk <= the random threshold's <= half the square loss"
@@ -57,7 +57,7 @@ def test_half_the_square_loss(evidence):
 
 
 def test_running_code_draws_that_threshold(evidence):
-    data = Examples.real(exact.counted(("+", "+", 1)))
+    data = CubeExamples.real(exact.counted(("+", "+", 1)))
 
     def misses(rng):
         return RandomThreshold(rng)(np.asarray, data)(np.array([0.5]))[0] != 1

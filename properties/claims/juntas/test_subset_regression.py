@@ -11,7 +11,7 @@ import scipy
 
 from impl import Distribution, SampleOracle, Task
 from impl.juntas import BruteForce, Juntas, L2Regression, SubsetRegression, algorithm_1, sign
-from impl.juntas.cube import Examples, corners
+from impl.juntas.cube import CubeExamples, corners
 from impl.juntas.subset_regression import regress, regression_size
 from properties import Budget, Claim, Holds, Refutes, swapped
 from properties.claims.coins import majority_is_best
@@ -83,7 +83,7 @@ def test_the_printed_choice_fails_at_any_sample_size(evidence):
     decoy, juntas = SQUARE_LOSS_DECOY, Juntas(2, 1)
 
     def square_loss(feature):
-        values, denominator = regress(Examples.boolean(decoy), (feature,))
+        values, denominator = regress(CubeExamples.boolean(decoy), (feature,))
         return exact.expectation(decoy, lambda x, y: (y - Fraction(values[int(x[feature] > 0)], denominator)) ** 2)
 
     assert (square_loss(0), square_loss(1)) == (Fraction(75, 100), Fraction(74, 100))

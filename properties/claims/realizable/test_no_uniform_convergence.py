@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from impl import Marginal, Task, agnostic, least_empirical_risk
 from impl.hypotheses import Constant
-from impl.realizable.no_uniform_convergence import Indicator, OneSample, SparseOrFull
+from impl.realizable.no_uniform_convergence import OneSample, SetIndicator, SparseOrFull
 from properties import Agnostic, Claim, Holds, Instance, swapped
 from theory.realizable.agnostic import LABELED
 from theory.realizable.no_uniform_convergence import DEVIATION, PROPOSITION_2_1
@@ -32,7 +32,7 @@ def sizes(draw, most_points):
 
 def erm_over_the_class(cover, sample):
     votes = np.bincount(sample.points, sample.counts * (2 * sample.labels - 1))
-    return least_empirical_risk([Indicator((votes > 0).nonzero()[0]), Constant(1)], sample)
+    return least_empirical_risk([SetIndicator((votes > 0).nonzero()[0]), Constant(1)], sample)
 
 
 def consistent_members(hypotheses, learner, sample):
@@ -78,7 +78,7 @@ def test_uniform_convergence_fails(evidence):
 def test_plain_erm_fails_at_the_same_sample_size(evidence):
     instance, m = sparse(10**5, 5000, 0.1, 0.9), LABELED(eps=0.1, delta=0.1, K=2)
     sample = instance.distribution.draw(m, evidence.rng)
-    erm = least_empirical_risk([Indicator(sample.points[sample.labels == 1]), Constant(1)], sample)
+    erm = least_empirical_risk([SetIndicator(sample.points[sample.labels == 1]), Constant(1)], sample)
     assert (m, instance.opt) == (2952, pytest.approx(0.1))
     # On any sample: the indicator never loses to all-ones, and each of its points saves 0.8/N.
     assert instance.distribution.risk(erm) >= 0.9 - 0.8 * m / 10**5 - 1e-9 > 0.876

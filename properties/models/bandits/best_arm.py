@@ -18,7 +18,7 @@ from properties.models.bandits.instances import Steady
 from properties.models.bandits.playing import arms_of, cost_of
 from properties.models.games.limit import Formula, Limit
 from properties.models.games.promise import refereed
-from properties.models.games.sizes import Sizes, Span
+from properties.models.games.sizes import Sizes, SizeSpan
 from properties.search.branches import listed, with_extremes
 from properties.strategies.given import given_ranges
 from properties.strategies.ranges import Range, grid, mostly_large, nearest
@@ -87,7 +87,7 @@ class NearTie:
         return f"K = {self.count:,}, eps = {self.eps:g}, delta = {self.delta:g}; {self.arms}; {self.noise}"
 
 
-def _widest_affordable(limit: Limit, arms: Span, eps: Range, delta: float) -> NearTie | None:
+def _widest_affordable(limit: Limit, arms: SizeSpan, eps: Range, delta: float) -> NearTie | None:
     """A pass must settle it, so that a subject that errs too often among many arms gets the trials it takes."""
     for share, wanted in product((1, 1 / 2, 1 / 4, 1 / 10), (0.2, 0.4)):
         tie = NearTie(arms.nearest(round(share * arms.high)), nearest(eps, wanted), delta, True, 0.5)

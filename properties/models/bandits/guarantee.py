@@ -19,7 +19,7 @@ from properties.models.bandits.instances import Anticipated, Bandit, Rehearsed, 
 from properties.models.bandits.playing import arms_of, cost_of, play
 from properties.models.bandits.unlucky import DespiteBadLuck, unlucky_games
 from properties.models.games.limit import Formula, Limit
-from properties.models.games.sizes import Sizes, Span
+from properties.models.games.sizes import Sizes, SizeSpan
 from properties.search.branches import listed
 from properties.strategies.given import given_ranges
 
@@ -50,7 +50,7 @@ class BanditRegret:
         return given_ranges(self, rounds="T", arms="K")
 
     def promises(self) -> list[Promise]:
-        rounds, arms = Span.of("rounds", self.rounds, most=10**6), arms_of(self.arms)
+        rounds, arms = SizeSpan.of("rounds", self.rounds, most=10**6), arms_of(self.arms)
         limit = Limit(self.bound, ("T", "K"))
         games = limit.where_defined(families(rounds, arms, adversarial=self.adversarial))
         telling = _telling_game(limit, rounds, arms)
@@ -60,7 +60,7 @@ class BanditRegret:
         return [regret]
 
 
-def _telling_game(limit: Limit, rounds: Span, arms: Span) -> Bandit | None:
+def _telling_game(limit: Limit, rounds: SizeSpan, arms: SizeSpan) -> Bandit | None:
     """A game that a pass must settle, and on which pulling at random breaks the bound: twice over, if sizes allow.
 
     Its best arm looks bad at first half of the time, which one game would miss. A loose bound gets the widest gap.

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
 from impl.models.bandits import BanditTask, Noise, Row, Schedule
-from properties.models.games.sizes import Span
+from properties.models.games.sizes import SizeSpan
 from properties.search.branches import with_extremes
 from properties.strategies.choices import pick, pick_place
 
@@ -96,13 +96,13 @@ class Bandit:
         return f"T = {self.task.rounds:,}, K = {self.task.arms:,}; {self.arms}; {self.noise}"
 
 
-def task_near(rounds: Span, arms: Span, length: int, width: int) -> BanditTask:
+def task_near(rounds: SizeSpan, arms: SizeSpan, length: int, width: int) -> BanditTask:
     """With a round for each arm, where the sizes allow it."""
     width = arms.nearest(min(width, rounds.high))
     return BanditTask(rounds.nearest(max(length, width)), width)
 
 
-def families(rounds: Span, arms: Span, *, adversarial: bool) -> list[SearchStrategy[Bandit]]:
+def families(rounds: SizeSpan, arms: SizeSpan, *, adversarial: bool) -> list[SearchStrategy[Bandit]]:
     @st.composite
     def games(draw: DrawFn, kind: Callable[[DrawFn, BanditTask], tuple[Arms, Noise]]) -> Bandit:
         task = task_near(rounds, arms, draw(rounds.up_to(12, 60, 200, 600)), draw(arms.up_to(2, 3, 6, 20)))
@@ -156,7 +156,7 @@ def _anticipated(draw: DrawFn, task: BanditTask) -> tuple[Arms, Noise]:
     return Anticipated(pick(draw, [0, 1, 3])), "no noise"
 
 
-def _extremes(rounds: Span, arms: Span, *, adversarial: bool) -> list[Bandit]:
+def _extremes(rounds: SizeSpan, arms: SizeSpan, *, adversarial: bool) -> list[Bandit]:
     """A regret that grows too fast shows only in a long game. The last arm is the one that a cut-off list loses."""
     found = []
     long = rounds.high

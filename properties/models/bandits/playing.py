@@ -6,13 +6,13 @@ from impl.models.bandits import BanditTask, Pulls
 from properties.engine.calling import declared_cost
 from properties.engine.promise import Subject
 from properties.models.games.promise import refereed
-from properties.models.games.sizes import Sizes, Span
+from properties.models.games.sizes import Sizes, SizeSpan
 
 _MOST_COST = 10_000  # so that the default profile plays the longest game that a guarantee asks for
 
 
-def arms_of(given: Sizes) -> Span:
-    if (arms := Span.of("arms", given, most=1_000)).low < 2:
+def arms_of(given: Sizes) -> SizeSpan:
+    if (arms := SizeSpan.of("arms", given, most=1_000)).low < 2:
         raise ValueError(f"a bandit has at least 2 arms, but arms is {given!r}")
     return arms
 

@@ -18,14 +18,14 @@ from properties.engine.streams import Streams
 from properties.models.bandits.instances import Bandit, Steady, task_near
 from properties.models.bandits.playing import cost_of, play
 from properties.models.games.limit import Limit
-from properties.models.games.sizes import Span
+from properties.models.games.sizes import SizeSpan
 
 _STARTS = ((1, 0.8), (1, 0.6), (1, 0.4), (2, 0.8), (3, 0.95))  # how many pulls lose, and the other arms' loss
 _PLAIN, _VISIBLE = 3, 1.2  # times the bound, for the expected regret of giving up on the best arm
 
 
 @dataclass(frozen=True)
-class Unlucky:
+class UnluckyStart:
     """The best arm is a coin, and its first `losses` pulls lose."""
 
     game: Bandit
@@ -45,13 +45,13 @@ class Unlucky:
         return f"{self.game}; the games in which that arm loses up to its pull number {self.losses}"
 
 
-def unlucky_games(limit: Limit, rounds: Span, arms: Span) -> Iterator[Unlucky]:
+def unlucky_games(limit: Limit, rounds: SizeSpan, arms: SizeSpan) -> Iterator[UnluckyStart]:
     """For each start, the shortest game on which the fault would be plain, or else the longest if it would show."""
     for losses, others in _STARTS:
         for length in (rounds.high // 16, rounds.high // 4, rounds.high):
             task = task_near(rounds, arms, length, 2)
             steady = Steady(task.arms - 1, others * losses / (losses + 1), others)  # this mean makes `most` greatest
-            unlucky = Unlucky(Bandit(task, steady, "coins on the best arm"), steady, losses)
+            unlucky = UnluckyStart(Bandit(task, steady, "coins on the best arm"), steady, losses)
             with suppress(ValueError, ArithmeticError):
                 if 0 < limit.at(unlucky.parameters) * (_VISIBLE if length == rounds.high else _PLAIN) < unlucky.most:
                     yield unlucky
@@ -59,7 +59,7 @@ def unlucky_games(limit: Limit, rounds: Span, arms: Span) -> Iterator[Unlucky]:
 
 
 class _Oracle(BanditOracle):
-    def __init__(self, unlucky: Unlucky, rng: Generator) -> None:
+    def __init__(self, unlucky: UnluckyStart, rng: Generator) -> None:
         task = unlucky.game.task
         super().__init__(task, unlucky.arms.schedule(task), unlucky.game.noise, rng)
         self._best, self._losses_left = unlucky.arms.best, unlucky.losses
@@ -81,7 +81,7 @@ class DespiteBadLuck(Promise):
     refute_only: bool = True
     explores: bool = False
 
-    def experiment(self, subject: Subject, unlucky: Unlucky, seed: int) -> Experiment:
+    def experiment(self, subject: Subject, unlucky: UnluckyStart, seed: int) -> Experiment:
         task, allowed = unlucky.game.task, self.limit.at(unlucky.parameters) / unlucky.most
         worst = (unlucky.arms.most - unlucky.arms.least) * task.rounds
 

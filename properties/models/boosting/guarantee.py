@@ -10,7 +10,7 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 from impl.models.boosting import WeakLearner, WeakOracle
 from properties.models.games.limit import Formula, Limit
 from properties.models.games.promise import EveryGame
-from properties.models.games.sizes import Sizes, Span
+from properties.models.games.sizes import Sizes, SizeSpan
 from properties.search.branches import with_extremes
 from properties.strategies.choices import SEEDS, pick
 from properties.strategies.given import given_ranges
@@ -39,13 +39,13 @@ class Boosting:
 
     def promises(self) -> list[EveryGame]:
         limit = Limit(self.bound, ("T", "gamma", "m"))
-        learners = limit.where_defined(_families(Span.of("rounds", self.rounds, most=10**5)))
+        learners = limit.where_defined(_families(SizeSpan.of("rounds", self.rounds, most=10**5)))
         return [
             EveryGame("training error", limit, learners, WeakOracle, WeakOracle.training_error, lambda _: "", _cost)
         ]
 
 
-def _families(rounds: Span) -> list[SearchStrategy[WeakLearner]]:
+def _families(rounds: SizeSpan) -> list[SearchStrategy[WeakLearner]]:
     @st.composite
     def learners(draw: DrawFn) -> WeakLearner:
         gamma = pick(draw, [0.25, 0.1, 0.2, 0.3, 0.4, 0.05])

@@ -28,7 +28,7 @@ from properties.pac.likely import Judge, Likely
 from properties.pac.scope import COMPLETES
 from properties.strategies import hard
 from properties.strategies.extremes import pinned
-from properties.strategies.families import Setting, instances_of
+from properties.strategies.families import PacSetting, instances_of
 from properties.strategies.ranges import grid
 from theory.realizable.covariate_shift import TOLERATED
 from theory.realizable.finite_labels import RADIUS
@@ -56,7 +56,7 @@ class CovariateShift(SemiPrivate):
     def _shifted(self, family: SearchStrategy[Instance]) -> SearchStrategy[Instance]:
         return st.builds(_robustly_shifted, family, st.sampled_from(self.shifts))
 
-    def _extremes(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _extremes(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         """Also one light point under each shift and, where the shifts are left open, under far greater ratios."""
         shifts = [*self.shifts, *map(DensityRatio, (300, 10**5) if self.shifts is _SHIFTS else ())]
         if not self._generates:
@@ -76,7 +76,7 @@ class ClassShift(SemiPrivate):
         generated = all(given is None for given in (self.instances, self.classes, self.learners))
         return st.builds(_class_shifted, family, st.booleans() if generated else st.just(False))
 
-    def _aimed(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _aimed(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         """Also one light point, half of it hidden: ignoring the shift misses it with chance near sqrt(delta)."""
         moderate = min(grid(self.delta), key=lambda delta: abs(math.log(delta / 0.01)))
         lone = instances_of(

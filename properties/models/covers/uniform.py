@@ -20,7 +20,7 @@ from properties.pac.instance import Instance
 from properties.pac.likely import Judge, Likely
 from properties.pac.zero_one import ZeroOneScope, require_zero_one_instance
 from properties.strategies.extremes import cube, extremes, pinned, represented
-from properties.strategies.families import Setting, instances_of
+from properties.strategies.families import PacSetting, instances_of
 from theory.realizable.fractional_cover import CHANCE
 
 
@@ -39,11 +39,11 @@ class UniformCover(CoverScope, ZeroOneScope):
     def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
         return [family.map(_with_growth) for family in super().strategies(realizable=realizable)]
 
-    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _families(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         own = [instances_of(setting, "coupons", coupons, ("first",))] if self._generates else []
         return own + super()._families(setting)
 
-    def _extremes(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _extremes(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         """A subject may thin its cover by comparing all pairs of members, which keeps them to thousands."""
         return extremes(setting, widest_cube=11)
 
@@ -81,7 +81,7 @@ class FractionalCover(ZeroOneScope):
     def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
         return [family.map(_with_growth).map(self._with_chance) for family in super().strategies(realizable=realizable)]
 
-    def _extremes(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _extremes(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         """On a large class the promised chance is too small for any run to test."""
         families = represented(setting, partial(cube, 2)) if self._generates else ()
         return [pinned(setting, name, family) for name, family in families]

@@ -21,7 +21,7 @@ from properties.pac.instance import Instance
 from properties.pac.likely import Judge, Likely, risk_at_most
 from properties.pac.scope import Scope
 from properties.storage.source import GENERATES
-from properties.strategies.families import Setting
+from properties.strategies.families import PacSetting
 
 _MOST_COUNTED = 2_000  # members of a discretization
 
@@ -53,13 +53,13 @@ class CAgnostic(Scope):
     def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
         return [family.map(_with_constants) for family in super().strategies(realizable=realizable)]
 
-    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _families(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return pseudometric_families(setting, self._radius)
 
-    def _extremes(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _extremes(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return pseudometric_extremes(setting)
 
-    def _climbing(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _climbing(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return pseudometric_climbing(setting)
 
     def _overhead(self, instance: Instance) -> float:

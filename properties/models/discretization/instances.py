@@ -21,7 +21,7 @@ from properties.strategies import free, hard
 from properties.strategies.base_learners import chosen_learner, is_learner
 from properties.strategies.choices import drawn_rng, pick
 from properties.strategies.extremes import close_labels, every_label, extremes, pinned
-from properties.strategies.families import Setting, drawn_basics, families
+from properties.strategies.families import PacSetting, drawn_basics, families
 from properties.strategies.free_form import climbing
 from properties.strategies.planted import planted
 from properties.strategies.ranges import grid
@@ -36,7 +36,7 @@ MANY_LABELS = 300  # more than a byte holds
 _MOST_MEMBERS = 1000  # of a discretization
 
 
-def pseudometric_families(setting: Setting, radius: Callable[[Task], float]) -> list[SearchStrategy[Instance]]:
+def pseudometric_families(setting: PacSetting, radius: Callable[[Task], float]) -> list[SearchStrategy[Instance]]:
     """`radius(task)` is the discretization that a reduction is expected to need."""
     own_loss = setting.loss is not PSEUDOMETRICS
     if setting.classes is not None:
@@ -50,7 +50,7 @@ def pseudometric_families(setting: Setting, radius: Callable[[Task], float]) -> 
     return found if own_loss else [_chain(setting), *found]
 
 
-def pseudometric_extremes(setting: Setting) -> list[SearchStrategy[Instance]]:
+def pseudometric_extremes(setting: PacSetting) -> list[SearchStrategy[Instance]]:
     """Where the loss is left open, also many labels, a wide range of them, and a narrow one far from zero."""
     if setting.loss is not PSEUDOMETRICS:
         return extremes(setting) if _all_listed(setting) else []
@@ -65,13 +65,13 @@ def pseudometric_extremes(setting: Setting) -> list[SearchStrategy[Instance]]:
     return found + pseudometric_extremes(replace(setting, loss=ZERO_ONE))
 
 
-def pseudometric_climbing(setting: Setting) -> list[SearchStrategy[Instance]]:
+def pseudometric_climbing(setting: PacSetting) -> list[SearchStrategy[Instance]]:
     if setting.classes is not None and setting.loss is PSEUDOMETRICS:
         setting = replace(setting, loss=ZERO_ONE)
     return climbing(setting) if _all_listed(setting) else []
 
 
-def _all_listed(setting: Setting) -> bool:
+def _all_listed(setting: PacSetting) -> bool:
     return not any(hasattr(hypotheses, "discretize") for hypotheses in setting.classes or ())
 
 
@@ -96,7 +96,7 @@ def drift_problem(eps: float, delta: float, loss: Any, c1: float, offset: float)
 
 
 @st.composite
-def _chain(draw: DrawFn, setting: Setting) -> Instance:
+def _chain(draw: DrawFn, setting: PacSetting) -> Instance:
     eps, delta, _ = drawn_basics(draw, replace(setting, loss=ZERO_ONE))
     c, c1 = pick(draw, [3.0, 1.0, 10.0]), draw(C1)
     radius = 1.01 * eps / (c**2 * (1 + c1))
@@ -104,14 +104,14 @@ def _chain(draw: DrawFn, setting: Setting) -> Instance:
 
 
 @st.composite
-def _drift(draw: DrawFn, setting: Setting) -> Instance:
+def _drift(draw: DrawFn, setting: PacSetting) -> Instance:
     eps, delta, loss = drawn_basics(draw, setting)
     # Under square loss, half the range is hardest for OPT + eps, and the nearer offset for 2 OPT + eps.
     half = (loss.high - loss.low) / 2
     return drift_problem(eps, delta, loss, draw(C1), pick(draw, [half, min(half, reach(loss, eps / 2))]))
 
 
-def _on_class(setting: Setting, hypotheses: Any, radius: Callable[[Task], float]) -> SearchStrategy[Instance]:
+def _on_class(setting: PacSetting, hypotheses: Any, radius: Callable[[Task], float]) -> SearchStrategy[Instance]:
     infinite = hasattr(hypotheses, "draw_labelings")
     if setting.loss is PSEUDOMETRICS:
         ends = getattr(hypotheses, "low", 0.0), getattr(hypotheses, "high", 1.0)
@@ -125,7 +125,7 @@ def _on_class(setting: Setting, hypotheses: Any, radius: Callable[[Task], float]
 
 
 @st.composite
-def _regression(draw: DrawFn, setting: Setting, hypotheses: Any, radius: Callable[[Task], float]) -> Instance:
+def _regression(draw: DrawFn, setting: PacSetting, hypotheses: Any, radius: Callable[[Task], float]) -> Instance:
     _, delta, loss = drawn_basics(draw, setting)
     if hypotheses is None:
         hypotheses = Polylines(pick(draw, [1, 2, 2, 3]), loss.low, loss.high)

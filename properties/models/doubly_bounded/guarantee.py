@@ -19,7 +19,7 @@ from properties.pac.instance import Instance
 from properties.pac.likely import Judge, Likely
 from properties.pac.scope import Scope
 from properties.storage.source import GENERATES
-from properties.strategies.families import Setting
+from properties.strategies.families import PacSetting
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -44,13 +44,13 @@ class DoublyBounded(Scope):
     def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
         return [family.map(_with_c1) for family in super().strategies(realizable=realizable)]
 
-    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _families(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return doubly_bounded_families(setting)
 
-    def _extremes(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _extremes(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return doubly_bounded_extremes(setting)
 
-    def _climbing(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _climbing(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return super()._climbing(setting if self._generates else for_any_labels(setting))
 
 

@@ -18,7 +18,7 @@ from properties.pac.instance import Instance
 from properties.strategies import free, hard
 from properties.strategies.choices import drawn_rng, pick
 from properties.strategies.extremes import constants, every_label, extremes, pinned
-from properties.strategies.families import Setting, drawn_basics, families, instances_of
+from properties.strategies.families import PacSetting, drawn_basics, families, instances_of
 from properties.strategies.planted import planted
 from properties.strategies.representations import FINE, PLAIN
 from properties.strategies.scene import Problem, Scene
@@ -27,7 +27,7 @@ _ON_ANY_LABELS: SearchStrategy[Loss] = st.sampled_from([ClippedLoss(0.5, 4), Cli
 DOUBLY_BOUNDED: SearchStrategy[Loss] = st.one_of(free.loss_matrices(), free.loss_matrices(), _ON_ANY_LABELS)
 
 
-def doubly_bounded_families(setting: Setting) -> list[SearchStrategy[Instance]]:
+def doubly_bounded_families(setting: PacSetting) -> list[SearchStrategy[Instance]]:
     own_loss = setting.loss is not DOUBLY_BOUNDED
     any_labels = for_any_labels(setting)
     if setting.classes is not None or setting.marginals is not None:
@@ -38,7 +38,7 @@ def doubly_bounded_families(setting: Setting) -> list[SearchStrategy[Instance]]:
     return found if own_loss or setting.learners else [_steep(setting), *found]
 
 
-def doubly_bounded_extremes(setting: Setting) -> list[SearchStrategy[Instance]]:
+def doubly_bounded_extremes(setting: PacSetting) -> list[SearchStrategy[Instance]]:
     """Also real labels that are nearly equal and, where the loss is left open, many labels and wide ranges of loss."""
     if setting.classes is not None or setting.marginals is not None:
         return extremes(for_any_labels(setting))
@@ -56,7 +56,7 @@ def doubly_bounded_extremes(setting: Setting) -> list[SearchStrategy[Instance]]:
     return found + extremes(replace(setting, loss=ZERO_ONE))
 
 
-def for_any_labels(setting: Setting) -> Setting:
+def for_any_labels(setting: PacSetting) -> PacSetting:
     return replace(setting, loss=_ON_ANY_LABELS) if setting.loss is DOUBLY_BOUNDED else setting
 
 
@@ -73,7 +73,7 @@ def steep_problem(eps: float, delta: float, least: float, most: float, c1: float
 
 
 @st.composite
-def _steep(draw: DrawFn, setting: Setting) -> Instance:
+def _steep(draw: DrawFn, setting: PacSetting) -> Instance:
     eps, delta, _ = drawn_basics(draw, replace(setting, loss=ZERO_ONE))
     least, most = pick(draw, [(1, 100), (1, 5), (0.01, 2)])
     return steep_problem(eps, delta, least, most, draw(C1), 1.01 * eps / (most - least))

@@ -7,7 +7,7 @@ from impl.models.experts import Contest, ExpertsOracle
 from properties.models.experts.instances import families
 from properties.models.games.limit import Formula, Limit
 from properties.models.games.promise import EveryGame
-from properties.models.games.sizes import Sizes, Span
+from properties.models.games.sizes import Sizes, SizeSpan
 from properties.strategies.given import given_ranges
 
 _LONGEST_PERIOD, _MOST_STRETCHES = 4, 10
@@ -34,7 +34,9 @@ class Regret:
 
     def promises(self) -> list[EveryGame]:
         limit = Limit(self.bound, ("T", "N"))
-        contests = families(Span.of("rounds", self.rounds, most=10**6), Span.of("experts", self.experts, most=10**6))
+        contests = families(
+            SizeSpan.of("rounds", self.rounds, most=10**6), SizeSpan.of("experts", self.experts, most=10**6)
+        )
         return [EveryGame("regret", limit, limit.where_defined(contests), ExpertsOracle, _regret, _story, _cost)]
 
 

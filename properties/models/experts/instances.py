@@ -18,7 +18,7 @@ from impl.models.experts import (
     Script,
     Seesaw,
 )
-from properties.models.games.sizes import Span
+from properties.models.games.sizes import SizeSpan
 from properties.search.branches import with_extremes
 from properties.strategies.choices import SEEDS, pick, pick_place
 
@@ -27,16 +27,18 @@ _SCALES = [(0.0, 1.0)] * 8 + [(0.01, 0.99), (0.0, 0.49), (0.51, 1.0)]
 _MOST_SCRIPTED = 4  # experts
 
 
-def families(rounds: Span, experts: Span) -> list[SearchStrategy[Contest]]:
+def families(rounds: SizeSpan, experts: SizeSpan) -> list[SearchStrategy[Contest]]:
     @st.composite
-    def against(draw: DrawFn, adversary: Callable[[DrawFn, ExpertsTask], ExpertsAdversary], widths: Span) -> Contest:
+    def against(
+        draw: DrawFn, adversary: Callable[[DrawFn, ExpertsTask], ExpertsAdversary], widths: SizeSpan
+    ) -> Contest:
         task = ExpertsTask(draw(rounds.up_to(6, 20, 60, 60, 600)), draw(widths.up_to(2, 4, 16, 200)))
         finish = round(pick(draw, [0, 0, 0.25, 0.5, 1, 1.5, 2, 3]) * math.sqrt(task.rounds))
         return Contest(task, adversary(draw, task), min(finish, task.rounds - 1), *pick(draw, _SCALES))
 
     found = [against(adversary, experts) for adversary in (_heaviest, _knockout, _comeback, _coins)]
     if experts.low <= _MOST_SCRIPTED:
-        found.append(against(_script, Span(experts.low, experts.nearest(_MOST_SCRIPTED))))
+        found.append(against(_script, SizeSpan(experts.low, experts.nearest(_MOST_SCRIPTED))))
     return [with_extremes(against(_seesaw, experts), _extremes(rounds, experts)), *found, against(_drought, experts)]
 
 
@@ -69,7 +71,7 @@ def _script(draw: DrawFn, task: ExpertsTask) -> ExpertsAdversary:
     return Script(tuple(tuple(pick(draw, [0, 1, 0, 1, 0.5]) for _ in range(task.experts)) for _ in rows))
 
 
-def _extremes(rounds: Span, experts: Span) -> list[Contest]:
+def _extremes(rounds: SizeSpan, experts: SizeSpan) -> list[Contest]:
     def contest(
         length: int, width: int, kind: Callable[..., ExpertsAdversary], *settings: float, finish: float = 0
     ) -> Contest:

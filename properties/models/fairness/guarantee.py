@@ -24,7 +24,7 @@ from properties.pac.instance import Instance
 from properties.pac.likely import ROUNDING, Judge, Likely
 from properties.pac.scope import Scope
 from properties.storage.source import GENERATES
-from properties.strategies.families import Setting
+from properties.strategies.families import PacSetting
 from properties.strategies.ranges import Range, grid
 
 
@@ -61,13 +61,13 @@ class MetricFair(Scope):
     def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
         return [family.map(with_fair_learner) for family in super().strategies(realizable=realizable)]
 
-    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _families(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return fair_families(setting, self._slacks)
 
-    def _extremes(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _extremes(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return fair_extremes(setting, self._slacks) if self._generates else []
 
-    def _climbing(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _climbing(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return fair_climbing(setting, self._slacks) if self._generates else []
 
     @property

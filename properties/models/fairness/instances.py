@@ -22,7 +22,7 @@ from properties.storage.stored_types import store_as
 from properties.strategies import free, hard
 from properties.strategies.choices import drawn_rng, pick
 from properties.strategies.extremes import cube, near, pinned, represented, split, spread
-from properties.strategies.families import Setting, drawn_basics, families, instances_of
+from properties.strategies.families import PacSetting, drawn_basics, families, instances_of
 from properties.strategies.free_form import free_form
 from properties.strategies.ranges import Range, grid
 from properties.strategies.scene import Problem, Scene
@@ -39,7 +39,7 @@ class Slacks:
     metric: Metric | None
 
 
-def fair_families(setting: Setting, slacks: Slacks) -> list[SearchStrategy[Instance]]:
+def fair_families(setting: PacSetting, slacks: Slacks) -> list[SearchStrategy[Instance]]:
     # On values 0 and 1 the two losses agree, so the usual hard families stay hard.
     binary = replace(setting, loss=ZERO_ONE)
     if setting.classes is not None or setting.marginals is not None:
@@ -56,7 +56,7 @@ def fair_families(setting: Setting, slacks: Slacks) -> list[SearchStrategy[Insta
     return found
 
 
-def fair_extremes(setting: Setting, slacks: Slacks) -> list[SearchStrategy[Instance]]:
+def fair_extremes(setting: PacSetting, slacks: Slacks) -> list[SearchStrategy[Instance]]:
     """Every pair of points is compared, which keeps them to hundreds. A user's metric gets only the usual integers."""
     binary, gap = replace(setting, loss=ZERO_ONE), 0.0 if setting.learners else 1.0
     problems = [*represented(setting, partial(cube, 3))] if slacks.metric is None else []
@@ -67,7 +67,7 @@ def fair_extremes(setting: Setting, slacks: Slacks) -> list[SearchStrategy[Insta
     return found
 
 
-def fair_climbing(setting: Setting, slacks: Slacks) -> list[SearchStrategy[Instance]]:
+def fair_climbing(setting: PacSetting, slacks: Slacks) -> list[SearchStrategy[Instance]]:
     each_loss = [replace(setting, loss=ZERO_ONE), setting]
     return [_made_fair(instances_of(one, "free", free_form, smooth=True), slacks) for one in each_loss]
 
@@ -111,7 +111,7 @@ def with_fair_learner(instance: Instance, gap: float = 0.0) -> Instance:
 
 
 @st.composite
-def _tempting(draw: DrawFn, setting: Setting, slacks: Slacks) -> Instance:
+def _tempting(draw: DrawFn, setting: PacSetting, slacks: Slacks) -> Instance:
     """The accurate hypothesis is unfair, just beyond both slacks."""
     (eps, delta, _), slack, gamma = drawn_basics(draw, setting), _drawn(draw, slacks), draw(_GAMMAS)
     mass = pick(draw, [0.5, 0.3])
@@ -123,7 +123,7 @@ def _tempting(draw: DrawFn, setting: Setting, slacks: Slacks) -> Instance:
 
 
 @st.composite
-def _borderline(draw: DrawFn, setting: Setting, slacks: Slacks) -> Instance:
+def _borderline(draw: DrawFn, setting: PacSetting, slacks: Slacks) -> Instance:
     """The accurate hypothesis is only just fair, and a lazy learner adds nearly all the unfairness that it may."""
     (eps, delta, _), slack = drawn_basics(draw, setting), _drawn(draw, slacks)
     mass, table = min(max(1.1 * eps, 0.02), 0.5), Table([[0, 0, 0, 0], [0, 0, 0, 1]])

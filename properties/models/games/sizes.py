@@ -11,12 +11,12 @@ from impl.checks import require_count
 Sizes: TypeAlias = int | tuple[int, int]
 
 
-class Span(NamedTuple):
+class SizeSpan(NamedTuple):
     low: int
     high: int
 
     @classmethod
-    def of(cls, name: str, given: Sizes, *, most: int) -> "Span":
+    def of(cls, name: str, given: Sizes, *, most: int) -> "SizeSpan":
         ends = [require_count(name, end) for end in (given if isinstance(given, Sequence) else (given, given))]
         if len(ends) != 2 or not ends[0] <= ends[1] <= most:
             raise ValueError(f"{name} must be one number or a pair (low, high), at most {most:,}; got {given!r}")

@@ -19,7 +19,7 @@ from properties.pac.instance import Instance
 from properties.pac.likely import Judge, Likely
 from properties.pac.scope import COMPLETES
 from properties.pac.zero_one import ZeroOneScope, require_zero_one_instance
-from properties.strategies.families import Setting
+from properties.strategies.families import PacSetting
 from properties.strategies.ranges import Range, grid
 from theory.realizable.malicious import HEADROOM
 
@@ -49,16 +49,16 @@ class MaliciousNoise(ZeroOneScope):
         found = super().strategies(realizable=realizable)
         return found if self.instances is None else [attacked(family, self._rates) for family in found]
 
-    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _families(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return attacked_families(self._tolerant(setting), self._rates)
 
-    def _extremes(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _extremes(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return attacked_extremes(self._tolerant(setting), self._rates) if self._generates else []
 
-    def _climbing(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _climbing(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return attacked_climbing(self._tolerant(setting), self._rates) if self._generates else []
 
-    def _tolerant(self, setting: Setting) -> Setting:
+    def _tolerant(self, setting: PacSetting) -> PacSetting:
         """Without the accuracies that no given rate allows."""
         if (rates := self._rates) is None:
             return setting

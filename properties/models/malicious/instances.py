@@ -19,7 +19,7 @@ from properties.storage.stored_types import store_as
 from properties.strategies import free, hard
 from properties.strategies.choices import drawn_rng, pick
 from properties.strategies.extremes import cube, pinned, represented, spread
-from properties.strategies.families import Setting, instances_of
+from properties.strategies.families import PacSetting, instances_of
 from properties.strategies.few_points import barely, given_families, on_few_points, within
 from properties.strategies.free_form import free_form
 from properties.strategies.scene import ProblemFamily, Scene, TableProblem
@@ -31,7 +31,7 @@ _LEAST_HEADROOM = 3e-7  # any less, and Algorithm 3 asks for over 2^53 examples
 _IGNORING_COUNTS = ("first", "worst", "random")
 
 
-def attacked_families(setting: Setting, rates: Sequence[float] | None) -> list[SearchStrategy[Instance]]:
+def attacked_families(setting: PacSetting, rates: Sequence[float] | None) -> list[SearchStrategy[Instance]]:
     """Each family twice: with a consistent learner, and with one that a point outside the support ruins."""
     families: dict[str, tuple[ProblemFamily, Sequence[str]]]
     if setting.classes is None and setting.marginals is None:
@@ -57,7 +57,7 @@ def attacked_families(setting: Setting, rates: Sequence[float] | None) -> list[S
     ]
 
 
-def attacked_extremes(setting: Setting, rates: Sequence[float] | None) -> list[SearchStrategy[Instance]]:
+def attacked_extremes(setting: PacSetting, rates: Sequence[float] | None) -> list[SearchStrategy[Instance]]:
     """At most nine points in all, so that a subject can still try every set of them."""
     at = partial(pinned, setting, eps=0.1)
     problems = list(represented(setting, partial(cube, 2)))
@@ -70,7 +70,7 @@ def attacked_extremes(setting: Setting, rates: Sequence[float] | None) -> list[S
     return besieged * (setting.learners is None) + found
 
 
-def attacked_climbing(setting: Setting, rates: Sequence[float] | None) -> list[SearchStrategy[Instance]]:
+def attacked_climbing(setting: PacSetting, rates: Sequence[float] | None) -> list[SearchStrategy[Instance]]:
     family = partial(_with_spare_point, partial(free_form, most=_MOST_POINTS))
     free_instances = instances_of(setting, "free", family, _IGNORING_COUNTS, smooth=True)
     poisonable = [False, True] if setting.learners is None else [False]

@@ -11,7 +11,7 @@ from impl.laws import Law
 from properties.engine.calling import Margin, called, declared_cost, judged
 from properties.engine.promise import Experiment, Outcome, Promise, Subject
 from properties.engine.streams import Streams
-from properties.models.games.sizes import Sizes, Span
+from properties.models.games.sizes import Sizes, SizeSpan
 from properties.strategies.ranges import Range, grid, mostly_large
 
 EXPECTED = "(x, delta)"
@@ -41,12 +41,12 @@ class Draws:
 
 @dataclass(frozen=True)
 class Settings:
-    sizes: Span
+    sizes: SizeSpan
     levels: list[float]
 
     @classmethod
     def of(cls, n: Sizes, delta: Range) -> "Settings":
-        return cls(Span.of("n", n, most=10**6), grid(delta, "delta"))
+        return cls(SizeSpan.of("n", n, most=10**6), grid(delta, "delta"))
 
     @property
     def corners(self) -> list[tuple[int, float]]:

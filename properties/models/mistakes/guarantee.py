@@ -7,7 +7,7 @@ import numpy as np
 from impl.models.mistakes import FiniteTask, MistakeOracle, Quiz
 from properties.models.games.limit import Formula, Limit
 from properties.models.games.promise import EveryGame
-from properties.models.games.sizes import Sizes, Span
+from properties.models.games.sizes import Sizes, SizeSpan
 from properties.models.mistakes.instances import finite_families, margin_families
 from properties.strategies.given import given_ranges
 
@@ -38,7 +38,7 @@ class MistakeBound:
         return given_ranges(self, rounds="T")
 
     def promises(self) -> list[EveryGame]:
-        limit, rounds = Limit(self.bound, ("T", "H", "R", "gamma", "d")), Span.of("rounds", self.rounds, most=10**6)
+        limit, rounds = Limit(self.bound, ("T", "H", "R", "gamma", "d")), SizeSpan.of("rounds", self.rounds, most=10**6)
         if (margins := _OF_MARGINS & {*limit.variables}) and "H" in limit.variables:
             raise ValueError(
                 "a mistake bound is in H for finite classes, or in R, gamma and d for halfspaces; not both"

@@ -9,13 +9,13 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 
 from impl.classes.table import Table
 from impl.models.mistakes import FiniteQuiz, FiniteTask, LearningQuiz, MarginQuiz, MarginTask, Quiz
-from properties.models.games.sizes import Span
+from properties.models.games.sizes import SizeSpan
 from properties.search.branches import with_extremes
 from properties.strategies.choices import SEEDS, pick
 from properties.strategies.free import tables
 
 
-def finite_families(rounds: Span) -> list[SearchStrategy[Any]]:
+def finite_families(rounds: SizeSpan) -> list[SearchStrategy[Any]]:
     @st.composite
     def on(draw: DrawFn, classes: SearchStrategy[Table]) -> FiniteQuiz:
         table = draw(classes)
@@ -41,7 +41,7 @@ def finite_families(rounds: Span) -> list[SearchStrategy[Any]]:
     ]
 
 
-def margin_families(rounds: Span) -> list[SearchStrategy[Any]]:
+def margin_families(rounds: SizeSpan) -> list[SearchStrategy[Any]]:
     def quiz(length: int, dimension: int, radius: float, ratio: int, *settings: Any) -> MarginQuiz:
         """The Perceptron's bound is `ratio`, and a hair more, lest rounding take one from it."""
         gamma = radius / math.sqrt(ratio * (1 + 1e-9))

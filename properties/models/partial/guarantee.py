@@ -11,7 +11,7 @@ from properties.models.robust.guarantee import overhead
 from properties.pac.instance import Instance
 from properties.pac.likely import Judge, Likely
 from properties.pac.zero_one import ZeroOneScope, require_zero_one_instance
-from properties.strategies.families import Setting
+from properties.strategies.families import PacSetting
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -26,13 +26,13 @@ class Partial(ZeroOneScope):
     def promises(self) -> list[Likely]:
         return [Likely("risk at most OPT + eps", self.strategies(), _judge, budget=self.budget, overhead=overhead)]
 
-    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _families(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return partial_families(setting)
 
-    def _extremes(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _extremes(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return partial_extremes(setting) if self._generates else []
 
-    def _climbing(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _climbing(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return partial_climbing(setting) if self._generates else []
 
 

@@ -24,7 +24,7 @@ from properties.storage.stored_types import store_as
 from properties.strategies import free, hard
 from properties.strategies.choices import drawn_rng, pick
 from properties.strategies.extremes import cube, near, represented, spread
-from properties.strategies.families import Setting, instances_of
+from properties.strategies.families import PacSetting, instances_of
 from properties.strategies.few_points import given_families, on_few_points, within
 from properties.strategies.free_form import free_form
 from properties.strategies.scene import Problem, ProblemFamily, Scene, TableProblem
@@ -47,7 +47,7 @@ class SettledByOne:
         return math.ceil(math.log(1 / delta))  # one would do, but the paper assumes this many
 
 
-def partial_families(setting: Setting) -> list[SearchStrategy[Instance]]:
+def partial_families(setting: PacSetting) -> list[SearchStrategy[Instance]]:
     if setting.classes is None and setting.marginals is None:
         margins = partial(on_few_points, st.sampled_from(_MARGIN_CLASSES), None, MOST_POINTS)
         families = partial_tables() | {"margin": (partial(_labels_defined, margins), HONEST)}
@@ -57,15 +57,15 @@ def partial_families(setting: Setting) -> list[SearchStrategy[Instance]]:
     return [usable_instances(setting, name, family, kinds, None) for name, (family, kinds) in families.items()]
 
 
-def partial_extremes(setting: Setting) -> list[SearchStrategy[Instance]]:
+def partial_extremes(setting: PacSetting) -> list[SearchStrategy[Instance]]:
     return [usable_instances(near(setting), name, family, ("first",), None) for name, family in extreme_tables(setting)]
 
 
-def partial_climbing(setting: Setting) -> list[SearchStrategy[Instance]]:
+def partial_climbing(setting: PacSetting) -> list[SearchStrategy[Instance]]:
     return [usable_instances(setting, "free", family, HONEST, None, smooth=True) for family in FREE_TABLES]
 
 
-def extreme_tables(setting: Setting, *, elsewhere: bool = True) -> list[tuple[str, ProblemFamily]]:
+def extreme_tables(setting: PacSetting, *, elsewhere: bool = True) -> list[tuple[str, ProblemFamily]]:
     """At most ten points, so that a subject can still try every set of them."""
     small = partial(beside_a_void, partial(cube, 2))
     larger = {"spread": partial(spread, 9), "cube": partial(cube, 6)}
@@ -87,7 +87,7 @@ def partial_tables() -> dict[str, tuple[ProblemFamily, Sequence[str]]]:
 @st.composite
 def usable_instances(
     draw: DrawFn,
-    setting: Setting,
+    setting: PacSetting,
     name: str,
     family: ProblemFamily,
     kinds: Sequence[str],

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from impl.points import Array
-from properties.models.privacy.outputs import Column, Outputs, Reading
+from properties.models.privacy.outputs import OutputColumn, OutputReading, Outputs
 
 _RELATIONS: dict[str, Callable[[Array, float], Array]] = {
     "is": np.equal,
@@ -23,7 +23,7 @@ _TERMS_SHOWN = 6
 
 
 class Condition(NamedTuple):
-    reading: Reading
+    reading: OutputReading
     relation: str
     value: float
     shown: str = ""  # in place of the value
@@ -59,7 +59,7 @@ class Event(tuple[Condition, ...]):
 class Weighted:
     """A weighted sum of columns, or of conditions, which count as 1 where they hold."""
 
-    terms: list[tuple[float, Column | Condition]]
+    terms: list[tuple[float, OutputColumn | Condition]]
 
     def of(self, outputs: Outputs) -> Array:
         total = np.zeros(outputs.size)
@@ -76,14 +76,14 @@ class Weighted:
         return f"the sum ({', '.join(words)})"
 
 
-def conditions(outputs: Outputs, reading: Reading, values: int = 8) -> Iterator[Condition]:
+def conditions(outputs: Outputs, reading: OutputReading, values: int = 8) -> Iterator[Condition]:
     """That the reading has one of its commonest `values`, or is at most one of its quantiles."""
     read = outputs[reading]
     found, counts = np.unique(read[~np.isnan(read)], return_counts=True)
     is_partial = counts.sum() < outputs.size
     if len(found) < (1 if is_partial else 2):
         return
-    of_symbols = isinstance(reading, Column) and reading.of_symbols
+    of_symbols = isinstance(reading, OutputColumn) and reading.of_symbols
     repeated = np.flatnonzero(counts >= (2 if len(found) > values else 1))
     for value in found[repeated[np.argsort(-counts[repeated], kind="stable")[:values]]].tolist():
         yield Condition(reading, "is", value, f"{outputs.symbols[int(value)]!r:.200}" if of_symbols else "")

@@ -18,7 +18,7 @@ from properties.pac.likely import Likely
 from properties.pac.scope import COMPLETES, Scope
 from properties.storage.source import GENERATES
 from properties.strategies import hard
-from properties.strategies.families import Setting, instances_of
+from properties.strategies.families import PacSetting, instances_of
 from properties.strategies.given import given_ranges
 from properties.strategies.ranges import Range, grid
 
@@ -65,7 +65,7 @@ class SemiPrivate(Scope):
         """Adds a public marginal and a learner to suit it, for both promises: a subject may rely on its learner."""
         return family
 
-    def _aimed(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _aimed(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         """Where privacy, not noise, sets the sample size: many candidates, and the largest eps and delta."""
         setting = replace(setting, eps=grid(self.eps)[0], delta=grid(self.delta)[0])
         lazy_crowd = partial(hard.behind_ladder, hard.crowd, rungs_spent=(1,))

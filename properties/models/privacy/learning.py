@@ -11,7 +11,7 @@ import numpy as np
 from impl.points import Array
 from properties.models.privacy.events import Condition, Event, Weighted, conditions
 from properties.models.privacy.limits import shown_loss
-from properties.models.privacy.outputs import Column, Outputs, Reading
+from properties.models.privacy.outputs import OutputColumn, OutputReading, Outputs
 from properties.models.privacy.score_table import score_table
 
 _MOST_COLUMNS = 48  # that get conditions of their own
@@ -28,7 +28,7 @@ class EventLearner:
         self._both, self._half, self._delta = one.joined(other), one.size, delta
         columns = self._most_telling()
         self._linear = list(self._linear_readings(columns))
-        readings: list[Reading] = [*columns, *self._linear, *self._differences(columns)]
+        readings: list[OutputReading] = [*columns, *self._linear, *self._differences(columns)]
         self._conditions = [one for reading in readings for one in self._conditions_on(reading)]
         self._bits: tuple[list[Array], list[Array]] = [], []
         self._runs = 0
@@ -56,7 +56,7 @@ class EventLearner:
         )
         return [*rules, *(Event([one]) for score in scores for one in self._tails(score))]
 
-    def _most_telling(self) -> list[Column]:
+    def _most_telling(self) -> list[OutputColumn]:
         """The columns that vary, or if they are many, those whose lower halves differ most between the inputs."""
         columns = [one for one, read in self._both.columns.items() if (read != read[0]).any()]
         if len(columns) <= _MOST_COLUMNS:
@@ -68,9 +68,9 @@ class EventLearner:
         )
         return [columns[place] for place in np.sort(np.argsort(-gaps, kind="stable")[:_MOST_COLUMNS])]
 
-    def _conditions_on(self, reading: Reading) -> Iterator[Condition]:
+    def _conditions_on(self, reading: OutputReading) -> Iterator[Condition]:
         yield from conditions(self._both, reading)
-        if isinstance(reading, Column) and reading.of_symbols:
+        if isinstance(reading, OutputColumn) and reading.of_symbols:
             return
         # An output may be impossible on one input, beyond the range that was seen there.
         sides = self._both[reading].reshape(2, -1)
@@ -79,10 +79,10 @@ class EventLearner:
             if np.count_nonzero(beyond) > 8:
                 yield Condition(reading, "is at most", float(cut))
 
-    def _is_dense(self, column: Column) -> bool:
+    def _is_dense(self, column: OutputColumn) -> bool:
         return not column.of_symbols and bool((abs(self._both[column]) < 1e100).all())
 
-    def _linear_readings(self, varying: list[Column]) -> Iterator[Weighted]:
+    def _linear_readings(self, varying: list[OutputColumn]) -> Iterator[Weighted]:
         """The plain sum, and Fisher's discriminant, which also finds noise that cancels."""
         is_wide = len(varying) == _MOST_COLUMNS
         columns = list(filter(self._is_dense, self._both.columns if is_wide else varying))
@@ -100,7 +100,7 @@ class EventLearner:
         if weights.any():
             yield Weighted(list(zip((weights / abs(weights).max()).tolist(), columns, strict=True)))
 
-    def _differences(self, columns: list[Column]) -> Iterator[Weighted]:
+    def _differences(self, columns: list[OutputColumn]) -> Iterator[Weighted]:
         """Of adjacent columns that share much of their noise, as running totals do."""
         for before, after in pairwise(filter(self._is_dense, columns)):
             first, second = self._both[before][:2048], self._both[after][:2048]
@@ -153,7 +153,7 @@ class EventLearner:
         evenest = {
             self._conditions[place].reading: int(place) for place in np.argsort(-abs(means - 0.5), kind="stable")
         }
-        places = [place for reading, place in evenest.items() if isinstance(reading, Column) and gaps[place]]
+        places = [place for reading, place in evenest.items() if isinstance(reading, OutputColumn) and gaps[place]]
         if len(places) > 2:
             yield self._sum(places, gaps[places])
             yield self._sum(places, np.ones(len(places)))  # for columns that all move alike
@@ -162,7 +162,7 @@ class EventLearner:
         scaled = (weights / abs(weights).max()).tolist()
         return Weighted([(weight, self._conditions[place]) for weight, place in zip(scaled, places, strict=True)])
 
-    def _tails(self, score: Reading) -> Iterator[Condition]:
+    def _tails(self, score: OutputReading) -> Iterator[Condition]:
         ordered = np.sort(self._both[score][~np.isnan(self._both[score])])
         ranks = (_SCORE_TAILS * len(ordered)).astype(int)
         for cut in np.unique(ordered[ranks]).tolist():

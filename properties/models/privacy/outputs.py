@@ -25,13 +25,13 @@ class _Absent:
 _ABSENT = _Absent()
 
 
-class Reading(Protocol):
+class OutputReading(Protocol):
     """A number for each output, or NaN where it has none. Its `str` says what it is."""
 
     def of(self, outputs: "Outputs", /) -> Array: ...
 
 
-class Column(NamedTuple):
+class OutputColumn(NamedTuple):
     """One place in an output. Values that are not numbers, such as flags, are called symbols, and get codes."""
 
     name: str
@@ -49,11 +49,11 @@ class Outputs:
     """Of several runs. `outputs[reading]` is computed once."""
 
     size: int
-    columns: dict[Column, Array]
+    columns: dict[OutputColumn, Array]
     symbols: Sequence[Hashable] = ()  # by their codes
-    _read: dict[Reading, Array] = dataclasses.field(default_factory=dict)
+    _read: dict[OutputReading, Array] = dataclasses.field(default_factory=dict)
 
-    def __getitem__(self, reading: Reading) -> Array:
+    def __getitem__(self, reading: OutputReading) -> Array:
         if reading not in self._read:
             self._read[reading] = reading.of(self)
         return self._read[reading]
@@ -110,7 +110,7 @@ class OutputReader:
         rows = np.array(array.reshape(len(array), -1)[:, :MOST_COLUMNS].T, dtype=np.float64, order="C")
         if np.isnan(rows).any():
             raise FloatingPointError(names[np.isnan(rows).any(axis=1).argmax()])
-        return Outputs(len(array), dict(zip(map(Column, names), rows, strict=True)))
+        return Outputs(len(array), dict(zip(map(OutputColumn, names), rows, strict=True)))
 
     def of_list(self, outputs: Sequence[Any]) -> Outputs:
         """They must be `frozen`. Both methods raise `FloatingPointError` with the place of a NaN."""
@@ -118,9 +118,9 @@ class OutputReader:
 
     def coded(self, name: str, symbols: Sequence[Hashable]) -> Outputs:
         codes = np.array([self._code(one) for one in symbols], dtype=np.float64)
-        return Outputs(len(symbols), {Column(name, of_symbols=True): codes}, self._symbols)
+        return Outputs(len(symbols), {OutputColumn(name, of_symbols=True): codes}, self._symbols)
 
-    def _columns(self, name: str, values: Sequence[Any]) -> Iterator[tuple[Column, Array]]:
+    def _columns(self, name: str, values: Sequence[Any]) -> Iterator[tuple[OutputColumn, Array]]:
         if name not in self.names and len(self.names) >= MOST_COLUMNS:
             return
         self.names.add(name)
@@ -131,10 +131,10 @@ class OutputReader:
             column = np.array(found, dtype=np.float64)
             if any(type(values[row]) in numbers for row in np.flatnonzero(np.isnan(column)).tolist()):
                 raise FloatingPointError(name)
-            yield Column(name), column
+            yield OutputColumn(name), column
         if symbols := kinds - numbers - {tuple, _Parts, _Absent}:
             codes = [self._code(one) if type(one) in symbols else np.nan for one in values]
-            yield Column(name, of_symbols=True), np.array(codes, dtype=np.float64)
+            yield OutputColumn(name, of_symbols=True), np.array(codes, dtype=np.float64)
         if tuple in kinds:
             yield from self._columns(f"len({name})", [len(one) if type(one) is tuple else _ABSENT for one in values])
             entries = zip_longest(*(one if type(one) is tuple else () for one in values), fillvalue=_ABSENT)

@@ -12,7 +12,7 @@ from properties.engine.calling import called, guarded
 from properties.engine.promise import Subject
 from properties.engine.streams import Streams
 from properties.models.privacy.neighbours import Ladder
-from properties.models.privacy.outputs import Column, OutputReader, Outputs
+from properties.models.privacy.outputs import OutputColumn, OutputReader, Outputs
 from properties.pac.likely import task_on
 
 
@@ -54,7 +54,7 @@ class Runner:
 
     def read(self, outputs: Sequence[tuple[float, ...]]) -> Outputs:
         points, labels = self.ladder.watched.tolist(), np.array(outputs, dtype=np.float64).T
-        columns = {Column(f"the label at {point}"): row for point, row in zip(points, labels, strict=True)}
+        columns = {OutputColumn(f"the label at {point}"): row for point, row in zip(points, labels, strict=True)}
         if not self.reads_whole:
             return Outputs(len(outputs), columns)
         whole = self._reader.coded(f"the labeling of {points}", outputs)

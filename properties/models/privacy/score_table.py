@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from impl.points import Array
-from properties.models.privacy.outputs import Column, Outputs, Reading
+from properties.models.privacy.outputs import OutputColumn, OutputReading, Outputs
 
 
-def score_table(both: Outputs, most_columns: int) -> Iterator[Reading]:
+def score_table(both: Outputs, most_columns: int) -> Iterator[OutputReading]:
     """`both` holds as many runs on one input as on the other, in turn. There is no table unless outputs repeat."""
     columns = list(both.columns)[:most_columns]
     keys, first, rows = np.unique(_keys(both, columns), return_index=True, return_inverse=True)
@@ -23,7 +23,7 @@ def score_table(both: Outputs, most_columns: int) -> Iterator[Reading]:
 
 @dataclass(frozen=True, eq=False)
 class _LookedUp:
-    columns: list[Column]
+    columns: list[OutputColumn]
     keys: Array
     scores: Array
     highest: str
@@ -53,7 +53,7 @@ class _LookedUp:
         return f"its score in a table of {len(self.keys):,} outputs (highest: {self.highest}; lowest: {self.lowest})"
 
 
-def _keys(outputs: Outputs, columns: list[Column]) -> Array:
+def _keys(outputs: Outputs, columns: list[OutputColumn]) -> Array:
     """A hash of each output."""
     keys = np.zeros(outputs.size, np.uint64)
     for column in columns:
@@ -63,7 +63,7 @@ def _keys(outputs: Outputs, columns: list[Column]) -> Array:
     return keys
 
 
-def _in_words(outputs: Outputs, columns: list[Column], row: int) -> str:
+def _in_words(outputs: Outputs, columns: list[OutputColumn], row: int) -> str:
     found = [(one, value) for one in columns if not np.isnan(value := outputs[one][row])]
     return ", ".join(
         repr(outputs.symbols[int(value)]) if one.of_symbols else f"{value:g}"

@@ -11,7 +11,7 @@ from impl.laws import Law, Part
 from properties.engine.calling import called, declared_cost, guarded
 from properties.engine.promise import Experiment, Promise, Subject, Trial, Units
 from properties.engine.streams import Streams
-from properties.models.games.sizes import Sizes, Span
+from properties.models.games.sizes import Sizes, SizeSpan
 from properties.models.reported.intervals import ends
 from properties.search.branches import with_extremes
 from properties.strategies.given import given_ranges
@@ -57,7 +57,7 @@ class Coverage:
         return given_ranges(self)
 
     def promises(self) -> list[Promise]:
-        sizes, levels = Span.of("n", self.n, most=10**6), grid(self.alpha, "alpha")
+        sizes, levels = SizeSpan.of("n", self.n, most=10**6), grid(self.alpha, "alpha")
         usual, further = (
             st.builds(Calibration, sizes.up_to(10, 40, 200), st.sampled_from(levels), scores)
             for scores in (st.sampled_from(_LAWS), laws())

@@ -13,7 +13,7 @@ from properties.pac.instance import Instance
 from properties.pac.likely import ROUNDING, Judge, Likely
 from properties.pac.zero_one import ZeroOneScope, require_zero_one_instance
 from properties.storage.source import GENERATES
-from properties.strategies.families import Setting
+from properties.strategies.families import PacSetting
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -42,13 +42,13 @@ class Robust(ZeroOneScope):
         text = "robust risk at most OPT + eps"
         return [Likely(text, self.strategies(), _judge, budget=self.budget, overhead=overhead)]
 
-    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _families(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return robust_families(setting, self.perturbations)
 
-    def _extremes(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _extremes(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return robust_extremes(setting) if self._generates else []
 
-    def _climbing(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _climbing(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return robust_climbing(setting) if self._generates else []
 
 

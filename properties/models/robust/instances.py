@@ -27,7 +27,7 @@ from properties.storage.stored_types import store_as
 from properties.strategies import free
 from properties.strategies.choices import drawn_rng, pick
 from properties.strategies.extremes import cube, near, represented
-from properties.strategies.families import Setting
+from properties.strategies.families import PacSetting
 from properties.strategies.few_points import given_families, on_few_points
 from properties.strategies.free_form import free_form
 
@@ -35,7 +35,7 @@ from properties.strategies.free_form import free_form
 _HOLES = [(3, 2), (11, 6), (11, 11), (70, 1), (70, 45), (300, 299)]
 
 
-def robust_families(setting: Setting, perturbations: Perturbations | None) -> list[SearchStrategy[Instance]]:
+def robust_families(setting: PacSetting, perturbations: Perturbations | None) -> list[SearchStrategy[Instance]]:
     """Unless the caller has chosen, every partial family has a robust twin."""
     if setting.classes is not None or setting.marginals is not None:
         attack = _linked if perturbations is None else partial(_perturbed, st.just(perturbations))
@@ -53,14 +53,14 @@ def robust_families(setting: Setting, perturbations: Perturbations | None) -> li
     ]
 
 
-def robust_extremes(setting: Setting) -> list[SearchStrategy[Instance]]:
+def robust_extremes(setting: PacSetting) -> list[SearchStrategy[Instance]]:
     at, small = partial(usable_instances, near(setting), kinds=("first",)), partial(beside_a_void, partial(cube, 2))
     found = [at("one hole", small, attack=partial(_shadowed, shadows=count, hole=hole)) for count, hole in _HOLES]
     found += [at(name, family, attack=_linked) for name, family in represented(setting, partial(cube, 3))]
     return found + [at(name, family, attack=_shadowed) for name, family in extreme_tables(setting, elsewhere=False)]
 
 
-def robust_climbing(setting: Setting) -> list[SearchStrategy[Instance]]:
+def robust_climbing(setting: PacSetting) -> list[SearchStrategy[Instance]]:
     of = partial(usable_instances, setting, "free", kinds=HONEST, smooth=True)
     return [
         *(of(one, attack=_any_hole) for one in FREE_TABLES),

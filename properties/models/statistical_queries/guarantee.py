@@ -16,7 +16,7 @@ from properties.pac.instance import Instance
 from properties.pac.likely import Judge, Likely, risk_at_most
 from properties.pac.scope import Scope
 from properties.storage.source import GENERATES
-from properties.strategies.families import Setting
+from properties.strategies.families import PacSetting
 from properties.strategies.ranges import Range, grid
 from theory.realizable.statistical_queries import EXCESS
 
@@ -48,13 +48,13 @@ class StatisticalQueries(Scope):
     def strategies(self, *, realizable: bool = False) -> list[SearchStrategy[Instance]]:
         return [family.map(_with_c) for family in super().strategies(realizable=realizable)]
 
-    def _families(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _families(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return query_families(setting, self.tau)
 
-    def _extremes(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _extremes(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         return query_extremes(setting, self.tau) if self._generates else []
 
-    def _climbing(self, setting: Setting) -> list[SearchStrategy[Instance]]:
+    def _climbing(self, setting: PacSetting) -> list[SearchStrategy[Instance]]:
         """A base learner must be built for its class, so the usual families are climbed."""
         return []
 

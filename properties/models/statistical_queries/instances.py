@@ -25,7 +25,7 @@ from properties.pac.instance import Instance
 from properties.storage.stored_types import store_as
 from properties.strategies.choices import drawn_rng, pick
 from properties.strategies.extremes import near
-from properties.strategies.families import Setting, drawn_basics
+from properties.strategies.families import PacSetting, drawn_basics
 from properties.strategies.planted import planted
 from properties.strategies.ranges import Range, grid, nearest
 from properties.strategies.scene import Scene
@@ -77,7 +77,7 @@ class Careless:
         return 1.0
 
 
-def query_families(setting: Setting, tau: Range) -> list[SearchStrategy[Instance]]:
+def query_families(setting: PacSetting, tau: Range) -> list[SearchStrategy[Instance]]:
     # Some whose reciprocal is not whole, where a grid's ends are easily mislaid.
     usual = grid(tau)
     taus = sorted({*usual, *(0.875 * value for value in usual if 0.875 * value >= usual[-1])}, reverse=True)
@@ -100,7 +100,7 @@ def query_families(setting: Setting, tau: Range) -> list[SearchStrategy[Instance
     return found
 
 
-def query_extremes(setting: Setting, tau: Range) -> list[SearchStrategy[Instance]]:
+def query_extremes(setting: PacSetting, tau: Range) -> list[SearchStrategy[Instance]]:
     """Many queries, and fine answers, as far as every sequence of answers can still be replayed."""
     binary = near(setting if setting.loss is not PSEUDOMETRICS else replace(setting, loss=ZERO_ONE))
     sizes = [(count, nearest(tau, wanted)) for count, wanted in [(4, 0.4), (1, 1e-3), (6, 0.4), (2, 0.02), (3, 0.04)]]
@@ -113,7 +113,7 @@ def is_query_learner(choice: object) -> bool:
 
 
 @st.composite
-def _coin(draw: DrawFn, setting: Setting, taus: list[float], *, noisy: bool, count: int = 1) -> Instance:
+def _coin(draw: DrawFn, setting: PacSetting, taus: list[float], *, noisy: bool, count: int = 1) -> Instance:
     """A grid with a hole misses the right constant. With noise, the oracle can almost hide which one is right."""
     (eps, delta, loss), tau = drawn_basics(draw, setting), pick(draw, taus)
     scene = Scene(eps + loss.largest * tau, loss)
@@ -128,7 +128,7 @@ def _coin(draw: DrawFn, setting: Setting, taus: list[float], *, noisy: bool, cou
 
 
 @st.composite
-def _careless(draw: DrawFn, setting: Setting, taus: list[float]) -> Instance:
+def _careless(draw: DrawFn, setting: PacSetting, taus: list[float]) -> Instance:
     """The truth, the hypothesis and the learner's output in a row, where square loss costs the whole factor 2."""
     (eps, delta, loss), tau = drawn_basics(draw, setting), pick(draw, taus[-3:])
     value = loss.low + min(reach(loss, eps), (loss.high - loss.low) / 2)
@@ -139,7 +139,7 @@ def _careless(draw: DrawFn, setting: Setting, taus: list[float]) -> Instance:
 
 @st.composite
 def _on_class(
-    draw: DrawFn, setting: Setting, taus: list[float], hypotheses: Any, choices: SearchStrategy[Any]
+    draw: DrawFn, setting: PacSetting, taus: list[float], hypotheses: Any, choices: SearchStrategy[Any]
 ) -> Instance:
     """tau is the largest allowed, lowered to what the learner bears."""
     (_, delta, loss), choice = drawn_basics(draw, setting), draw(choices)

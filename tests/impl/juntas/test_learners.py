@@ -23,7 +23,7 @@ from impl.juntas import (
     fitted_threshold,
     sign,
 )
-from impl.juntas.cube import Examples
+from impl.juntas.cube import CubeExamples
 from impl.juntas.least_squares import exact_least_squares
 from impl.juntas.mmse import mmse_size
 from impl.juntas.regression import least_absolute, least_squares
@@ -105,7 +105,7 @@ def test_exact_least_squares_is_the_pseudo_inverse():
 
 def real_examples(seed):
     rng = np.random.default_rng(seed)
-    return Examples.real(Sample(rng.normal(size=(25, 2)), rng.integers(2, size=25), rng.integers(1, 9, 25)))
+    return CubeExamples.real(Sample(rng.normal(size=(25, 2)), rng.integers(2, size=25), rng.integers(1, 9, 25)))
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -118,7 +118,7 @@ def test_the_real_fits_reach_the_least_loss_in_any_units(seed):
     bounds = [(None, None)] * 6 + [(0, None)] * 50
     absolute = linprog([0] * 6 + [*data.weights] * 2, A_eq=primal, b_eq=data.y, bounds=bounds).fun
     for x in (data.x, data.x * [1e9, 1e-9] + [1e12, 0]):
-        moved = Examples(x, data.y, data.weights, 0)
+        moved = CubeExamples(x, data.y, data.weights, 0)
         assert data.weights @ (data.y - least_squares(moved, 2)(x)) ** 2 == pytest.approx(square)
         assert data.weights @ abs(data.y - least_absolute(moved, 2)(x)) == pytest.approx(absolute)
 

@@ -16,7 +16,7 @@ from pacverify.report import measurements
 from pacverify.report.measurements import Measurements
 from properties import Instance
 from properties.lower_bounds import Curve, Observation, exhibits
-from properties.measure.results import Crossing, Fit, Need, Rate, Slack
+from properties.measure.results import Crossing, Fit, Rate, SampleNeed, Slack
 from properties.parallel.shards import Shards
 
 pytest.importorskip("jinja2")
@@ -72,7 +72,9 @@ def measured(claim, text=PLAIN):
     instance = Instance(impl.Task(0.1, 0.1, table, impl.FirstConsistent(table)), impl.Distribution([0], [1], [1]), text)
     rates = (Rate(0.1, 30, 40), Rate(1, 0, 40))
     margin = Crossing("joint", math.inf, (0, math.inf), text, 0.1, {"labeled": 3000.0}, rates, instance, text)
-    fit = Fit(text, text, tuple(Need(x, x * x, (x * x / 2, 2 * x * x), 9 * x * x) for x in (1, 9, 99)), 1, 2, (1, 3), 2)
+    fit = Fit(
+        text, text, tuple(SampleNeed(x, x * x, (x * x / 2, 2 * x * x), 9 * x * x) for x in (1, 9, 99)), 1, 2, (1, 3), 2
+    )
     series = {text: tuple(Observation(budget, 0.3, 0.4, 0.2, 0.6, 100) for budget in (0, 5))}
     slack = Slack(text, text, 0, margin, None, None, 1, 80)
     curve = Curve(claim, text, text, text, series)

@@ -9,7 +9,7 @@ from impl import Distribution, FirstConsistent, SampleOracle, Table, Task, agnos
 from impl.hypotheses import Constant
 from properties import Agnostic, Budget, Instance, slack
 from properties.measure import crossing
-from properties.measure.rationing import Case, RationedOracle
+from properties.measure.rationing import RationedCase, RationedOracle
 
 
 @pytest.mark.parametrize(("truth", "power"), [(0.02, 3), (3, 1), (3, 200), (5000, 3)])
@@ -49,7 +49,7 @@ def test_a_gentle_instance_is_found_among_steep_and_noisy_ones(certain):
 
 def test_a_wrong_estimate_rarely_gives_a_wrong_limit(gambler, one_point, certain):
     # The worst case: the first cut tested is the crossing itself, and the rate is flat around it.
-    case = Case.of(gambler(100, 100, power=0), one_point.promises()[0], certain())
+    case = RationedCase.of(gambler(100, 100, power=0), one_point.promises()[0], certain())
     ends = [crossing.limit(case, "joint", (seed,), -0.16, 1, 0)["cut"] for seed in range(40)]
     assert sum(end < math.inf for end in ends) <= 3
 

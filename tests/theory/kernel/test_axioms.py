@@ -13,13 +13,13 @@ from sympy import And, Eq, Integer, Rational, exp
 from tests.theory.kernel.finite import LENGTH, World
 from theory import Refused, indicator
 from theory.kernel import Rules, Setting
-from theory.kernel.context import Context
+from theory.kernel.context import ProofContext
 from theory.kernel.terms import at_most, below, put
 
 
 @pytest.fixture
 def w():
-    context = Context(60)
+    context = ProofContext(60)
     let, by = Setting(context), Rules(context)
     (z, x, s), (t, u, n) = let.variables("z x s"), let.variables("t u n", whole=True)
     D, f, g = let.distribution("D", z), let.fixed("f"), let.fixed("g")

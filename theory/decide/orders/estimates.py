@@ -6,11 +6,11 @@ import sympy
 from sympy import Expr
 
 from theory.decide.orders.linear import Constraint, Linear, implies, total
-from theory.decide.orders.parts import FactBook, Part
+from theory.decide.orders.parts import FactBook, FormulaPart
 from theory.formulas import rewriting
 
 
-def factorial(facts: FactBook, formula: Expr) -> Part:
+def factorial(facts: FactBook, formula: Expr) -> FormulaPart:
     """x! is Gamma(x + 1), for x >= 0."""
     x, term = facts.link(formula.args[0]), facts.opaque(formula, 1)
     # x + 1 is positive where x is zero, and log x! = (x + 1/2) log(x + 1) - x + r with -0.09 < r <= 0.
@@ -23,7 +23,7 @@ def factorial(facts: FactBook, formula: Expr) -> Part:
     return term
 
 
-def binomial(facts: FactBook, formula: Expr) -> Part:
+def binomial(facts: FactBook, formula: Expr) -> FormulaPart:
     """For real 0 <= k <= n, through the gamma function."""
     (n, k), term = formula.args, facts.opaque(formula, 1)
     top, bottom = facts.link(n), facts.link(k)
@@ -48,7 +48,7 @@ def binomial(facts: FactBook, formula: Expr) -> Part:
     return term
 
 
-def near_zero(facts: FactBook, term: Part) -> None:
+def near_zero(facts: FactBook, term: FormulaPart) -> None:
     """The second-order terms of c log(1 + u) and of exp(u), for when the first-order terms cancel."""
     formula = term.formula
     for factor in sympy.Mul.make_args(formula):

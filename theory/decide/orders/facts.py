@@ -15,7 +15,7 @@ from sympy import Expr
 
 from theory.decide.orders import estimates
 from theory.decide.orders.linear import Clause, Constraint, Linear, enclose, implies, total
-from theory.decide.orders.parts import LinearFact, Part
+from theory.decide.orders.parts import FormulaPart, LinearFact
 from theory.formulas import rewriting
 from theory.formulas.conditions import Relation
 
@@ -25,12 +25,12 @@ class Facts:
         self.thorough, self.on_a_path = thorough, on_a_path
         self.unknowns: list[tuple[str, Expr]] = []
         self.facts: list[LinearFact] = []
-        self.terms: dict[Expr, Part] = {}
-        self.linked: dict[Expr, Part] = {}  # those whose values occur in a linear fact
+        self.terms: dict[Expr, FormulaPart] = {}
+        self.linked: dict[Expr, FormulaPart] = {}  # those whose values occur in a linear fact
         self._rewritten: set[Expr] = set()
         self._rewriting = self._expanding = False
 
-    def term(self, formula: Expr) -> Part:
+    def term(self, formula: Expr) -> FormulaPart:
         if formula not in self.terms:
             term = self.terms[formula] = self._build(formula)
             if formula.is_number and not formula.is_Rational:
@@ -44,7 +44,7 @@ class Facts:
                 self._expanding = False
         return self.terms[formula]
 
-    def link(self, formula: Expr) -> Part:
+    def link(self, formula: Expr) -> FormulaPart:
         term = self.term(formula)
         if not formula.is_Rational:
             self.linked[formula] = term
@@ -70,17 +70,17 @@ class Facts:
         self.unknowns.append((kind, formula))
         return Linear({len(self.unknowns) - 1: 1})
 
-    def opaque(self, formula: Expr, sign: int, size: Linear | None = None) -> Part:
+    def opaque(self, formula: Expr, sign: int, size: Linear | None = None) -> FormulaPart:
         value = self._unknown("value", formula)
         if sign:
             self.state([(value * sign > 0,)])
-        return Part(formula, value, size or self._unknown("size", formula), sign)
+        return FormulaPart(formula, value, size or self._unknown("size", formula), sign)
 
     def _enclose(self, form: Linear, constant: Expr) -> None:
         if ends := enclose(constant):
             self.state([(form >= ends[0],), (form <= ends[1],)])
 
-    def _same(self, one: Part, other: Part) -> list[Clause]:
+    def _same(self, one: FormulaPart, other: FormulaPart) -> list[Clause]:
         return [(one.value.equals(other.value),), *implies(one.nonzero(), one.size.equals(other.size))]
 
     def rewrite(self, formula: Expr, forms: Iterable[Expr]) -> None:
@@ -94,7 +94,7 @@ class Facts:
                 self.state(self._same(self.link(formula), self.link(form)))
         self._rewriting = False
 
-    def _build(self, formula: Expr) -> Part:
+    def _build(self, formula: Expr) -> FormulaPart:
         if formula.is_Rational:
             return self._rational(formula)
         if formula.is_Add:
@@ -122,7 +122,7 @@ class Facts:
             return self.opaque(formula, 1)
         raise ArithmeticError(f"{formula} has no real value")
 
-    def _rational(self, number: Expr) -> Part:
+    def _rational(self, number: Expr) -> FormulaPart:
         value, size = Linear({}, Fraction(number.p, number.q)), Linear()
         if number:
             factors = sympy.factorrat(abs(number), limit=100, use_rho=False, use_pm1=False)
@@ -131,12 +131,12 @@ class Facts:
                 self._enclose(size, sympy.log(number))
             else:
                 size = total(self.log_of(int(p)) * int(times) for p, times in factors.items() if p != 1)
-        return Part(number, value, size, (number.p > 0) - (number.p < 0))
+        return FormulaPart(number, value, size, (number.p > 0) - (number.p < 0))
 
-    def _sum(self, formula: Expr) -> Part:
+    def _sum(self, formula: Expr) -> FormulaPart:
         parts = [self.link(part) for part in formula.args]
         sign = parts[0].sign if len({part.sign for part in parts}) == 1 else 0
-        term = Part(formula, total(part.value for part in parts), self._unknown("size", formula), sign)
+        term = FormulaPart(formula, total(part.value for part in parts), self._unknown("size", formula), sign)
         self.linked[formula] = term
         if all(part.sign >= 0 for part in parts):
             positive = [premise for part in parts for premise in part.signed(1)]
@@ -145,12 +145,12 @@ class Facts:
             self.state([(*(~premise for premise in positive), *largest)])
         return term
 
-    def _product(self, formula: Expr) -> Part:
+    def _product(self, formula: Expr) -> FormulaPart:
         parts = [self.term(part) for part in formula.args]
         size, sign = total(part.size for part in parts), math.prod(part.sign for part in parts)
         coefficient, rest = formula.as_coeff_Mul()
         if coefficient != 1:
-            return Part(formula, self.term(rest).value * Fraction(coefficient.p, coefficient.q), size, sign)
+            return FormulaPart(formula, self.term(rest).value * Fraction(coefficient.p, coefficient.q), size, sign)
         term = self.opaque(formula, sign, size)
         unsigned = [part for part in parts if not part.sign]
         known = math.prod(part.sign for part in parts if part.sign)
@@ -167,7 +167,7 @@ class Facts:
                 self.state(implies([scaled * s >= 0], *between))
         return term
 
-    def _power(self, formula: Expr) -> Part:
+    def _power(self, formula: Expr) -> FormulaPart:
         base, exponent = self.term(formula.base), Fraction(formula.exp.p, formula.exp.q)
         below_zero = -1 if exponent.denominator == 1 and exponent % 2 else 1
         term = self.opaque(formula, {1: 1, -1: below_zero, 0: 0}[base.sign], base.size * exponent)
@@ -183,14 +183,14 @@ class Facts:
         self.rewrite(formula, rewriting.of_exponent(formula, thorough=self.thorough))
         return term.value
 
-    def _logarithm(self, formula: Expr) -> Part:
+    def _logarithm(self, formula: Expr) -> FormulaPart:
         inner = self.term(formula.args[0])
-        term = self.linked[formula] = Part(formula, inner.size, self._unknown("size", formula), 0)
+        term = self.linked[formula] = FormulaPart(formula, inner.size, self._unknown("size", formula), 0)
         if (self.thorough or self.on_a_path) and inner.formula.has(sympy.Add):  # (t + 1)/t as 1 + 1/t
             self.rewrite(inner.formula, [rewriting.multiplied_out(inner.formula)])
         return term
 
-    def _extremum(self, formula: Expr, arguments: Iterable[Expr], side: int) -> Part:
+    def _extremum(self, formula: Expr, arguments: Iterable[Expr], side: int) -> FormulaPart:
         parts = [self.link(part) for part in arguments]
         term = self.linked[formula] = self.opaque(formula, int(all(part.sign == 1 for part in parts)))
         self.state([tuple(term.value.equals(part.value) for part in parts)])
@@ -200,7 +200,7 @@ class Facts:
             self.state(implies([*term.signed(1), *part.signed(1)], (term.size - part.size) * side >= 0))
         return term
 
-    def _rounded(self, formula: Expr) -> Part:
+    def _rounded(self, formula: Expr) -> FormulaPart:
         inner, side = self.link(formula.args[0]), 1 if isinstance(formula, sympy.ceiling) else -1
         term = self.linked[formula] = self.opaque(formula, int(side == inner.sign == 1))
         change = (term.value - inner.value) * side

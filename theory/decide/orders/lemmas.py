@@ -15,7 +15,7 @@ from flint import fmpq
 
 from theory.decide.orders.facts import Facts
 from theory.decide.orders.linear import Constraint, Linear, Number, enclose, implies
-from theory.decide.orders.parts import LinearFact, Part
+from theory.decide.orders.parts import FormulaPart, LinearFact
 from theory.formulas.conditions import Relation
 from theory.formulas.printing import render
 
@@ -45,7 +45,7 @@ _PER_ROUND = 40
 class _Seen:
     """A term as the model has it."""
 
-    term: Part
+    term: FormulaPart
     sign: int
     magnitude: fmpq
     size: fmpq

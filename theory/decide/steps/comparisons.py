@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy
 
-from theory.decide.steps.facts import Choice, Fact
+from theory.decide.steps.facts import Choice, SignFact
 from theory.formulas.algebra.reading import Need, Reader
 from theory.formulas.algebra.terms import Atom, Term, Unsupported
 from theory.formulas.inert import substitute
@@ -17,25 +17,27 @@ _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 
 @dataclass(frozen=True)
-class Comparison:
+class TermComparison:
     larger: Term
     smaller: Term
-    fact: Fact
+    fact: SignFact
     needs: tuple[Need, ...]
     infinite: tuple[tuple[sympy.Basic, Atom], ...]
 
     def ways(self, *, assumed: bool) -> Choice:
         """A relation holds only where its terms are defined. If `assumed` it implies these; else they imply it."""
         needs = [need.implied or ((),) if assumed else need.ways for need in self.needs]
-        return tuple((*(Fact(*sign) for signs in chosen for sign in signs), self.fact) for chosen in _product(needs))
+        return tuple(
+            (*(SignFact(*sign) for signs in chosen for sign in signs), self.fact) for chosen in _product(needs)
+        )
 
 
-def groups(condition: sympy.Basic, outer: type) -> list[list[Comparison]]:
+def groups(condition: sympy.Basic, outer: type) -> list[list[TermComparison]]:
     """The condition as an And of Ors or an Or of Ands, whichever has `outer` outside."""
     return _groups(condition, outer is sympy.And, True)
 
 
-def _groups(node: Any, conjunctive: bool, affirmed: bool) -> list[list[Comparison]]:
+def _groups(node: Any, conjunctive: bool, affirmed: bool) -> list[list[TermComparison]]:
     if node is sympy.true or node is sympy.false:
         return [] if (bool(node) == affirmed) == conjunctive else [[]]
     if node.is_Relational:
@@ -57,14 +59,14 @@ def _groups(node: Any, conjunctive: bool, affirmed: bool) -> list[list[Compariso
 
 
 @functools.lru_cache(maxsize=1024)  # the steps of one proof share most of their hypotheses
-def _comparison(node: Any, sign: str) -> Comparison:
+def _comparison(node: Any, sign: str) -> TermComparison:
     sides = node.args[::-1] if sign[0] == "<" else node.args
     if sign[0] in "<>" and sides[0] is sympy.oo and not sides[1].has(sympy.oo):  # x < oo says only that x is defined
         sides = sympy.Add(sides[1], 1, evaluate=False), sides[1]
     reader = Reader()
     larger, smaller = map(reader.term, sides)
-    fact = Fact(larger - smaller, {"<": ">", "<=": ">=", "==": "="}.get(sign, sign))  # type: ignore[arg-type]
-    return Comparison(larger, smaller, fact, tuple(reader.needs), tuple(reader.infinite))
+    fact = SignFact(larger - smaller, {"<": ">", "<=": ">=", "==": "="}.get(sign, sign))  # type: ignore[arg-type]
+    return TermComparison(larger, smaller, fact, tuple(reader.needs), tuple(reader.infinite))
 
 
 def _product(parts: list[Any]) -> list[tuple[Any, ...]]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 
-from theory.decide.steps.facts import Choice, Fact, cleared, defining, positive, simplified
+from theory.decide.steps.facts import Choice, SignFact, cleared, defining, positive, simplified
 from theory.decide.steps.isolation import End, solved
 from theory.decide.steps.smt import SmtProblem
-from theory.formulas.algebra.balls import Values, constant_sign
+from theory.formulas.algebra.balls import BallValues, constant_sign
 from theory.formulas.algebra.factoring import factored
 from theory.formulas.algebra.functions import by_shape, rebuilt, side
 from theory.formulas.algebra.terms import Atom, Rational, Term
@@ -17,12 +17,12 @@ from theory.formulas.algebra.terms import Atom, Rational, Term
 class Context:
     """The points at which each fact is defined and true, and so is one way of each choice."""
 
-    def __init__(self, facts: Iterable[Fact] = (), choices: Iterable[Choice] = ()) -> None:
+    def __init__(self, facts: Iterable[SignFact] = (), choices: Iterable[Choice] = ()) -> None:
         self.facts, self.choices = tuple(dict.fromkeys(facts)), tuple(choices)
-        self.points: list[Values] = []  # some that seem to lie in it, which spare z3 hopeless questions
+        self.points: list[BallValues] = []  # some that seem to lie in it, which spare z3 hopeless questions
         self._evident: dict[tuple[Term, bool], bool] = {}
         self._known: dict[tuple[Term, bool], bool] = {}
-        self._ends: dict[tuple[Fact, Atom], End | None] = {}
+        self._ends: dict[tuple[SignFact, Atom], End | None] = {}
 
     def __hash__(self) -> int:
         return hash(self._key)
@@ -31,7 +31,7 @@ class Context:
         return isinstance(other, Context) and self._key == other._key
 
     @cached_property
-    def _key(self) -> frozenset[Fact | Choice]:
+    def _key(self) -> frozenset[SignFact | Choice]:
         return frozenset((*self.facts, *self.choices))
 
     @cached_property
@@ -42,7 +42,7 @@ class Context:
     def variables(self) -> frozenset[Atom]:
         return frozenset().union(*(term.variables for term in self.terms))
 
-    def given(self, *facts: Fact) -> "Context":
+    def given(self, *facts: SignFact) -> "Context":
         """With more facts, each simplified by those shorter than it."""
         context = self
         for fact in sorted(dict.fromkeys(facts), key=lambda fact: len(fact.term.key)):
@@ -57,13 +57,13 @@ class Context:
                         context.points = [point for point in parent.points if point.of(part.term) > 0]
         return context
 
-    def _not_implied_by(self, new: Fact) -> list[Fact]:
+    def _not_implied_by(self, new: SignFact) -> list[SignFact]:
         """Drops x > 0 when x >= 2 arrives."""
         alike = [fact for fact in self.facts if fact.term.atoms == new.term.atoms and len(new.term.atoms) == 1]
         implied = [fact for fact in alike if Context([new])._is_trivial(fact)]
         return [fact for fact in self.facts if fact not in implied]
 
-    def _is_trivial(self, fact: Fact) -> bool:
+    def _is_trivial(self, fact: SignFact) -> bool:
         if fact.sign == "=":
             return not fact.term
         return (
@@ -72,11 +72,11 @@ class Context:
             else self.evident(fact.term, fact.sign == ">")
         )
 
-    def replacing(self, values: Mapping[Atom, Term], *more: Fact) -> "Context":
+    def replacing(self, values: Mapping[Atom, Term], *more: SignFact) -> "Context":
         """For atoms that equal these values. `more` is added."""
 
-        def replaced(fact: Fact) -> Fact:
-            return Fact(rebuilt(fact.term, values), fact.sign)
+        def replaced(fact: SignFact) -> SignFact:
+            return SignFact(rebuilt(fact.term, values), fact.sign)
 
         kept = [fact for fact in self.facts if not values.keys() & fact.term.all_atoms]
         choices = [tuple(tuple(map(replaced, way)) for way in choice) for choice in self.choices]
@@ -96,7 +96,7 @@ class Context:
         smaller.points = self.points
         return smaller
 
-    def end(self, fact: Fact, variable: Atom) -> End | None:
+    def end(self, fact: SignFact, variable: Atom) -> End | None:
         if (fact, variable) not in self._ends:
             self._ends[fact, variable] = solved(fact, variable, self.known)
         return self._ends[fact, variable]
@@ -120,14 +120,14 @@ class Context:
             (c for c in self.choices if not any(variable in fact.term.variables for way in c for fact in way)),
         )
         rest.points = [
-            Values({v: x.known[v] for v in rest.variables - {variable} if v in x.known}) for x in self.points
+            BallValues({v: x.known[v] for v in rest.variables - {variable} if v in x.known}) for x in self.points
         ]
         return rest.given(*defining(*(end.value for end in (*lows, *highs))), *room)
 
     def tidy(self, term: Term, values: Mapping[Atom, Term] | None = None) -> Term:
         return rebuilt(term, values or {}, self.known)
 
-    def shows(self, fact: Fact) -> bool:
+    def shows(self, fact: SignFact) -> bool:
         if fact.sign == "=":
             return self.known(fact.term, False) and self.known(-fact.term, False)
         if fact.sign == "!=":

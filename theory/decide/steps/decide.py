@@ -9,9 +9,9 @@ from flint import ctx
 
 from theory.answers import BY_ARITHMETIC, Answer, EmptyRegion
 from theory.decide.steps import refute
-from theory.decide.steps.comparisons import Comparison, groups
+from theory.decide.steps.comparisons import TermComparison, groups
 from theory.decide.steps.context import Context
-from theory.decide.steps.facts import Fact, denial
+from theory.decide.steps.facts import SignFact, denial
 from theory.decide.steps.goals import Goal
 from theory.decide.steps.obligations import context_of, converges, derived, keeps_sign, meets
 from theory.decide.steps.refute import Point
@@ -100,7 +100,7 @@ class _Decision:
             return True
         return ProofSearch().prove(Goal(self.context, -ONE), _ALLOWANCES[3]) is not None
 
-    def _derivation(self, clause: list[Comparison], deepest: int) -> Derivation | None:
+    def _derivation(self, clause: list[TermComparison], deepest: int) -> Derivation | None:
         """Cheap attempts at a proof and at a counterexample come first."""
         if (found := self._attempt(clause, 0)) is not None:
             return found
@@ -122,13 +122,13 @@ class _Decision:
                 self._look_at_sums(clause)
         return by_z3 if deepest == _ALLOWANCES[-1] and self._by_z3(clause, effort=40 if is_polynomial else 2) else None
 
-    def _attempt(self, clause: list[Comparison], allowance: int) -> Derivation | None:
+    def _attempt(self, clause: list[TermComparison], allowance: int) -> Derivation | None:
         with contextlib.suppress(ArithmeticError):
             defined = [comparison.fact for comparison in clause if self._is_defined(comparison, allowance)]
             return derived(self.context, defined, self.search, allowance)
         return None
 
-    def _is_defined(self, comparison: Comparison, allowance: int) -> bool:
+    def _is_defined(self, comparison: TermComparison, allowance: int) -> bool:
         self.obstacle = ""
         for need in comparison.needs:
             if not meets(self.context, need, self.search, allowance):
@@ -140,7 +140,7 @@ class _Decision:
                 return False
         return True
 
-    def _by_z3(self, clause: list[Comparison], effort: int) -> bool:
+    def _by_z3(self, clause: list[TermComparison], effort: int) -> bool:
         """The whole clause at once. Each solution of its denial is tried as a counterexample."""
         if any(c.infinite or any(need.within for need in c.needs) for c in clause):
             return False
@@ -176,7 +176,7 @@ class _Decision:
     def _solution(self, problem: SmtProblem) -> list[Point]:
         return [] if (model := problem.model()) is None else [refute.point_of(model, self.symbols)]
 
-    def _look(self, clause: list[Comparison], *, thorough: bool) -> None:
+    def _look(self, clause: list[TermComparison], *, thorough: bool) -> None:
         sides = [(c.larger, c.smaller) for c in clause] + [(c.smaller, c.larger) for c in clause if c.fact.sign == "="]
         ties = any(comparison.fact.sign in (">", "!=") for comparison in clause)
         for draws in refute.suspects(self.sampler, sides, ties=ties, thorough=thorough):
@@ -197,7 +197,7 @@ class _Decision:
         if exact.is_met(sympy.Not(self.claim, evaluate=False), point) and refute.satisfies(point, self.given):
             raise _Refuted(point)
 
-    def _look_at_sums(self, clause: list[Comparison]) -> None:
+    def _look_at_sums(self, clause: list[TermComparison]) -> None:
         """A sum that is too long to add up is refuted by proving the opposite at a point."""
         if len(clause) != 1 or not (comparison := clause[0]).fact.term.of_kind("sum"):
             return
@@ -208,16 +208,18 @@ class _Decision:
                 if (point := next(points, None)) is not None and self._fails_at(comparison, point):
                     raise _Refuted(point)
 
-    def _fails_at(self, comparison: Comparison, point: Point) -> bool:
+    def _fails_at(self, comparison: TermComparison, point: Point) -> bool:
         values = {variable(symbol): Reader().term(value) for symbol, value in point.items()}
-        there = Context().given(*(Fact(atom.term - value, "=") for atom, value in values.items()))
+        there = Context().given(*(SignFact(atom.term - value, "=") for atom, value in values.items()))
         if not all(meets(there, need, ProofSearch(), 2) for need in comparison.needs):
             return False
         # A sum of terms of one sign has a value, though it may be infinite.
         if len(comparison.infinite) > 1 or not all(keeps_sign(there, atom, 1, 2) for _, atom in comparison.infinite):
             return False
         opposite = comparison.fact.negated()
-        return derived(Context(), [Fact(rebuilt(opposite.term, values), opposite.sign)], ProofSearch(), 6) is not None
+        return (
+            derived(Context(), [SignFact(rebuilt(opposite.term, values), opposite.sign)], ProofSearch(), 6) is not None
+        )
 
     def _advice(self) -> str:
         if self.obstacle:

@@ -11,30 +11,30 @@ from theory.formulas.algebra.functions import Known, by_shape, log, rebuilt, sid
 from theory.formulas.algebra.terms import ONE, Rational, Term, Undefined, constant
 
 
-class Fact(NamedTuple):
+class SignFact(NamedTuple):
     term: Term
     sign: Sign  # how it compares with zero
 
-    def negated(self) -> "Fact":
+    def negated(self) -> "SignFact":
         opposite: dict[Sign, Sign] = {">": ">=", ">=": ">", "=": "!=", "!=": "="}
-        return Fact(-self.term, opposite[self.sign])
+        return SignFact(-self.term, opposite[self.sign])
 
 
-Choice = tuple[tuple[Fact, ...], ...]  # all the facts of at least one of these hold
-FALSE = Fact(-ONE, ">=")
+Choice = tuple[tuple[SignFact, ...], ...]  # all the facts of at least one of these hold
+FALSE = SignFact(-ONE, ">=")
 
 
-def positive(term: Term, strict: bool) -> Fact:
-    return Fact(term, ">" if strict else ">=")
+def positive(term: Term, strict: bool) -> SignFact:
+    return SignFact(term, ">" if strict else ">=")
 
 
-def denial(facts: Iterable[Fact]) -> Choice:
+def denial(facts: Iterable[SignFact]) -> Choice:
     """That not all of the facts hold."""
     return tuple((fact.negated(),) for fact in facts)
 
 
-def defining(*terms: Term) -> list[Fact]:
-    return list(dict.fromkeys(Fact(*needed) for term in terms for needed in requirements(term)))
+def defining(*terms: Term) -> list[SignFact]:
+    return list(dict.fromkeys(SignFact(*needed) for term in terms for needed in requirements(term)))
 
 
 def cleared(term: Term, known: Known) -> Term:
@@ -56,7 +56,7 @@ def cleared(term: Term, known: Known) -> Term:
     return multiplied(sign, kept)
 
 
-def simplified(fact: Fact, known: Known) -> Iterator[Fact]:
+def simplified(fact: SignFact, known: Known) -> Iterator[SignFact]:
     """Facts that together say the same, wherever the term is defined and what is known is true."""
     try:
         term = cleared(rebuilt(fact.term, {}, known), known)
@@ -67,20 +67,20 @@ def simplified(fact: Fact, known: Known) -> Iterator[Fact]:
         one, other = term.summands()
         for larger, smaller in ((one, -other), (other, -one)):
             if known(larger, True) and known(smaller, True):
-                yield from simplified(Fact(log(larger, known) - log(smaller, known), fact.sign), known)
+                yield from simplified(SignFact(log(larger, known) - log(smaller, known), fact.sign), known)
                 return
     if fact.sign in ("=", "!="):
-        yield Fact(term, fact.sign)
+        yield SignFact(term, fact.sign)
         return
     for atom in term.atoms:  # to exceed a maximum is to exceed each of its arguments
         if atom.kind == "max" and (line := term.linear_in(atom)) and known(-line[0], False):
             for argument in atom.args:
-                yield from simplified(Fact(line[0] * argument + line[1], fact.sign), known)
+                yield from simplified(SignFact(line[0] * argument + line[1], fact.sign), known)
             return
-    yield _tightened(Fact(term, fact.sign))
+    yield _tightened(SignFact(term, fact.sign))
 
 
-def _tightened(fact: Fact) -> Fact:
+def _tightened(fact: SignFact) -> SignFact:
     """A whole number above 1/2 is at least 1."""
     moving = fact.term - fact.term.offset
     if not moving:
@@ -89,4 +89,4 @@ def _tightened(fact: Fact) -> Fact:
     if not (whole := moving * scale).is_whole:
         return fact
     least = -fact.term.offset * scale
-    return Fact(whole - constant(math.floor(least) + 1 if fact.sign == ">" else math.ceil(least)), ">=")
+    return SignFact(whole - constant(math.floor(least) + 1 if fact.sign == ">" else math.ceil(least)), ">=")

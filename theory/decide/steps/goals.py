@@ -7,9 +7,9 @@ from functools import cached_property
 from flint import arb
 
 from theory.decide.steps.context import Context
-from theory.decide.steps.facts import Fact
+from theory.decide.steps.facts import SignFact
 from theory.decide.steps.samples import Sampler
-from theory.formulas.algebra.balls import Values
+from theory.formulas.algebra.balls import BallValues
 from theory.formulas.algebra.terms import Atom, Term
 
 _SAMPLES = 40
@@ -35,11 +35,11 @@ class Goal:
     def saying(self, term: Term) -> "Goal":
         return Goal.of(self.context, term, self.strict)
 
-    def given(self, *facts: Fact) -> "Goal":
+    def given(self, *facts: SignFact) -> "Goal":
         return Goal.of(self.context.given(*facts), self.term, self.strict)
 
     @cached_property
-    def samples(self) -> list[Values]:
+    def samples(self) -> list[BallValues]:
         self.context.points = _samples(self.context, self.term.variables)
         return self.context.points
 
@@ -55,7 +55,7 @@ class Goal:
 
 
 @functools.lru_cache(maxsize=512)
-def _samples(context: Context, variables: frozenset[Atom]) -> list[Values]:
+def _samples(context: Context, variables: frozenset[Atom]) -> list[BallValues]:
     return [values for _, values in Sampler(context, variables).points(_SAMPLES)]
 
 
@@ -68,7 +68,7 @@ class Plan:
     about: tuple[Term, ...] = ()
 
 
-def establishing(context: Context, facts: list[Fact]) -> list[Goal] | None:
+def establishing(context: Context, facts: list[SignFact]) -> list[Goal] | None:
     """Goals from which the facts follow, for those that are not yet known. None if one is hopeless."""
     goals = []
     for fact in facts:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from theory.decide.steps.facts import Fact
+from theory.decide.steps.facts import SignFact
 from theory.formulas.algebra.functions import Known, exp, inverse, log, power, side
 from theory.formulas.algebra.terms import ZERO, Atom, Monomial, Term, total
 
@@ -14,7 +14,7 @@ class End(NamedTuple):
     strict: bool
 
 
-def solved(fact: Fact, variable: Atom, known: Known) -> End | None:
+def solved(fact: SignFact, variable: Atom, known: Known) -> End | None:
     """What the fact implies of the variable, if the variable occurs in one place."""
     if fact.sign == "!=":
         return None

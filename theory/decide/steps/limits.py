@@ -1,7 +1,7 @@
 """A term's value at a point, or its limit there."""
 
 from theory.decide.steps.context import Context
-from theory.decide.steps.facts import Fact, defining
+from theory.decide.steps.facts import SignFact, defining
 from theory.decide.steps.isolation import grouped
 from theory.formulas.algebra.calculus import is_smooth
 from theory.formulas.algebra.factoring import factored, multiplied
@@ -9,10 +9,10 @@ from theory.formulas.algebra.functions import inverse, rebuilt
 from theory.formulas.algebra.terms import ZERO, Atom, Monomial, Term, Unsupported, fresh, product, total
 
 
-def needed_at(term: Term, variable: Atom, value: Term) -> list[Fact]:
+def needed_at(term: Term, variable: Atom, value: Term) -> list[SignFact]:
     """What makes the term defined, and so continuous, where the variable has this value."""
     moving = (fact for fact in defining(term) if variable in fact.term.variables)
-    return [Fact(rebuilt(fact.term, {variable: value}), fact.sign) for fact in moving]
+    return [SignFact(rebuilt(fact.term, {variable: value}), fact.sign) for fact in moving]
 
 
 def limit(term: Term, variable: Atom, end: Term | None, side: int, near: Context, rest: Context) -> Term:
@@ -22,7 +22,9 @@ def limit(term: Term, variable: Atom, end: Term | None, side: int, near: Context
     """
     u = fresh("u", term.variables | near.variables)
     path = {variable: inverse(u.term) * -side if end is None else end + u.term * side}
-    near = Context([Fact(u.term, ">")]).given(*(Fact(rebuilt(f.term, path), f.sign) for f in near.facts), *rest.facts)
+    near = Context([SignFact(u.term, ">")]).given(
+        *(SignFact(rebuilt(f.term, path), f.sign) for f in near.facts), *rest.facts
+    )
     if not is_smooth(term, variable):
         raise Unsupported("no limit was found")
     expanded = near.tidy(term, path)

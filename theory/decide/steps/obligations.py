@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import sympy
 
-from theory.decide.steps.comparisons import Comparison, groups
+from theory.decide.steps.comparisons import TermComparison, groups
 from theory.decide.steps.context import Context
-from theory.decide.steps.facts import Choice, Fact, denial
+from theory.decide.steps.facts import Choice, SignFact, denial
 from theory.decide.steps.goals import Goal
 from theory.decide.steps.methods.telescoping import estimates
 from theory.decide.steps.search import Derivation, ProofSearch
@@ -18,7 +18,7 @@ from theory.formulas.algebra.terms import ONE, Atom, fresh
 
 def context_of(hypotheses: Iterable[sympy.Basic]) -> tuple[Context, list[sympy.Basic]]:
     """The context, and the hypotheses left out of it because the algebra may misread their terms."""
-    facts: list[Fact] = []
+    facts: list[SignFact] = []
     choices: list[Choice] = []
     doubtful = []
     for hypothesis in hypotheses:
@@ -41,11 +41,11 @@ def context_of(hypotheses: Iterable[sympy.Basic]) -> tuple[Context, list[sympy.B
     return Context(context.facts, open_), unused
 
 
-def _is_evident(context: Context, facts: Iterable[Fact]) -> bool:
+def _is_evident(context: Context, facts: Iterable[SignFact]) -> bool:
     return all(sign in (">", ">=") and context.evident(term, sign == ">") for term, sign in facts)
 
 
-def _assume(clause: list[Comparison], facts: list[Fact], choices: list[Choice]) -> None:
+def _assume(clause: list[TermComparison], facts: list[SignFact], choices: list[Choice]) -> None:
     ways = [way for comparison in clause for way in comparison.ways(assumed=True)]
     shared = [fact for fact in ways[0] if all(fact in way for way in ways)] if ways else []
     facts += shared
@@ -54,8 +54,8 @@ def _assume(clause: list[Comparison], facts: list[Fact], choices: list[Choice]) 
 
 
 def meets(context: Context, need: Need, search: ProofSearch, allowance: int) -> bool:
-    inside = context.given(*(Fact(*sign) for sign in need.within))
-    ways = [[Fact(*sign) for sign in way] for way in need.ways]
+    inside = context.given(*(SignFact(*sign) for sign in need.within))
+    ways = [[SignFact(*sign) for sign in way] for way in need.ways]
     if len(ways) == 1:
         return all(inside.shows(x) or derived(inside, [x], search, allowance) is not None for x in ways[0])
     return SmtProblem(inside.facts, (*inside.choices, *map(denial, ways))).is_impossible()
@@ -76,11 +76,13 @@ def converges(context: Context, atom: Atom, allowance: int) -> bool:
 def keeps_sign(context: Context, atom: Atom, side: int, allowance: int) -> bool:
     summand, index, first = atom.args
     i = fresh("i", context.variables | atom.variables, whole=True).term
-    terms = Goal.of(context.given(Fact(i - first, ">=")), rebuilt(summand, dict.fromkeys(index.variables, i)) * side)
+    terms = Goal.of(
+        context.given(SignFact(i - first, ">=")), rebuilt(summand, dict.fromkeys(index.variables, i)) * side
+    )
     return terms.is_plausible() and ProofSearch().prove(terms, allowance) is not None
 
 
-def derived(context: Context, facts: Sequence[Fact], search: ProofSearch, allowance: int) -> Derivation | None:
+def derived(context: Context, facts: Sequence[SignFact], search: ProofSearch, allowance: int) -> Derivation | None:
     """That at least one of the facts holds at each point. Their terms are defined throughout the context."""
     for goals in _readings(context, facts):
         if allowance and not all(goal.is_plausible() for goal in goals):
@@ -95,7 +97,7 @@ def derived(context: Context, facts: Sequence[Fact], search: ProofSearch, allowa
     return None
 
 
-def _readings(context: Context, facts: Sequence[Fact]) -> Iterator[list[Goal]]:
+def _readings(context: Context, facts: Sequence[SignFact]) -> Iterator[list[Goal]]:
     """Sets of goals, any of which is enough."""
     for fact in facts:
         inside = context.given(*(other.negated() for other in facts if other != fact))

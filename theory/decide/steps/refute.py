@@ -17,7 +17,7 @@ from theory.decide.steps.goals import Goal
 from theory.decide.steps.methods.monotonicity import zeros
 from theory.decide.steps.samples import Draw, Sampler, draw
 from theory.formulas import exact
-from theory.formulas.algebra.balls import Values, ball
+from theory.formulas.algebra.balls import BallValues, ball
 from theory.formulas.algebra.calculus import derivative, is_smooth
 from theory.formulas.algebra.functions import by_shape, rebuilt
 from theory.formulas.algebra.reading import variable, written
@@ -66,7 +66,7 @@ def _rounded_point(sampler: Sampler, draws: Sequence[Draw], digits: int) -> dict
             point[atom] = constant(round(_moderate(values.known[atom])))
         elif atom not in point:
             solution = next(end.value for end in ends if not end.side)
-            point[atom] = rebuilt(solution, point, lambda x, strict: by_shape(x, strict) or Values({}).of(x) > 0)
+            point[atom] = rebuilt(solution, point, lambda x, strict: by_shape(x, strict) or BallValues({}).of(x) > 0)
     return point
 
 
@@ -146,7 +146,7 @@ def _oddness(draws: Sequence[Draw]) -> float:
     return max((abs(x.height) for x in draws if math.isfinite(x.height)), default=0)
 
 
-def _margin(values: Values, sides: Sides) -> float:
+def _margin(values: BallValues, sides: Sides) -> float:
     """Between -1 and 1; zero for a tie, and infinite where nothing is known."""
     larger, smaller = map(values.of, sides)
     if not (gap := larger - smaller).is_finite():

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from flint import arb
 
 from theory.decide.steps.context import Context
-from theory.decide.steps.facts import Fact
+from theory.decide.steps.facts import SignFact
 from theory.decide.steps.isolation import End
-from theory.formulas.algebra.balls import Values
+from theory.formulas.algebra.balls import BallValues
 from theory.formulas.algebra.terms import Atom
 
 BITS = 256
@@ -44,7 +44,7 @@ class Sampler:
             facts = [fact for fact in facts if last not in fact.term.variables]
             waiting.remove(last)
 
-    def points(self, count: int) -> list[tuple[list[Draw], Values]]:
+    def points(self, count: int) -> list[tuple[list[Draw], BallValues]]:
         rng, found = random.Random(0), []
         for attempt in range(6 * count if self.slots else 1):
             draws = [draw(rng) if attempt else Draw(0, None) for _ in self.slots]
@@ -54,9 +54,9 @@ class Sampler:
                     break
         return found
 
-    def place(self, draws: Sequence[Draw], rounding: Rounding | None = None) -> Values | None:
+    def place(self, draws: Sequence[Draw], rounding: Rounding | None = None) -> BallValues | None:
         """None if the point is outside the context."""
-        values, placed = Values({}), list(_LANDMARKS)
+        values, placed = BallValues({}), list(_LANDMARKS)
         for (variable, ends), where in zip(self.slots, draws, strict=True):
             limits = {side: [values.of(end.value) for end in ends if end.side == side] for side in (1, 0, -1)}
             low, high = max(limits[1], default=None), min(limits[-1], default=None)
@@ -78,7 +78,7 @@ class Sampler:
         return values if inside else None
 
 
-def _awkwardness(variable: Atom, ends: list[End | None], facts: list[Fact]) -> tuple[int, ...]:
+def _awkwardness(variable: Atom, ends: list[End | None], facts: list[SignFact]) -> tuple[int, ...]:
     """Of placing this variable after all the others."""
     moving = {end.side for end in ends if end and end.value.variables}
     fixed = {end.side for end in ends if end and not end.value.variables}
@@ -106,7 +106,7 @@ def _between(low: arb | None, high: arb | None, where: Draw, landmarks: list[arb
     return low + step * (1 + abs(low)) if high is None else low + (high - low) * step / (1 + step)
 
 
-def _may_hold(fact: Fact, values: Values) -> bool:
+def _may_hold(fact: SignFact, values: BallValues) -> bool:
     value = values.of(fact.term)
     if not value.is_finite():
         return bool(fact.term.of_kind("sum"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from theory.decide.steps.context import Context
-from theory.decide.steps.facts import Fact, defining
+from theory.decide.steps.facts import SignFact, defining
 from theory.decide.steps.goals import Goal, establishing
 from theory.decide.steps.limits import limit, needed_at
 from theory.formulas.algebra.calculus import derivative, is_smooth
@@ -13,7 +13,7 @@ from theory.formulas.algebra.functions import rebuilt
 from theory.formulas.algebra.terms import Atom, Term, Undefined, fresh
 
 
-class Segment:
+class OpenSegment:
     """The open interval from `low` to `high`, which may depend on the other variables. None is no bound.
 
     The goal's points lie in its closure. The variable is real on it, even if it is whole in the goal.
@@ -30,10 +30,10 @@ class Segment:
     @cached_property
     def inside(self) -> Goal:
         room = [a + b for a in self._between for b in self._between if self.x not in (a + b).variables]
-        context = self.rest.given(*(Fact(gap, ">") for gap in (*self._between, *room)))
+        context = self.rest.given(*(SignFact(gap, ">") for gap in (*self._between, *room)))
         return Goal(context.given(*self._lasting(context)) if self._side else context, self._term)
 
-    def _lasting(self, line: Context) -> Iterator[Fact]:
+    def _lasting(self, line: Context) -> Iterator[SignFact]:
         """The facts that give the variable no bound, but whose terms only grow on the way to the end."""
         context, variable = self._goal.context, self._variable
         for fact in context.facts:
@@ -42,10 +42,10 @@ class Segment:
                 term = rebuilt(fact.term, {variable: self.x.term})
                 growth = derivative(term, self.x) * -self._side
                 if all(map(line.shows, self._smooth(term))) and line.known(growth, False):
-                    yield Fact(term, fact.sign)
+                    yield SignFact(term, fact.sign)
 
-    def _smooth(self, term: Term) -> list[Fact]:
-        return [Fact(t, ">" if s == ">=" else s) for t, s in defining(term) if self.x in t.variables]
+    def _smooth(self, term: Term) -> list[SignFact]:
+        return [SignFact(t, ">" if s == ">=" else s) for t, s in defining(term) if self.x in t.variables]
 
     def smoothness(self) -> list[Goal] | None:
         """Goals under which the term can be differentiated any number of times on the segment."""

@@ -11,8 +11,8 @@ from fractions import Fraction
 import z3
 from flint import ctx
 
-from theory.decide.steps.facts import Choice, Fact
-from theory.formulas.algebra.balls import Values
+from theory.decide.steps.facts import Choice, SignFact
+from theory.formulas.algebra.balls import BallValues
 from theory.formulas.algebra.functions import exp, log
 from theory.formulas.algebra.terms import Atom, Rational, Term, constant, in_smt, total
 from theory.formulas.exact import around, fraction
@@ -27,7 +27,7 @@ _NLSAT = z3.Tactic("qfnra-nlsat")
 
 
 class SmtProblem:
-    def __init__(self, facts: Iterable[Fact], choices: Iterable[Choice] = ()) -> None:
+    def __init__(self, facts: Iterable[SignFact], choices: Iterable[Choice] = ()) -> None:
         self._names: dict[object, str] = {}
         self._lines: list[str] = []
         self._variables: dict[Atom, str] = {}
@@ -77,7 +77,7 @@ class SmtProblem:
         for (x, y), (u, v) in itertools.permutations([("0", "1"), *self._exps.values()][: _MOST_PAIRED + 1], 2):
             self._state(f"(>= {y} (* {v} (+ 1 (- {x} {u}))))")
 
-    def _order(self, facts: list[Fact]) -> None:
+    def _order(self, facts: list[SignFact]) -> None:
         """log and exp increase. That compares each with the others, and with the numbers that bound its argument."""
         ends = [(term.line[0], -Fraction(term.offset) / term.line[1]) for term, _ in facts if term.line]
         for table, function in ((self._logs, log), (self._exps, exp)):
@@ -93,7 +93,7 @@ class SmtProblem:
     def _state(self, statement: str) -> None:
         self._lines.append(f"(assert {statement})")
 
-    def _fact(self, fact: Fact) -> str:
+    def _fact(self, fact: SignFact) -> str:
         return f"({'distinct' if fact.sign == '!=' else fact.sign} {self._term(fact.term)} 0)"
 
     def _term(self, term: Term) -> str:
@@ -175,7 +175,7 @@ class SmtProblem:
         if term.variables:
             return False
         with ctx.workprec(256):
-            if not ((value := Values({}).of(term)) == 0 or 1e-300 < abs(value) < 1e300):
+            if not ((value := BallValues({}).of(term)) == 0 or 1e-300 < abs(value) < 1e300):
                 return False
             low, high = map(in_smt, around(value, 44))
         self._state(f"(= {y} {in_smt(fraction(value))})" if value.is_exact() else f"(< {low} {y} {high})")

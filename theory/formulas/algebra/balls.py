@@ -18,13 +18,13 @@ def constant_sign(term: Term) -> int | None:
     """Of a term without variables; None if it is zero or too close to tell."""
     for bits in (64, 512, 4096):
         with ctx.workprec(bits):
-            value = Values({}).of(term)
+            value = BallValues({}).of(term)
         if value > 0 or value < 0:
             return 1 if value > 0 else -1
     return None
 
 
-class Values:
+class BallValues:
     """At one point. A term that may be undefined there has a value that is not finite, and compares as False."""
 
     def __init__(self, point: Mapping[Atom, arb]) -> None:
@@ -75,7 +75,7 @@ class Values:
             return _NAN
         (i,) = index.variables
         outside = {known: value for known, value in self.known.items() if i not in known.variables}
-        return sum((Values(outside | {i: arb(k)}).of(summand) for k in range(int(first), int(last[0]) + 1)), arb(0))
+        return sum((BallValues(outside | {i: arb(k)}).of(summand) for k in range(int(first), int(last[0]) + 1)), arb(0))
 
 
 def _power(x: arb, exponent: Rational) -> arb:

@@ -20,7 +20,7 @@ from theory.remarks import LowerBound, OutsideTheTotal, Remark
 from theory.results import Printed, Statement
 from theory.sources.links import Ask, Link
 from theory.sources.statements.monotonicity import monotonicity_links
-from theory.sources.statements.settings import ANY, BINARY, Setting, setting_for, with_ranges, written_out
+from theory.sources.statements.settings import ANY, BINARY, RateSetting, setting_for, with_ranges, written_out
 from theory.symbols import FIXED_LOSS
 
 
@@ -72,7 +72,7 @@ class _Audit:
     statement: Statement
 
     def compared(
-        self, of: str, f: Expr, relation: str, g: Expr, setting: Setting, given: Sequence[str], ask: Ask
+        self, of: str, f: Expr, relation: str, g: Expr, setting: RateSetting, given: Sequence[str], ask: Ask
     ) -> Answer:
         sides, requires = written_out(self.statement, of, f, g)
         first, second = setting.apply(*sides)

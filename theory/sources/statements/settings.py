@@ -21,7 +21,7 @@ _MARGIN_REGION = _MARGIN + sympy.Symbol("eta", positive=True) <= sympy.Rational(
 
 
 @dataclass(frozen=True)
-class Setting:
+class RateSetting:
     """Without a `rate` or a `growth`, each value of that function is a free variable."""
 
     text: str
@@ -47,13 +47,13 @@ def _sauer(size: Expr) -> Expr:
     return SAUER_GROWTH.at(m=size)
 
 
-ANY = Setting("for any base learner and class")
-BINARY = Setting("for any base learner, with Pi(m) = 2^m", growth=lambda size: 2**size)
-OPTIMAL = Setting("with Hanneke's rate and Sauer's bound", HANNEKE, _sauer)
-PROPER = Setting("with a consistent learner's rate and Sauer's bound", VC_CLASS, _sauer)
+ANY = RateSetting("for any base learner and class")
+BINARY = RateSetting("for any base learner, with Pi(m) = 2^m", growth=lambda size: 2**size)
+OPTIMAL = RateSetting("with Hanneke's rate and Sauer's bound", HANNEKE, _sauer)
+PROPER = RateSetting("with a consistent learner's rate and Sauer's bound", VC_CLASS, _sauer)
 
 
-def setting_for(statement: Statement) -> Setting:
+def setting_for(statement: Statement) -> RateSetting:
     return PROPER if PROPER_LEARNER in statement.assumes else OPTIMAL
 
 

@@ -12,10 +12,10 @@ from properties.engine.streams import Streams
 from properties.models.privacy.comparison import Leak, LeakTrials, Words
 from properties.models.privacy.events import Condition, Event
 from properties.models.privacy.limits import PrivacyLimit, StabilityLimit, least_alpha
-from properties.models.privacy.outputs import Column, OutputReader
+from properties.models.privacy.outputs import OutputColumn, OutputReader
 from properties.models.privacy.pilot import Effort, Pilot
 
-ONE = Event([Condition(Column("output[0]"), "is", 1)])
+ONE = Event([Condition(OutputColumn("output[0]"), "is", 1)])
 LIMITS = [PrivacyLimit(0.3), PrivacyLimit(0.3, 0.02), StabilityLimit(0.1)]
 
 

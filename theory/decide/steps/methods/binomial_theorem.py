@@ -8,7 +8,7 @@ import contextlib
 from collections.abc import Iterator
 
 from theory.decide.steps.context import Context
-from theory.decide.steps.facts import Fact, defining
+from theory.decide.steps.facts import SignFact, defining
 from theory.decide.steps.goals import Goal, Plan
 from theory.formulas.algebra.calculus import derivative
 from theory.formulas.algebra.functions import exp, gamma, inverse, log, rebuilt
@@ -27,7 +27,7 @@ def _as_binomial(goal: Goal, atom: Atom) -> Iterator[tuple[Term, Term, Term]]:
     context, (first, last) = goal.context, atom.args[2:]
     i = fresh("i", context.variables | goal.term.variables)
     summand = rebuilt(atom.args[0], dict.fromkeys(atom.args[1].variables, i.term))
-    span = context.given(Fact(i.term - first, ">="), Fact(last - i.term, ">="))
+    span = context.given(SignFact(i.term - first, ">="), SignFact(last - i.term, ">="))
     for n in (x.args[1] + i.term for x in summand.of_kind("gamma")):
         if i in n.variables or not all(context.known(gap, False) for gap in (first, last - first, n - last)):
             continue
@@ -56,8 +56,8 @@ def _bounds(goal: Goal, atom: Atom, line: tuple[Term, Term], n: Term, scale: Ter
         # The weight that Sauer's lemma is usually finished with, and the best one.
         for whole in (n, n - k):
             with contextlib.suppress(ArithmeticError):
-                inner = goal.context.given(Fact(k, ">"), Fact(whole, ">"))
+                inner = goal.context.given(SignFact(k, ">"), SignFact(whole, ">"))
                 t = k * inverse(whole * r)
-                edges = [goal.given(Fact(-x, ">=")) for x in (k, whole) if not goal.context.known(x, True)]
+                edges = [goal.given(SignFact(-x, ">=")) for x in (k, whole) if not goal.context.known(x, True)]
                 goals = Goal.of(inner, (ONE - t) * side), weighted(inner, k, t), *edges
                 yield Plan(goals, "weight the i-th term by ({})**i, and use the binomial theorem", (t,))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from theory.decide.steps.context import Context
-from theory.decide.steps.facts import Fact
+from theory.decide.steps.facts import SignFact
 from theory.decide.steps.goals import Goal, Plan
 from theory.formulas.algebra.functions import exp, log
 from theory.formulas.algebra.terms import ONE, ZERO, Atom, Term
@@ -19,9 +19,9 @@ def unfold(goal: Goal) -> Iterator[Plan]:
         x, y = atom.args
         if context.known(x, False):  # a power of zero is defined only if its exponent is not negative
             goals = (
-                _with(goal, atom, exp(y * log(x)) if x else ZERO, Fact(x, ">")),
-                _with(goal, atom, ZERO, Fact(x, "="), Fact(y, ">")),
-                _with(goal, atom, ONE, Fact(x, "="), Fact(y, "=")),
+                _with(goal, atom, exp(y * log(x)) if x else ZERO, SignFact(x, ">")),
+                _with(goal, atom, ZERO, SignFact(x, "="), SignFact(y, ">")),
+                _with(goal, atom, ONE, SignFact(x, "="), SignFact(y, "=")),
             )
             yield Plan(goals, "set the case {} = 0 apart", (x,))
 
@@ -32,7 +32,7 @@ def of_maximum(goal: Goal) -> Iterator[Plan]:
         if (line := goal.term.linear_in(atom)) and goal.context.known(line[0], False):
             for argument in (x, y):
                 yield Plan((goal.saying(line[0] * argument + line[1]),))
-        goals = _with(goal, atom, x, Fact(x - y, ">=")), _with(goal, atom, y, Fact(y - x, ">"))
+        goals = _with(goal, atom, x, SignFact(x - y, ">=")), _with(goal, atom, y, SignFact(y - x, ">"))
         yield Plan(goals, "take each sign of {}", (x - y,))
 
 
@@ -41,7 +41,7 @@ def _atoms(goal: Goal, kind: str) -> list[Atom]:
     return [atom for term in terms for atom in term.all_atoms if atom.kind == kind]
 
 
-def _with(goal: Goal, atom: Atom, value: Term, *case: Fact) -> Goal:
+def _with(goal: Goal, atom: Atom, value: Term, *case: SignFact) -> Goal:
     """The goal in a case where the atom has this value."""
     if any(goal.context.shows(fact.negated()) for fact in case):
         return Goal(goal.context, ONE)

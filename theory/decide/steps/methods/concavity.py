@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterator
 
 from theory.decide.steps.goals import Goal, Plan
-from theory.decide.steps.segments import Segment
+from theory.decide.steps.segments import OpenSegment
 from theory.formulas.algebra.calculus import derivative, is_smooth
 
 
@@ -15,7 +15,7 @@ def to_both_ends(goal: Goal) -> Iterator[Plan]:
             continue
         for low, high in itertools.product(goal.context.ends(variable, 1), goal.context.ends(variable, -1)):
             with contextlib.suppress(ArithmeticError):
-                segment = Segment(goal, variable, [low.value], [high.value])
+                segment = OpenSegment(goal, variable, [low.value], [high.value])
                 if (smooth := segment.smoothness()) is not None:
                     ends = *segment.at(low.value, 1, goal.strict), *segment.at(high.value, -1, goal.strict)
                     says = "the margin is concave in {0}, so take {0} = {1} and {0} = {2}"

@@ -6,11 +6,11 @@ from fractions import Fraction
 
 from flint import arb
 
-from theory.decide.steps.facts import Fact, defining
+from theory.decide.steps.facts import SignFact, defining
 from theory.decide.steps.goals import Goal, Plan
 from theory.decide.steps.methods.monotonicity import zeros
 from theory.decide.steps.samples import Draw, Sampler
-from theory.formulas.algebra.balls import Values
+from theory.formulas.algebra.balls import BallValues
 from theory.formulas.algebra.calculus import derivative, is_smooth
 from theory.formulas.algebra.terms import Atom, Term, constant
 
@@ -47,7 +47,7 @@ def at_a_landmark(goal: Goal) -> Iterator[Plan]:
         for end in goal.context.ends(variable, 1) if variable.kind == "whole" else ():
             if end.value.is_whole:
                 gap = variable.term - end.value
-                goals = goal.given(Fact(gap, "=")), goal.given(Fact(gap, ">"))
+                goals = goal.given(SignFact(gap, "=")), goal.given(SignFact(gap, ">"))
                 yield Plan(goals, "set the case {} = {} apart", (variable.term, end.value))
 
 
@@ -57,7 +57,7 @@ def _is_inside(goal: Goal, variable: Atom, point: Term) -> bool:
 
 
 def _cut(goal: Goal, variable: Atom, points: list[Term]) -> Plan:
-    above, below = ([Fact((variable.term - point) * side, ">=") for point in points] for side in (1, -1))
+    above, below = ([SignFact((variable.term - point) * side, ">=") for point in points] for side in (1, -1))
     parts = (goal.given(*above[:index][-1:], *below[index:][:1]) for index in range(len(points) + 1))
     return Plan(tuple(parts), "cut the range of {} at " + " and ".join(["{}"] * len(points)), (variable.term, *points))
 
@@ -65,4 +65,6 @@ def _cut(goal: Goal, variable: Atom, points: list[Term]) -> Plan:
 def _short(low: arb, high: arb) -> Term | None:
     """A number of few digits between the two."""
     decimals = (constant(Fraction(f"{float((low + high) / 2):.{digits}g}")) for digits in range(1, 17))
-    return next((x for x in decimals if low < Values({}).of(x) < high), None) if abs(high) + abs(low) < 1e300 else None
+    return (
+        next((x for x in decimals if low < BallValues({}).of(x) < high), None) if abs(high) + abs(low) < 1e300 else None
+    )

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-from theory.decide.steps.facts import Fact, defining, positive
+from theory.decide.steps.facts import SignFact, defining, positive
 from theory.decide.steps.goals import Goal, Plan, establishing
 from theory.formulas.algebra.functions import rebuilt
 from theory.formulas.algebra.terms import Atom, Term, Unsupported
@@ -29,10 +29,10 @@ def _on(goal: Goal, n: Atom) -> Iterator[Plan]:
         with contextlib.suppress(ArithmeticError):
             rest = context.without(n)
             ceilings = (positive(end.value - n.term - 1, end.strict) for end in context.ends(n, -1))
-            before = rest.given(Fact(n.term - start, ">="), *ceilings)
+            before = rest.given(SignFact(n.term - start, ">="), *ceilings)
             # Defined at every value below the goal's own, and so at each step's start and finish.
             sums = [atom for atom in term.of_kind("sum") if n in atom.variables]
-            lengths = [Fact(atom.args[-1] - atom.args[2] + 1, ">=") for atom in sums]
+            lengths = [SignFact(atom.args[-1] - atom.args[2] + 1, ">=") for atom in sums]
             if (defined := establishing(before, [*defining(term), *lengths])) is None:
                 continue
             after = before.tidy(term, {n: n.term + 1} | {atom: _longer(atom, n) for atom in sums})

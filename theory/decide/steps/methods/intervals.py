@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from flint import arb
 
 from theory.decide.steps.goals import Goal, Plan
-from theory.formulas.algebra.balls import Values
+from theory.formulas.algebra.balls import BallValues
 from theory.formulas.algebra.calculus import derivative, is_smooth
 from theory.formulas.algebra.terms import Atom, Term
 
@@ -21,7 +21,7 @@ def bisect(goal: Goal) -> Iterator[Plan]:
     box: Box = {}
     for variable in goal.variables:
         lows, highs = (
-            [x for end in goal.context.ends(variable, side) if (x := Values({}).of(end.value)).is_finite()]
+            [x for end in goal.context.ends(variable, side) if (x := BallValues({}).of(end.value)).is_finite()]
             for side in (1, -1)
         )
         if not (lows and highs):
@@ -46,13 +46,13 @@ def bisect(goal: Goal) -> Iterator[Plan]:
 
 
 def _is_settled(goal: Goal, piece: Box, slopes: dict[Atom, Term]) -> bool:
-    whole = Values({variable: low.union(high) for variable, (low, high) in piece.items()})
+    whole = BallValues({variable: low.union(high) for variable, (low, high) in piece.items()})
     if (value := whole.of(goal.term)) > 0:
         return True
     if any(fact.sign != "!=" and whole.of(fact.term) < 0 for fact in goal.context.facts):
         return True
     if not (slopes and value.is_finite()):
         return False
-    centre = Values({variable: whole.known[variable].mid() for variable in piece})  # the mean value theorem
+    centre = BallValues({variable: whole.known[variable].mid() for variable in piece})  # the mean value theorem
     change = sum(whole.of(slope) * (whole.known[v] - centre.known[v]) for v, slope in slopes.items())
     return bool(centre.of(goal.term) + change > 0)

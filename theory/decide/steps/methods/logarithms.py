@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from theory.decide.steps.facts import Fact
+from theory.decide.steps.facts import SignFact
 from theory.decide.steps.goals import Goal, Plan
 from theory.formulas.algebra.factoring import cancelled, factored, multiplied
 from theory.formulas.algebra.functions import inverse, log, side
@@ -39,7 +39,7 @@ def _by_exponential(term: Term) -> dict[Monomial, Term]:
 
 def _logarithms(goal: Goal, larger: Term, smaller: Term) -> Plan:
     """Where the smaller side is not positive, it is enough that the larger one is."""
-    case = goal.context.given(Fact(smaller, ">"), Fact(larger, ">"))
+    case = goal.context.given(SignFact(smaller, ">"), SignFact(larger, ">"))
     logs = Goal.of(case, log(larger, case.known) - log(smaller, case.known), goal.strict)
     return Plan((Goal.of(goal.context, larger, True), logs), "take logarithms")
 
@@ -60,5 +60,5 @@ def isolate(goal: Goal) -> Iterator[Plan]:
             yield Plan((goal.saying(quotient * turn),), "divide by {}", (divisor * turn,))
             continue
         turns = [turn for turn in (1, -1) if not context.known(divisor * -turn, False)]
-        goals = [Goal.of(context.given(Fact(divisor * turn, ">")), quotient * turn, goal.strict) for turn in turns]
-        yield Plan((*goals, goal.given(Fact(divisor, "="))), "divide by {}", (divisor,))
+        goals = [Goal.of(context.given(SignFact(divisor * turn, ">")), quotient * turn, goal.strict) for turn in turns]
+        yield Plan((*goals, goal.given(SignFact(divisor, "="))), "divide by {}", (divisor,))

@@ -3,11 +3,11 @@
 import contextlib
 from collections.abc import Iterator
 
-from theory.decide.steps.facts import Fact, defining, positive, simplified
+from theory.decide.steps.facts import SignFact, defining, positive, simplified
 from theory.decide.steps.goals import Goal, Plan
 from theory.decide.steps.isolation import solved
-from theory.decide.steps.segments import Segment
-from theory.formulas.algebra.balls import Values
+from theory.decide.steps.segments import OpenSegment
+from theory.formulas.algebra.balls import BallValues
 from theory.formulas.algebra.calculus import derivative, is_smooth
 from theory.formulas.algebra.factoring import factored, is_zero
 from theory.formulas.algebra.terms import ONE, ZERO, Atom, Term
@@ -67,7 +67,7 @@ def _falling_to(goal: Goal, variable: Atom, end: Term | None, side: int) -> Iter
     near, far = [] if end is None else [end], [x.value for x in goal.context.ends(variable, -side)]
     with contextlib.suppress(ArithmeticError):
         lows, highs = (near, far)[::side]
-        segment = Segment(goal, variable, lows, highs, side)
+        segment = OpenSegment(goal, variable, lows, highs, side)
         if not (at_end := segment.at(end, side, False))[-1].is_plausible():
             return
         if (smooth := segment.smoothness()) is None:
@@ -87,7 +87,7 @@ def _from_both_sides(goal: Goal, variable: Atom, point: Term) -> tuple[Goal, ...
         gap = (variable.term - point) * side
         if goal.context.known(-gap, True):
             continue
-        half = Goal(goal.context.given(*defining(point), Fact(gap, ">=")), goal.term, goal.strict)
+        half = Goal(goal.context.given(*defining(point), SignFact(gap, ">=")), goal.term, goal.strict)
         ways = (way for way in _falling_to(half, variable, point, side) if all(x.is_plausible() for x in way))
         if (way := next(ways, None)) is None:
             return ()
@@ -114,17 +114,17 @@ def zeros(goal: Goal, term: Term, variable: Atom) -> Iterator[Term]:
     """Values of the variable at which the term seems to vanish: by solving, or by making two of its parts alike."""
     known = goal.context.known
     factors = [f for f, e in factored(term)[1] if e > 0 and variable in f.variables]
-    for fact in (fact for factor in factors for fact in simplified(Fact(factor, "="), known)):
+    for fact in (fact for factor in factors for fact in simplified(SignFact(factor, "="), known)):
         if end := solved(fact, variable, known):
             yield end.value
     inner = [atom.args[-1] for atom in term.of_kind("log", "gamma", "exp", "base")]
     inner = list(dict.fromkeys([variable.term, *inner, ZERO, ONE, ONE * 2]))[:9]
     gaps = [a - b for index, a in enumerate(inner) for b in inner[index + 1 :]] + [variable.term * 2 - 1]
-    guesses = (solved(Fact(gap, "="), variable, goal.context.evident) for gap in gaps if variable in gap.variables)
+    guesses = (solved(SignFact(gap, "="), variable, goal.context.evident) for gap in gaps if variable in gap.variables)
     for value in dict.fromkeys(guess.value for guess in guesses if guess):
         with contextlib.suppress(ArithmeticError):
             there = (
-                Values({v: x.known[v] for v in goal.variables} | {variable: x.of(value)}) for x in goal.samples[:3]
+                BallValues({v: x.known[v] for v in goal.variables} | {variable: x.of(value)}) for x in goal.samples[:3]
             )
             if all(point.of(term).contains(0) for point in there) and is_zero(
                 goal.context.tidy(term, {variable: value})

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from theory.decide.steps.facts import Fact, cleared
+from theory.decide.steps.facts import SignFact, cleared
 from theory.decide.steps.goals import Goal, Plan
 from theory.formulas.algebra.terms import Term
 
@@ -15,5 +15,7 @@ def square(goal: Goal) -> Iterator[Plan]:
         own = Term({m: w for m, w in term.parts.items() if dict(m).get(atom, 0).denominator == 2})
         for larger, smaller in ((own, own - term), (term - own, -own)):
             if not context.known(-larger, False):
-                squares = Goal.of(context.given(Fact(smaller, ">=")), larger * larger - smaller * smaller, goal.strict)
+                squares = Goal.of(
+                    context.given(SignFact(smaller, ">=")), larger * larger - smaller * smaller, goal.strict
+                )
                 yield Plan((Goal.of(context, larger), squares), "square both sides")

@@ -11,7 +11,7 @@ import sympy
 from sympy.concrete.gosper import gosper_term
 
 from theory.decide.steps.context import Context
-from theory.decide.steps.facts import Fact, defining
+from theory.decide.steps.facts import SignFact, defining
 from theory.decide.steps.goals import Goal, Plan, establishing
 from theory.decide.steps.limits import limit
 from theory.formulas.algebra.functions import exp, log, power, rebuilt, side
@@ -30,8 +30,8 @@ def compare(goal: Goal) -> Iterator[Plan]:
         turn = side(line[0], goal.context.known)
         first, *last = atom.args[2:]
         for apart in _SET_APART:
-            short = [Fact(last[0] - first + 1 - count, "=") for count in range(apart)] if last else []
-            context = goal.context.given(*(Fact(x - first + 1 - apart, ">=") for x in last))
+            short = [SignFact(last[0] - first + 1 - count, "=") for count in range(apart)] if last else []
+            context = goal.context.given(*(SignFact(x - first + 1 - apart, ">=") for x in last))
             for says, (premises, bound) in estimates(context, atom, -turn, apart, goal.term.variables):
                 main = Goal.of(context, line[0] * bound + line[1], goal.strict)
                 if main.is_plausible():
@@ -49,16 +49,16 @@ def estimates(
         atom.args[2],
         atom.args[3:],
     )
-    summand = context.given(Fact(i.term - first, ">="), *(Fact(x - i.term, ">=") for x in last)).tidy(summand)
+    summand = context.given(SignFact(i.term - first, ">="), *(SignFact(x - i.term, ">=") for x in last)).tidy(summand)
     start = first + apart
-    span = context.given(Fact(i.term - start, ">="), *(Fact(x - i.term, ">=") for x in last))
+    span = context.given(SignFact(i.term - start, ">="), *(SignFact(x - i.term, ">=") for x in last))
 
     def head(count: int) -> Term:
         return total(context.tidy(summand, {i: first + k}) for k in range(count))
 
     for says, primitive in _primitives(summand, i):
         with contextlib.suppress(ArithmeticError):
-            reach = context.given(Fact(i.term - start + 1, ">="), *(Fact(x - i.term, ">=") for x in last))
+            reach = context.given(SignFact(i.term - start + 1, ">="), *(SignFact(x - i.term, ">=") for x in last))
             if (defined := establishing(reach, defining(primitive))) is None:
                 continue
             excess = primitive - span.tidy(primitive, {i: i.term - 1}) - summand
@@ -78,7 +78,7 @@ def estimates(
 
 def _at_infinity(primitive: Term, i: Atom, context: Context, start: Term) -> Term:
     x = fresh("x", context.variables | primitive.variables | start.variables)
-    near = context.given(Fact(x.term - start - 1, ">"), Fact(x.term - 1, ">"))
+    near = context.given(SignFact(x.term - start - 1, ">"), SignFact(x.term - 1, ">"))
     return limit(rebuilt(primitive, {i: x.term}), x, None, -1, near, context)
 
 

@@ -6,9 +6,10 @@ CONDITIONAL = r"for|if|when|whenever|where|provided|assuming|given|with|as long 
 
 _FILLER = re.compile(rf"\b(?:{CONDITIONAL}|all|any|every|each|that)\b|\\forall|\$", re.I)
 _VARIABLE = r"(?:\\[A-Za-z]+|[A-Za-z](?![A-Za-z]))(?:_(?:\w|\{\w+\}))?"
+_NAMES = rf"{_VARIABLE}(?:\s*,\s*{_VARIABLE})*"
 _DESCRIBED = re.compile(
     r"(?:(?P<sign>positive|negative|non-?negative)\s+)?(?:(?P<kind>reals?|integers?)\s+)?(?:numbers?\s+)?"
-    rf"(?P<names>{_VARIABLE}(?:\s*,\s*{_VARIABLE})*)\s*(?P<rest>(?:[<>]|\\[lg]e|\\in).*)?"
+    rf"(?P<names>{_NAMES})\s*(?P<rest>(?:[<>]|\\[lg]e|\\in).*)?"
 )
 _SIGNS = {"positive": "> 0", "negative": "< 0", "nonnegative": r"\ge 0"}
 _NEAR_ZERO = re.compile(r"\bsmall\b|\\(?:to|rightarrow|downarrow)\s*0(?![.0-9])")
@@ -29,6 +30,11 @@ def in_symbols(aside: str) -> str:
     kind = found["kind"] and rf"\in \mathbb{{{'R' if found['kind'].startswith('real') else 'Z'}}}"
     sign = found["sign"] and _SIGNS[found["sign"].replace("-", "")]
     return "; ".join(f"{found['names']} {part}" for part in (kind, sign, found["rest"]) if part)
+
+
+def is_for_all(aside: str) -> bool:
+    """As 'for all j, k' is, which restricts nothing."""
+    return bool(re.fullmatch(rf"[\s(,]*(?:\\forall|for (?:all|any|each|every))[\s$]*{_NAMES}[\s$),.]*", aside))
 
 
 def may_leave_usual(aside: str, *, usually_small: bool) -> bool:

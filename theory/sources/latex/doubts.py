@@ -125,7 +125,8 @@ def _untied(step: ProofStep, link: Excerpt) -> str:
     for one, other in ((left, right), (right, left)) if left and right and not is_order(link) else ():
         loose = other - _tied(one, link)
         if loose == other or (loose and link.kind == "="):
-            return f"no condition ties {in_latex(min(one))} to {in_latex(min(loose))}; state one in a given"
+            tie = "equation" if link.kind == "=" else "condition"
+            return f"no {tie} ties {in_latex(min(one))} to {in_latex(min(loose))}; state one in a given"
     for fact in step.context.conditions:
         is_in_a_set = fact.kind == "hypothesis" and is_idle(fact) and r"\mathbb" not in fact.text
         if is_in_a_set and fact.subject & step.one_sided and _tied(fact.subject, link) == fact.subject:

@@ -74,19 +74,23 @@ class Reasoner:
         return answer
 
     def _without_premises(self, step: ProofStep, ask: Ask) -> Asked:
-        """A definition or a hypothesis that is hard to meet must not block a link that is true without it."""
-        if step.link not in self._alone:
-            attempt, chain = step.asked(step.used, ask), squeezed(*step.link.chain)
-            direct = tuple(fact for fact in step.used if fact.name in chain and fact.subject <= step.names)
-            for fewer in dict.fromkeys((direct, tuple(fact for fact in direct if not fact.name))):
-                if not (attempt.stands or attempt.is_broken) and fewer != step.used:
-                    simpler = step.asked(fewer, ask)
-                    left_out = (fact for fact in step.used if fact not in fewer)
-                    is_fair = not any(fact.subject & assumed_signs(simpler.answer) for fact in left_out)
-                    if simpler.is_broken or (simpler.stands and is_fair):
-                        attempt = simpler
-            self._alone[step.link] = attempt
-        return self._alone[step.link]
+        """A condition that is hard to meet must not block a link that is true without it."""
+        if step.link in self._alone:
+            return self._alone[step.link]
+        full = attempt = step.asked(step.used, ask)
+        direct = tuple(f for f in step.used if f.name in squeezed(*step.link.chain) and f.subject <= step.names)
+        fewer = dict.fromkeys((direct, tuple(fact for fact in direct if not fact.name)))
+        simpler = [(step, facts, frozenset[str]()) for facts in fewer if facts != step.used]
+        for narrow, facts, ranged in [*simpler, *((one, (), ranged) for one, ranged in step.narrowed())]:
+            if attempt.stands or attempt.is_broken:
+                break
+            tried = narrow.asked(facts, ask)
+            left_out = ranged.union(*(fact.subject for fact in step.used if fact not in facts))
+            is_fair = not left_out & (assumed_signs(tried.answer) - assumed_signs(full.answer))
+            if (tried.stands and is_fair) or (tried.is_broken and narrow is step):
+                attempt = tried
+        self._alone[step.link] = attempt
+        return attempt
 
     def _premises(self, step: ProofStep, ask: Ask) -> tuple[list[Fact], list[Fact]]:
         """The earlier links that say more than the conditions do: those that may be assumed, and those that fail."""

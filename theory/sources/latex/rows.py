@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from theory.formulas.reading.conditions import read_conditions
-from theory.sources.latex.asides import CONDITIONAL, in_symbols
+from theory.sources.latex.asides import CONDITIONAL, in_symbols, is_for_all
 from theory.sources.latex.layout import SIGNS, Piece, joined
 
 UNCLEAR = r"\unclear"  # is put into a side whose extent cannot be told from the layout
@@ -99,6 +99,8 @@ class Display:
         """Move them to the latest chain, if there is one yet."""
         while asides and self.latest:
             aside = asides.pop(0)
+            if is_for_all(aside):
+                continue
             text = in_symbols(aside)
             try:
                 read_conditions(text)
@@ -248,9 +250,12 @@ def _continuation(before: Segment, segment: Segment, *, one_chain: bool) -> list
     blank = [Piece(" ", first.start, first.start)]
     if first in segment.signs or _ends_open(before) or segment.in_brackets:
         return blank
+    if [piece.text for piece in segment.lead] == ["."]:  # a product, unless it may part two relations
+        return [_SPOILER] if before.signs and segment.signs else [replace(segment.lead[0], text=r"\cdot")]
     if segment.led_by(*_STOPS) or segment.prose:
-        thousands = re.search(r"[0-9]$", joined(before.pieces)) and re.fullmatch("[0-9]{3}", first.text)
-        return None if before.signs and not thousands and first.text != "+" else [_SPOILER]
+        in_a_number = re.search(r"[0-9]$", joined(before.pieces)) and first.text.isdigit()  # 1,000 or 0,5
+        in_a_number = in_a_number and (len(first.text) == 3 or (not segment.signs and len(segment.lead) == 1))
+        return None if before.signs and not in_a_number and first.text != "+" else [_SPOILER]
     new_row = segment.led_by(_NEW_ROW)
     starts_row = new_row and segment.lead[-1].text == _NEW_ROW
     flush_left = bool(segment.signs) and before.led_by("&") and not segment.led_by(*_GAPS)  # every row begins with &

@@ -1,7 +1,7 @@
 """A step is a link with the facts that bear on it, and that can be read together with it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -19,7 +19,7 @@ from theory.sources.links import Ask
 _MOST_CONDITIONS, _MOST_CLAUSES = 12, 100
 _PLAIN_SET = re.compile(
     r"\\(?:in|subset(?:eq)?|to|rightarrow)\s*"
-    r"(?:\\math(?:cal|scr)\{[^BSP]\}|[A-Z]|\\Omega|\\Theta|\[\w\]|\\mathbb\{R\}(?:\^(?:\w|\{[^{}+]*\}))?)$"
+    r"(?P<set>\\math(?:cal|scr)\{[^BSP]\}|[A-Z]|\\Omega|\\Theta|\[\w\]|\\mathbb\{R\})(?:\^(?:\w|\{[^{}]*\}))?(?<!\+\})$"
 )
 _CLAUSE_END = re.compile(r";(?![^(\[]{0,200}[)\]])")
 
@@ -55,6 +55,17 @@ class ProofStep:
                 answer = answer.doubted(refusal)
         notes = *(f"it uses {fact}" for fact in facts), *(f"{clause} could not be read" for clause in self.refused)
         return Asked(tuple(facts), replace(answer, notes=(*answer.notes, *notes)))
+
+    def narrowed(self) -> Iterator[tuple["ProofStep", frozenset[str]]]:
+        """With only the givens about the link's own names, and then without the equations among those.
+
+        Each comes with the names whose range the other givens may set.
+        """
+        clauses = _clauses(self.link)
+        own = [one for one in clauses if letters(re.split(r"\\in\b|\bfor all", one[0])[0]) <= names_of(self.link)]
+        for kept in dict.fromkeys((tuple(own), tuple(one for one in own if "=" not in one[0]))):
+            if others := [re.split(r"=|\\sim", text)[0] for text, place in clauses if (text, place) not in kept]:
+                yield replace(self, link=replace(self.link, conditions=kept)), letters(" ; ".join(others))
 
     def may_use(self, premise: Fact, names: frozenset[str]) -> bool:
         """It speaks of these names. It is neither the link said once before, nor just the start of its chain."""
@@ -144,12 +155,16 @@ def readable(link: Excerpt, facts: Sequence[Fact]) -> list[Fact]:
     return kept
 
 
+def _clauses(link: Excerpt) -> list[tuple[str, str]]:
+    return [(clause.strip(), place) for text, place in link.conditions for clause in _CLAUSE_END.split(text)]
+
+
 def _without_refused(link: Excerpt) -> tuple[Excerpt, dict[str, str]]:
     """A clause that cannot be read does not stop the others. It stays as a remark."""
     kept, refused = replace(link, conditions=()), {}
     if not refusal_of(link) or refusal_of(kept):
         return link, {}
-    clauses = [(clause.strip(), place) for text, place in link.conditions for clause in _CLAUSE_END.split(text)]
+    clauses = _clauses(link)
     for clause, place in clauses if len(clauses) <= _MOST_CLAUSES else link.conditions:
         further = replace(kept, conditions=(*kept.conditions, (clause, place)))
         if refusal := refusal_of(further):
@@ -167,12 +182,20 @@ def _bearing_on(link: Excerpt, facts: Sequence[Fact]) -> list[Fact]:
         return fact.subject if fact.name or is_member else letters(fact.text)
 
     reached, chosen = names_of(link), set[Fact]()
-    facts = [fact for fact in dict.fromkeys(facts) if not _is_for_another_index(fact, link)]
+    facts = [fact for fact in dict.fromkeys(facts) if not (_is_for_another_index(fact, link) or _is_aside(fact, link))]
     while further := [fact for fact in facts if fact not in chosen and keys(fact) & reached]:
         chosen.update(further)
         leading_on = (fact for fact in further if fact.kind == "definition" or len(chosen) < _MOST_CONDITIONS // 2)
         reached = reached.union(*(letters(fact.text) for fact in leading_on))
     return [fact for fact in facts if fact in chosen]
+
+
+def _is_aside(fact: Fact, link: Excerpt) -> bool:
+    """It puts a name into a set of which neither the link nor a given speaks."""
+    found = _PLAIN_SET.search(fact.text)
+    if not found or found["set"].startswith((r"\mathbb", "[")):
+        return False
+    return not any(found["set"] in text for text in (*link.chain, *(text for text, _ in link.conditions)))
 
 
 def _is_for_another_index(fact: Fact, link: Excerpt) -> bool:

@@ -150,6 +150,12 @@ def test_alarms_without_any_mark(saved, text, alarms):
         (proof(r"Equality holds at $x = 1$.", r"x^2 \le x"), "u"),
         (proof("We use $n$ to show \\begin{align} n^2 &\\le 2n \\\\\n &\\le 3n \\end{align}"), "fh"),
         (proof(r"Here is $n$. Suppose that \[ 2 \le n \le 3. \]", r"n \le 2n"), "h"),
+        (
+            proof(
+                "% pacverify: given w, x \\in \\mathbb{R}^d", r"Let $w \in \mathcal{R}^d$.", r"w^\top x = \|w\| \|x\|"
+            ),
+            "f",
+        ),
         (proof(r"A \subseteq B", r"n \le 2n"), "h"),
         (proof(r"f(g(n) \le 1"), "f"),
         (r"Define $W_t = 2t$. \section{Later}" + proof(r"W_t + t = 3t \le W_t + 2t"), "hh"),

@@ -181,9 +181,11 @@ class Case(Evaluation):
             return found
         law = self.law(coins[-1])
         raw = [self._drawn(family, key, places, (*outcome[:-1], k, _RAW)) for k in range(len(law))]
-        found = chance.centred(raw, law, mean)[outcome[-1]]
-        self.drawn[family, key, outcome] = found
-        return found
+        values = chance.centred(raw, law, mean)
+        if (square := self.rules.squares.get(family)) and (scope := self._matched(square, places)) is not None:
+            values = chance.spread(values, law, mean, self.value(square.value, scope))
+        self.drawn[family, key, outcome] = values[outcome[-1]]
+        return values[outcome[-1]]
 
     def _drawn(self, family: Family, key: Key, places: tuple[Value, ...], outcome: tuple[int, ...]) -> Value:
         if (found := self.drawn.get((family, key, outcome))) is None:

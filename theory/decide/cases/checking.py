@@ -13,7 +13,7 @@ from theory.decide.cases.mending import mended
 from theory.decide.cases.terms import Scope, references
 from theory.decide.cases.values.algebra import Value
 from theory.decide.cases.values.numbers import ONE, Discard, TooCostly, Unmet
-from theory.formulas.structure import TRUE, Node, name
+from theory.formulas.structure import TRUE, Node, name, stem_of
 
 _SWEEPS = 3
 _ROUNDS = 3  # of conditions that lead to further values, and so to further conditions
@@ -44,8 +44,9 @@ def _candidates(case: Case, rule: Rule, at: int) -> dict[object, Value]:
     slots = rule.slots[at]
     letter = name(rule.variables[at])
     if not slots or letter.label in rule.own:
-        value = case.value(letter, {})
-        found[key_of(value)] = value
+        alike = [one for one in rule.namesakes if stem_of(one.label) == letter.label and not slots]
+        values = (case.value(one, {}) for one in alike if not case.rules.is_random(one.label))
+        found = {key_of(value): value for value in values} or {key_of(own := case.value(letter, {})): own}
     for family, position in dict.fromkeys(slot for slot, _ in slots):
         offsets = [offset for slot, offset in slots if slot == (family, position)]
         seen = {key[position]: places[position] for key, places in case.seen.get(family, {}).items()}
@@ -93,6 +94,8 @@ def tried(case: Case, claim: Node, *, mend: bool) -> Result:
         for rule, scope in instances(case):
             found = [gap for gap in gaps_of(case, rule.fact, scope) if not gap.is_met]
             if not all(gap.is_close for gap in found):
+                if all(gap.is_close or gap.is_undecided for gap in found):
+                    raise Discard(f"'{rule.fact.spelling}' could not be checked closely enough")
                 if not (mend and sweep < _SWEEPS and mended(case, rule.fact, scope, spent)):
                     raise Unmet(f"none met '{rule.fact.spelling}'; solve it for one name, or leave it out")
                 is_met = False

@@ -65,12 +65,13 @@ class Gap:
         return abs(share) if self.sign == "=" else share
 
     @property
+    def is_undecided(self) -> bool:
+        return type(excess := self.excess) is arb and not (excess > 0 or excess < 0)
+
+    @property
     def is_blurred(self) -> bool:
         """Is it too roughly known to say anything?"""
-        excess = self.excess
-        if type(excess) is not arb or excess > 0 or excess < 0:
-            return False
-        return not excess.rad() < (abs(arb(self.left)) + abs(arb(self.right))) / 50 + 1e-4
+        return self.is_undecided and not self.excess.rad() < (abs(arb(self.left)) + abs(arb(self.right))) / 50 + 1e-4
 
 
 def gaps_of(case: Case, fact: Node, scope: Scope) -> list[Gap]:

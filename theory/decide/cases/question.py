@@ -115,7 +115,7 @@ class Question:
             return fact.kind in ("is", "in") or {*map(stem_of, bare.labels)} <= own
 
         near = [*filter(is_near, self.usable)]
-        declarations = [fact for fact in near if fact.kind in ("is", "in") or len(fact.labels) == 1]
+        declarations = [fact for fact in near if fact.kind in ("is", "in") or len(fact.names) == 1]
         tiers = (near, declarations) if is_stuck else (near,)
         for fewer in dict.fromkeys(tuple(one) for one in tiers if len(one) < len(self.usable)):
             readings = _readings(self.claim, list(fewer), signed=len(fewer) < len(near))  # one may have set a sign

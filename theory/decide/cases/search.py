@@ -117,8 +117,8 @@ class CaseSearch:
 
     @property
     def is_unmet(self) -> bool:
-        """Was some case discarded because it broke a condition?"""
-        return self._unmet > 0
+        """Were most cases discarded because they broke a condition?"""
+        return 2 * self._unmet > self.discards.total()
 
     def attempt(
         self, atoms: dict[Key, fmpq], draws: Draws, *, sure: bool = False, thrifty: bool = False

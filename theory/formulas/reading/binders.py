@@ -12,7 +12,6 @@ from theory.formulas.structure import INFINITY, ONE, REALS, ZERO, Node, name, no
 
 _BINDERS = ("sum", "prod", "sup", "least", "any", "all", "argmin")
 _ENDS_A_SIDE = {*SIGNS, *CLOSERS, "end", ",", ";", ":", "in", "given", "versus", "forall", "and", "cup", "cap"}
-_OF_SETS = {"cup", "cap", "without"}
 
 
 class Binders(Sets):
@@ -21,7 +20,7 @@ class Binders(Sets):
     def atom(self) -> Node:
         readers = {"integral": self._integral, "derivative": self._derivative, "gradient": self._gradient}
         readers |= {"limit": self._limit, "count": self._count, **dict.fromkeys(_BINDERS, self._binder)}
-        if self.sees("|") and self._sees_set_in_bars():
+        if self.sees("|") and self.sees_set(self.index + 1):
             readers["|"] = self._count
         if self.next.text in ("max", "min") and self._has_colon(self.index + 1):
             readers["function"] = self._binder
@@ -30,10 +29,11 @@ class Binders(Sets):
         with self.nested():
             return readers[self.next.kind](self.advance())
 
-    def _sees_set_in_bars(self) -> bool:
-        if self.ahead(1).kind == r"\{":
-            return self._is_described(self.index + 1)
-        return self.ahead(1).kind == "name" and self.ahead(2).kind in _OF_SETS
+    def plain_set(self) -> Node:
+        if not (token := self.take("any", "all")):
+            return super().plain_set()
+        constraints = self._constraints_of(token)
+        return bound(token.kind, self.power_set(), variables_in(constraints), constraints)
 
     def _has_colon(self, opener: int) -> bool:
         kinds = (self.tokens[place].kind for place in self.outermost(opener))

@@ -70,9 +70,14 @@ def _ranges(grammar: Statements) -> list[list[Node]]:
 
 def _ends_a_range(grammar: Statements) -> bool:
     """In "for all s, t" the t is a variable, and in "for all t, c > 0" the c begins another condition."""
+    steps = 2
+    while grammar.ahead(steps).kind == "name" and grammar.ahead(steps + 1).kind == ",":
+        steps += 2
+    if grammar.ahead(steps).kind == "name" and grammar.ahead(steps + 1).kind in ("end", ";", ":"):
+        return True
     is_index = grammar.ahead(2).text in "ijklst" and grammar.ahead(3).kind == "in"
     is_point = grammar.next.text in "uvwxyz" and grammar.ahead(2).text in "uvwxyz" and grammar.ahead(3).kind == "in"
-    return not grammar.ahead(2).parts and (grammar.ahead(3).kind in ("end", ";", ":") or is_index or is_point)
+    return not grammar.ahead(2).parts and (is_index or is_point)
 
 
 def _facts(grammar: Statements) -> list[Node]:

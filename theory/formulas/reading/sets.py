@@ -19,11 +19,12 @@ _LAWS = {
     **dict.fromkeys(("N", "Normal"), "normal"),
     **dict.fromkeys(("Ber", "Bern", "Bernoulli"), "bernoulli"),
     **dict.fromkeys(("Bin", "Binom", "Binomial"), "binomial"),
+    **dict.fromkeys(("Poi", "Pois", "Poisson"), "poisson"),
     **dict.fromkeys(("Lap", "Laplace"), "laplace"),
     **dict.fromkeys(("U", "Unif", "Uniform", "unif"), "uniform"),
 }
-_OTHER_LAWS = ("exp", "poisson", "poi", "geom", "geometric", "gumbel", "dirichlet")  # the name is then just random
-_PARAMETERS = {"normal": (2,), "bernoulli": (1,), "binomial": (2,), "laplace": (1, 2)}
+_OTHER_LAWS = ("exp", "geom", "geometric", "gumbel", "dirichlet")  # the name is then just random
+_PARAMETERS = {"normal": (2,), "bernoulli": (1,), "poisson": (1,), "binomial": (2,), "laplace": (1, 2)}
 _ELEMENT = name("#e")
 
 
@@ -64,7 +65,7 @@ class Sets(Structures):
             return [node("sim", left, self.law())]
         if self.take("subset"):
             return self._inclusion(left, "subset")
-        if self.sees("=", r"\{") and left.kind == "name" and self._is_described(self.index + 1):
+        if self.sees("=") and left.kind == "name" and not self.in_event and self.sees_set(self.index + 1):
             self.advance()
             return self._inclusion(left, "same")
         while sign := self.take(*SIGNS):
@@ -103,21 +104,21 @@ class Sets(Structures):
         return found
 
     def set(self) -> Node:
-        found = self._power()
+        found = self.power_set()
         while self.next.kind in _OPERATIONS or (self.next.text == r"\times" and self.ahead(1).kind != "number"):
             if self.in_event and self.next.kind in ("cup", "cap") and self._sees_another_event():
                 break
-            found = node(_OPERATIONS.get(self.advance().kind, "product"), found, self._power())
+            found = node(_OPERATIONS.get(self.advance().kind, "product"), found, self.power_set())
         return found
 
     def _sees_another_event(self) -> bool:
         """In x in A cup y in B, the cup joins events."""
         return self.next.text.strip(r"\tex{} ") in ("or", "and") or self.ahead(2).kind in ("in", "notin", *SIGNS)
 
-    def _power(self) -> Node:
+    def power_set(self) -> Node:
         token = self.next
         with self.nested():
-            found = self._plain_set()
+            found = self.plain_set()
         if self.take("positive"):
             return _from(found, "+")
         if not self.take("^"):
@@ -134,7 +135,7 @@ class Sets(Structures):
             raise self.error("this set is not known", token)
         return node("power", found, *(sizes.args if is_matrix else [sizes]))
 
-    def _plain_set(self) -> Node:
+    def plain_set(self) -> Node:
         token = self.next
         if self.take("empty"):
             return node("finite")
@@ -159,7 +160,7 @@ class Sets(Structures):
         if token.text == "N_star":
             return node("integers", ONE, INFINITY)
         is_standard = token.font or not self.source.is_latex or (token.text == "R" and self.sees("^"))
-        if token.text in ("R", "N", "Z") and token.font != "cal" and is_standard:
+        if token.text in ("R", "N", "Z") and (token.font != "cal" or self.sees("^")) and is_standard:
             whole = node("integers", ONE if token.text == "N" else -INFINITY, INFINITY)
             found = REALS if token.text == "R" else whole
             return _from(found, token.parts[0]) if token.parts else found
@@ -170,6 +171,13 @@ class Sets(Structures):
         if named.kind != "name":
             raise self.error("this set is not known", token)
         return replace(named, kind="set", args=(*named.args, *places))
+
+    def sees_set(self, start: int) -> bool:
+        """Does something begin there that can only be a set?"""
+        first = self.tokens[start]
+        after = self.tokens[min((self.closing(start) if first.kind in BRACKETS else start) + 1, len(self.tokens) - 1)]
+        is_joined = first.kind in ("name", "[", r"\{") and after.kind in _OPERATIONS
+        return is_joined or first.kind in ("any", "all") or (first.kind == r"\{" and self._is_described(start))
 
     def _is_described(self, opener: int) -> bool:
         r"""Is it a set such as \{i : a_i > 0\}, whose variable comes first?"""
@@ -258,6 +266,8 @@ def members(element: Node, collection: Node) -> list[Node]:
             return [*members(element, first), node("not", all_of(members(element, second)))]
         case "not", (other,):
             return [node("not", all_of(members(element, other)))]
+        case "any" | "all", (each, *constraints):
+            return [collection.having(all_of(members(element, each)), *constraints)]
         case "such", constraints:
             return [one.replaced({collection.label: element}) for one in constraints]
         case "product", (first, second) if element.kind == "tuple" and len(element.args) > 1:

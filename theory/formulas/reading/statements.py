@@ -7,9 +7,9 @@ from theory.formulas.reading.binders import Binders, bound, variables_in
 from theory.formulas.reading.cursor import BRACKETS
 from theory.formulas.reading.ellipses import DOTS
 from theory.formulas.reading.names import Token
-from theory.formulas.reading.sets import all_of
+from theory.formulas.reading.sets import all_of, members
 from theory.formulas.reading.structures import SIGNS, in_base
-from theory.formulas.structure import TRUE, Node, node
+from theory.formulas.structure import TRUE, Node, name, node
 
 _AVERAGES = ("mean", "variance", "chance")
 _CASE_WORDS = re.compile(r"\\(?:text|mbox|textrm)\s*\{\s*(?:if|for|when)\s*\}|\b(?:if|for|when)\b|[.,]\s*$")
@@ -40,11 +40,30 @@ class Statements(Binders):
             return node("add", means[0], -node("mul", *means[1:]))
         if self.take("indicator"):
             return self._indicator(token)
+        if self._sees_measure():
+            return self._measure()
         if self.take("cases"):
             return self._cases(token)
         if self.sees_law() and (token.font or token.text not in "NU"):
             return self.law()
         return super().atom()
+
+    def _sees_measure(self) -> bool:
+        r"""\mathcal{D}(\{x : h(x) = 1\}), or \mathcal{D}^m(A)."""
+        opener = self.index + (3 if self.sees("name", "^", "name", "(") else 1)
+        if (self.next.text, self.next.font) != ("D", "cal") or self.tokens[opener].kind != "(":
+            return False
+        inside = self.tokens[opener + 1]
+        return self.sees_set(opener + 1) or (inside.text[:1].isupper() and self.closing(opener) == opener + 2)
+
+    def _measure(self) -> Node:
+        token = self.advance()
+        is_sample = bool(token.parts) or bool(self.take("^") and self.advance())
+        with self.bracket():
+            collection = self.set()
+        law = Node("set", (), "D_sample" if is_sample else "D_cal", r"\mathcal{D}^m" if is_sample else r"\mathcal{D}")
+        point = name("S" if is_sample else "x")
+        return node("mean", node("indicator", all_of(members(point, collection))), TRUE, node("sim", point, law))
 
     def _cases(self, token: Token) -> Node:
         parts = []

@@ -44,7 +44,7 @@ _WITH_LIMITS = {
     "mean": rf"{_upright('E')}|\\math(?:bb|bf)\s+E|E{_SQUARE_NEXT}",
     "chance": rf"{_upright('P|Pr|Prob')}|\\math(?:bb|bf)\s+P|\\Pr{_END}|Pr{_BRACKET_NEXT}|P{_SQUARE_NEXT}",
     "indicator": r"\\(?:math(?:bf|bb|bbm|ds)|bm|boldsymbol)\s*(?:\{\s*1\s*\}|1)|\{\\bf\s*1\}|\\[vV]ec\s*\{1\}"
-    r"|\\math(?:bb|bbm|ds)\s*(?:\{I\}|I)|1(?=_|\\\{)",
+    r"|\\math(?:bb|bbm|ds)\s*(?:\{I\}|I)|1(?=_|\\\{)|(?:I|\\chi)(?=_\{\s*(?:\\left)?(?:\\\{|\[))|I(?=\\\{)",
     "gradient": _commands("nabla|partial", "∇"),
     "limit": _commands("lim|limsup|liminf"),
 }
@@ -152,6 +152,7 @@ _RAISED_FIRST = re.compile(r"\^(?:[0-9A-Za-z]|\\[a-z]+|\{[^{}]*\})\s*(?=_)")
 _SCRIPT = r"(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|[^\s\\{])"
 _RAISED_MARK = re.compile(r"\^\s*(?:\{\s*(\+|-|\\dagger)\s*\}|(\+|-(?![\w\\{(])|\\dagger))")
 _RAISED_WORD = re.compile(r"\^\s*\{\s*(\\(?:math|text)(?:rm|sf|it)?\s*\{[A-Za-z-]{2,}\}|[A-Z]{3,})\s*\}")
+_RAISED_INITIALS = re.compile(r"\^\s*\{\s*([A-Z]{2})\s*\}")
 _RAISED_BEFORE_CALL = re.compile(rf"\^\s*({_SCRIPT})(?=\s*(?:_\s*{_SCRIPT})?\s*(?:\\left|\\[bB]igg?l?)?(\())")
 _ONE_NAME = re.compile(
     rf"(?:\\right|\s|\\[bB]igg?r?)*(?:\\[a-z]+\s*)?{_SCRIPT}(?:[_^]{_SCRIPT}|')*\s*(?:\\right|\\[bB]igg?r?)?"
@@ -209,6 +210,8 @@ class _StructureLexer(Lexer):
             self.open_integrals += kind == "integral"
             is_row_of_ones = kind == "indicator" and self.text.startswith("^", self.at)
             limits = self.limits() if kind in _WITH_LIMITS and not is_row_of_ones else {}
+            if kind in ("any", "all") and not limits:
+                kind = "cup" if kind == "any" else "cap"
             return Token(kind, found[0], start, self.at, parts=(limits.get("_", ""), limits.get("^", "")))
         if not self.after_logarithm and self.take(re.compile("_")):
             return Token("subscript", self.argument().strip(), start, self.at)
@@ -252,6 +255,8 @@ class _StructureLexer(Lexer):
                 scripts.append(self._script())
             elif text != "e" and (index := self.take(_RAISED_INDEX)):
                 scripts.insert(0, index[index.lastindex or 0])
+            elif scripts and text[0].isupper() and (label := self.take(_RAISED_INITIALS)):
+                scripts.insert(0, label[1])
             elif label := self.take(_RAISED_WORD) or (text not in _HAS_POWERS and self._raised_before_call(text)):
                 scripts.insert(0, label[1][1:-1] if label[1].startswith("{") else label[1])
             else:

@@ -42,6 +42,7 @@ _PI = Node("name", (), "pi", r"\pi")
 _MARKS = {"_plus": "^+", "_minus": "^-", "_dagger": r"^\dagger"}
 _BASES = {"lg": TWO, "log2": TWO, "log10": number(10)}
 _NAMED_NORMS = {"F": "F", "op": "op", "TV": "TV", "tv": "TV", "*": "dual", "star": "dual", "ast": "dual"}
+_RELATION = re.compile(r"[<>]|\\(?:[lg]eq?|neq?|in)(?![A-Za-z])")  # in a subscript, it makes no label
 _HILBERT = re.compile("(?:math)?(?:cal|scr|bb)H")
 _FONT_WORDS = re.compile(r"\\(?:math(?:rm|sf|it)|text(?:rm|sf|up|sc|normal)?|operatorname|rm|sf)(?![A-Za-z])|[\\{}\s]")
 
@@ -319,7 +320,7 @@ class Structures(Grammar):
             try:
                 indices += self.indices(script)
             except ValueError:
-                if self._depth > _DEEPEST_LABEL:
+                if self._depth > _DEEPEST_LABEL or _RELATION.search(script):
                     raise
                 label += "_" + _FONT_WORDS.sub("", spelled(script))
                 spelling += f"_{{{script}}}"

@@ -20,7 +20,7 @@ def asked(given, link, **options):
     depth = 0
     for piece in re.finditer(r"\\[a-zA-Z]+|\\.|.", link):
         depth += (piece[0] in ("(", "[", "{", r"\{")) - (piece[0] in (")", "]", "}", r"\}"))
-        if depth == 0 and piece[0] in (r"\le", r"\ge", "=", "<", r"\succeq"):
+        if depth == 0 and piece[0] in (r"\le", r"\leq", r"\ge", "=", "<", r"\succeq"):
             break
     texts = link[: piece.start()].strip(), piece[0], link[piece.end() :].strip()
     conditions = ((given, "the given"),) if given else ()

@@ -94,16 +94,20 @@ def is_built_in(rules: Rules, limit: Limit) -> bool:
     return is_drawn and is_plain and is_number and bool(limit.rule.variables) and not limit.value.names
 
 
-def note_centre(rules: Rules, rule: Rule) -> None:
+def note_moment(rules: Rules, rule: Rule) -> None:
+    """E[X] = m, and E[X^2] = s for a number without bounds."""
     if rule.fact.kind != "=" or rule.fact.args[0].kind != "mean":
         return
-    subject, value = rule.fact.args[0].args[0], rule.fact.args[1]
+    subject, value, moments = rule.fact.args[0].args[0], rule.fact.args[1], rules.centres
+    if subject.kind == "pow" and subject.args[1].label == "2" and not rules.kinds.rank(subject.args[0]):
+        subject, moments = subject.args[0], rules.squares
     if subject.kind != "name" or not _binds_all(subject, rule) or subject.label in value.labels:
         return
-    is_bounded = rules.kinds.rank(subject) and any(family[0] == subject.label for family in rules.bounds)
+    is_bounded = any(family[0] == subject.label for family in rules.bounds)
+    may_be_bounded = moments is rules.centres and not rules.kinds.rank(subject)
     is_listed = family_of(subject) in rules.values or rules.forms.get(family_of(subject))
-    if not (is_bounded or is_listed or any(value.find("mean"))):
-        rules.centres.setdefault(family_of(subject), Limit(rule, subject, value, 0))
+    if (may_be_bounded or not is_bounded) and not (is_listed or any(value.find("mean"))):
+        moments.setdefault(family_of(subject), Limit(rule, subject, value, 0))
 
 
 def _around(difference: Node) -> tuple[Node, Node]:

@@ -33,6 +33,7 @@ class Rule:
     guard: Node = TRUE
     slots: tuple[tuple[tuple[Slot, int], ...], ...] = ()  # of each variable
     own: frozenset[str] = frozenset()  # the variables that have a value of their own in the claim
+    namesakes: tuple[Node, ...] = ()  # the references of the claim that have the letter of a variable
     is_built_in: bool = False  # every drawn value meets it
 
 
@@ -62,6 +63,7 @@ class Rules:
     definitions: dict[Family, list[Limit]] = field(default_factory=lambda: defaultdict(list))
     bounds: dict[Family, list[Limit]] = field(default_factory=lambda: defaultdict(list))
     centres: dict[Family, Limit] = field(default_factory=dict)  # the stated mean of each, where a draw can be given it
+    squares: dict[Family, Limit] = field(default_factory=dict)  # likewise of its square, if it has a stated mean
     checks: list[Rule] = field(default_factory=list)
     traits: dict[str, dict[str, Node]] = field(default_factory=lambda: defaultdict(dict))  # by label, with a constant
     forms: dict[Family, set[str]] = field(default_factory=lambda: defaultdict(set))  # whole, simplex, symmetric, size

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from theory import ranges
-from theory.decide.cases.conditions.limits import define, defined_by, is_built_in, limits_of, note_centre
+from theory.decide.cases.conditions.limits import define, defined_by, is_built_in, limits_of, note_moment
 from theory.decide.cases.conditions.rules import SHAPED, Rule, Rules
 from theory.decide.cases.conditions.uses import is_over_indices, note_uses
 from theory.decide.cases.meaning.kinds import Kinds
@@ -20,7 +20,7 @@ from theory.decide.cases.terms import (
     slots_of,
     slots_reached,
 )
-from theory.formulas.structure import BINDERS, INFINITY, ONE, ZERO, Node, name, node
+from theory.formulas.structure import BINDERS, INFINITY, ONE, ZERO, Node, name, node, stem_of
 
 
 def rules_of(claim: Node, facts: Sequence[Node], kinds: Kinds, *, universal: bool = False) -> Rules:
@@ -64,7 +64,7 @@ class _Sorter:
             if words and limits[0].value.kind != "law" and namesakes <= self.rules.definitions.keys():
                 self.rules.doubts.append(f"{label} has both a formula and a property")
         for rule in checks:
-            note_centre(self.rules, rule)
+            note_moment(self.rules, rule)
         return self.rules
 
     def _quantified(self, fact: Node) -> Rule:
@@ -165,7 +165,10 @@ class _Sorter:
             if at_points or not self.universal:
                 letters = [x for x in letters if x not in own]
         variables = tuple(x for x in (*rule.variables, *letters) if x in fact.labels)
-        return replace(rule, variables=variables, own=frozenset(self.fixed & {*variables}))
+        bound = {part.label for part in self.claim.find(*BINDERS)}
+        namesakes = (x for x in references_in([self.claim]) if x.kind == "name" and not x.labels & bound)
+        alike = tuple(one for one in namesakes if stem_of(one.label) in rule.variables)
+        return replace(rule, variables=variables, own=frozenset(self.fixed & {*variables}), namesakes=alike)
 
     def _slots(self, variable: str, formula: Node, depth: int = 0) -> list[tuple[Slot, int]]:
         """Also those that definitions lead to: b_t >= 0 speaks of a_t, if b_t is a_{t+1} - a_t."""

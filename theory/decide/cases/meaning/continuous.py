@@ -1,4 +1,4 @@
-"""A normal, Laplace or uniform law, which no finite list of outcomes has."""
+"""A normal, Laplace, uniform or Poisson law, which no finite list of outcomes has."""
 
 import math
 
@@ -11,7 +11,7 @@ _MOMENTS = 5  # that the few outcomes which stand in for a continuous law share 
 
 
 def _is_continuous(law: Node) -> bool:
-    return law.label in ("normal", "laplace") or (law.label == "uniform" and any(law.find("interval")))
+    return law.label in ("normal", "laplace", "poisson") or (law.label == "uniform" and any(law.find("interval")))
 
 
 def read_continuous_laws(text: Text) -> None:
@@ -21,7 +21,8 @@ def read_continuous_laws(text: Text) -> None:
         return
     others = [fact for fact in text.facts if fact.kind != "is" and not any(fact.find("law"))]
     checks = [text.claim, *(fact for fact in others if fact.kind != "=" or fact.args[0].kind != "name")]
-    if all(_degree(one, text, {*draws}) == 0 for one in checks):
+    has_stand_in = all(law.label != "poisson" for _, law in draws.values())
+    if has_stand_in and all(_degree(one, text, {*draws}) == 0 for one in checks):
         return
     text.restate(lambda fact: [] if fact.labels & {*draws} and fact not in others else [fact])
     (subject, law), *further = draws.values()
@@ -72,8 +73,14 @@ def _integral(mean: Node, subject: Node, law: Node, is_mixed: bool) -> Node:
     elif law.label == "laplace":
         value = node("add", law.args[0], node("mul", law.args[1], z))
         density = node("mul", HALF, node("exp", -node("abs", z)))
+    elif law.label == "poisson":
+        value = z
+        density = node("div", node("mul", node("exp", -law.args[0]), node("pow", law.args[0], z)), node("factorial", z))
     else:
         (low, high), ends, density = law.args[0].args, (ZERO, ONE), number(1)
         value = node("add", low, node("mul", node("add", high, -low), z))
     body = mean.args[0].replaced({subject.label: value})
-    return node("integral", node("mul", node("mean", body, TRUE) if is_mixed else body, density), *ends, label=z.label)
+    weighted = node("mul", node("mean", body, TRUE) if is_mixed else body, density)
+    if law.label == "poisson":
+        return node("sum", weighted, node("in", z, node("integers", ZERO, INFINITY)), label=z.label)
+    return node("integral", weighted, *ends, label=z.label)

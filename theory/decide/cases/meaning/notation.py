@@ -19,7 +19,13 @@ def read_named_functions(text: Text) -> None:
     functions, convex = {call.args[0].label for call in text.parts("call")}, text.declared("convex", "strong")
     collections = {part.label for part in text.parts("set")}
     readers: dict[str, Callable[[Text, Node], Node]] = {"D": _divergence, "B": _divergence, "H": _entropy}
-    readers |= {"Gamma": _gamma, "P": _chance, "Q": _chance, **dict.fromkeys(_PROJECTIONS, _projection)}
+    readers |= {
+        "E": _expectation,
+        "Gamma": _gamma,
+        "P": _chance,
+        "Q": _chance,
+        **dict.fromkeys(_PROJECTIONS, _projection),
+    }
 
     def read(part: Node) -> Node:
         label = head_of(part).label
@@ -48,7 +54,8 @@ def _bound_functions(text: Text) -> None:
 
     def restated(fact: Node) -> list[Node]:
         is_bound = fact.kind in ("<", "<=") or (fact.kind == "in" and fact.args[1].kind == "interval")
-        labels = fact.labels & known & calls.keys()
+        sides = (side.args[0] if side.kind == "abs" else side for side in fact.args)
+        labels = {side.label for side in sides if side.is_letter} & known & calls.keys()
         if not is_bound or len(labels) != 1 or any(fact.find("call", "norm", "mul")):
             return [fact]
         everywhere = anywhere(calls[min(labels)])
@@ -118,9 +125,23 @@ def distributions(text: Text) -> set[str]:
     return members | text.declared("distribution")
 
 
+def _expectation(text: Text, call: Node) -> Node:
+    callee, body, *given = call.args
+    is_chancy = text.parts("mean", "variance") or text.declared(*RANDOM) or any(map(ranges.is_random, body.labels))
+    if not is_chancy or not _is_only_called(text, callee) or (given and call.label != "conditional"):
+        return call
+    return node("mean", body, node("tuple", *given) if given else TRUE, *callee.args)
+
+
+def _is_only_called(text: Text, callee: Node) -> bool:
+    calls = [call for call in text.parts("call") if call.args[0] == callee]
+    products = [part for part in text.parts("either") if part.args[2].kind == "call" and part.args[2].args[0] == callee]
+    return text.parts("name").count(callee) == len(calls) + len(products)
+
+
 def _gamma(text: Text, call: Node) -> Node:
     is_plain = not call.args[0].args and len(call.args) == 2 and not any("Gamma" in fact.labels for fact in text.facts)
-    is_plain &= text.parts("name").count(call.args[0]) == [x.args[0] for x in text.parts("call")].count(call.args[0])
+    is_plain &= _is_only_called(text, call.args[0])
     if is_plain and call.label != "either" and not text.parts("sum", "sup", "any", "mean"):
         text.assumed.append(r"\Gamma is Euler's function")
         return node("gamma", call.args[1])

@@ -116,9 +116,16 @@ def _fold_labels(text: Text) -> None:
     bound = text.bound() | {part.args[0].label for part in text.parts("sim")}
     bound |= {label for part in text.parts("integers") for label in part.labels}
     collections = {part.label for part in text.parts("set")}
+    varying = {part.label for part in text.parts("set") if any(map(str.islower, part.labels - {part.label}))}
     shaped = {fact.args[0].label for fact in text.parts("is") if fact.label in SHAPES and fact.args[0].is_letter}
 
     def fold(part: Node) -> Node:
+        is_fixed = all(
+            x.kind == "number" or (x.is_letter and x.label.isupper() and x.label not in bound) for x in part.args
+        )
+        if part.kind in ("name", "set") and part.label in collections - varying and part.args and is_fixed:
+            label = "_".join([part.label, *(one.label for index in part.args for one in index.parts)])
+            return Node(part.kind, (), label, written(replace(part, kind="name")))  # S_0 and S_1 are two sets
         if part.kind != "name" or not part.args or (part.label == "I" and ranges.is_size(part.args[0].label)):
             return part
         labels = [
@@ -175,7 +182,11 @@ def _settle_calls(text: Text) -> None:
         return call.label != "function" and (is_number or ranges.is_coefficient(callee.label))
 
     def choose(part: Node) -> Node:
-        return part.args[1 if is_factor(part.args[2]) else 0] if part.kind == "either" else part
+        return (
+            part.args[1 if part.args[2].kind == "call" and is_factor(part.args[2]) else 0]
+            if part.kind == "either"
+            else part
+        )
 
     def settle(part: Node) -> Node:
         if part.kind == "mul":

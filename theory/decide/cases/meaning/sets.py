@@ -53,7 +53,8 @@ def list_sets(text: Text) -> None:
     text.restate(lambda fact: [] if fact.kind in ("same", "subset") else [fact])
     searched = {one.args[1].label for part in _searches(text) for one in _memberships(part)}
     of_points = {label for label in searched if not _holds_indices(label, described.get(label), text)}
-    for label in sorted(described.keys() & (of_points | (named - searched))):
+    in_space = {label for label, fact in described.items() if any(fact.find("power", "interval"))}
+    for label in sorted(described.keys() & (of_points | in_space)):
         _describe_points(text, described.pop(label))
     _spell_out(text, described)
     searched = {one.args[1].label for part in _searches(text) for one in _memberships(part)}

@@ -6,7 +6,7 @@ from theory import ranges
 from theory.decide.cases.conditions.rules import Rules
 from theory.decide.cases.meaning.text import RANDOM, Text, unquantified
 from theory.decide.cases.terms import Guess, family_of, head_of, index_letters, written
-from theory.formulas.structure import BINDERS, ONE, Node, name, node
+from theory.formulas.structure import BINDERS, COMPARISONS, ONE, Node, name, node
 
 _AVERAGES = ("mean", "variance", "entropy")
 
@@ -138,4 +138,8 @@ def mark_events(text: Text) -> None:
     variables = text.declared(*RANDOM - {"event", "independent"})
     text.change(marked)
     text.change(conditioned)
+    compared = (side for part in text.parts(*COMPARISONS) for side in part.args if side.kind == "name")
+    text.doubts += [
+        f"{written(one)} is an event in one place and a number in another" for one in compared if one.label in found
+    ]
     text.formulas += [node("is", one, label="event") for one in found.values()]

@@ -120,6 +120,13 @@ def centred(values: list[Value], law: list[fmpq], centre: Value) -> list[Value]:
     return [centre + gap * least / pulls[sign(gap)] if sign(gap) else centre for gap in gaps]
 
 
+def spread(values: list[Value], law: list[fmpq], centre: Value, square: Value) -> list[Value]:
+    """Numbers with this mean, stretched until their squares have the mean `square`."""
+    now = sum(p * (value - centre) * (value - centre) for p, value in zip(law, values, strict=True))
+    factor = numbers.power((square - centre * centre) * numbers.inverse(now), HALF)
+    return [centre + (value - centre) * factor for value in values]
+
+
 def drawn(at: Evaluator, law: Node, scope: Scope, coin: Coin, size: int | None = None) -> Value:
     """A number from a named law, or a vector of this size."""
     if law.label == "uniform" and law.args[0].kind == "power":

@@ -9,8 +9,8 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from theory.decide.cases.conditions.rules import SHAPED, Limit, Rules
-from theory.decide.cases.draws import Draws, Span
+from theory.decide.cases.conditions.rules import SHAPED, CaseRules, Stipulation
+from theory.decide.cases.draws import Dice, Ends
 from theory.decide.cases.functions import Coefficients, shaped_value
 from theory.decide.cases.terms import Family, Scope, family_of, places_of, shifted
 from theory.decide.cases.values import algebra, chance, numbers
@@ -33,7 +33,7 @@ class _Circular(Discard):
 
 
 class Case(Evaluation):
-    def __init__(self, rules: Rules, draws: Draws, atoms: dict[Key, fmpq], *, sure: bool = False) -> None:
+    def __init__(self, rules: CaseRules, draws: Dice, atoms: dict[Key, fmpq], *, sure: bool = False) -> None:
         super().__init__(rules, sure=sure)
         self.draws, self.atoms = draws, atoms
         self.used: dict[Key, bool] = {}  # each atom that was read, and whether it must be whole
@@ -47,7 +47,7 @@ class Case(Evaluation):
         """After an atom has changed."""
         self.used, self.drawn, self.known, self.shapes = {}, {}, {}, {}
 
-    def atom(self, key: Key, span: Span, forms: set[str] | None = None) -> fmpq:
+    def atom(self, key: Key, span: Ends, forms: set[str] | None = None) -> fmpq:
         """With `forms`, it is whole."""
         found = self.atoms.get(key)
         if forms is not None:
@@ -127,7 +127,7 @@ class Case(Evaluation):
         finally:
             self._waiting.discard(key)
 
-    def _matched(self, limit: Limit, places: tuple[Value, ...]) -> Scope | None:
+    def _matched(self, limit: Stipulation, places: tuple[Value, ...]) -> Scope | None:
         """The values of the rule's variables at which it speaks of these indices and arguments."""
         scope: Scope = {}
         for pattern, value in zip(places_of(limit.subject), places, strict=True):
@@ -141,7 +141,7 @@ class Case(Evaluation):
                 return None
         return scope if limit.rule.guard == TRUE or self.value(limit.rule.guard, scope) else None
 
-    def _limits(self, family: Family, places: tuple[Value, ...]) -> Iterator[tuple[Limit, Scope, Value]]:
+    def _limits(self, family: Family, places: tuple[Value, ...]) -> Iterator[tuple[Stipulation, Scope, Value]]:
         """Those that apply and can be computed yet. The others are left to the checks."""
         for limit in self.rules.bounds.get(family, ()):
             try:
@@ -182,8 +182,8 @@ class Case(Evaluation):
         law = self.law(coins[-1])
         raw = [self._drawn(family, key, places, (*outcome[:-1], k, _RAW)) for k in range(len(law))]
         values = chance.centred(raw, law, mean)
-        if (square := self.rules.squares.get(family)) and (scope := self._matched(square, places)) is not None:
-            values = chance.spread(values, law, mean, self.value(square.value, scope))
+        if (square := self.rules.squares.get(family)) and (inner := self._matched(square, places)) is not None:
+            values = chance.spread(values, law, mean, self.value(square.value, inner))
         self.drawn[family, key, outcome] = values[outcome[-1]]
         return values[outcome[-1]]
 
@@ -201,13 +201,13 @@ class Case(Evaluation):
             self.drawn[family, key, outcome] = found
         return found
 
-    def _number(self, family: Family, key: Key, places: tuple[Value, ...], span: Span | None = None) -> Value:
-        span = span or Span()
+    def _number(self, family: Family, key: Key, places: tuple[Value, ...], span: Ends | None = None) -> Value:
+        span = span or Ends()
         if "event" in self.rules.traits.get(family[0], ()):
-            return self.atom(key, Span(ZERO, ONE), {"index"})
+            return self.atom(key, Ends(ZERO, ONE), {"index"})
         if options := self.rules.values.get(family):
             return self.value(
-                options.args[whole(self.atom(key, Span(ZERO, fmpq(len(options.args) - 1)), {"index"}))], {}
+                options.args[whole(self.atom(key, Ends(ZERO, fmpq(len(options.args) - 1)), {"index"}))], {}
             )
         for limit, _, end in self._limits(family, places):
             if limit.measure is None and not isinstance(end, Array):
@@ -222,7 +222,7 @@ class Case(Evaluation):
         if (*key, *positions[0]) not in self.atoms and len(shape) == 1 and "simplex" not in forms:
             self._suggest(key, shape[0], exact_norm=any(limit.measure for limit, _, _ in limits))
         entries: Family = (family[0], family[1] + len(shape))
-        span = Span(ZERO) if forms & {"simplex", "stochastic"} else None
+        span = Ends(ZERO) if forms & {"simplex", "stochastic"} else None
         found = array(self._number(entries, (*key, *at), (*places, *map(fmpq, at)), span) for at in positions).reshape(
             shape
         )
@@ -260,7 +260,7 @@ class Case(Evaluation):
             return
         self.atoms.update({(*key, place): near(entry) for place, entry in enumerate(entries, 1)})
 
-    def _symmetric(self, raw: Value, limits: list[tuple[Limit, Scope, Value]]) -> Value:
+    def _symmetric(self, raw: Value, limits: list[tuple[Stipulation, Scope, Value]]) -> Value:
         for limit, _, end in sorted(limits, key=lambda found: found[0].side):
             if limit.rule.fact.kind in ("psd", "pd"):
                 excess = raw.dot(raw.T)
@@ -269,7 +269,7 @@ class Case(Evaluation):
                 return algebra.add(end, excess * -limit.side)
         return (raw + raw.T) * HALF
 
-    def _scaled(self, found: Value, limit: Limit, scope: Scope, end: Value) -> Value:
+    def _scaled(self, found: Value, limit: Stipulation, scope: Scope, end: Value) -> Value:
         assert limit.measure is not None
         length = algebra.norm(found, self.order_of(limit.measure, scope))
         if length == 0 or (limit.side > 0 and length < end) or (limit.side < 0 and length > end):
@@ -300,8 +300,8 @@ class Case(Evaluation):
         traits = self.rules.traits.get(str(coin[0]), {})
         coin = (self._owner(str(coin[0])),) if "iid" in traits else coin
         most = 4 if coin == _SHARED else 3 if len(coin) == 1 and "iid" not in traits else 2
-        count = whole(self.atom(("#outcomes", *coin), Span(2 * ONE, fmpq(most)), {"index"}))
-        weights = [self.atom(("#weight", *coin, k), Span(ZERO, low_open=True)) for k in range(count)]
+        count = whole(self.atom(("#outcomes", *coin), Ends(2 * ONE, fmpq(most)), {"index"}))
+        weights = [self.atom(("#weight", *coin, k), Ends(ZERO, low_open=True)) for k in range(count)]
         total = sum(weights, ZERO)
         return [weight / total for weight in weights]
 

@@ -17,7 +17,7 @@ _DIRECTIONS = ((1,), (3, 4), (4, 3), (1, 0), (0, 1), (5, 12), (1, 2, 2), (2, 1, 
 
 
 @dataclass(frozen=True)
-class Span:
+class Ends:
     """None is no end."""
 
     low: fmpq | None = None
@@ -29,16 +29,16 @@ class Span:
         above = self.low is None or x > self.low or (x == self.low and not self.low_open)
         return above and (self.high is None or x < self.high or (x == self.high and not self.high_open))
 
-    def narrowed(self, end: fmpq, side: int, is_open: bool) -> "Span":
+    def narrowed(self, end: fmpq, side: int, is_open: bool) -> "Ends":
         if side > 0 and (self.high is None or end < self.high or (end == self.high and is_open)):
-            return Span(self.low, end, self.low_open, is_open)
+            return Ends(self.low, end, self.low_open, is_open)
         if side < 0 and (self.low is None or end > self.low or (end == self.low and is_open)):
-            return Span(end, self.high, is_open, self.high_open)
+            return Ends(end, self.high, is_open, self.high_open)
         return self
 
-    def of_whole_numbers(self) -> "Span":
+    def of_whole_numbers(self) -> "Ends":
         low = None if self.low is None else fmpq(self.low.floor() + 1 if self.low_open else self.low.ceil())
-        return Span(
+        return Ends(
             low, None if self.high is None else fmpq(self.high.ceil() - 1 if self.high_open else self.high.floor())
         )
 
@@ -57,7 +57,7 @@ class Span:
 
 
 @dataclass
-class Draws:
+class Dice:
     rng: Generator
     style: str = "plain"  # plain, fine, wide, tiny, tied or equal
     length: int = 0  # if it is not 0, what sizes tend to be
@@ -77,7 +77,7 @@ class Draws:
             return fmpq(self.pick(range(4, 8)), 4) * fmpq(2) ** self.pick(range(-9, 10))
         return fmpq(self.pick(range(1, 49)), 256 if self.style == "tiny" and self.chance(0.7) else 16)
 
-    def number(self, label: str, span: Span) -> fmpq:
+    def number(self, label: str, span: Ends) -> fmpq:
         if self.style == "equal" and label in self.earlier and span.holds(self.earlier[label]):
             return self.earlier[label]
         repeated = self.earlier.get(label if self.chance(0.8) else "")
@@ -86,7 +86,7 @@ class Draws:
         self.earlier[label] = self.earlier[""] = found = span.checked(self._number(span))
         return found
 
-    def _number(self, span: Span) -> fmpq:
+    def _number(self, span: Ends) -> fmpq:
         low, high = span.low, span.high
         ends = [
             end for end, is_open in ((low, span.low_open), (high, span.high_open)) if end is not None and not is_open
@@ -101,7 +101,7 @@ class Draws:
             return low + self.magnitude() if low is not None else high - self.magnitude()
         return ZERO if self.chance(0.08) else self.magnitude() * self.pick((1, -1))
 
-    def count(self, span: Span, forms: set[str]) -> fmpq:
+    def count(self, span: Ends, forms: set[str]) -> fmpq:
         """A whole number: small if it is a dimension or an index, and now and then large if it is neither."""
         low = int(span.low) if span.low is not None else min(-3, int(span.high or 0) - 3)
         if "dimension" in forms:

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from flint import fmpq
 
-from theory.decide.cases.draws import Span
+from theory.decide.cases.draws import Ends
 from theory.decide.cases.meaning.text import SHAPES
 from theory.decide.cases.values import algebra, numbers
 from theory.decide.cases.values.algebra import Array, Value, array
@@ -18,26 +18,26 @@ from theory.decide.cases.values.evaluator import Evaluator
 from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Discard
 from theory.formulas.structure import Node
 
-_NOTHING = Span(ZERO, ZERO)
+_NOTHING = Ends(ZERO, ZERO)
 Coefficients = tuple[fmpq, fmpq, fmpq, fmpq]  # b, q, w and s
 
 
-class Source(Evaluator, Protocol):
+class ShapeStore(Evaluator, Protocol):
     shapes: dict[Hashable, list[Coefficients]]
 
-    def atom(self, key: tuple[Hashable, ...], span: Span) -> fmpq: ...
+    def atom(self, key: tuple[Hashable, ...], span: Ends) -> fmpq: ...
 
 
 def shaped_value(
-    case: Source, call: Node, indices: tuple[Hashable, ...], arguments: tuple[Value, ...], order: int = 0
+    case: ShapeStore, call: Node, indices: tuple[Hashable, ...], arguments: tuple[Value, ...], order: int = 0
 ) -> Value:
     """With an `order` of 1 or 2, that derivative of a function of one argument that is neither linear nor flat."""
     label = call.args[0].label
     traits, key = case.rules.traits[label], (f"{label}()", "formula", *indices)
     if "linear" in traits:  # as it would be, were the bracket a factor
         if case.rules.kinds.rank(call):  # a projection may change nothing
-            return algebra.multiply(arguments[-1], case.atom((*key, "b", 0), Span(ONE, ONE)))
-        return _total(arguments) * case.atom((*key, "b", 0), Span(ZERO, low_open=True))
+            return algebra.multiply(arguments[-1], case.atom((*key, "b", 0), Ends(ONE, ONE)))
+        return _total(arguments) * case.atom((*key, "b", 0), Ends(ZERO, low_open=True))
     if case.rules.kinds.rank(call):
         if "flat" in traits:
             return algebra.multiply(arguments[-1], ZERO)
@@ -46,14 +46,14 @@ def shaped_value(
         found = array(_formula(case, call, key, [x], 0) for x in algebra.entries(arguments[0]))  # entry by entry
         return found.reshape(arguments[0].shape) if isinstance(arguments[0], Array) else found[0]
     if "flat" in traits:
-        return case.atom((*key, "c", 0), Span(ZERO, low_open=True))
+        return case.atom((*key, "c", 0), Ends(ZERO, low_open=True))
     found = _formula(case, call, key, [entry for argument in arguments for entry in algebra.entries(argument)], order)
     if not order or not isinstance(arguments[0], Array):
         return found[0] if order else found
     return found.reshape(arguments[0].shape) if order == 1 else algebra.diagonal(found)
 
 
-def _formula(case: Source, call: Node, key: tuple[Hashable, ...], entries: list[Value], order: int) -> Value:
+def _formula(case: ShapeStore, call: Node, key: tuple[Hashable, ...], entries: list[Value], order: int) -> Value:
     """Its value, or the derivatives by each entry."""
     if (shape := case.shapes.get((key, len(entries)))) is None:
         traits, scope = case.rules.traits[call.args[0].label], _indices(call, key[2:])
@@ -64,7 +64,7 @@ def _formula(case: Source, call: Node, key: tuple[Hashable, ...], entries: list[
         case.shapes[key, len(entries)] = shape
     case.work += 3 * len(entries)
     terms = [_term(x, coefficients, order) for x, coefficients in zip(entries, shape, strict=True)]
-    return array(terms) if order else sum(terms, case.atom((*key, "c", 0), Span()))
+    return array(terms) if order else sum(terms, case.atom((*key, "c", 0), Ends()))
 
 
 def _term(x: Value, coefficients: Coefficients, order: int) -> Value:
@@ -87,11 +87,11 @@ def _indices(call: Node, indices: tuple[Hashable, ...]) -> dict[str, Value]:
 
 
 def _coefficients(
-    case: Source, key: tuple[Hashable, ...], place: int, constants: Mapping[str, fmpq], size: int
+    case: ShapeStore, key: tuple[Hashable, ...], place: int, constants: Mapping[str, fmpq], size: int
 ) -> Coefficients:
-    curvature = Span()
+    curvature = Ends()
     if "convex" in constants or "strong" in constants:
-        curvature = Span(constants.get("strong", ZERO))
+        curvature = Ends(constants.get("strong", ZERO))
     if "concave" in constants:
         curvature = curvature.narrowed(ZERO, 1, False)
     if "smooth" in constants:
@@ -100,16 +100,16 @@ def _coefficients(
     has_bounded_slope = steepest is not None or "rises" in constants or "falls" in constants
     q = curvature.checked(case.atom((*key, "q", place), _NOTHING if has_bounded_slope else curvature))
     low, high = (None if end is None else end - q for end in (curvature.low, curvature.high))
-    rest = Span(low, high)
+    rest = Ends(low, high)
     if steepest is not None:
         rest = rest.narrowed(steepest, 1, False).narrowed(-steepest, -1, False)
-    w = case.atom((*key, "w", place), rest if case.atom((*key, "bent", 0), Span(-ONE, ONE)) > 0 else _NOTHING)
-    slope = Span() if steepest is None else Span(abs(w) - steepest, steepest - abs(w))
+    w = case.atom((*key, "w", place), rest if case.atom((*key, "bent", 0), Ends(-ONE, ONE)) > 0 else _NOTHING)
+    slope = Ends() if steepest is None else Ends(abs(w) - steepest, steepest - abs(w))
     if "rises" in constants:
         slope = slope.narrowed(abs(w), -1, True)
     if "falls" in constants:
         slope = slope.narrowed(-abs(w), 1, True)
-    return case.atom((*key, "b", place), slope), q, w, case.atom((*key, "s", place), Span()) if w != 0 else ZERO
+    return case.atom((*key, "b", place), slope), q, w, case.atom((*key, "s", place), Ends()) if w != 0 else ZERO
 
 
 def formula_of(atoms: Mapping[tuple[Hashable, ...], fmpq]) -> str:

@@ -10,7 +10,7 @@ from sympy import Expr
 from theory.answers import Answer, listed
 from theory.decide.cases.case import Key
 from theory.decide.cases.checking import Result
-from theory.decide.cases.conditions.rules import Rules
+from theory.decide.cases.conditions.rules import CaseRules
 from theory.decide.cases.meaning.inference import kinds_of
 from theory.decide.cases.meaning.resolving import resolved
 from theory.decide.cases.search import FEWEST_CASES, CaseSearch, rescaled
@@ -26,7 +26,7 @@ MOST_FACTS = 100
 
 
 @dataclass(frozen=True)
-class Trial:
+class CaseAnswer:
     answer: Answer
     is_doubtful: bool = False  # some case that meets the stated conditions seems to break the claim
 
@@ -63,10 +63,10 @@ class Question:
         """The letters that stand for vectors or matrices, whose products do not commute."""
         return {stem_of(label) for (label, _), rank in self.readings.kinds.ranks.items() if rank}
 
-    def search(self, rules: Rules, starts: Sequence[dict[Key, fmpq]] = (), effort: float = 1) -> CaseSearch:
+    def search(self, rules: CaseRules, starts: Sequence[dict[Key, fmpq]] = (), effort: float = 1) -> CaseSearch:
         return CaseSearch(rules, self.readings.claim, np.random.default_rng(0), effort).run(starts)
 
-    def decide(self, start: Mapping[str, Expr] | None = None) -> Trial:
+    def decide(self, start: Mapping[str, Expr] | None = None) -> CaseAnswer:
         """`start` has values of plain names that are worth trying first."""
         with ctx.workprec(BITS):
             trial = self._decide(
@@ -76,34 +76,34 @@ class Question:
         answer = replace(trial.answer, claim=self.claim.spelling, region=(*region, *self.readings.echoed()))
         return replace(trial, answer=answer)
 
-    def _decide(self, start: dict[Key, fmpq]) -> Trial:
+    def _decide(self, start: dict[Key, fmpq]) -> CaseAnswer:
         effort = 1 / 3 if is_identity(self.readings.claim, self.readings.stated) else 1
         wide = self.search(self.readings.wide(), [start] * 3, effort)
         if not wide.met and not wide.suspect and not wide.counterexample and self.readings.assumes_signs:
             self._read(signed=True)  # the conditions themselves ask for a negative value
             wide = self.search(self.readings.wide(), [start] * 3, effort)
         if wide.counterexample is not None and not self.refute:
-            return Trial(Answer("unknown", reason="a small case breaks it"), True)
+            return CaseAnswer(Answer("unknown", reason="a small case breaks it"), True)
         if wide.counterexample is not None:
-            return Trial(self._refutation(wide), True)
+            return CaseAnswer(self._refutation(wide), True)
         if wide.suspect is not None and wide.suspect.is_broken:
             reason = f"it seems false{self._at(wide.suspect)}, but an approximate value cannot confirm that"
-            return Trial(Answer("unknown", reason=reason), True)
+            return CaseAnswer(Answer("unknown", reason=reason), True)
         if wide.suspect is not None:
-            return Trial(Answer("unknown", reason=f"its sides are equal{self._at(wide.suspect)}"), True)
+            return CaseAnswer(Answer("unknown", reason=f"its sides are equal{self._at(wide.suspect)}"), True)
         is_thin = wide.met < 3 * FEWEST_CASES and (wide.met or not wide.is_unmet)
         if is_thin and (nearer := self._on_fewer_conditions(is_stuck=not wide.is_enough)):
             return nearer
         if not wide.is_enough:
             cause = wide.discards.most_common(1)[0][0] if wide.discards else "they are too costly"
             how = "too few small cases" if wide.met else "no small case"
-            return Trial(Answer("unknown", reason=f"{how} could be tried: {cause}"))
+            return CaseAnswer(Answer("unknown", reason=f"{how} could be tried: {cause}"))
         if wide.hollow:
-            return Trial(Answer("unknown", reason=f"no small case breaks it, but {wide.hollow}"))
+            return CaseAnswer(Answer("unknown", reason=f"no small case breaks it, but {wide.hollow}"))
         notes = [f"it took the likelier reading of what is {one}" for one in self.readings.text.ambiguities]
-        return Trial(Answer("tested", cases=len(wide.cases), notes=tuple(notes)))
+        return CaseAnswer(Answer("tested", cases=len(wide.cases), notes=tuple(notes)))
 
-    def _on_fewer_conditions(self, *, is_stuck: bool) -> Trial | None:
+    def _on_fewer_conditions(self, *, is_stuck: bool) -> CaseAnswer | None:
         """Conditions that bring in further names cost cases. What is true without them is true with them."""
         own = {stem_of(head_of(one).label) for one in self.readings.reached} | {*map(stem_of, self.claim.labels)}
         own |= {part.label for part in self.claim.find(*BINDERS)}
@@ -124,7 +124,7 @@ class Question:
                 break
             if search.is_enough and not search.hollow:
                 self.readings, self.unused = readings, [fact.spelling for fact in self.facts if fact not in fewer]
-                return Trial(Answer("tested", cases=len(search.cases)))
+                return CaseAnswer(Answer("tested", cases=len(search.cases)))
         return None
 
     def _refutation(self, wide: CaseSearch) -> Answer:
@@ -155,7 +155,7 @@ class Question:
                 if (search := self.search(rules, starts, effort=2)).met or search.counterexample:
                     break
             if search.counterexample is None:
-                likeliest = sorted(guesses, key=lambda one: (one.is_range, one.is_minor))
+                likeliest = sorted([x for x in guesses if not x.is_minor] or guesses, key=lambda one: one.is_range)
                 advice = list(dict.fromkeys(one.advice for one in likeliest))
                 return wide, f"that may not be meant; {'; '.join(advice[:3]) or 'say for which indices each holds'}"
             found.append(search)

@@ -10,8 +10,8 @@ from numpy.random import Generator
 
 from theory.decide.cases.case import Case, Key
 from theory.decide.cases.checking import Result, tried
-from theory.decide.cases.conditions.rules import Rules
-from theory.decide.cases.draws import Draws
+from theory.decide.cases.conditions.rules import CaseRules
+from theory.decide.cases.draws import Dice
 from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Discard, Number, TooCostly, Unmet, inverse, near, short
 from theory.formulas.structure import Node
 
@@ -29,7 +29,7 @@ _FACTORS = (fmpq(2), HALF, fmpq(5, 4), fmpq(4, 5), fmpq(8), fmpq(1, 8), fmpq(17,
 
 @dataclass
 class CaseSearch:
-    rules: Rules
+    rules: CaseRules
     claim: Node
     rng: Generator
     effort: float = 1
@@ -63,9 +63,9 @@ class CaseSearch:
             length, style = _LENGTHS[turn % len(_LENGTHS)], _STYLES[turn % len(_STYLES)]
             if is_pressed:
                 most = 3 if 2 * self._too_large < self.met else 2 if self._lacks_plural or turn % 2 else 1
-                draws = Draws(self.rng, style, 2 + length % 2, most=most)
+                draws = Dice(self.rng, style, 2 + length % 2, most=most)
             else:
-                draws = Draws(self.rng, "equal", _EQUAL[turn]) if turn in _EQUAL else Draws(self.rng, style, length)
+                draws = Dice(self.rng, "equal", _EQUAL[turn]) if turn in _EQUAL else Dice(self.rng, style, length)
             attempt = self.attempt(
                 starts[turn] if turn < len(starts) else {}, draws, thrifty=self.met > 0 and not is_pressed
             )
@@ -121,7 +121,7 @@ class CaseSearch:
         return 2 * self._unmet > self.discards.total()
 
     def attempt(
-        self, atoms: dict[Key, fmpq], draws: Draws, *, sure: bool = False, thrifty: bool = False
+        self, atoms: dict[Key, fmpq], draws: Dice, *, sure: bool = False, thrifty: bool = False
     ) -> Result | None:
         """If `thrifty`, a case may cost only so much more than the usual one."""
         case = Case(self.rules, draws, dict(atoms), sure=sure)
@@ -168,7 +168,7 @@ class CaseSearch:
 
     def _seek_edges(self, found: list[Result], work: float) -> None:
         """No margin leads to a change in an event, so move one number until a comparison is just met or missed."""
-        limit, draws = self.work + work, Draws(self.rng, "fine")
+        limit, draws = self.work + work, Dice(self.rng, "fine")
         found = [one for one in found if one.case.edges and not all(one.case.used.values())]
         for _ in range(_MOST_DRAWS if found and any(self.claim.find("indicator")) else 0):
             if self.work > limit or self.is_over:
@@ -188,7 +188,7 @@ class CaseSearch:
                     self._count(self.attempt(case.atoms | {key: short(value, 10**4)}, draws, thrifty=True))
 
     def _climb(self, best: Result, work: float) -> None:
-        limit, draws = self.work + work, Draws(self.rng, "fine")
+        limit, draws = self.work + work, Dice(self.rng, "fine")
         while self.work < limit and not self.is_over and best.case.used:
             atoms = {key: best.case.atoms[key] for key in best.case.used}
             chosen = draws.pick(list(atoms))

@@ -34,10 +34,11 @@ def point_of(result: Result, subjects: dict[Family, Node]) -> dict[str, str]:
     drawn: dict[tuple[Family, Key], dict[tuple[int, ...], Value]] = defaultdict(dict)
     for (family, key, outcome), value in case.drawn.items():
         drawn[family, key][outcome] = value
+    random = [one for one, values in drawn.items() if len({shown(value) for value in values.values()}) > 1]
     for (family, key), values in sorted(drawn.items(), key=lambda item: (item[0][0], _order(item[0][1]))):
         if family in subjects and family[0][0] != "#":
             written = _reference(subjects[family], case.seen[family][key])
-            point[written] = shown(values[()]) if () in values else _random(case, family, key, values)
+            point[written] = shown(values[()]) if () in values else _random(case, family, key, values, random)
     formulas: dict[tuple[Hashable, ...], dict[tuple[Hashable, ...], fmpq]] = defaultdict(dict)
     for key in case.used:
         if key[1:2] == ("formula",):
@@ -61,16 +62,24 @@ def _reference(subject: Node, places: Iterable[Value]) -> str:
     return f"{written}({', '.join(texts[len(head.args) :])})" if subject.kind == "call" else written
 
 
-def _random(case: Case, family: Family, key: Key, values: dict[tuple[int, ...], Value]) -> str:
+def _random(
+    case: Case, family: Family, key: Key, values: dict[tuple[int, ...], Value], random: list[tuple[Family, Key]]
+) -> str:
+    """Equal values are merged, unless another variable is listed by the same outcomes."""
     coins = case.coins_of(family[0].removesuffix("()"), key)
-    values = {outcome: value for outcome, value in values.items() if len(outcome) == len(coins)}
-    if len(texts := {shown(value) for value in values.values()}) == 1:
-        return f"{texts.pop()} always"
     laws = [case.law(coin) for coin in coins]
     outcomes = itertools.product(*(range(len(law)) for law in laws))
-    listed = " or ".join(shown(values[one]) if one in values else "anything" for one in outcomes)
-    chances = " and ".join(shown(math.prod(one)) for one in itertools.product(*laws))
-    return f"{listed} ({'independently' if coins[0][0] == family[0] else 'jointly'}, with probabilities {chances})"
+    texts = [shown(values[one]) if one in values else "anything" for one in outcomes]
+    if len({*texts} - {"anything"}) == 1:
+        return f"{min({*texts} - {'anything'})} always"
+    others = [case.coins_of(other[0].removesuffix("()"), at) for other, at in random if (other, at) != (family, key)]
+    is_joint = any({*coins} & {*theirs} for theirs in others)
+    chances: dict[tuple[str, int], fmpq] = defaultdict(fmpq)
+    for place, (text, parts) in enumerate(zip(texts, itertools.product(*laws), strict=True)):
+        chances[text, place if is_joint else 0] += math.prod(parts)
+    how = "jointly, " if is_joint else "independently, " if others else ""
+    listed = " or ".join(text for text, _ in chances)
+    return f"{listed} ({how}with probabilities {' and '.join(map(shown, chances.values()))})"
 
 
 def sides_of(result: Result, claim: Node) -> tuple[tuple[str, str], ...]:

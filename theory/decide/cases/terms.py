@@ -23,7 +23,7 @@ class Guess:
     advice: str
     is_range: bool = False  # it may contradict the stated conditions, and is then dropped
     key: str = ""  # open points that share one are guessed alike
-    is_minor: bool = False  # it seldom matters, so its advice comes last
+    is_minor: bool = False  # it seldom matters, so its advice is given only where there is no other
 
 
 def family_of(reference: Node) -> Family:

@@ -255,9 +255,7 @@ class _StructureLexer(Lexer):
                 scripts.append(self._script())
             elif text != "e" and (index := self.take(_RAISED_INDEX)):
                 scripts.insert(0, index[index.lastindex or 0])
-            elif scripts and text[0].isupper() and (label := self.take(_RAISED_INITIALS)):
-                scripts.insert(0, label[1])
-            elif label := self.take(_RAISED_WORD) or (text not in _HAS_POWERS and self._raised_before_call(text)):
+            elif label := self._raised_label(text, has_subscript=bool(scripts)):
                 scripts.insert(0, label[1][1:-1] if label[1].startswith("{") else label[1])
             else:
                 break
@@ -268,6 +266,11 @@ class _StructureLexer(Lexer):
             self.jumps[after_power], self.at = self.at, end
         text += "_star" * sum(bool(_STAR.fullmatch(script)) for script in scripts)
         return replace(name, text=text, end=end, parts=tuple(one for one in scripts if not _STAR.fullmatch(one)))
+
+    def _raised_label(self, name: str, *, has_subscript: bool) -> re.Match[str] | None:
+        if has_subscript and name[0].isupper() and (initials := self.take(_RAISED_INITIALS)):
+            return initials
+        return self.take(_RAISED_WORD) or (None if name in _HAS_POWERS else self._raised_before_call(name))
 
     def _raised_before_call(self, name: str) -> re.Match[str] | None:
         r"""The superscript of V^\pi(s) or Q^k(s, a) is no power."""

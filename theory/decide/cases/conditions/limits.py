@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from theory.decide.cases.conditions.rules import Limit, Rule, Rules
+from theory.decide.cases.conditions.rules import CaseRules, Rule, Stipulation
 from theory.decide.cases.terms import (
     Family,
     family_of,
@@ -16,7 +16,7 @@ from theory.decide.cases.terms import (
 from theory.formulas.structure import ZERO, Node, node
 
 
-def defined_by(rules: Rules, rule: Rule) -> Limit | None:
+def defined_by(rules: CaseRules, rule: Rule) -> Stipulation | None:
     if rule.fact.kind != "=":
         return None
     for subject, value in (rule.fact.args, rule.fact.args[::-1]):
@@ -35,12 +35,12 @@ def defined_by(rules: Rules, rule: Rule) -> Limit | None:
         lags = list(_lags(rules, subject, subject, value, 0, set()))
         is_drawn = value.kind != "law" and {"independent", "iid", "signs"} & rules.traits[label].keys()
         if all(lag > 0 for lag in lags) and not is_drawn:
-            return Limit(rule, subject, value, 0, max(_lag(subject, value), *lags) if lags else 0)
+            return Stipulation(rule, subject, value, 0, max(_lag(subject, value), *lags) if lags else 0)
     return None
 
 
 def _lags(
-    rules: Rules, goal: Node, subject: Node, value: Node, lag: int, visited: set[tuple[Family, int]]
+    rules: CaseRules, goal: Node, subject: Node, value: Node, lag: int, visited: set[tuple[Family, int]]
 ) -> Iterator[int]:
     """How far back each chain of definitions has gone when it returns to the goal."""
     for reference in dict.fromkeys(references(value)):
@@ -53,7 +53,7 @@ def _lags(
                 yield from _lags(rules, goal, limit.subject, limit.value, further, visited)
 
 
-def define(rules: Rules, rule: Rule) -> bool:
+def define(rules: CaseRules, rule: Rule) -> bool:
     if (limit := defined_by(rules, rule)) is None:
         return False
     known = rules.definitions[family_of(limit.subject)]
@@ -64,7 +64,7 @@ def define(rules: Rules, rule: Rule) -> bool:
     return True
 
 
-def limits_of(rules: Rules, rule: Rule) -> Iterator[Limit]:
+def limits_of(rules: CaseRules, rule: Rule) -> Iterator[Stipulation]:
     if rule.fact.kind not in ("<", "<=", "=", "psd", "pd"):
         return
     left, right = rule.fact.args
@@ -73,12 +73,14 @@ def limits_of(rules: Rules, rule: Rule) -> Iterator[Limit]:
             one, other = one.args[0], node("pow", other, Node("number", label="1/2"))
         if one.kind == "norm":
             subject, centre = _around(one.args[0])
-            found = [Limit(rule, subject, other, 0 if rule.fact.kind == "=" else side, measure=one, centre=centre)]
+            found = [
+                Stipulation(rule, subject, other, 0 if rule.fact.kind == "=" else side, measure=one, centre=centre)
+            ]
         elif one.kind == "abs" and side == 1 and rule.fact.kind != "=":
             subject, rest = _around(one.args[0])
-            found = [Limit(rule, subject, node("add", rest, end), s) for s, end in ((1, other), (-1, -other))]
+            found = [Stipulation(rule, subject, node("add", rest, end), s) for s, end in ((1, other), (-1, -other))]
         else:
-            found = [Limit(rule, one, other, s) for s in ((1, -1) if rule.fact.kind == "=" else (side,))]
+            found = [Stipulation(rule, one, other, s) for s in ((1, -1) if rule.fact.kind == "=" else (side,))]
         for limit in found:
             if limit.subject.kind in ("name", "call") and _binds_all(limit.subject, rule):
                 reached = rules.reach(node("tuple", limit.value, limit.centre))
@@ -86,7 +88,7 @@ def limits_of(rules: Rules, rule: Rule) -> Iterator[Limit]:
                     yield replace(limit, lag=_lag(limit.subject, node("tuple", limit.value, limit.centre)))
 
 
-def is_built_in(rules: Rules, limit: Limit) -> bool:
+def is_built_in(rules: CaseRules, limit: Stipulation) -> bool:
     family = family_of(limit.subject)
     is_drawn = family not in rules.definitions and family not in rules.values
     is_plain = limit.subject in limit.rule.fact.args and not rules.traits.get(head_of(limit.subject).label)
@@ -94,7 +96,7 @@ def is_built_in(rules: Rules, limit: Limit) -> bool:
     return is_drawn and is_plain and is_number and bool(limit.rule.variables) and not limit.value.names
 
 
-def note_moment(rules: Rules, rule: Rule) -> None:
+def note_moment(rules: CaseRules, rule: Rule) -> None:
     """E[X] = m, and E[X^2] = s for a number without bounds."""
     if rule.fact.kind != "=" or rule.fact.args[0].kind != "mean":
         return
@@ -107,7 +109,7 @@ def note_moment(rules: Rules, rule: Rule) -> None:
     may_be_bounded = moments is rules.centres and not rules.kinds.rank(subject)
     is_listed = family_of(subject) in rules.values or rules.forms.get(family_of(subject))
     if (may_be_bounded or not is_bounded) and not (is_listed or any(value.find("mean"))):
-        moments.setdefault(family_of(subject), Limit(rule, subject, value, 0))
+        moments.setdefault(family_of(subject), Stipulation(rule, subject, value, 0))
 
 
 def _around(difference: Node) -> tuple[Node, Node]:

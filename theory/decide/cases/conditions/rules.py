@@ -38,7 +38,7 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Limit:
+class Stipulation:
     """What a rule says of one reference. `side` is 1 for an upper bound, -1 for a lower one, and 0 for its value."""
 
     rule: Rule
@@ -58,12 +58,14 @@ class Limit:
 
 
 @dataclass
-class Rules:
+class CaseRules:
     kinds: Kinds
-    definitions: dict[Family, list[Limit]] = field(default_factory=lambda: defaultdict(list))
-    bounds: dict[Family, list[Limit]] = field(default_factory=lambda: defaultdict(list))
-    centres: dict[Family, Limit] = field(default_factory=dict)  # the stated mean of each, where a draw can be given it
-    squares: dict[Family, Limit] = field(default_factory=dict)  # likewise of its square, if it has a stated mean
+    definitions: dict[Family, list[Stipulation]] = field(default_factory=lambda: defaultdict(list))
+    bounds: dict[Family, list[Stipulation]] = field(default_factory=lambda: defaultdict(list))
+    centres: dict[Family, Stipulation] = field(
+        default_factory=dict
+    )  # the stated mean of each, where a draw can be given it
+    squares: dict[Family, Stipulation] = field(default_factory=dict)  # likewise of its square, if it has a stated mean
     checks: list[Rule] = field(default_factory=list)
     traits: dict[str, dict[str, Node]] = field(default_factory=lambda: defaultdict(dict))  # by label, with a constant
     forms: dict[Family, set[str]] = field(default_factory=lambda: defaultdict(set))  # whole, simplex, symmetric, size

@@ -1,11 +1,11 @@
-"""From the conditions, as they were written, to `Rules`."""
+"""From the conditions, as they were written, to `CaseRules`."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from theory import ranges
 from theory.decide.cases.conditions.limits import define, defined_by, is_built_in, limits_of, note_moment
-from theory.decide.cases.conditions.rules import SHAPED, Rule, Rules
+from theory.decide.cases.conditions.rules import SHAPED, CaseRules, Rule
 from theory.decide.cases.conditions.uses import is_over_indices, note_uses
 from theory.decide.cases.meaning.kinds import Kinds
 from theory.decide.cases.meaning.text import SHAPES
@@ -23,13 +23,19 @@ from theory.decide.cases.terms import (
 from theory.formulas.structure import BINDERS, INFINITY, ONE, ZERO, Node, name, node, stem_of
 
 
-def rules_of(claim: Node, facts: Sequence[Node], kinds: Kinds, *, universal: bool = False) -> Rules:
+def rules_of(claim: Node, facts: Sequence[Node], kinds: Kinds, *, universal: bool = False) -> CaseRules:
     return _Sorter(claim, facts, kinds, universal).sort()
 
 
 class _Sorter:
     def __init__(self, claim: Node, facts: Sequence[Node], kinds: Kinds, universal: bool) -> None:
-        self.rules, self.kinds, self.claim, self.facts, self.universal = Rules(kinds), kinds, claim, facts, universal
+        self.rules, self.kinds, self.claim, self.facts, self.universal = (
+            CaseRules(kinds),
+            kinds,
+            claim,
+            facts,
+            universal,
+        )
         self.formulas = [claim, *facts]
         self.indices = index_letters(self.formulas)
         highs = (part.args[1].args[1] for part in parts_of(self.formulas, *BINDERS) if is_over_indices(part))
@@ -37,7 +43,7 @@ class _Sorter:
         plain = [fact for fact in facts if fact.kind == "=" and fact.args[0].is_letter]
         self.fixed = {one.label for one in references_in([claim, *plain]) if one.is_letter}
 
-    def sort(self) -> Rules:
+    def sort(self) -> CaseRules:
         note_uses(self.rules, self.formulas)
         rules = [self._quantified(fact) for fact in self.facts]
         rules = [

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from theory import ranges
-from theory.decide.cases.conditions.rules import Rules
+from theory.decide.cases.conditions.rules import CaseRules
 from theory.decide.cases.terms import (
     constant,
     family_of,
@@ -15,7 +15,7 @@ from theory.decide.cases.terms import (
 from theory.formulas.structure import BINDERS, ONE, Node
 
 
-def note_uses(rules: Rules, formulas: list[Node]) -> None:
+def note_uses(rules: CaseRules, formulas: list[Node]) -> None:
     forms = rules.forms
     spans = [part.args[1] for part in parts_of(formulas, *BINDERS) if is_over_indices(part)]
     sizes = [size for family in rules.kinds.ranks for size in rules.kinds.shape(family)]

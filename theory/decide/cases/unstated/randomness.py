@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from theory import ranges
-from theory.decide.cases.conditions.rules import Rules
+from theory.decide.cases.conditions.rules import CaseRules
 from theory.decide.cases.meaning.text import RANDOM, Text, unquantified
 from theory.decide.cases.terms import Guess, family_of, head_of, index_letters, written
 from theory.formulas.structure import BINDERS, COMPARISONS, ONE, Node, name, node
@@ -20,7 +20,7 @@ class Randomness:
     doubts: list[str] = field(default_factory=list)
 
 
-def randomness_of(text: Text, rules: Rules) -> Randomness:
+def randomness_of(text: Text, rules: CaseRules) -> Randomness:
     """A name under E is random if the subscript names it or, where nothing is said, if it stands nowhere else."""
     found, averages = Randomness(text.declared(*RANDOM)), text.parts(*_AVERAGES)
     if not averages:

@@ -7,7 +7,7 @@ an author may have taken for granted, and a claim `fails` only if it has a count
 from collections.abc import Iterator
 
 from theory import ranges
-from theory.decide.cases.conditions.rules import Rules
+from theory.decide.cases.conditions.rules import CaseRules
 from theory.decide.cases.conditions.sorting import rules_of
 from theory.decide.cases.meaning.kinds import Kinds
 from theory.decide.cases.meaning.text import Text
@@ -53,7 +53,7 @@ class Readings:
         self.subjects, self.reached = silence.subjects, silence.reached
         self.doubts += [*chance.doubts, *lone_names(silence), *unknown_operators(silence)]
 
-    def wide(self) -> Rules:
+    def wide(self) -> CaseRules:
         return rules_of(self.claim, [*self.stated, *self.assumed], self.kinds)
 
     def narrow(self) -> list[list[Guess]] | None:
@@ -63,7 +63,7 @@ class Readings:
         points = [(key or place, one) for place, (key, one) in enumerate(zip(keys, self.guesses, strict=True))]
         return ranges.every_reading(points) if points or self.rules.has_local else []
 
-    def under(self, guesses: list[Guess]) -> Iterator[Rules]:
+    def under(self, guesses: list[Guess]) -> Iterator[CaseRules]:
         """The rules of a reading. If no case meets them, its ranges are dropped: first those with no alternative."""
         lone = [one[0] for one in self.guesses if one[0].is_range and len(one) == 1]
         fewer = [guess for guess in guesses if guess not in lone]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from theory.decide.cases.conditions.rules import Rules
+from theory.decide.cases.conditions.rules import CaseRules
 from theory.decide.cases.meaning.text import Text
 from theory.decide.cases.terms import (
     Family,
@@ -17,7 +17,7 @@ from theory.formulas.structure import Node
 @dataclass
 class Silence:
     text: Text
-    rules: Rules  # of the stated conditions alone
+    rules: CaseRules  # of the stated conditions alone
     signed: bool  # no number is to be assumed positive
     random: set[str]
     assumed: list[Node]  # in every reading

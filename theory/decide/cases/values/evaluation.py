@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from flint import arb, fmpq
 
-from theory.decide.cases.conditions.rules import Rules
+from theory.decide.cases.conditions.rules import CaseRules
 from theory.decide.cases.terms import Scope, places_of
 from theory.decide.cases.values import algebra, approximation, chance, numbers, suprema
 from theory.decide.cases.values.algebra import Array, Value, array, scalar
@@ -36,7 +36,7 @@ def _fraction(text: str) -> fmpq:
 class Evaluation(ABC):
     """Unless it must be `sure`, a searched extreme or an integral is a ball that very likely holds its value."""
 
-    def __init__(self, rules: Rules, *, sure: bool) -> None:
+    def __init__(self, rules: CaseRules, *, sure: bool) -> None:
         self.rules, self.sure = rules, sure
         self.work, self.most_work = 0, MOST_WORK * (20 if sure else 1)
         self.outcome: dict[Coin, int] = {}

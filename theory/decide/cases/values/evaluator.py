@@ -5,7 +5,7 @@ from typing import Protocol, TypeVar
 
 from flint import fmpq
 
-from theory.decide.cases.conditions.rules import Rules
+from theory.decide.cases.conditions.rules import CaseRules
 from theory.decide.cases.terms import Scope
 from theory.decide.cases.values.algebra import Value
 from theory.formulas.structure import Node
@@ -15,7 +15,7 @@ Coin = tuple[Hashable, ...]  # a source of randomness: a label, then its indices
 
 
 class Evaluator(Protocol):
-    rules: Rules
+    rules: CaseRules
     sure: bool
     work: int
     most_work: int

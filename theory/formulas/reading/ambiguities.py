@@ -6,7 +6,7 @@ from sympy import Expr
 
 from theory.formulas.reading import applications
 from theory.formulas.reading.cursor import BRACKETS, Cursor
-from theory.formulas.reading.names import Token
+from theory.formulas.reading.names import Lexeme
 
 _VALUES = ("number", "name", "quantity")
 _BINDS_TO_THE_LEFT = ("^", "*", "/", "!", *_VALUES, "function", "frac", "sqrt", *BRACKETS)
@@ -39,7 +39,7 @@ def require_power(cursor: Cursor, name: str, base: str) -> None:
         raise cursor.error("ambiguous: this may be a transpose; write * after it if it is a power")
 
 
-def require_no_call(cursor: Cursor, name: str, first: Token) -> None:
+def require_no_call(cursor: Cursor, name: str, first: Lexeme) -> None:
     """In f^2(x) and f^{-1}(x), the bracket is no factor. The cursor is after the power that begins at `first`."""
     if cursor.sees("(") and applications.role(name, cursor.tokens, cursor.index) == "function":
         power = cursor.since(first)
@@ -62,7 +62,7 @@ def require_visible(cursor: Cursor, opener: int, value: Expr) -> None:
         raise cursor.error(problem, cursor.tokens[opener])
 
 
-def require_number(cursor: Cursor, name: Token) -> None:
+def require_number(cursor: Cursor, name: Lexeme) -> None:
     """Refuse a vector or a matrix, which obeys other laws. Between bars it gives a number."""
     is_vector = name.font.startswith("bold") or "vec" in name.text.split("_")[1:]
     if is_vector and not (cursor.tokens[cursor.index - 2].kind == cursor.next.kind == "|"):

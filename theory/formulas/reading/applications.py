@@ -6,7 +6,7 @@ from typing import Literal
 
 from theory.formulas.greek import GREEK
 from theory.formulas.reading.cursor import BRACKETS
-from theory.formulas.reading.names import Token
+from theory.formulas.reading.names import Lexeme
 from theory.formulas.reading.vocabulary import LOGARITHMS
 
 Role = Literal["function", "factor", "either"]
@@ -14,25 +14,25 @@ _FUNCTION_LIKE = re.compile(r"(?:[fg]|omega|Gamma|Phi|Psi|Pi|zeta)(?:_.*)?")
 _NAMES = ("name", "word", "quantity")
 
 
-def before_bracket(tokens: Sequence[Token], index: int) -> bool:
+def before_bracket(tokens: Sequence[Lexeme], index: int) -> bool:
     """Does a bracket follow the token at `index`?"""
     kinds = [token.kind for token in tokens[index + 1 : index + 3]]
     return kinds[0] in ("(", "[", r"\{") or kinds == ["{", "("]
 
 
-def bare_names(tokens: Sequence[Token]) -> set[str]:
+def bare_names(tokens: Sequence[Lexeme]) -> set[str]:
     """The names that stand somewhere without a bracket after them, and so are variables."""
     names = (i for i, token in enumerate(tokens) if token.kind in ("name", "word"))
     return {tokens[i].text for i in names if not before_bracket(tokens, i) or tokens[i - 1].kind in ("^", "sqrt")}
 
 
-def called_names(tokens: Sequence[Token]) -> set[str]:
+def called_names(tokens: Sequence[Lexeme]) -> set[str]:
     """The names that are evidently functions somewhere."""
     applied = (i for i, token in enumerate(tokens) if token.kind in ("name", "word") and before_bracket(tokens, i))
     return {tokens[i].text for i in applied if role(tokens[i].text, tokens, i + 1) == "function"}
 
 
-def role(name: str, tokens: Sequence[Token], opener: int) -> Role:
+def role(name: str, tokens: Sequence[Lexeme], opener: int) -> Role:
     """Brackets that a product would need suggest a product. Those that it would not need suggest a function."""
     inside, outermost, after = _bracket(tokens, opener + (tokens[opener].kind == "{"))
     kinds = [token.kind for token in outermost]
@@ -58,10 +58,10 @@ def _is_word(name: str) -> bool:
     return len(stem) > 1 and stem not in GREEK
 
 
-def _bracket(tokens: Sequence[Token], start: int) -> tuple[list[Token], list[Token], list[str]]:
+def _bracket(tokens: Sequence[Lexeme], start: int) -> tuple[list[Lexeme], list[Lexeme], list[str]]:
     """What the bracket at `start` holds, the part of that in no further bracket, and the kinds that follow it."""
-    inside: list[Token] = []
-    outermost: list[Token] = []
+    inside: list[Lexeme] = []
+    outermost: list[Lexeme] = []
     depth = 1
     for index, token in enumerate(tokens[start + 1 :], start + 1):
         depth -= token.kind in (*BRACKETS.values(), "rangle")

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from theory.formulas.reading.cursor import BRACKETS
-from theory.formulas.reading.names import Token
+from theory.formulas.reading.names import Lexeme
 from theory.formulas.reading.sets import Sets, members
 from theory.formulas.reading.structures import CLOSERS, OPENERS, SIGNS, unbold
 from theory.formulas.structure import INFINITY, ONE, REALS, ZERO, Node, name, node
@@ -39,14 +39,14 @@ class Binders(Sets):
         kinds = (self.tokens[place].kind for place in self.outermost(opener))
         return self.tokens[opener].kind == r"\{" and not {":", "given"}.isdisjoint(kinds)
 
-    def _count(self, token: Token) -> Node:
+    def _count(self, token: Lexeme) -> Node:
         collection = self.set()
         if token.kind == "|":
             self.expect("|")
         variable = collection.label if collection.kind == "such" else "#e"
         return node("sum", ONE, *members(name(variable), collection), label=variable)
 
-    def _binder(self, token: Token) -> Node:
+    def _binder(self, token: Lexeme) -> Node:
         if not (token.parts and token.parts[0].strip()):
             return self._without_subscript(token)
         constraints = self._constraints_of(token)
@@ -66,7 +66,7 @@ class Binders(Sets):
             return self._product(token, body, variables, constraints)
         return bound(token.kind, body, variables, constraints)
 
-    def _product(self, token: Token, body: Node, variables: list[str], constraints: list[Node]) -> Node:
+    def _product(self, token: Lexeme, body: Node, variables: list[str], constraints: list[Node]) -> Node:
         """The last factors, if they do not depend on its index, may stand outside it."""
         count = max((place + 1 for place, one in enumerate(body.args) if one.labels & {*variables}), default=0)
         if count in (0, len(body.args)) and (count or body.args[-1].kind != "prod"):
@@ -77,7 +77,7 @@ class Binders(Sets):
             return whole
         return self.guessed(whole, self.error("ambiguous: put brackets around all that the product runs over", token))
 
-    def _constraints_of(self, token: Token) -> list[Node]:
+    def _constraints_of(self, token: Lexeme) -> list[Node]:
         scope = self.scope
         if re.match(r"\s*e\s*(?:$|\\in)", token.parts[0]):  # an edge, and no constant
             self.scope = (*scope, "e")
@@ -93,7 +93,7 @@ class Binders(Sets):
             node("in", one.args[0], node("integers", one.args[1], last)) if one.kind == "=" else one for one in spans
         ]
 
-    def _without_subscript(self, token: Token) -> Node:
+    def _without_subscript(self, token: Lexeme) -> Node:
         r"""\max\{a_i : i \le n\}, or a sum whose terms have one index."""
         if self._has_colon(self.index):
             with self.bracket():
@@ -106,7 +106,7 @@ class Binders(Sets):
             raise self.error("say what this runs over", token)
         return node("sum", body, label=indices.pop())
 
-    def _term(self, token: Token, variables: list[str]) -> Node:
+    def _term(self, token: Lexeme, variables: list[str]) -> Node:
         """One product, and the further terms that would otherwise leave the variable unbound."""
         terms = [self.product()]
         ahead = self._terms_ahead(variables)
@@ -138,7 +138,7 @@ class Binders(Sets):
             found[-1] |= (token.kind == "name" and token.text in variables) or _mentions(scripts, variables)
         return found
 
-    def _integral(self, token: Token) -> Node:
+    def _integral(self, token: Lexeme) -> Node:
         body = ONE if self.sees("differential") else self.side()
         variable, measure = (self.formula_in(text) if text else None for text in self.expect("differential").parts)
         assert variable is not None
@@ -159,7 +159,7 @@ class Binders(Sets):
             raise self.error("an integral needs both of its limits", token)
         return node("integral", body, *domain.args, label=variable.label)
 
-    def _limit(self, token: Token) -> Node:
+    def _limit(self, token: Lexeme) -> Node:
         def approach(grammar: Binders) -> tuple[Node, Node]:
             variable, _, point = grammar.side(), grammar.expect("to"), grammar.side()
             return variable, point
@@ -169,7 +169,7 @@ class Binders(Sets):
             raise self.error("a limit is read only at 0 or at infinity", token)
         return node("limit", self._term(token, [variable.label]), point, label=variable.label)
 
-    def _derivative(self, token: Token) -> Node:
+    def _derivative(self, token: Lexeme) -> Node:
         variable = self.formula_in(token.parts[0])
         body = self.formula_in(token.parts[1]) if token.parts[1] else self.product()
         if variable.label not in body.labels or not variable.is_letter:
@@ -178,7 +178,7 @@ class Binders(Sets):
             body = node("derivative", body, variable, label=variable.label)
         return body
 
-    def _gradient(self, token: Token) -> Node:
+    def _gradient(self, token: Lexeme) -> Node:
         below, above = token.parts
         if above not in ("", "2"):
             raise self.error("only a gradient and a Hessian are read", token)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from sympy import Expr
 
 from theory.formulas.reading import arithmetic
-from theory.formulas.reading.names import Token
+from theory.formulas.reading.names import Lexeme
 from theory.formulas.reading.source import Source
 from theory.formulas.reading.tokens import tokenize
 
@@ -24,18 +24,18 @@ class Cursor:
         self._allowance = arithmetic.Allowance()
 
     @staticmethod
-    def tokenized(source: Source, declared: Collection[str]) -> list[Token]:
+    def tokenized(source: Source, declared: Collection[str]) -> list[Lexeme]:
         return tokenize(source, declared)
 
     @property
-    def next(self) -> Token:
+    def next(self) -> Lexeme:
         return self.tokens[self.index]
 
     @property
-    def last(self) -> Token:
+    def last(self) -> Lexeme:
         return self.tokens[self.index - 1]
 
-    def ahead(self, steps: int) -> Token:
+    def ahead(self, steps: int) -> Lexeme:
         return self.tokens[min(self.index + steps, len(self.tokens) - 1)]
 
     def sees(self, *kinds: str) -> bool:
@@ -47,14 +47,14 @@ class Cursor:
         """The text between the last token and the next."""
         return self.source.text[self.last.end : self.next.start]
 
-    def advance(self) -> Token:
+    def advance(self) -> Lexeme:
         self.index += 1
         return self.last
 
-    def take(self, *kinds: str) -> Token | None:
+    def take(self, *kinds: str) -> Lexeme | None:
         return self.advance() if self.next.kind in kinds else None
 
-    def expect(self, kind: str) -> Token:
+    def expect(self, kind: str) -> Lexeme:
         if self.next.kind != kind:
             raise self.unexpected("an operator or the end" if kind == "end" else kind)
         return self.advance()
@@ -79,17 +79,17 @@ class Cursor:
                 replace(token, text=token.text[1:], start=token.start + 1),
             ]
 
-    def since(self, first: Token) -> str:
+    def since(self, first: Lexeme) -> str:
         return self.source.quote(first.start, self.last.end)
 
-    def error(self, problem: str, token: Token | None = None) -> ValueError:
+    def error(self, problem: str, token: Lexeme | None = None) -> ValueError:
         return self.source.error(problem, (token or self.next).start)
 
     def unexpected(self, wanted: str) -> ValueError:
         found = "the end" if self.sees("end") else self.source.quote(self.next.start, self.next.end)
         return self.error(f"expected {wanted}, found {found or self.next.text}")
 
-    def apply(self, token: Token, operation: Callable[..., Expr], *arguments: object) -> Expr:
+    def apply(self, token: Lexeme, operation: Callable[..., Expr], *arguments: object) -> Expr:
         """Do the arithmetic, blaming `token` if it is refused."""
         try:
             return self._allowance.spend(operation, *arguments)

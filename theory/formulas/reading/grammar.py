@@ -17,7 +17,7 @@ from theory.formulas.hidden import WRAPPERS, hidden_term, wrapper_named
 from theory.formulas.opaque import Quantity
 from theory.formulas.reading import ambiguities, applications, arithmetic
 from theory.formulas.reading.cursor import BRACKETS
-from theory.formulas.reading.names import Token
+from theory.formulas.reading.names import Lexeme
 from theory.formulas.reading.operators import Operators
 from theory.formulas.reading.sums import explicit_sum
 from theory.formulas.reading.vocabulary import DIMENSIONS, LOGARITHMS
@@ -81,7 +81,7 @@ class Grammar(Operators):
         self.terms, self.barred = [], set()
         return written
 
-    def apply(self, token: Token, operation: Callable[..., Expr], *arguments: Any) -> Expr:
+    def apply(self, token: Lexeme, operation: Callable[..., Expr], *arguments: Any) -> Expr:
         value = super().apply(token, operation, *arguments)
         if operation is arithmetic.divide:
             self.terms.append(1 / arguments[1])
@@ -100,7 +100,7 @@ class Grammar(Operators):
             return False
         return value.name in self.notation.sizes if self.notation.signed else bool(value.name[0].isupper())
 
-    def is_called(self, name: Token) -> bool:
+    def is_called(self, name: Lexeme) -> bool:
         """Is it a function, if a bracket follows it?"""
         return name.text in {*self.functions, *DIMENSIONS, *self._called}
 
@@ -164,7 +164,7 @@ class Grammar(Operators):
         with self.nested():
             return self.atom()
 
-    def variable(self, token: Token) -> Expr:
+    def variable(self, token: Lexeme) -> Expr:
         name = token.text
         if name in ("e", "pi") and not token.font and name not in (self.names or ()):
             return sympy.E if name == "e" else sympy.pi
@@ -186,7 +186,7 @@ class Grammar(Operators):
             return self.names[name]
         return (Quantity if token.kind == "quantity" else sympy.Symbol)(name, **self._sign)
 
-    def applied_name(self, token: Token) -> Expr:
+    def applied_name(self, token: Lexeme) -> Expr:
         """A name before a bracket: a call, a wrapper such as O(...), or a factor."""
         name = token.text
         defined = self.functions.get(name)
@@ -226,7 +226,7 @@ class Grammar(Operators):
         self._hidden += 1
         return hidden_term(name, arguments, self._hidden, depends)
 
-    def call(self, token: Token, name: str, values: list[Expr]) -> Expr:
+    def call(self, token: Lexeme, name: str, values: list[Expr]) -> Expr:
         if name in ("poly", "polylog"):
             arguments = values if name == "poly" else [self.apply(token, arithmetic.log, value) for value in values]
             return self.hidden("poly", arguments)
@@ -237,7 +237,7 @@ class Grammar(Operators):
             values = [*values, self.notation.base]
         return self.apply(token, operation, *values)
 
-    def function(self, token: Token) -> Expr:
+    def function(self, token: Lexeme) -> Expr:
         if token.text == "poly" and self.sees("function") and self.next.text == "log":
             token = replace(self.advance(), text="polylog", start=token.start)
         scripts = self._scripts() if token.text in LOGARITHMS else {}
@@ -274,7 +274,7 @@ class Grammar(Operators):
             scripts[kind] = self.atom() if self.sees("number") else self.tex_argument()
         return scripts
 
-    def bare_argument(self, function: Token, head: str) -> Expr:
+    def bare_argument(self, function: Lexeme, head: str) -> Expr:
         """An argument without brackets is one factor, and nothing after it may look like more of it."""
         first, is_log = self.next, function.text in LOGARITHMS
         if is_log and first.kind == "function":  # log log n: the inner one has made these checks

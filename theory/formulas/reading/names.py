@@ -33,7 +33,7 @@ STYLES = {*_UPRIGHT, *_FONTS, *_ACCENTS}
 
 
 @dataclass(frozen=True)
-class Token:
+class Lexeme:
     kind: str  # "number", "name", "word" (a name that may be prose), "quantity", "function", "end", or the sign itself
     text: str
     start: int
@@ -79,17 +79,17 @@ class NameReader:
                 return text[1:-1] if text.startswith("{") else text
         raise self.source.error("an argument is missing, or its brace is never closed", start)
 
-    def word(self, word: str, start: int, end: int) -> Token:
+    def word(self, word: str, start: int, end: int) -> Lexeme:
         if word in self.declared:
-            return Token("name", word, start, end)
+            return Lexeme("name", word, start, end)
         if word in FUNCTIONS:
-            return Token("function", FUNCTIONS[word], start, end)
+            return Lexeme("function", FUNCTIONS[word], start, end)
         if word in vocabulary.KEYWORDS or word in vocabulary.INFINITY:
-            return Token(word if word in vocabulary.KEYWORDS else "inf", word, start, end)
+            return Lexeme(word if word in vocabulary.KEYWORDS else "inf", word, start, end)
         kind = "name" if len(word) == 1 or vocabulary.is_known(word) else "word"
-        return Token(kind, GREEK.get(word, word), start, end)
+        return Lexeme(kind, GREEK.get(word, word), start, end)
 
-    def letters(self) -> list[Token]:
+    def letters(self) -> list[Lexeme]:
         module = _MODULE.match(self.text, self.at)
         if module and (module[1] in FUNCTIONS or module[1] in ("e", "pi")):
             self.at = module.end()
@@ -123,7 +123,7 @@ class NameReader:
             return False
         return len(stem) > 1 and stem.isalpha() and len(rest) > 1 and not rest.isdigit()
 
-    def with_digits(self, name: Token) -> Token:
+    def with_digits(self, name: Lexeme) -> Lexeme:
         """A PDF flattens n² and n₂ alike to n2, so digits join a name only as an evident index."""
         digits = re.compile("[0-9]+").match(self.text, self.at)
         if not digits or self.source.is_latex:
@@ -138,7 +138,7 @@ class NameReader:
         self.at = digits.end()
         return replace(name, text=name.text + digits[0], end=self.at)
 
-    def styled(self, style: str, content: str, start: int) -> Token:
+    def styled(self, style: str, content: str, start: int) -> Lexeme:
         """A name under fonts and accents, nested in any order."""
         scripts = _SCRIPTS_INSIDE.search(content)
         if scripts and scripts.start() and style not in _UPRIGHT:  # \hat{x_t} is \hat{x}_t
@@ -160,13 +160,13 @@ class NameReader:
             return token
         accents = "".join(f"_{_ACCENTS[name]}" for name in styles if name in _ACCENTS)
         font = next((_FONTS[name] for name in styles if name in _FONTS), "")
-        return Token("name", token.text + accents, start, self.at, font)
+        return Lexeme("name", token.text + accents, start, self.at, font)
 
     def skip_to_script(self) -> None:
         self.at = self.jumps.get(self.at, self.at)
         self.take(BEFORE_SCRIPT)
 
-    def with_suffixes(self, name: Token) -> Token:
+    def with_suffixes(self, name: Lexeme) -> Lexeme:
         text = name.text
         while True:
             self.skip_to_script()

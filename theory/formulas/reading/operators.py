@@ -15,7 +15,7 @@ from sympy import Expr
 
 from theory.formulas.reading import ambiguities, arithmetic
 from theory.formulas.reading.cursor import BRACKETS, Cursor
-from theory.formulas.reading.names import Token
+from theory.formulas.reading.names import Lexeme
 
 
 class Operators(Cursor, ABC):
@@ -28,7 +28,7 @@ class Operators(Cursor, ABC):
     def atom(self) -> Expr: ...
 
     @abstractmethod
-    def call(self, token: Token, name: str, values: list[Expr]) -> Expr: ...
+    def call(self, token: Lexeme, name: str, values: list[Expr]) -> Expr: ...
 
     def formula(self) -> Expr:
         value = self.product()
@@ -64,7 +64,7 @@ class Operators(Cursor, ABC):
             else:
                 return value
 
-    def _quotient(self, value: Expr, first: Token, slash: Token) -> Expr:
+    def _quotient(self, value: Expr, first: Lexeme, slash: Lexeme) -> Expr:
         start, below = self.next, self.signed()
         if not self.factor_follows():
             return self.apply(slash, arithmetic.divide, value, below)
@@ -111,7 +111,7 @@ class Operators(Cursor, ABC):
             ambiguities.require_no_call(self, value.name, first)
         return self.apply(operator, arithmetic.power, value, exponent)
 
-    def exponent(self, base: str, operator: Token) -> Expr:
+    def exponent(self, base: str, operator: Lexeme) -> Expr:
         if self.sees("{", "(", "number", ")", "}"):
             raise self.error("ambiguous: a bracketed superscript may be an index; drop the brackets")
         first = self.next

@@ -10,7 +10,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from theory.formulas.reading.cursor import BRACKETS
-from theory.formulas.reading.names import Token
+from theory.formulas.reading.names import Lexeme
 from theory.formulas.reading.structures import SIGNS, Structures, unbold
 from theory.formulas.structure import DOT, INFINITY, ONE, REALS, ZERO, Node, name, node, number, related
 
@@ -209,7 +209,7 @@ class Sets(Structures):
         self.expect(r"\}")
         return node("finite", *values)
 
-    def _simplex(self, token: Token) -> Node:
+    def _simplex(self, token: Lexeme) -> Node:
         sizes = [self.formula_in(script) for script in token.parts]
         if self.take("^"):
             sizes.append(self.tex_argument())

@@ -6,7 +6,7 @@ from dataclasses import replace
 from theory.formulas.reading.binders import Binders, bound, variables_in
 from theory.formulas.reading.cursor import BRACKETS
 from theory.formulas.reading.ellipses import DOTS
-from theory.formulas.reading.names import Token
+from theory.formulas.reading.names import Lexeme
 from theory.formulas.reading.sets import all_of, members
 from theory.formulas.reading.structures import SIGNS, in_base
 from theory.formulas.structure import TRUE, Node, name, node
@@ -65,7 +65,7 @@ class Statements(Binders):
         point = name("S" if is_sample else "x")
         return node("mean", node("indicator", all_of(members(point, collection))), TRUE, node("sim", point, law))
 
-    def _cases(self, token: Token) -> Node:
+    def _cases(self, token: Lexeme) -> Node:
         parts = []
         for row in filter(str.strip, token.text.split(r"\\")):
             value, _, when = (_CASE_WORDS.sub("", text) for text in row.partition("&"))
@@ -73,7 +73,7 @@ class Statements(Binders):
             parts += [self.formula_in(value), TRUE if is_rest else self.inside(f"({when})", Statements._event)[0]]
         return node("cases", *parts)
 
-    def applied_name(self, token: Token) -> Node:
+    def applied_name(self, token: Lexeme) -> Node:
         kinds = {self.tokens[place].kind for place in self.outermost(self.index)}
         holds_event = kinds & {*SIGNS, "in", "notin", "cup", "cap", "without", "not", "exists", "forall", "any", "all"}
         if token.text == "P" and holds_event:
@@ -87,7 +87,7 @@ class Statements(Binders):
         self.in_event = outer
         return value
 
-    def _information(self, token: Token) -> Node:
+    def _information(self, token: Lexeme) -> Node:
         outer, self.in_event = self.in_event, False
         with self.bracket():
             first = self._variables_listed()
@@ -118,7 +118,7 @@ class Statements(Binders):
         self.in_event = outer
         return all_of(parts), given
 
-    def _indicator(self, token: Token) -> Node:
+    def _indicator(self, token: Lexeme) -> Node:
         if self.next.kind in BRACKETS and not token.parts[0]:
             return node("indicator", self._event()[0])
         if not token.parts[0] or token.parts[0] in ("d", "n", "K"):
@@ -127,7 +127,7 @@ class Statements(Binders):
             raise self.error("write an indicator with its event alone", token)
         return node("indicator", self.inside(f"({token.parts[0]})", Statements._event)[0])
 
-    def _average(self, token: Token) -> Node:
+    def _average(self, token: Lexeme) -> Node:
         if token.parts[1]:
             raise self.error("a superscript on an expectation is not read", token)
         script = token.parts[0].strip()
@@ -155,6 +155,6 @@ class Statements(Binders):
         return node(token.kind, body, given, *over)
 
 
-def _is_evident_product(body: Node, first: Token) -> bool:
+def _is_evident_product(body: Node, first: Lexeme) -> bool:
     """In E X Y the expectation may end after X. In E X E Y that makes no difference, and nobody writes E[1/n] Y."""
     return first.kind in ("frac", "number") or all(part.kind in ("mean", "number") for part in body.args[1:])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from theory.formulas.reading.names import MARK, Token
+from theory.formulas.reading.names import MARK, Lexeme
 from theory.formulas.reading.quantities import BLANK, NORM_BAR, bracket_end
 from theory.formulas.reading.source import Source
 from theory.formulas.reading.tokens import Lexer
@@ -162,49 +162,49 @@ _HAS_POWERS = ("e", "alpha", "beta", "gamma", "eta", "lambda", "rho")
 _STAR = re.compile(r"\*|\\star|\\ast")
 
 
-def structure_tokens(source: Source, declared: Collection[str]) -> list[Token]:
+def structure_tokens(source: Source, declared: Collection[str]) -> list[Lexeme]:
     tokens = _StructureLexer(source, declared).run()
     while tokens and tokens[-1].kind in (".", ",", ";"):
         tokens.pop()
-    return [*tokens, Token("end", "", len(source.text), len(source.text))]
+    return [*tokens, Lexeme("end", "", len(source.text), len(source.text))]
 
 
 class _StructureLexer(Lexer):
     open_integrals = 0
     after_logarithm = False
 
-    def quantity(self) -> Token | None:
+    def quantity(self) -> Lexeme | None:
         """Whatever the provers' lexer would swallow whole, or refuse."""
         start = self.at
         if self.take(_COPULA):
             self.take(BLANK)
-            return Token("is", "is", start, self.at)
+            return Lexeme("is", "is", start, self.at)
         if self.take(_ZERO):
-            return Token("number", "0", start, self.at)
+            return Lexeme("number", "0", start, self.at)
         if self.take(_EUCLIDEAN):
-            return Token("property", "noun", start, self.at)
+            return Lexeme("property", "noun", start, self.at)
         if found := self.take(_CASES):
-            return Token("cases", found[1], start, self.at)
+            return Lexeme("cases", found[1], start, self.at)
         if found := self.take(_IN_WORDS):  # an event, as in Pr[it fails]
-            return Token("name", found[1], start, self.at)
+            return Lexeme("name", found[1], start, self.at)
         if not (self.in_bars and self.text.startswith("|", start)) and self.take(NORM_BAR):
-            return Token("||", "||", start, self.at)
+            return Lexeme("||", "||", start, self.at)
         if self.take(re.compile(r"\\norm\*?(?=\s*\{)")):
-            return Token("norm", "norm", start, self.at)
+            return Lexeme("norm", "norm", start, self.at)
         if self.open_integrals and (found := self.take(_DIFFERENTIAL)):
             self.open_integrals -= 1
-            return Token("differential", found[0], start, self.at, parts=(found[2] or found[3], found[1] or ""))
+            return Lexeme("differential", found[0], start, self.at, parts=(found[2] or found[3], found[1] or ""))
         if (found := _DERIVATIVE.match(self.text, start)) and bool(found[1]) == bool(found[4]):
             self.at = found.end()
-            return Token("derivative", "2" if found[1] else "1", start, self.at, parts=(found[3], found[2].strip()))
+            return Lexeme("derivative", "2" if found[1] else "1", start, self.at, parts=(found[3], found[2].strip()))
         if (found := _WORD.match(self.text, start)) and found[0] not in self.declared:
             self.at = found.end()
-            return Token("property", list(_WORDS)[int(str(found.lastgroup)[1:])], start, self.at)
+            return Lexeme("property", list(_WORDS)[int(str(found.lastgroup)[1:])], start, self.at)
         if self.take(_UNDERSET):
             below, found = self.argument(), _OPERATOR.match(f"{self.argument().strip()}_")
             if not found or (kind := list(_OPERATORS)[int(str(found.lastgroup)[1:])]) not in _WITH_LIMITS:
                 raise self.source.error(r"\underset is read only on a sum, a supremum or an expectation", start)
-            return Token(kind, found[0], start, self.at, parts=(below, ""))
+            return Lexeme(kind, found[0], start, self.at, parts=(below, ""))
         if found := self.take(_OPERATOR):
             kind = list(_OPERATORS)[int(str(found.lastgroup)[1:])]
             self.open_integrals += kind == "integral"
@@ -212,9 +212,9 @@ class _StructureLexer(Lexer):
             limits = self.limits() if kind in _WITH_LIMITS and not is_row_of_ones else {}
             if kind in ("any", "all") and not limits:
                 kind = "cup" if kind == "any" else "cap"
-            return Token(kind, found[0], start, self.at, parts=(limits.get("_", ""), limits.get("^", "")))
+            return Lexeme(kind, found[0], start, self.at, parts=(limits.get("_", ""), limits.get("^", "")))
         if not self.after_logarithm and self.take(re.compile("_")):
-            return Token("subscript", self.argument().strip(), start, self.at)
+            return Lexeme("subscript", self.argument().strip(), start, self.at)
         return None
 
     def limits(self) -> dict[str, str]:
@@ -223,7 +223,7 @@ class _StructureLexer(Lexer):
             found["_"] = stacked[1].replace(r"\\", ",")
         return found
 
-    def next(self) -> list[Token]:
+    def next(self) -> list[Lexeme]:
         tokens = super().next()
         self.after_logarithm = tokens[-1].kind == "function"
         return tokens
@@ -233,16 +233,16 @@ class _StructureLexer(Lexer):
             return list(run)
         return super().words_in(run, before_bracket=before_bracket)
 
-    def word(self, word: str, start: int, end: int) -> Token:
+    def word(self, word: str, start: int, end: int) -> Lexeme:
         """A word with a capital, and an index or an argument, is no prose."""
         token = super().word(word, start, end)
         is_name = token.kind == "word" and self.text[end : end + 1] in ("_", "(") and word[0].isupper()
         return replace(token, kind="name") if is_name else token
 
-    def with_statement(self, name: Token) -> Token:
+    def with_statement(self, name: Lexeme) -> Lexeme:
         return name
 
-    def with_suffixes(self, name: Token) -> Token:
+    def with_suffixes(self, name: Lexeme) -> Lexeme:
         """Marks join the name. Subscripts are kept as text, since they may be indices."""
         text, scripts = name.text, []
         while True:

@@ -17,7 +17,7 @@ from theory.formulas.reading import applications, arithmetic
 from theory.formulas.reading.cursor import BRACKETS
 from theory.formulas.reading.ellipses import DOTS, without_dots
 from theory.formulas.reading.grammar import Definition, Grammar
-from theory.formulas.reading.names import Token
+from theory.formulas.reading.names import Lexeme
 from theory.formulas.reading.quantities import spelled
 from theory.formulas.reading.source import Source
 from theory.formulas.reading.structure_tokens import structure_tokens
@@ -56,7 +56,7 @@ class Structures(Grammar):
     scope: tuple[str, ...] = ()  # the variables that are bound here
 
     @staticmethod
-    def tokenized(source: Source, declared: Collection[str]) -> list[Token]:
+    def tokenized(source: Source, declared: Collection[str]) -> list[Lexeme]:
         return structure_tokens(source, declared)
 
     def inside(self, text: str, read: Callable[[Any], T]) -> T:
@@ -72,7 +72,7 @@ class Structures(Grammar):
         value: Node = self.inside(text, lambda grammar: grammar.formula())
         return value
 
-    def apply(self, token: Token, operation: Callable[..., Any], *arguments: Any) -> Node:
+    def apply(self, token: Lexeme, operation: Callable[..., Any], *arguments: Any) -> Node:
         if operation is arithmetic.number:
             return structure_of(super().apply(token, operation, *arguments))
         args = tuple(part if isinstance(part, Node) else structure_of(part) for part in arguments)
@@ -89,10 +89,10 @@ class Structures(Grammar):
     def guessed(self, likely: Node, doubt: ValueError) -> Node:
         return node("unsure", likely, label=str(doubt).partition(" (at ")[0])
 
-    def is_called(self, name: Token) -> bool:
+    def is_called(self, name: Lexeme) -> bool:
         return super().is_called(name) or not re.fullmatch("[dkmntKNT]|eps|delta", name.text) or bool(name.parts)
 
-    def undotted(self, terms: Sequence[Node], kind: str, token: Token) -> list[Node]:
+    def undotted(self, terms: Sequence[Node], kind: str, token: Lexeme) -> list[Node]:
         try:
             return without_dots(terms, kind)
         except ValueError as error:
@@ -112,7 +112,7 @@ class Structures(Grammar):
                 self.tokens[place] = replace(self.tokens[place], kind=",")
         return [part for one in super().arguments() for part in (one.args if one.kind == "tuple" else [one])]
 
-    def call(self, token: Token, name: str, values: list[Any]) -> Node:
+    def call(self, token: Lexeme, name: str, values: list[Any]) -> Node:
         if name in ("max", "min") and DOTS in values:
             return node(name, *self.undotted(values, "sup" if name == "max" else "least", token))
         counts = arithmetic.CALLS[name][1] if name in arithmetic.CALLS else (0,)
@@ -157,7 +157,7 @@ class Structures(Grammar):
             return False
         return applications.role("", self.tokens, self.index + (3 if plain else 5)) == "function"
 
-    def _suffixed(self, value: Node, token: Token) -> Node:
+    def _suffixed(self, value: Node, token: Lexeme) -> Node:
         if token.kind == "inverse_transpose":
             return node("transpose", node("pow", value, -ONE))
         if token.kind == "positive" or (token.kind == "subscript" and token.text == "+"):
@@ -280,7 +280,7 @@ class Structures(Grammar):
             norm = node("norm", inside, self.formula_in(re.sub(r"^\\ell_", "", script.text)))
         return power.having(norm, power.args[1]) if power else norm
 
-    def _weight(self, script: Token | None) -> Node | None:
+    def _weight(self, script: Lexeme | None) -> Node | None:
         """The matrix in the subscript of an inner product, unless that only names the space."""
         word = _FONT_WORDS.sub("", script.text) if script else ""
         if not script or word in ("F", "2") or _HILBERT.fullmatch(word):
@@ -304,7 +304,7 @@ class Structures(Grammar):
             values.append(self.formula())
         return values
 
-    def variable(self, token: Token) -> Node:
+    def variable(self, token: Lexeme) -> Node:
         label, indices = token.text, []
         if label in ("e", "pi") and not (token.font or token.parts or label in (*(self.names or ()), *self.scope)):
             return Node(label)
@@ -329,7 +329,7 @@ class Structures(Grammar):
         found = Node("name", tuple(indices), label, spelling)
         return node("bold", found) if token.font == "bold" or "_vec" in label else found
 
-    def applied_name(self, token: Token) -> Node:
+    def applied_name(self, token: Lexeme) -> Node:
         """Whether it is a call or a product is settled later, from all that the question says of the name."""
         if wrapper_named(token.text) or token.text == "o":
             raise self.error("small cases say nothing of a hidden constant", token)
@@ -352,7 +352,7 @@ class Structures(Grammar):
             return node("call", unbold(callee), *self.arguments(), label="conditional" if is_simple else "function")
         return node("call", unbold(callee), *self.undotted(self.arguments(), "list", token), label=role)
 
-    def _divergence(self, callee: Node, token: Token) -> Node:
+    def _divergence(self, callee: Node, token: Lexeme) -> Node:
         with self.bracket():
             first, _, second = self.formula(), self.expect("versus"), self.formula()
         if not token.parts:

@@ -11,14 +11,14 @@ from theory.formulas.conditions import Relation, Written, lost_requirements
 from theory.formulas.opaque import is_opaque
 from theory.formulas.reading import arithmetic
 from theory.formulas.reading.cursor import Cursor
-from theory.formulas.reading.names import Token
+from theory.formulas.reading.names import Lexeme
 
 _MOST_TERMS = 100  # of a sum that is written out
 _INFINITY = re.compile(r"\s*\+?\s*(?:\\infty|inf|oo)\s*")
 
 
 def explicit_sum(
-    cursor: Cursor, token: Token, read: Callable[[str, str], tuple[Expr, Written]]
+    cursor: Cursor, token: Lexeme, read: Callable[[str, str], tuple[Expr, Written]]
 ) -> tuple[Expr, Written] | None:
     """None for any other quantity, which is then one variable."""
     if len(token.parts) < 4 or re.search(r"\\sum|∑", "".join(token.parts)):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from theory.formulas.greek import GREEK, greek_name
 from theory.formulas.hidden import wrapper_named
 from theory.formulas.reading import quantities, vocabulary
-from theory.formulas.reading.names import COMMAND, STYLES, NameReader, Token
+from theory.formulas.reading.names import COMMAND, STYLES, Lexeme, NameReader
 from theory.formulas.reading.quantities import BLANK, NORM_BAR, spelled
 from theory.formulas.reading.source import Source
 from theory.formulas.reading.vocabulary import FUNCTIONS
@@ -48,15 +48,15 @@ _SIGNS = {
 }
 
 
-def tokenize(source: Source, declared: Collection[str]) -> list[Token]:
+def tokenize(source: Source, declared: Collection[str]) -> list[Lexeme]:
     tokens = Lexer(source, declared).run()
     while tokens and tokens[-1].kind in (".", ",", ";"):  # the punctuation of the sentence around it
         tokens.pop()
     _require_one_reading(source, tokens)
-    return [*tokens, Token("end", "", len(source.text), len(source.text))]
+    return [*tokens, Lexeme("end", "", len(source.text), len(source.text))]
 
 
-def _require_one_reading(source: Source, tokens: list[Token]) -> None:
+def _require_one_reading(source: Source, tokens: list[Lexeme]) -> None:
     """Refuse letters that are one name in one place and a product in another, and an index outside its sum."""
     letters = "".join(token.text if token.kind == "name" and len(token.text) == 1 else " " for token in tokens)
     for place, token in enumerate(tokens):
@@ -72,8 +72,8 @@ def _require_one_reading(source: Source, tokens: list[Token]) -> None:
 class Lexer(NameReader):
     in_bars = False
 
-    def run(self) -> list[Token]:
-        tokens: list[Token] = []
+    def run(self) -> list[Lexeme]:
+        tokens: list[Lexeme] = []
         while True:
             self.at = self.jumps.get(self.at, self.at)
             self.take(BLANK)
@@ -87,17 +87,17 @@ class Lexer(NameReader):
             if tokens[-1].kind in ("name", "word"):
                 tokens[-1] = self.with_statement(self.with_suffixes(tokens[-1]))
 
-    def next(self) -> list[Token]:
+    def next(self) -> list[Lexeme]:
         start, character = self.at, self.text[self.at]
         if self.take(_SOFT_O):
-            return [Token("name", "O_tilde", start, self.at)]
+            return [Lexeme("name", "O_tilde", start, self.at)]
         if (words := _PROPERTY.match(self.text, start)) and words[0] not in self.declared:
             self.at = words.end()
-            return [Token(words.lastgroup or "", words[0], start, self.at)]
+            return [Lexeme(words.lastgroup or "", words[0], start, self.at)]
         if _DERIVATIVE.match(self.text, start):
             raise self.source.error("derivatives are not supported", start)
         if self.take(_STATES_AND_ACTIONS):
-            return [Token("name", letter, start, self.at) for letter in "SA"]
+            return [Lexeme("name", letter, start, self.at) for letter in "SA"]
         if rough := self.take(_ROUGHLY):
             problem = f"{rough[0]} is not exact; give a bound alone, or a condition such as n <= c*d, c constant"
             raise self.source.error(problem, start)
@@ -106,36 +106,36 @@ class Lexer(NameReader):
         if number := self.take(_NUMBER):
             if self.source.is_latex and (euler := re.fullmatch("([2-9]e)([-+][0-9]+)", number[0])):
                 raise self.source.ambiguity(f"{euler[1]} {euler[2]}", f"{euler[1][0]}*10^{{{euler[2]}}}", start)
-            return [Token("number", number[0], start, self.at)]
+            return [Lexeme("number", number[0], start, self.at)]
         if self.take(_DEFINED_AS):
-            return [Token("=", "=", start, self.at)]
+            return [Lexeme("=", "=", start, self.at)]
         if self.take(_UNEQUAL):
             return [self.unequal(start)]
         if sign := self.take(_SIGN):
-            return [Token(sign[0], sign[0], start, self.at)]
+            return [Lexeme(sign[0], sign[0], start, self.at)]
         if command := self.take(COMMAND):
             return [self.command(command[1], start)]
         if character.isascii() and character.isalpha():
             return self.letters()
         self.at += 1
         if character in "√∛":
-            return [Token("function", "sqrt" if character == "√" else "cbrt", start, self.at)]
+            return [Lexeme("function", "sqrt" if character == "√" else "cbrt", start, self.at)]
         if name := greek_name(character):
             if lost := re.match(r"[ε-ω]−[0-9]", self.source.quote(start, min(start + 3, len(self.text)))):
                 raise self.source.ambiguity(f"{name}^-{lost[0][2]}", f"{name} - {lost[0][2]}", start)
-            return [self.with_digits(Token("name", name, start, self.at))]
+            return [self.with_digits(Lexeme("name", name, start, self.at))]
         raise self.source.error(f"unexpected character {character!r}", start)
 
-    def unequal(self, start: int) -> Token:
+    def unequal(self, start: int) -> Lexeme:
         """TeX's writers type n!=6 for a factorial, and so may anyone who puts a space after it only."""
         glued = self.text[start] == "!" and not self.text[start - 1].isspace()
         if glued and (self.source.is_latex or self.text[self.at : self.at + 1].isspace()):
             raise self.source.ambiguity(r"\ne", "a space between the factorial and =", start)
-        return Token("!=", "!=", start, self.at)
+        return Lexeme("!=", "!=", start, self.at)
 
-    def command(self, name: str, start: int) -> Token:
+    def command(self, name: str, start: int) -> Lexeme:
         if name in _SIGNS:
-            return Token(_SIGNS[name], "\\" + name, start, self.at)
+            return Lexeme(_SIGNS[name], "\\" + name, start, self.at)
         if name in STYLES:
             return self.styled(name, self.argument(), start)
         if name in GREEK and name.startswith("var") and GREEK[name] != "eps":  # \phi and \varphi may be two variables
@@ -143,39 +143,39 @@ class Lexer(NameReader):
         if name in GREEK or name in FUNCTIONS or name in vocabulary.WORDS or name in vocabulary.OPERATORS:
             return self.word(name, start, self.at)
         if name in ("O", "bigO", "BigO", "bigo", "bigOh", "Oh"):
-            return Token("name", "O", start, self.at)
+            return Lexeme("name", "O", start, self.at)
         if macro := re.fullmatch(r"(?:c|cal|mc)([A-Z])|([A-Z])cal", name):
-            return Token("name", macro[1] or macro[2], start, self.at, "cal")
+            return Lexeme("name", macro[1] or macro[2], start, self.at, "cal")
         with self.blaming(start):
             vocabulary.require_supported(name)
         raise self.source.error(f"unknown command \\{name[:40]}", start)
 
-    def quantity(self) -> Token | None:
+    def quantity(self) -> Lexeme | None:
         """A norm, an inner product, an expectation, or a sum or maximum over an index."""
         start = self.at
         if not (self.in_bars and self.text.startswith("|", start)) and self.take(NORM_BAR):
             inside = self.at
             with self.blaming(inside):
                 closer, self.at = quantities.norm_end(self.text, inside)
-            return self.with_suffixes(Token("quantity", f"||{spelled(self.text[inside:closer])}||", start, self.at))
+            return self.with_suffixes(Lexeme("quantity", f"||{spelled(self.text[inside:closer])}||", start, self.at))
         if self.take(re.compile(r"\\norm\*?(?=\s*\{)")):
-            return self.with_suffixes(Token("quantity", f"||{spelled(self.argument())}||", start, self.at))
+            return self.with_suffixes(Lexeme("quantity", f"||{spelled(self.argument())}||", start, self.at))
         if self.text.startswith((r"\langle", "⟨"), start):
             self.skip_bracket()
-            return self.with_suffixes(Token("quantity", spelled(self.text[start : self.at]), start, self.at))
+            return self.with_suffixes(Lexeme("quantity", spelled(self.text[start : self.at]), start, self.at))
         if self.take(_BINDER):
             return self.bound_term(start)
         if self.take(_AVERAGE):
             head, _ = self.text[start : self.at], self.limits()
             if _OPENER.match(self.text, self.at):
                 self.skip_bracket()
-                return Token("quantity", spelled(self.text[start : self.at]), start, self.at)
+                return Lexeme("quantity", spelled(self.text[start : self.at]), start, self.at)
             if "mathbb" in head or head == r"\Pr":
                 raise self.source.error("put brackets around what the expectation or probability applies to", start)
             self.at = start
         return None
 
-    def with_statement(self, name: Token) -> Token:
+    def with_statement(self, name: Lexeme) -> Lexeme:
         """In KL(p || q) and P(X > t), the bracket holds no formula, so name and bracket are one quantity."""
         blank = BLANK.match(self.text, self.at)
         opener = blank.end() if blank else self.at
@@ -183,7 +183,7 @@ class Lexer(NameReader):
         if not called or (end := quantities.statement_end(self.text, opener)) is None:
             return name
         self.at = end
-        return Token("quantity", name.text + spelled(self.text[opener:end]), name.start, end)
+        return Lexeme("quantity", name.text + spelled(self.text[opener:end]), name.start, end)
 
     def skip_bracket(self) -> None:
         with self.blaming(self.at):
@@ -197,7 +197,7 @@ class Lexer(NameReader):
             self.take(BLANK)
         return found
 
-    def bound_term(self, start: int) -> Token:
+    def bound_term(self, start: int) -> Lexeme:
         is_sum, limits, first = self.text[start : self.at] in (r"\sum", "∑"), self.limits(), self.at
         self.at = quantities.term_end(self.text, first, in_bars=self.in_bars)
         term = self.text[first : self.at].rstrip(". ")
@@ -207,4 +207,4 @@ class Lexer(NameReader):
         ends = (index[2], limits["^"], term) if index and index[2] and is_sum and "^" in limits else ()
         parts = (index[1], *ends) if index else ()
         name = spelled(self.text[start:first] + " " + term).replace("∑", r"\sum ").replace("∏", r"\prod ")
-        return Token("quantity", f"({name})", start, self.at, parts=parts)
+        return Lexeme("quantity", f"({name})", start, self.at, parts=parts)

@@ -16,7 +16,7 @@ from theory.formulas.reading import applications
 from theory.formulas.reading.bounds import require_one_reading
 from theory.formulas.reading.conditions import declared_in, read_conditions
 from theory.formulas.reading.grammar import Notation
-from theory.formulas.reading.names import Token
+from theory.formulas.reading.names import Lexeme
 from theory.formulas.reading.quantities import spelled
 from theory.formulas.reading.relations import read_relation
 from theory.formulas.reading.source import Source
@@ -133,18 +133,18 @@ def _texts(excerpt: Excerpt) -> list[str]:
     return [*(f"${side}$" for side in excerpt.chain), *(text for text, _ in excerpt.conditions)]
 
 
-def _tokens(texts: Iterable[str]) -> list[list[Token]]:
+def _tokens(texts: Iterable[str]) -> list[list[Lexeme]]:
     return [tokens for tokens in map(_tokens_of, texts) if tokens]
 
 
 @functools.lru_cache(maxsize=4096)
-def _tokens_of(text: str) -> list[Token]:
+def _tokens_of(text: str) -> list[Lexeme]:
     with suppress(ValueError):
         return tokenize(Source(text), ())
     return []
 
 
-def _occurrences(texts: Iterable[str]) -> Iterator[tuple[Token, tuple[int, int]]]:
+def _occurrences(texts: Iterable[str]) -> Iterator[tuple[Lexeme, tuple[int, int]]]:
     r"""Each variable's token, and its span with the bars if it stands alone between two. \mathbb{R} is no variable."""
     for tokens in _tokens(texts):
         in_bars = False

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from theory.answers import Answer
 from theory.decide import ask
 from theory.formulas.reading.source import printable
-from theory.sources.links import Link
+from theory.sources.links import BY_ASSUMPTION, Link
 
 PATIENT = 120.0  # seconds; far more than the papers' audit needs, so that a busy machine changes no verdict
 
@@ -16,10 +16,12 @@ PATIENT = 120.0  # seconds; far more than the papers' audit needs, so that a bus
 class Finding:
     link: Link
     answer: Answer
-    strict: bool = True  # whether only a proof passes, and a test does not
+    strict: bool = True  # whether only a proof passes, and neither a test nor an assumption
 
     @property
     def outcome(self) -> Literal["passed", "refuted", "undecided"]:
+        if self.answer.caveat == BY_ASSUMPTION and self.strict:
+            return "undecided"
         if self.answer.status in self.link.expected:
             return "passed"
         if self.answer.status == "tested" and "holds" in self.link.expected and not self.strict:
@@ -29,6 +31,8 @@ class Finding:
     @property
     def verdict(self) -> str:
         """The status, and how it stands to what was expected."""
+        if self.answer.caveat == BY_ASSUMPTION:
+            return "assumed"
         match self.answer.status, self.outcome:
             case "fails", "passed":
                 return "fails, as recorded"

@@ -44,7 +44,7 @@ class Audit:
         for link, limit in [*((one, seconds) for one in document.links), *((one, brief) for one in document.unmarked)]:
             finding = self._checked(link, limit)
             if self.options.everything and link.line and finding.answer.status != "fails":
-                self.unreported[finding.answer.status] += 1
+                self.unreported["unknown" if finding.verdict == "assumed" else finding.answer.status] += 1
                 if self._verbose:
                     self._show(finding.text(verbose=True))
                 continue
@@ -80,11 +80,14 @@ class Audit:
             stand, open_ = self.unreported["holds"] + self.unreported["tested"], self.unreported["unknown"]
             return f"{failures}. Other links: {stand} proved or tested, {open_} not decided."
         if self.checks:
-            return f"{_counted(len(self.checks), 'check')}. {_tally(self.checks)}"
+            unproved = any(one.outcome == "undecided" and one.answer.status != "unknown" for one in self.checks)
+            strictly = "\nUnder --strict only a proof passes." if unproved else ""
+            return f"{_counted(len(self.checks), 'check')}. {_tally(self.checks)}{strictly}"
         read = sum(bool(bound.read) for bound in self.bounds)
         found = f"{_counted(len(self.bounds), 'bound')} found, {read} read"
         tried = f"{_counted(len(self.suggestions), 'suggestion')}. {_tally(self.suggestions)}".strip()
-        return f"{found}; {tried}\nNothing is marked, so nothing can fail. Put '% pacverify: check' before a display."
+        advice = "Put '% pacverify: check proof' into a proof, or try --all."
+        return f"{found}; {tried}\nNothing is marked, so nothing can fail. {advice}"
 
     @property
     def exit_code(self) -> int:

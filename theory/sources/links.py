@@ -9,6 +9,8 @@ from typing import Protocol, TypeVar
 from theory.answers import Answer, Status
 from theory.formulas.conditions import Claim, Condition
 
+BY_ASSUMPTION = "only because a given says the same"  # the caveat of a link that was assumed, and not checked
+
 
 class Ask(Protocol):
     """`theory.decide.ask`, with its time limit chosen."""

@@ -3,5 +3,5 @@
 Text to links      files, stream, macros, expander; scanner; layout, asides, rows, chains; brackets, mentions
 A link's question  letters, reading, terms, posing
 Its context        prose, facts, manuscript, steps
-Its verdict        doubts, slips, judging, advice, reasoning; sweep, if it is not marked
+Its verdict        doubts, slips, judging, reasoning; sweep, if it is not marked
 """

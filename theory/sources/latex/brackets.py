@@ -2,7 +2,7 @@
 
 import re
 
-from theory.sources.latex.files import Token
+from theory.sources.latex.files import TexToken
 from theory.sources.latex.layout import MAX_LENGTH, Layout
 from theory.sources.latex.scanner import Formula
 
@@ -18,7 +18,7 @@ _ONE_SIDED = re.compile(
 _OUTWARD_INTERVAL = re.compile(r"(?:\\in|=|\\subset(?:eq)?)\s*(?:\\left\s*)?(?:\]|\[[^][]*[,;][^][]*\[)")
 
 
-def unbalanced(formula: Formula) -> tuple[Token, str] | None:
+def unbalanced(formula: Formula) -> tuple[TexToken, str] | None:
     """Where and what is wrong. Half-open intervals, rounding and the one brace of a case distinction are right."""
     layout = Layout(formula.tokens)
     if len(layout.text) > MAX_LENGTH:  # its link says so

@@ -4,10 +4,10 @@ import functools
 import itertools
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from theory.sources.latex.files import Token
+from theory.sources.latex.files import TexToken
 from theory.sources.latex.layout import SIGNS, Layout, Piece, joined
 from theory.sources.latex.rows import UNCLEAR, Display, Segment, arranged
 from theory.sources.latex.scanner import Formula, Given
@@ -45,6 +45,7 @@ class Excerpt:
     antecedent: str = ""  # the chain before its implication sign
     problem: str = ""  # why it cannot be read
     macros: tuple[tuple[str, str], ...] = ()  # what each call of a macro became, with the call
+    is_given: bool = False  # a condition says just what it does
 
     @property
     def kind(self) -> str:
@@ -78,12 +79,12 @@ def relations_in(formula: Formula) -> list[Excerpt]:
     except ValueError as error:
         links, problem = [], str(error)
     if not problem:
-        return links
+        return list(_with_trust(links, formula)) if formula.givens else links
     sign, whole = formula.first_sign or formula.opener, Side("", " ".join(layout.text.split())[:200])
     return [Excerpt(sign.file.path, sign.line, whole, Side("", ""), Side("", ""), problem=problem)]
 
 
-def _without_options(formula: Formula) -> list[Token]:
+def _without_options(formula: Formula) -> list[TexToken]:
     """alignat and its kin begin with an argument about their columns."""
     kinds = [token.kind for token in formula.tokens]
     if re.search("alignat|IEEE|empheq", formula.kind) and "}" in kinds:
@@ -110,13 +111,28 @@ def _excerpts(chain: Segment, layout: Layout, formula: Formula, display: Display
     antecedent = joined(before[-1].pieces) if before and before[-1].signs and chain.is_implied else ""
     for place, sign in enumerate(signs):
         token = layout.token_at(sign.start)
-        earlier = (
-            given for given in formula.givens if given.place.file is not token.file or given.place.line <= token.line
-        )
+        earlier = (one for one in formula.givens if one.place.file is not token.file or one.place.line <= token.line)
         stated = {stated_by(given): f"the given at {given.place.file.path}:{given.place.line}" for given in earlier}
         conditions = tuple((text, where) for text, where in (stated | beside).items() if text)
         parts = _side(sides[place], layout, sign), _side([sign], layout, None), _side(sides[place + 1], layout, sign)
         yield Excerpt(token.file.path, token.line, *parts, latex, conditions, doubt, remarks, antecedent, "", macros)
+
+
+def _with_trust(links: list[Excerpt], formula: Formula) -> Iterator[Excerpt]:
+    """A given in a display that repeats one of its links says nothing of the others."""
+    file, start = formula.opener.file, formula.opener.start
+    within = (stated_by(given) for given in formula.givens if given.place.file is file and given.place.start > start)
+    trusted = {text for text in within if any(_plain(text) == _plain(link.stated) for link in links)}
+    for link in links:
+        clauses = (clause for text in (*trusted, *dict(link.conditions)) for clause in (text, *text.split(";")))
+        is_given = _plain(link.stated) in map(_plain, clauses)
+        yield replace(
+            link, conditions=tuple(one for one in link.conditions if one[0] not in trusted), is_given=is_given
+        )
+
+
+def _plain(latex: str) -> str:
+    return re.sub(r"\s|(?<=\\[lg]e)q(?:slant)?(?![A-Za-z])", "", latex)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -143,7 +159,7 @@ def _side(pieces: list[Piece], layout: Layout, sign: Piece | None) -> Side:
     return Side(latex, written if written.count("{") == written.count("}") else latex)
 
 
-def _macros(tokens: Sequence[Token]) -> tuple[tuple[str, str], ...]:
+def _macros(tokens: Sequence[TexToken]) -> tuple[tuple[str, str], ...]:
     """A call begins with an empty token that spans it."""
     calls: dict[str, str] = {}
     for place, call in enumerate(tokens):

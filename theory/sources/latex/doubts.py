@@ -14,7 +14,7 @@ from theory.formulas.opaque import Quantity, is_opaque
 from theory.formulas.reading.vocabulary import WORDS
 from theory.formulas.structure import Node, stem_of
 from theory.sources.latex.chains import Excerpt
-from theory.sources.latex.facts import Fact
+from theory.sources.latex.facts import Said
 from theory.sources.latex.letters import head, in_latex, letters, squeezed, subject
 from theory.sources.latex.mentions import is_order
 from theory.sources.latex.reading import names_in, notation_of, question_of, spellings_in
@@ -29,12 +29,15 @@ _DEMANDS = re.compile(
 )
 
 
-def doubt_about(step: ProofStep, facts: Sequence[Fact], answer: Answer) -> str:
+def doubt_about(step: ProofStep, facts: Sequence[Said], answer: Answer) -> str:
     """`answer` has a case that breaks the link under these facts."""
     link, terms = with_terms_named(under(step.link, facts))
     if step.refused:
         return f"a condition could not be read: {next(iter(step.refused.values()))}"
     for name, term in terms.items():
+        texts = (text for text, _ in under(step.link, facts).conditions if term.latex in text)
+        if term.latex not in step.link.stated and not any(letters(text) & step.names for text in texts):
+            continue
         if term.span or not any(name in text for text, _ in link.conditions):
             return f"it turns on {term.latex}, which is not read and so counts as a name of its own"
     if far := next((fact for fact in facts if fact.kind == "equation"), None):
@@ -97,7 +100,7 @@ def _unread(step: ProofStep) -> str:
     return ""
 
 
-def _is_unstated_bound(fact: Fact, step: ProofStep) -> bool:
+def _is_unstated_bound(fact: Said, step: ProofStep) -> bool:
     """A given that only mentions its names does not replace an inequality that the paper assumes."""
     opening = re.match(r"[^=<>]*?(?:[<>]|\\[lg]e)", squeezed(fact.text))
     if not (opening and fact.subject and fact.subject <= step.names) or fact.name:
@@ -105,7 +108,7 @@ def _is_unstated_bound(fact: Fact, step: ProofStep) -> bool:
     return opening[0] not in squeezed(*(text for text, _ in step.link.conditions))
 
 
-def _put_in(step: ProofStep, facts: Sequence[Fact]) -> str:
+def _put_in(step: ProofStep, facts: Sequence[Said]) -> str:
     """A name on one side only may have been replaced by its value, or by a bound."""
     link, cited, definitions = step.link, step.context.cited, [fact for fact in facts if fact.name]
     pinned = step.stated.union(letters(link.right.latex), *(fact.subject for fact in (*step.used, *definitions)))

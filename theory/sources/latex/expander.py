@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from theory.sources.latex.files import File, Folder, Token, Unreadable, tokenize
+from theory.sources.latex.files import File, RootFolder, TexToken, Unreadable, tokenize
 from theory.sources.latex.macros import DEFINERS, Macro
 from theory.sources.latex.stream import Stream, Unclosed, text_of, tokens_of
 from theory.sources.links import Problem
@@ -32,10 +32,10 @@ _TWO_ARGUMENTS = {r"\frac", r"\dfrac", r"\tfrac", r"\nicefrac", r"\binom"}
 
 
 class Expander:
-    """Besides the kinds of `Token`, it yields "begin" and "end" with the name of an environment."""
+    """Besides the kinds of `TexToken`, it yields "begin" and "end" with the name of an environment."""
 
     def __init__(self, main: Path, root: Path | None = None) -> None:
-        self.stream, self.folder = Stream(), Folder(main, root)
+        self.stream, self.folder = Stream(), RootFolder(main, root)
         self.problems: list[Problem] = []
         self.missing: list[Problem] = []  # files that the document's body includes, and that are not there
         self.in_math = False  # kept up by whoever reads the tokens
@@ -51,7 +51,7 @@ class Expander:
         self._global = False  # whether \global stands before the next definition
         self._include(main)
 
-    def __iter__(self) -> Iterator[Token]:
+    def __iter__(self) -> Iterator[TexToken]:
         pending = self.stream.pending
         while pending:
             token = pending.pop()
@@ -77,14 +77,14 @@ class Expander:
             if not token.file.is_style or token.kind == "directive":
                 yield token
 
-    def _give_up(self, command: Token, brace: Token) -> None:
+    def _give_up(self, command: TexToken, brace: TexToken) -> None:
         """In a formula, only that formula is lost. Each such brace costs a search to the end of the file."""
         self._unclosed += 1
         if self._unclosed > _MOST_UNCLOSED or command.text in DEFINERS:
             raise Unreadable(f"{brace.file.path}:{brace.line}: this brace is never closed")
         self.problems.append(Problem(brace.file.path, brace.line, "this brace is never closed", error=False))
 
-    def expanded(self, text: str, place: Token) -> list[Token]:
+    def expanded(self, text: str, place: TexToken) -> list[TexToken]:
         """The text of a comment, under the macros now in force."""
         outer, self.stream = (self.stream, self.in_math), Stream()
         self.stream.push(tokens_of(text, place))
@@ -93,7 +93,7 @@ class Expander:
         self.stream, self.in_math = outer
         return tokens
 
-    def _obeyed(self, token: Token) -> bool:
+    def _obeyed(self, token: TexToken) -> bool:
         """Act on a command. False if it is to be passed on."""
         name, stream = token.text, self.stream
         if self._is_conditional(name) or name in (r"\else", r"\fi"):
@@ -126,7 +126,7 @@ class Expander:
             return self._rewritten(token)
         return True
 
-    def _rewritten(self, token: Token) -> bool:
+    def _rewritten(self, token: TexToken) -> bool:
         """Commands of LaTeX that are themselves macros."""
         name, stream = token.text, self.stream
         if name in (r"\begin", r"\end"):
@@ -146,7 +146,7 @@ class Expander:
             return False
         return True
 
-    def _environment(self, token: Token, which: str) -> None:
+    def _environment(self, token: TexToken, which: str) -> None:
         argument = self.stream.argument()
         name = text_of(argument).strip("{} ")
         mark = token._replace(kind=which, text=name, end=argument[-1].end if argument else token.end)
@@ -157,7 +157,7 @@ class Expander:
         if which == "begin":
             self.stream.push([mark])
 
-    def _substituted(self, name: str, macro: Macro, call: Token) -> bool:
+    def _substituted(self, name: str, macro: Macro, call: TexToken) -> bool:
         if call.depth >= MAX_DEPTH:
             self._macros[name] = None
             self._report(call, f"the macro {name} is recursive: it is still expanding {MAX_DEPTH} levels deep")
@@ -175,7 +175,7 @@ class Expander:
         self.stream.push(result)
         return True
 
-    def _computes(self, token: Token) -> bool:
+    def _computes(self, token: TexToken) -> bool:
         name = token.text
         if token.kind != "command" or name in self._flags or name in (r"\ifmmode", r"\@ifstar", r"\@"):
             return False
@@ -205,7 +205,7 @@ class Expander:
             self._unsettled.add(flag)
         self._flags[flag] = value
 
-    def _branched(self, token: Token) -> bool:
+    def _branched(self, token: TexToken) -> bool:
         """Of a conditional that is not known, both branches are read, and a formula that holds it is not."""
         if token.text in (r"\else", r"\fi"):
             known = bool(self._conditionals) and self._conditionals[-1][0]
@@ -236,7 +236,7 @@ class Expander:
             depth += self._is_conditional(name) - (name == r"\fi")
         return ""
 
-    def _include_named(self, token: Token) -> None:
+    def _include_named(self, token: TexToken) -> None:
         stream, suffix = self.stream, _INCLUDES[token.text]
         self._in_preamble |= token.text == r"\documentclass" and len(self._open) == 1
         stream.option()
@@ -264,7 +264,7 @@ class Expander:
     def _include(self, path: Path) -> None:
         file = self.folder.open(path)
         self._open.append(path.resolve())
-        self.stream.push([*tokenize(file), Token("end of file", "", file, 0, 0, 0)])
+        self.stream.push([*tokenize(file), TexToken("end of file", "", file, 0, 0, 0)])
 
-    def _report(self, token: Token, message: str) -> None:
+    def _report(self, token: TexToken, message: str) -> None:
         self.problems.append(Problem(token.file.path, token.line, message))

@@ -26,7 +26,7 @@ _RESTRICTS = re.compile(
 
 
 @dataclass(frozen=True)
-class Fact:
+class Said:
     kind: Kind
     text: str  # as a given would state it
     place: str
@@ -39,12 +39,12 @@ class Fact:
         return f"the {self.kind} {self.text}, at {self.place}"
 
 
-def fact_of(given: Given) -> Fact:
+def fact_of(given: Given) -> Said:
     text = stated_by(given)
-    return Fact("given", text, f"{given.place.file.path.name}:{given.place.line}", letters(text))
+    return Said("given", text, f"{given.place.file.path.name}:{given.place.line}", letters(text))
 
 
-def facts_of(formula: Formula, relations: list[Excerpt], use: Use) -> Iterator[Fact]:
+def facts_of(formula: Formula, relations: list[Excerpt], use: Use) -> Iterator[Said]:
     relations = [relation for relation in relations if not relation.problem]
     if not formula.is_display:
         text, place = _text_of(formula), f"{formula.opener.file.path.name}:{formula.opener.line}"
@@ -81,7 +81,7 @@ def _text_of(formula: Formula) -> str:
     return stated_by(Given(tuple(formula.tokens), formula.opener))
 
 
-def _inline(formula: Formula, relations: list[Excerpt], use: Use, place: str) -> Iterator[Fact]:
+def _inline(formula: Formula, relations: list[Excerpt], use: Use, place: str) -> Iterator[Said]:
     """It is taken as a whole, since 'a, b > 0' is no chain."""
     first, kind = relations[0], _KINDS[use.role]
     text = first.stated if len(relations) > 1 and first.kind == "=" else _text_of(formula)
@@ -90,32 +90,32 @@ def _inline(formula: Formula, relations: list[Excerpt], use: Use, place: str) ->
         kind = "supposition"
     own: Kind = "definition" if name and kind == "hypothesis" else kind
     about = subject(first.left.latex) or letters(text)
-    yield Fact(own, text, place, about, name, first if len(relations) == 1 else None, formula)
+    yield Said(own, text, place, about, name, first if len(relations) == 1 else None, formula)
     if first.kind == "=":
         yield from (_fact(one, formula, kind) for one in relations[1:] if one.chain == first.chain)
 
 
-def _described(text: str, use: Use, place: str) -> Iterator[Fact]:
+def _described(text: str, use: Use, place: str) -> Iterator[Said]:
     """'Let X, Y be independent' is a hypothesis. Any other word, as in 'with mean', adds a doubt."""
     if re.search(r"(?<![\^{])\\perp", text):
-        yield Fact("hypothesis", text, place, letters(text))
+        yield Said("hypothesis", text, place, letters(text))
     names = re.split(r"[:<>]|\\(?:in|sim|colon|[lg]eq?)(?![A-Za-z])", text)[0].strip()
     listed = [name.strip() for name in names.split(",")]
     if not all(head(name) or "dots" in name for name in listed):
         return
     is_only_named = _HAS_RANGE.search(text) or names in _INDICES  # then its words mostly just give it a name
     if {*use.words} - _ADJECTIVES.keys() and (not is_only_named or any(map(_RESTRICTS.search, use.words))):
-        yield Fact("description", names, place, frozenset().union(*map(subject, listed)))
+        yield Said("description", names, place, frozenset().union(*map(subject, listed)))
     if use.role == "sought" or {"definite", "semidefinite", "semi-definite"} & {*use.words}:
         return
     if "dots" in names:  # a_1, ..., a_n is the whole sequence
         names = re.sub(r"_\{?[01]\}?$", "_i", listed[0])
     traits = [_ADJECTIVES[word] for word in itertools.takewhile(_ADJECTIVES.__contains__, use.words)]
     traits += [f"{_text_of(constant)}-{word}" for constant, word in use.traits]
-    yield from (Fact(_KINDS[use.role], f"{names} {trait}", place, letters(names)) for trait in traits)
+    yield from (Said(_KINDS[use.role], f"{names} {trait}", place, letters(names)) for trait in traits)
 
 
-def _fact(relation: Excerpt, formula: Formula, kind: Kind) -> Fact:
+def _fact(relation: Excerpt, formula: Formula, kind: Kind) -> Said:
     link = relation
     if relation.sign.latex in ("=:", r"\eqqcolon"):
         relation = replace(relation, left=relation.right, right=relation.left)
@@ -123,7 +123,7 @@ def _fact(relation: Excerpt, formula: Formula, kind: Kind) -> Fact:
     if kind != "description" and (relation.kind == "defines" or (name and kind == "hypothesis")):
         kind = "definition" if name else "description"  # w := w - 1 defines nothing
     about = subject(relation.left.latex) or letters(relation.right.latex)
-    return Fact(kind, relation.stated, f"{relation.file.name}:{relation.line}", about, name, link, formula)
+    return Said(kind, relation.stated, f"{relation.file.name}:{relation.line}", about, name, link, formula)
 
 
 def _is_conditional(relation: Excerpt) -> bool:

@@ -22,7 +22,7 @@ class File:
         return self.path.suffix in (".sty", ".cls")
 
 
-class Token(NamedTuple):
+class TexToken(NamedTuple):
     """A token that a macro produced has the place of the macro's call."""
 
     kind: str  # "command", "text", "space", "paragraph", "parameter", "directive", or one of { } $
@@ -54,18 +54,18 @@ _TOKEN = re.compile(
 _COMMENT_OPENING = re.compile(r"%+[^\w%\n]*(pac[-_ ]verify|[A-Za-z]{7,11}\b)[^\S\n]*(:?)[^\w\n]*(\w*)", re.IGNORECASE)
 
 
-def tokenize(file: File) -> list[Token]:
+def tokenize(file: File) -> list[TexToken]:
     tokens, line = [], 1
     for match in _TOKEN.finditer(file.text):
         kind, text = match.lastgroup or "", match[0]
         if kind == "skipped" and match["open"] is not None:
             raise Unreadable(f"{file.path}:{line}: this {match['name']} environment is never closed")
         if kind == "directive":
-            tokens.append(Token(kind, match[kind], file, line, *match.span(kind)))
+            tokens.append(TexToken(kind, match[kind], file, line, *match.span(kind)))
         elif kind == "comment" and _is_mistyped_directive(text):
-            tokens.append(Token("directive", text, file, line, *match.span()))  # which the scanner refuses
+            tokens.append(TexToken("directive", text, file, line, *match.span()))  # which the scanner refuses
         elif kind not in ("skipped", "comment"):
-            tokens.append(Token(text if kind == "sign" else kind, text, file, line, *match.span()))
+            tokens.append(TexToken(text if kind == "sign" else kind, text, file, line, *match.span()))
         line += text.count("\n")
     return tokens
 
@@ -82,7 +82,7 @@ def _is_mistyped_directive(comment: str) -> bool:
     )
 
 
-class Folder:
+class RootFolder:
     def __init__(self, main: Path, root: Path | None = None) -> None:
         self.main, self._root, self._bytes = main, main.parent.resolve(), 0
         if root and self._root.is_relative_to(root.resolve()):

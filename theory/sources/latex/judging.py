@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from theory.answers import Answer
 from theory.sources.latex.doubts import doubt_about
-from theory.sources.latex.facts import Fact
+from theory.sources.latex.facts import Said
 from theory.sources.latex.slips import reach_in, slip_in
 from theory.sources.latex.steps import Asked, ProofStep, readable
 from theory.sources.latex.terms import with_terms_named, written_out
@@ -14,7 +14,7 @@ from theory.sources.links import Ask
 _MOST_SUPPOSITIONS = 4
 
 
-def judged(step: ProofStep, premises: Sequence[Fact], alone: Asked, broken: Sequence[Asked], ask: Ask) -> Answer:
+def judged(step: ProofStep, premises: Sequence[Said], alone: Asked, broken: Sequence[Asked], ask: Ask) -> Answer:
     """`broken` are the attempts that found a counterexample, the one with the most facts first."""
     facts, answer = broken[0].facts, broken[0].answer
     if reach := reach_in(step, facts, ask):
@@ -44,7 +44,7 @@ def _doubt(step: ProofStep, broken: Asked, alone: Asked) -> str:
     return alone.answer.reason  # an earlier bound on a name is not all that is known of it
 
 
-def _only_supposed(step: ProofStep, facts: Sequence[Fact], ask: Ask) -> str:
+def _only_supposed(step: ProofStep, facts: Sequence[Said], ask: Ask) -> str:
     """The link may rest on what the proof supposes for one case, or for a contradiction."""
     supposed = [fact for fact in step.context.doubts if fact.kind == "supposition" and fact.subject & step.names]
     for fact in reversed(supposed[-_MOST_SUPPOSITIONS:]):

@@ -9,7 +9,7 @@ from typing import Any
 from pylatexenc import latexwalker, macrospec
 
 from theory.formulas.greek import GREEK
-from theory.sources.latex.files import Token
+from theory.sources.latex.files import TexToken
 
 MAX_LENGTH = 50_000  # of one formula, with its macros expanded
 
@@ -98,7 +98,7 @@ class Piece:
 
 
 class Layout:
-    def __init__(self, tokens: Sequence[Token]) -> None:
+    def __init__(self, tokens: Sequence[TexToken]) -> None:
         self.tokens, self._starts, parts, length = tokens, [], [], 0
         word_ended = False  # by the end of a command, or by the start of a macro, so that no letter may join it
         for token in tokens:
@@ -122,7 +122,7 @@ class Layout:
         except RecursionError:
             raise ValueError("the formula is nested too deeply") from None
 
-    def token_at(self, position: int) -> Token:
+    def token_at(self, position: int) -> TexToken:
         return self.tokens[self._index(position)]
 
     def source_span(self, start: int, end: int) -> tuple[int, int] | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from theory.sources.latex.files import Token
+from theory.sources.latex.files import TexToken
 from theory.sources.latex.stream import Stream, text_of, tokens_of, unbraced, unbracketed
 
 _MOST_IN_ARGUMENT = 5_000  # tokens before a delimiter
@@ -14,9 +14,9 @@ _MOST_IN_ARGUMENT = 5_000  # tokens before a delimiter
 class Macro:
     """`parameters` has, for each, the tokens that end it: none, unless it is delimited."""
 
-    body: tuple[Token, ...]
+    body: tuple[TexToken, ...]
     parameters: tuple[tuple[str, ...], ...] = ()
-    defaults: tuple[tuple[Token, ...] | None, ...] = ()  # of the optional parameters, by position
+    defaults: tuple[tuple[TexToken, ...] | None, ...] = ()  # of the optional parameters, by position
     prefix: tuple[str, ...] = ()  # what must follow the name, as ( must in \def\f(#1)
     starred: bool = False  # whether a star may follow the name, and changes nothing
 
@@ -24,18 +24,20 @@ class Macro:
     def meaning(self) -> tuple[object, ...]:
         return text_of(self.body), self.parameters, self.prefix
 
-    def called(self, call: Token, stream: Stream) -> list[Token] | None:
+    def called(self, call: TexToken, stream: Stream) -> list[TexToken] | None:
         """What the call becomes, or None if its arguments are not there."""
         taken = [star] if self.starred and (star := stream.take("*")) else []
         if self.prefix and (stream.peek() is None or stream.until(self.prefix, len(self.prefix)) is None):
             return None
-        arguments: list[list[Token]] = []
+        arguments: list[list[TexToken]] = []
         for place, delimiter in enumerate(self.parameters):
             default = self.defaults[place] if place < len(self.defaults) else None
             if default is not None:
                 option = stream.option()
                 taken += option or []
-                arguments.append(unbracketed(option) if option else [Token(t.kind, t.text, *call[2:]) for t in default])
+                arguments.append(
+                    unbracketed(option) if option else [TexToken(t.kind, t.text, *call[2:]) for t in default]
+                )
             elif found := stream.until(delimiter, _MOST_IN_ARGUMENT) if delimiter else stream.argument():
                 taken += found
                 arguments.append(found[: -len(delimiter)] if delimiter else unbraced(found))
@@ -44,15 +46,15 @@ class Macro:
                 return None
         end = max(call.end, taken[-1].end) if taken and taken[-1].file is call.file else call.end
         place_of_call = call.file, call.line, call.start, end, call.depth + 1
-        result = [Token("space", "", *place_of_call)]  # so that a side that starts in an argument still spans the call
+        result = [TexToken("space", "", *place_of_call)]  # so that a side begun in an argument spans the call
         for token in self.body:
             if token.kind != "parameter":
-                result.append(Token(token.kind, token.text, *place_of_call))
+                result.append(TexToken(token.kind, token.text, *place_of_call))
             elif token.text.startswith("##"):
-                result.append(Token(token.kind, token.text[token.text.count("#") // 2 :], *place_of_call))
+                result.append(TexToken(token.kind, token.text[token.text.count("#") // 2 :], *place_of_call))
             elif token.text[1:] and int(token.text[1:]) <= len(arguments):
                 result += [
-                    Token(*part[:-1], max(part.depth, call.depth + 1)) for part in arguments[int(token.text[1:]) - 1]
+                    TexToken(*part[:-1], max(part.depth, call.depth + 1)) for part in arguments[int(token.text[1:]) - 1]
                 ]
         return result
 
@@ -60,7 +62,7 @@ class Macro:
 Definitions = list[tuple[str, Macro | None]]  # None: defined in a way that cannot be followed
 
 
-def _command(stream: Stream, _: Token) -> Definitions:
+def _command(stream: Stream, _: TexToken) -> Definitions:
     stream.take("*")
     name = text_of(stream.content())
     return [(name, _with_parameters(stream))]
@@ -74,13 +76,13 @@ def _with_parameters(stream: Stream) -> Macro | None:
     return Macro(body, ((),) * int(digits), (tuple(unbracketed(default)),) if default else ())
 
 
-def _environment(stream: Stream, _: Token) -> Definitions:
+def _environment(stream: Stream, _: TexToken) -> Definitions:
     stream.take("*")
     name = text_of(stream.content())
     return [(f"begin {name}", _with_parameters(stream)), (f"end {name}", Macro(tuple(stream.content())))]
 
 
-def _def(stream: Stream, definer: Token) -> Definitions:
+def _def(stream: Stream, definer: TexToken) -> Definitions:
     name = text_of(stream.argument())
     pieces: list[list[str]] = [[]]
     while (token := stream.peek()) and token.kind not in ("{", "}", "paragraph"):
@@ -93,13 +95,13 @@ def _def(stream: Stream, definer: Token) -> Definitions:
     return [(name, None if frozen else Macro(body, tuple(map(tuple, pieces[1:])), prefix=tuple(pieces[0])))]
 
 
-def _operator(stream: Stream, definer: Token) -> Definitions:
+def _operator(stream: Stream, definer: TexToken) -> Definitions:
     stream.take("*")
     name = text_of(stream.content())
     return [(name, Macro((*tokens_of(r"\operatorname{", definer), *stream.content(), *tokens_of("}", definer))))]
 
 
-def _delimiters(stream: Stream, definer: Token) -> Definitions:
+def _delimiters(stream: Stream, definer: TexToken) -> Definitions:
     """A star, or a size in square brackets, changes only how large the delimiters are."""
     name, general = text_of(stream.content()), definer.text.endswith("X")
     count = text_of(unbracketed(option)) if general and (option := stream.option()) else "1"
@@ -111,7 +113,7 @@ def _delimiters(stream: Stream, definer: Token) -> Definitions:
     return [(name, Macro((*left, *shifted, *right), ((),) * (int(count) + 1), ((),), starred=True))]
 
 
-def _document_command(stream: Stream, definer: Token) -> Definitions:
+def _document_command(stream: Stream, definer: TexToken) -> Definitions:
     name, kinds, body = text_of(stream.content()), text_of(stream.content()), tuple(stream.content())
     parameter = re.compile(r"[\s+]*(?:m|O\{([^{}]*)\})")
     if parameter.sub("", kinds):
@@ -120,7 +122,7 @@ def _document_command(stream: Stream, definer: Token) -> Definitions:
     return [(name, Macro(body, ((),) * len(defaults), defaults))]
 
 
-DEFINERS: dict[str, Callable[[Stream, Token], Definitions]] = {
+DEFINERS: dict[str, Callable[[Stream, TexToken], Definitions]] = {
     **dict.fromkeys((r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"), _command),
     **dict.fromkeys((r"\newrobustcmd", r"\renewrobustcmd"), _command),
     **dict.fromkeys((r"\def", r"\gdef", r"\edef", r"\xdef"), _def),

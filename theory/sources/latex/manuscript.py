@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from theory.sources.latex.chains import Excerpt, relations_in, stated_by
-from theory.sources.latex.facts import Fact, continues_an_equation, defined_by, fact_of, facts_of
+from theory.sources.latex.facts import Said, continues_an_equation, defined_by, fact_of, facts_of
 from theory.sources.latex.layout import Layout
 from theory.sources.latex.letters import head, letters, mentions, subject
 from theory.sources.latex.mentions import is_order
@@ -24,9 +24,9 @@ _CLAIMED = Use("claimed", -1)
 
 @dataclass(frozen=True)
 class Background:
-    conditions: tuple[Fact, ...]  # hypotheses and definitions
-    premises: tuple[Fact, ...]  # what a link may rest on, the nearest first
-    doubts: tuple[Fact, ...]  # what is said in words, or only of one case
+    conditions: tuple[Said, ...]  # hypotheses and definitions
+    premises: tuple[Said, ...]  # what a link may rest on, the nearest first
+    doubts: tuple[Said, ...]  # what is said in words, or only of one case
     cited: tuple[str, ...]  # the labels that the link cites
     use: Use  # of its formula
     parameters: frozenset[str]  # the names that some given of the manuscript mentions
@@ -71,7 +71,7 @@ class Manuscript:
             return found
         return [one for one in found if continues_an_equation(one, self.relations(formula))]
 
-    def links_of(self, fact: Fact) -> list[tuple[Formula, Excerpt]]:
+    def links_of(self, fact: Said) -> list[tuple[Formula, Excerpt]]:
         """One, or all those of a chain of which it joins the ends. A definition or a hypothesis has none."""
         if fact.formula is None or fact.kind != "link" or not (fact.formula.is_display or fact.formula.marked):
             return []
@@ -79,7 +79,7 @@ class Manuscript:
 
     def title(self, passage: Passage) -> str:
         if passage.opener is None:
-            return "Before the first section"
+            return "Running text"
         kind = {"proof": "Proof", "section": "Section"}.get(passage.kind, passage.opener.text.capitalize())
         statement = self._statement_of(passage)
         label = next(iter(self._prose(statement or passage).labels), "") if statement or kind != "Proof" else ""
@@ -115,7 +115,7 @@ class Manuscript:
             self.speaks_of_base_two,
         )
 
-    def _facts_of(self, formula: Formula) -> list[Fact]:
+    def _facts_of(self, formula: Formula) -> list[Said]:
         return list(facts_of(formula, self.relations(formula) if formula.first_sign else [], self.use(formula)))
 
     def _passages_around(self, passage: Passage | None) -> Iterator[Passage]:
@@ -136,7 +136,7 @@ class Manuscript:
             return self._statements.get(labels[0])
         return None if re.search(r"(?i)\b(?:theorem|lemma|proposition|corollary)\W*\d", title) else proof.follows
 
-    def _said_in(self, passage: Passage, formula: Formula) -> Iterator[Fact]:
+    def _said_in(self, passage: Passage, formula: Formula) -> Iterator[Said]:
         """Up to the end of the formula's sentence. A statement's conclusions are what its proof has to show."""
         formulas = self._formulas(passage)
         if passage is formula.passage:
@@ -171,7 +171,7 @@ class Manuscript:
         givens = (Layout(given.tokens).text for given in formula.givens)
         return tuple(dict.fromkeys((*references_in(" ".join((rows, *givens))), *self.use(formula).references)))
 
-    def _labelled(self, label: str) -> list[Fact]:
+    def _labelled(self, label: str) -> list[Said]:
         """The relations of the labelled display, or the displayed conclusions of the labelled statement."""
         if statement := self._statements.get(label):
             formulas = [one for one in self._formulas(statement) if one.is_display and self.use(one).role == "claimed"]
@@ -179,10 +179,10 @@ class Manuscript:
             formulas = [self._displays[label]] if label in self._displays else []
         return [fact for formula in formulas for fact in reversed(self._facts(formula))]
 
-    def _equations_before(self, formula: Formula, link: Excerpt) -> list[Fact]:
+    def _equations_before(self, formula: Formula, link: Excerpt) -> list[Said]:
         """The latest that define a name of the link, such as an update rule. Other proofs do not count."""
         sides = f"{link.left.latex} {link.right.latex}"
-        latest: dict[str, Fact] = {}
+        latest: dict[str, Said] = {}
         for letter in sorted(letters(sides)):
             for other in [one for one in self._equations[letter] if one.number < formula.number][-_LOOKED_BACK:]:
                 fact = next((fact for fact in self._facts(other) if fact.name and fact.link), None)
@@ -233,7 +233,7 @@ class Manuscript:
         return {label: statement for statement in statements for label in self._prose(statement).labels}
 
 
-def _in_force(facts: list[Fact], local: int, givens: tuple[Given, ...]) -> list[Fact]:
+def _in_force(facts: list[Said], local: int, givens: tuple[Given, ...]) -> list[Said]:
     """A definition ends where its name is defined again, or is introduced anew by a hypothesis or a given."""
     stated = [part for given in givens for part in re.split("[,;]", stated_by(given))]
     defined = {head(part.partition("=")[0]) for part in stated if "=" in part}

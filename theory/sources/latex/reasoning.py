@@ -8,16 +8,16 @@ from dataclasses import replace
 from functools import partial
 
 from theory.answers import Answer
-from theory.sources.latex.advice import given_for, place_that_states
+from theory.formulas.reading.source import MAX_LENGTH
 from theory.sources.latex.chains import Excerpt
-from theory.sources.latex.facts import Fact
+from theory.sources.latex.facts import Said
 from theory.sources.latex.judging import judged
 from theory.sources.latex.letters import letters, squeezed
 from theory.sources.latex.manuscript import Manuscript
 from theory.sources.latex.posing import pose
 from theory.sources.latex.scanner import Formula
 from theory.sources.latex.steps import Asked, ProofStep, assumed_signs, readable, refusal_of, step_of
-from theory.sources.links import Ask
+from theory.sources.links import BY_ASSUMPTION, Ask
 
 _MOST_PREMISES = 4
 
@@ -41,16 +41,21 @@ class Reasoner:
         return self._steps[link]
 
     def _advised(self, formula: Formula, link: Excerpt, ask: Ask) -> Answer:
+        """An unknown link may be a quoted result, unless it is false for names of which all seems to be known."""
+        if link.is_given:
+            return Answer("holds", link.stated, caveat=BY_ASSUMPTION)
         if refusal_of(replace(link, conditions=())) and refusal_of(link):
-            answer = pose(link, ask)
+            answer, may_be_quoted = pose(link, ask), not link.problem and len(link.stated) <= MAX_LENGTH
         else:
-            answer = self._decided(self.step(formula, link), ask)
-        if answer.status != "unknown" or link.problem:
+            step = self.step(formula, link)
+            answer = self._decided(step, ask)
+            explained = step.stated.union(*(letters(fact.text) for fact in step.used))
+            is_open = not self._alone[step.link].is_broken or step.one_sided - explained
+            may_be_quoted = bool(answer.claim and is_open and step.names)
+        if answer.status != "unknown" or not may_be_quoted:
             return answer
-        if place := place_that_states(link):
-            return Answer("holds", link.stated, notes=(f"it is taken on trust from {place}",))
-        advice = f"to take it on trust, write: % pacverify: given {given}" if (given := given_for(link)) else ""
-        return replace(answer, notes=(*answer.notes, advice or "to leave it out, write: % pacverify: skip"))
+        advice = f"if it is proved elsewhere, write in its display: % pacverify: given {link.written}"
+        return replace(answer, notes=(*answer.notes, advice))
 
     def _decided(self, step: ProofStep, ask: Ask) -> Answer:
         alone = self._without_premises(step, ask)
@@ -92,10 +97,10 @@ class Reasoner:
         self._alone[step.link] = attempt
         return attempt
 
-    def _premises(self, step: ProofStep, ask: Ask) -> tuple[list[Fact], list[Fact]]:
+    def _premises(self, step: ProofStep, ask: Ask) -> tuple[list[Said], list[Said]]:
         """The earlier links that say more than the conditions do: those that may be assumed, and those that fail."""
-        assumed: list[Fact] = []
-        refuted: list[Fact] = []
+        assumed: list[Said] = []
+        refuted: list[Said] = []
         names = step.names
         for fact in step.context.premises:
             if len(assumed) == _MOST_PREMISES:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from theory.sources.latex.expander import Expander
-from theory.sources.latex.files import File, Token
+from theory.sources.latex.files import File, TexToken
 from theory.sources.latex.layout import SIGNS
 from theory.sources.links import Problem
 
@@ -32,8 +32,8 @@ _BASE_TWO = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class Given:
-    tokens: tuple[Token, ...]
-    place: Token
+    tokens: tuple[TexToken, ...]
+    place: TexToken
 
 
 @dataclass(eq=False)
@@ -41,7 +41,7 @@ class Passage:
     """A theorem or its kin, a proof, or the rest of a section."""
 
     kind: Literal["statement", "proof", "section"]
-    opener: Token | None = None
+    opener: TexToken | None = None
     outer: "Passage | None" = None
     parts: "list[str | Formula]" = field(default_factory=list)  # its prose and its formulas, in order
     givens: list[Given] = field(default_factory=list)
@@ -55,13 +55,13 @@ class Passage:
 
 @dataclass(eq=False)
 class Formula:
-    opener: Token
+    opener: TexToken
     kind: str  # the environment's name, or the opening delimiter
     givens: tuple[Given, ...]
     passage: Passage
     number: int  # its place among the formulas
     order: str = ""  # "check" or "skip", from a comment of its own
-    tokens: list[Token] = field(default_factory=list)
+    tokens: list[TexToken] = field(default_factory=list)
     closed: bool = False
 
     @property
@@ -77,7 +77,7 @@ class Formula:
         return self.kind not in ("$", r"\(", "math")
 
     @property
-    def first_sign(self) -> Token | None:
+    def first_sign(self) -> TexToken | None:
         return next(
             (t for t in self.tokens if t.text in SIGNS or (t.kind == "text" and re.search("[=<>]", t.text))), None
         )
@@ -105,7 +105,7 @@ def scan(path: Path, root: Path | None = None) -> Scan:
 class _Mark:
     """A check or a skip that has not met its formula yet."""
 
-    token: Token
+    token: TexToken
     verb: str
     reach: str  # "proof", "inline", or empty for the next display
     after_text: bool = False
@@ -158,13 +158,13 @@ class _Scanner:
         problems = list(dict.fromkeys([*self.expander.problems, *missing]))
         return Scan(self.formulas, self.passages, self.givens, problems, [file for file in files if not file.is_style])
 
-    def prose(self, token: Token) -> None:
+    def prose(self, token: TexToken) -> None:
         if _HEADING.fullmatch(token.text) and token.text != r"\paragraph" and self.passage.kind == "section":
             self.passage = Passage("section", token)
             self.passages.append(self.passage)
         self.passage.parts.append({"command": f"{token.text} ", "space": " "}.get(token.kind, token.text))
 
-    def follow_mark(self, mark: _Mark, token: Token) -> None:
+    def follow_mark(self, mark: _Mark, token: TexToken) -> None:
         """A mark does not reach into another section, nor far past an inline relation, for which it is then meant."""
         moved_on = token.kind == "end" or (token.kind == "text" and mark.after_paragraph)
         if (mark.relation and moved_on) or (token.kind == "command" and _HEADING.fullmatch(token.text)):
@@ -180,7 +180,7 @@ class _Scanner:
             self.report(self.mark.token, f"no {wanted} follows this {self.mark.verb}")
         self.mark, self.for_proof = None, ()
 
-    def directive(self, token: Token) -> None:
+    def directive(self, token: TexToken) -> None:
         found = _DIRECTIVE.fullmatch(token.text)
         if not (found and (found["verb"] or found["given"])):
             self.report(token, _EXPECTED)
@@ -207,7 +207,7 @@ class _Scanner:
                 self.in_force += (given,)
                 self.passage.givens.append(given)
 
-    def enter(self, token: Token) -> None:
+    def enter(self, token: TexToken) -> None:
         name, outer = token.text, self.passage
         self.scopes.append((name, self.in_force, outer))
         if _DISPLAY.fullmatch(name) or name == "math":
@@ -225,7 +225,7 @@ class _Scanner:
             outer.parts.append("\n\n")
             self.passages.append(self.passage)
 
-    def open(self, token: Token, kind: str) -> None:
+    def open(self, token: TexToken, kind: str) -> None:
         self.formula = Formula(token, kind, self.in_force, self.passage, len(self.formulas))
         self.formulas.append(self.formula)
         self.passage.parts.append(self.formula)
@@ -233,7 +233,7 @@ class _Scanner:
         if self.mark and not self.mark.reach and self.formula.is_display:
             self.formula.order, self.mark = self.mark.verb, None
 
-    def continues(self, formula: Formula, token: Token) -> bool:
+    def continues(self, formula: Formula, token: TexToken) -> bool:
         """Add the token to the formula, or end the formula with it. False if the token has more to do."""
         ends_outer = token.kind == "end" and any(scope[0] == token.text for scope in self.scopes)
         if token.kind == "$":
@@ -275,5 +275,5 @@ class _Scanner:
             if self.passage.kind != "section":
                 self.passage = outer
 
-    def report(self, token: Token, message: str, *, error: bool = True) -> None:
+    def report(self, token: TexToken, message: str, *, error: bool = True) -> None:
         self.expander.problems.append(Problem(token.file.path, token.line, message, error))

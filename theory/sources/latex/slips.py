@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from theory.answers import Answer
+from theory.formulas.greek import GREEK
 from theory.formulas.reading.quantities import term_end
 from theory.sources.latex.chains import Excerpt, Side
-from theory.sources.latex.facts import Fact
+from theory.sources.latex.facts import Said
 from theory.sources.latex.letters import head, letters, subject
 from theory.sources.latex.posing import STANDS, pose
 from theory.sources.latex.steps import ProofStep, names_of, under
@@ -24,7 +25,7 @@ _EDITABLE = {
     "number": r"(?<![\d.])\d{1,3}(?![\d.])",
     "square": r"\^\s*(?:2|\{2\})",
     "root": r"\\sqrt(?=\{)",
-    "missing square": r"(?:(?<=\))|(?<=\\\|)|(?<=(?<![\\A-Za-z{^])[A-Za-z])|(?<=_))(?![A-Za-z_]|\s*[(^'])",
+    "missing square": rf"(?:\)|\\\||\\(?:{'|'.join(GREEK)})|(?<![\\A-Za-z{{^])[A-Za-z]|_)(?![A-Za-z_]|\s*[(^'])",
 }
 _POWERS = ("square", "missing square", "root")
 _REVERSED = {"<=": r"\ge", "<": r"\ge", ">=": r"\le", ">": r"\le"}
@@ -42,7 +43,7 @@ class _Edit:
         return self.link.left.latex.replace(" ", "") == self.link.right.latex.replace(" ", "")
 
 
-def slip_in(step: ProofStep, facts: Sequence[Fact], answer: Answer, ask: Ask, *, is_complete: bool = False) -> str:
+def slip_in(step: ProofStep, facts: Sequence[Said], answer: Answer, ask: Ask, *, is_complete: bool = False) -> str:
     """The edit, or nothing. `answer` has a case that breaks the link under these facts.
 
     It `is_complete` if the paper casts no doubt on that case, and only the usual range of some name does.
@@ -62,7 +63,7 @@ def slip_in(step: ProofStep, facts: Sequence[Fact], answer: Answer, ask: Ask, *,
     if link.kind == "=":
         edits = _edits(link, _EDITABLE if step.one_sided <= known else ["sign"])  # only a sign makes a name cancel
     else:
-        edits = _edits(link, _POWERS if sign and is_complete and names_of(link) <= step.stated else ())
+        edits = _edits(link, _POWERS if sign and is_complete and names_of(link) <= known else ())
     edits = itertools.islice((edit for edit in edits if not edit.is_trivial), _MOST_EDITS)
     for _, alike in itertools.groupby(edits, key=lambda edit: edit.group):
         mending = (edit for edit in alike if stands(edit.link))
@@ -75,7 +76,7 @@ def slip_in(step: ProofStep, facts: Sequence[Fact], answer: Answer, ask: Ask, *,
     return ""
 
 
-def reach_in(step: ProofStep, facts: Sequence[Fact], ask: Ask) -> str:
+def reach_in(step: ProofStep, facts: Sequence[Said], ask: Ask) -> str:
     """Many authors let a sum run on over a + or a -. If that makes the link true, it is no slip."""
     link = step.link
     lefts, rights = ([side.latex, *_widened(side.latex)] for side in (link.left, link.right))
@@ -94,7 +95,7 @@ def _widened(latex: str) -> Iterator[str]:
             yield f"{latex[: operator.end()]} ({latex[operator.end() : end].strip()}) {latex[end:]}".strip()
 
 
-def _stands(facts: Sequence[Fact], ask: Ask, link: Excerpt) -> bool:
+def _stands(facts: Sequence[Said], ask: Ask, link: Excerpt) -> bool:
     return pose(under(link, facts), partial(ask, proofs=False, refute=False)).status in STANDS
 
 
@@ -119,6 +120,8 @@ def _changed(latex: str, kind: str) -> Iterator[tuple[str, str, Side]]:
     """Each with its group: all the signs of a side, or else the edits at one place."""
     for found in re.finditer(_EDITABLE[kind], _SCRIPT.sub(lambda script: "_" * len(script[0]), latex)):
         before, old, after = latex[: found.start()], found[0], latex[found.end() :]
+        if kind == "missing square":
+            before, old = before + latex[found.start() : found.end()], ""
         if kind == "number":
             numbers = int(old) - 1, int(old) + 1, 2 * int(old), int(old) // 2, 1
             options = [str(number) for number in dict.fromkeys(numbers) if number not in (0, -1, int(old))]

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from theory.answers import Answer
 from theory.formulas.reading.conditions import read_conditions
 from theory.sources.latex.chains import Excerpt
-from theory.sources.latex.facts import Fact
+from theory.sources.latex.facts import Said
 from theory.sources.latex.letters import letters, mentions, only_in, squeezed
 from theory.sources.latex.manuscript import Background
 from theory.sources.latex.posing import STANDS, pose
@@ -28,8 +29,8 @@ _CLAUSE_END = re.compile(r";(?![^(\[]{0,200}[)\]])")
 class ProofStep:
     link: Excerpt  # without the givens that cannot be read
     context: Background
-    used: tuple[Fact, ...]  # the hypotheses and definitions that bear on it
-    unread: tuple[Fact, ...]  # those that do, and cannot be read
+    used: tuple[Said, ...]  # the hypotheses and definitions that bear on it
+    unread: tuple[Said, ...]  # those that do, and cannot be read
     refused: dict[str, str]  # each given about its names that cannot be read, and why
 
     @property
@@ -47,9 +48,13 @@ class ProofStep:
         left, right = self.link.left.latex, self.link.right.latex
         return only_in(left, right) | only_in(right, left)
 
-    def asked(self, facts: Sequence[Fact], ask: Ask) -> "Asked":
+    def asked(self, facts: Sequence[Said], ask: Ask) -> "Asked":
         """Under its givens and these facts, which the answer lists."""
-        answer = pose(under(self.link, facts), ask, speaks_of_base_two=self.context.speaks_of_base_two)
+        posed = partial(pose, under(self.link, facts), speaks_of_base_two=self.context.speaks_of_base_two)
+        answer = posed(ask)
+        if answer.status == "unknown" and answer.witness and not answer.values:  # a prover doubts its counterexample
+            on_cases = posed(partial(ask, proofs=False))
+            answer = on_cases if on_cases.status == "unknown" and on_cases.values else answer
         for clause, refusal in self.refused.items():
             if answer.status in STANDS and letters(clause) & assumed_signs(answer):
                 answer = answer.doubted(refusal)
@@ -67,7 +72,7 @@ class ProofStep:
             if others := [re.split(r"=|\\sim", text)[0] for text, place in clauses if (text, place) not in kept]:
                 yield replace(self, link=replace(self.link, conditions=kept)), letters(" ; ".join(others))
 
-    def may_use(self, premise: Fact, names: frozenset[str]) -> bool:
+    def may_use(self, premise: Said, names: frozenset[str]) -> bool:
         """It speaks of these names. It is neither the link said once before, nor just the start of its chain."""
         link, own = self.link, letters(premise.text)
         if squeezed(premise.text) == squeezed(link.stated):
@@ -81,7 +86,7 @@ class ProofStep:
 
 @dataclass(frozen=True)
 class Asked:
-    facts: tuple[Fact, ...]
+    facts: tuple[Said, ...]
     answer: Answer
 
     @property
@@ -99,7 +104,7 @@ def step_of(link: Excerpt, context: Background) -> ProofStep:
     bearing = _bearing_on(link, context.conditions)
     if link.antecedent:
         place = f"{link.file.name}:{link.line}"
-        bearing.append(Fact("supposition", link.antecedent, place, letters(link.antecedent)))
+        bearing.append(Said("supposition", link.antecedent, place, letters(link.antecedent)))
     used = readable(link, bearing[-_MOST_CONDITIONS:])
     unread = [fact for fact in bearing if fact not in used and not is_idle(fact)]
     return ProofStep(link, context, tuple(used), tuple(unread), refused)
@@ -109,7 +114,7 @@ def names_of(link: Excerpt) -> frozenset[str]:
     return letters(link.left.latex) | letters(link.right.latex)
 
 
-def under(link: Excerpt, facts: Iterable[Fact]) -> Excerpt:
+def under(link: Excerpt, facts: Iterable[Said]) -> Excerpt:
     return replace(link, conditions=(*link.conditions, *((fact.text, fact.place) for fact in facts)))
 
 
@@ -118,7 +123,7 @@ def assumed_signs(answer: Answer) -> frozenset[str]:
     return letters(" ".join(line for line in answer.region if line.endswith("0 (assumed)")))
 
 
-def is_idle(fact: Fact) -> bool:
+def is_idle(fact: Said) -> bool:
     """It only puts a name into some set."""
     return bool(_PLAIN_SET.search(fact.text))
 
@@ -132,11 +137,11 @@ def refusal_of(link: Excerpt) -> str:
     return ""
 
 
-def readable(link: Excerpt, facts: Sequence[Fact]) -> list[Fact]:
+def readable(link: Excerpt, facts: Sequence[Said]) -> list[Said]:
     """As many as can be read together, and leave the link's functions functions."""
     functions = notation_of(link).functions
 
-    def fit(some: Sequence[Fact]) -> bool:
+    def fit(some: Sequence[Said]) -> bool:
         whole = under(link, some)
         named = with_terms_named(whole)[0]
         notation = notation_of(named)
@@ -148,7 +153,7 @@ def readable(link: Excerpt, facts: Sequence[Fact]) -> list[Fact]:
 
     if not facts or fit(facts):
         return list(facts)
-    kept: list[Fact] = []
+    kept: list[Said] = []
     for fact in facts:
         if fit([*kept, fact]):
             kept.append(fact)
@@ -174,14 +179,14 @@ def _without_refused(link: Excerpt) -> tuple[Excerpt, dict[str, str]]:
     return kept, refused
 
 
-def _bearing_on(link: Excerpt, facts: Sequence[Fact]) -> list[Fact]:
+def _bearing_on(link: Excerpt, facts: Sequence[Said]) -> list[Said]:
     """A definition or a membership bears on what uses its name, and any other hypothesis on what shares one with it."""
 
-    def keys(fact: Fact) -> frozenset[str]:
+    def keys(fact: Said) -> frozenset[str]:
         is_member = fact.link is not None and fact.link.kind == "in"
         return fact.subject if fact.name or is_member else letters(fact.text)
 
-    reached, chosen = names_of(link), set[Fact]()
+    reached, chosen = names_of(link), set[Said]()
     facts = [fact for fact in dict.fromkeys(facts) if not (_is_for_another_index(fact, link) or _is_aside(fact, link))]
     while further := [fact for fact in facts if fact not in chosen and keys(fact) & reached]:
         chosen.update(further)
@@ -190,7 +195,7 @@ def _bearing_on(link: Excerpt, facts: Sequence[Fact]) -> list[Fact]:
     return [fact for fact in facts if fact in chosen]
 
 
-def _is_aside(fact: Fact, link: Excerpt) -> bool:
+def _is_aside(fact: Said, link: Excerpt) -> bool:
     """It puts a name into a set of which neither the link nor a given speaks."""
     found = _PLAIN_SET.search(fact.text)
     if not found or found["set"].startswith((r"\mathbb", "[")):
@@ -198,7 +203,7 @@ def _is_aside(fact: Fact, link: Excerpt) -> bool:
     return not any(found["set"] in text for text in (*link.chain, *(text for text, _ in link.conditions)))
 
 
-def _is_for_another_index(fact: Fact, link: Excerpt) -> bool:
+def _is_for_another_index(fact: Said, link: Excerpt) -> bool:
     """f(w) = ... does not define f_t, whose letter it shares."""
     if not fact.name.lstrip("\\").isalpha():
         return False
@@ -206,5 +211,5 @@ def _is_for_another_index(fact: Fact, link: Excerpt) -> bool:
     return bool(uses) and all(uses) and f"{fact.name}_" in fact.text
 
 
-def _is_set(fact: Fact) -> bool:
+def _is_set(fact: Said) -> bool:
     return fact.link is not None and fact.link.kind in ("in", "other") and r"\mathbb" not in fact.text

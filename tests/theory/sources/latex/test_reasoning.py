@@ -166,12 +166,22 @@ def test_what_the_prose_makes_of_a_display(written, text, expected):
     assert found == expected, printed
 
 
+@pytest.mark.parametrize("link", [r"R_T + n \le 2\sqrt{T} + n", r"\Pr[X \what] = e^{-t}", r"\lim \what \leq 1"])
+def test_the_given_that_an_unknown_link_advises_makes_it_assumed_and_no_other(written, link):
+    (advice,) = re.findall("% pacverify: given .*", statuses(written(proof(link)).links)[1])
+    quoted, false = written(proof(f"\\begin{{gather}}\n{advice}\n{link} \\\\ 2T \\le T \\end{{gather}}")).links
+    assert [check(quoted, strict=strict).outcome for strict in (False, True)] == ["passed", "undecided"]
+    assert (check(quoted).verdict, check(false).verdict) == ("assumed", "fails")
+
+
 @pytest.mark.parametrize(
-    "display",
-    [r"R_T + n \le 2\sqrt{T} + n", r"1 + \Pr[X \what] = e^{-t} + 1", r"a - \langle g, x \rangle \le a + \Psi(b)"],
+    "text", [proof(r"x^2 \le x"), proof("% pacverify: given u > 1, u < 0", r"u \le u - 1")], ids=["false", "empty"]
 )
-def test_the_given_that_an_unknown_link_advises_settles_it(written, display):
-    found, printed = statuses(written(proof(display)).links)
-    (advice,) = re.findall("% pacverify: given .*", printed)
-    assert (found, statuses(written(proof(advice, display)).links)[0]) == ("u", "h")
-    assert len(advice) < len(f"% pacverify: given {display}")
+def test_no_trust_is_advised_for_a_link_that_seems_false(written, text):
+    found, printed = statuses(written(text).links)
+    assert (found, "pacverify: given" in printed) == ("u", False)
+
+
+def test_a_lost_square_is_found_under_the_hypotheses(written):
+    text = lemma(r"Let $0 < \eta \le 1/L$.", r"L \eta \le \eta")
+    assert statuses(written(text).links)[0] == "f"

@@ -1,6 +1,7 @@
 """Finds the papers: those given by `--paper`, or else the built-in ones and any that an installed package registers."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.metadata import EntryPoint, entry_points
 from importlib.util import find_spec
@@ -115,6 +116,14 @@ def read(paths: Sequence[Path] | None, *, tests: bool = False) -> Contents:
     if not found.statements:
         raise typer.Exit(exits.BAD_INPUT)
     return found
+
+
+def statement(claim: str, paths: Sequence[Path] | None) -> theory.Statement:
+    """A built-in one is found without reading all the others."""
+    if not paths:
+        with suppress(ValueError):
+            return theory.statement(claim)
+    return read(paths).statement(claim)
 
 
 def _installed(point: EntryPoint) -> PaperSource:

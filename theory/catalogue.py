@@ -4,7 +4,7 @@ import difflib
 import importlib
 import pkgutil
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -35,17 +35,25 @@ def papers() -> tuple[Paper, ...]:
 def statements() -> tuple[Statement, ...]:
     """Every statement, in the papers' order."""
     found: dict[str, Statement] = {}
-    for paper in (paper.name for paper in papers()):
-        for module in pkgutil.iter_modules([str(Path(__file__).with_name(paper))], f"theory.{paper}."):
-            for value in vars(importlib.import_module(module.name)).values():
-                if isinstance(value, Statement) and found.setdefault(value.id, value) is not value:
-                    raise ValueError(f"two statements have the id {value.id}")
+    for value in _declared(mentioning=""):
+        if found.setdefault(value.id, value) is not value:
+            raise ValueError(f"two statements have the id {value.id}")
     return tuple(found[claim_id] for claim_id in sorted(found, key=_paper_order))
 
 
 def statement(claim_id: str) -> Statement:
     """The statement with this id, such as "realizable:2.3"."""
-    return find(claim_id, {entry.id: entry for entry in statements()})
+    quickly = (entry for entry in _declared(mentioning=f'"{claim_id}"') if entry.id == claim_id)
+    return next(quickly, None) or find(claim_id, {entry.id: entry for entry in statements()})
+
+
+def _declared(*, mentioning: str) -> Iterator[Statement]:
+    """In the modules whose text holds this, since importing them all takes over a second."""
+    for paper in papers():
+        for file in sorted(Path(__file__).with_name(paper.name).glob("[!_]*.py")):
+            if mentioning in file.read_text(encoding="utf-8"):
+                values = vars(importlib.import_module(f"theory.{paper.name}.{file.stem}")).values()
+                yield from (value for value in values if isinstance(value, Statement))
 
 
 def find(claim_id: str, known: Mapping[str, Statement]) -> Statement:

@@ -30,7 +30,7 @@ def command(
 
     comment = "% " if latex else ""
     with exits.reading_input():
-        statement, given = papers.read(paper).statement(claim), _assignments(values or [])
+        statement, given = papers.statement(claim, paper), _assignments(values or [])
         if solve is not None:
             solve, limits = respelled(solve), limits_in(statement, given)
             within = " and ".join(f"{name} <= {_shown(limit)}" for name, limit in limits.items())

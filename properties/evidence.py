@@ -83,7 +83,7 @@ class Evidence:
             what = " ".join(derived.goals)
             if self.statement.not_derived:
                 what = f"a part of the result, by the kernel: {what} Not derived: {self.statement.not_derived}."
-            what += " `pacverify show` prints the hypotheses and the axioms."
+            what += " The derivation lists its hypotheses and axioms, and pacverify show prints it."
             self._enter(self._kind_of_derivation, what, derivation=str(derived))
         for step in self.statement.steps:
             proof = prove(step)

@@ -172,7 +172,7 @@ class Bound:
         involved = _shown({symbol.name: values[symbol.name] for symbol in symbols})
         message = f"{self.name} needs {condition}, but {involved or 'it is false'}"
         if condition not in self.requires and condition in self._convention(symbols[0]):
-            message += f" (the name {symbols[0]} implies this, unless the bound was made with named_ranges=False)"
+            message += f" (the name {symbols[0]} implies this; in a Bound of your own, named_ranges=False lifts it)"
         return ValueError(message)
 
 

@@ -61,7 +61,11 @@ def find(claim_id: str, known: Mapping[str, Statement]) -> Statement:
         return known[claim_id]
     close = [name for name in known if name.endswith(f":{claim_id}")]
     close = close or difflib.get_close_matches(claim_id, known)
-    hint = f"did you mean {' or '.join(close)}?" if close else "`pacverify show` lists them, and --paper adds your own"
+    hint = (
+        f"did you mean {' or '.join(close)}?"
+        if close
+        else "`pacverify show` lists them; with --paper, only that paper's are known"
+    )
     raise ValueError(f"unknown claim id {claim_id!r}; {hint}")
 
 

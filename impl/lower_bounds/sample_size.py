@@ -66,6 +66,10 @@ def _some_learner_meets(
     found = solve(problem, observations, progress, exact=True)
     if found.minimax <= goal < found.minimax + found.error:
         size = observations.labeled.size
+        if not goal:
+            raise ValueError(
+                f"at {size:,} examples the best learner may still fail, though seldom; give a delta above 0"
+            )
         raise ValueError(f"at {size:,} examples delta is too close to the value ({found}); move it a little")
     return found.minimax <= goal
 

@@ -37,6 +37,8 @@ def find_column(names: Sequence[str], wanted: str) -> int:
     if not found:
         close = get_close_matches(wanted, names, 1)
         hint = f"did you mean {close[0]!r}?" if close else f"the columns are {listed(names, 12)}"
+        if "," in wanted and all(part.strip() in names for part in wanted.split(",")):
+            hint = "repeat the option for each column"
         raise ValueError(f"no column is named {wanted!r}; {hint}")
     return found[0]
 

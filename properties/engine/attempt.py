@@ -48,6 +48,7 @@ class Bench:
     streams: Streams = field(default_factory=Streams)
     slowness: float | None = None
     scouted: Counter[str] = field(default_factory=Counter)  # how often each way of steering was tried
+    certified: int = 0  # instances so far
     _seemed: float | None = None
 
     def note_pace(self, slowness: float) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from impl.checks import takes
 from impl.limits import TooLarge
-from properties.engine.places import place_of
+from properties.engine.places import ends_in_our_code, has_users_code, place_of
 from properties.engine.promise import Outcome, Subject, Trial, Violation, name_of
 from properties.engine.watchdog import begin_run
 
@@ -66,9 +66,19 @@ def called(subject: Subject, *arguments: Any, expected: str = "(task, oracle, rn
         if isinstance(error, TypeError) and not takes(subject, *arguments):
             hint = "; for fit(X, y) or an estimator, use impl.on_arrays" if "oracle" in expected else ""
             raise Misuse(f"the subject {name_of(subject)} must take {expected}, but: {error}{hint}") from None
-        raise Violation(
-            f"it raised {type(error).__name__}: {error} ({place_of(traceback.extract_tb(error.__traceback__))})"
-        ) from error
+        raise Violation(f"it raised {_described(error)}{_advice(error, expected)}") from error
+
+
+def _described(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error} ({place_of(traceback.extract_tb(error.__traceback__))})"
+
+
+def _advice(error: BaseException, expected: str) -> str:
+    if isinstance(error, TypeError):
+        return f". It is called with {expected}"
+    if isinstance(error, ValueError):
+        return ". If it refuses such input on purpose, narrow the guarantee to leave it out, or raise impl.TooLarge"
+    return ""
 
 
 def declared_cost(subject: Subject, task: Any) -> float | None:
@@ -93,7 +103,9 @@ def guarded(judge: Callable[..., Any], *arguments: Any) -> Any:
     except (Violation, Misuse, TooLarge, MemoryError):
         raise
     except Exception as error:
-        raise Violation(f"its output is not valid: {error}") from error
+        if ends_in_our_code(frames := traceback.extract_tb(error.__traceback__)) or not has_users_code(frames):
+            raise Violation(f"its output is not valid: {error}") from error
+        raise Violation(f"its output is not valid, or the code that reads it is wrong: {_described(error)}") from error
 
 
 def outcome_of(answer: Any) -> Outcome:

@@ -15,5 +15,9 @@ def place_of(frames: StackSummary) -> str:
     return f"{frame.filename}, line {frame.lineno}"
 
 
+def has_users_code(frames: StackSummary) -> bool:
+    return any(not frame.filename.startswith(_LIBRARIES) for frame in frames)
+
+
 def ends_in_our_code(frames: StackSummary) -> bool:
     return frames[-1].filename.startswith(_OURS)

@@ -8,6 +8,7 @@ from typing import Any
 
 from impl.limits import TooLarge
 from properties.engine.attempt import SUSPECT, Attempt, Found, Observed
+from properties.engine.independence import require_independent
 from properties.engine.pace import counting_calls, slowness_of
 from properties.engine.promise import Experiment, Outcome, Trial, Violation
 from properties.engine.sequential import CERTIFICATE_LEVEL
@@ -24,6 +25,7 @@ _PILOT_OVERRULED = math.log(0.1)
 _OVER = ((4, 1.2), (16, 1.1))  # after so many trials, so many times the allowed failures leave a doubt
 _FAINT = 1e-9
 _REPEATED = 40
+_CROSS_CHECKED = 4  # certificates of generated instances
 
 
 @dataclass(slots=True)
@@ -101,7 +103,11 @@ class Plain:
             bench.note_pace(slowness_of(calls.count, work))
         if attempt.allowed <= RARE and not attempt.tosses_coins and attempt.tally.runs == size:
             attempt.tosses_coins = any(words for role, words in bench.streams.words().items() if role != "data")
-        return self._finding()
+        found = self._finding()
+        if found is Found.REFUTED or (found is Found.CERTIFIED and (attempt.owed or bench.certified < _CROSS_CHECKED)):
+            require_independent(attempt)
+        bench.certified += found is Found.CERTIFIED
+        return found
 
     def observed(self, *, rerun: bool) -> Observed:
         fresh, repeatable, self._outcomes = self._confirmation or Tally(), not rerun, None

@@ -121,6 +121,10 @@ def within(seconds: float | None) -> Iterator[None]:
         watch.deadline = before
 
 
+def has_deadline() -> bool:
+    return (watch := _watch.get()) is not None and watch.deadline is not None
+
+
 def supervised(work: Callable[[], T]) -> T:
     """Inside `watched`. Only the main thread can be woken from a sleep, so any other leaves the work to a thread that
     it can abandon, and then raises `Unfinished`."""

@@ -138,8 +138,10 @@ class Bracketing:
     def bracket(self) -> Bracket:
         low, high, constants = self.low, self.high, self.constants
         if low is None:
-            advice = "lower it" if self.checks[0].status == "passed" else "lower it, or see to the reason below"
-            raise ValueError(f"the low end, c = {constants[0]:g}, was not refuted; {advice}\n{self.checks[0]}")
+            other = "see that a greater c is safer" if self.checks[0].status == "passed" else "see to the reason below"
+            raise ValueError(
+                f"the low end, c = {constants[0]:g}, was not refuted; lower it, or {other}\n{self.checks[0]}"
+            )
         refutation = self.refutations[low].verdict
         if low == self._top:
             raise ValueError(f"the high end, c = {constants[low]:g}, was refuted; raise it\n{refutation}")

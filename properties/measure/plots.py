@@ -19,6 +19,7 @@ from properties.measure.results import Bracket, Crossing, Fit, Slack
 
 _COLOURS = ("#1f62a8", "#c8600a", "#1b8a5a", "#8a4fb0", "#a8325e", "#6b6b00")
 _MARKERS = "os^Dv<"
+_TELLING = 20  # trials; a rate from fewer would bend the line by luck
 _INK = "#30363d"
 _STYLE = {
     "font.size": 9,
@@ -55,7 +56,8 @@ def constants(bracket: Bracket) -> str:
 def failure_rates(margin: Crossing) -> str:
     """The failure rate, or the mean, against the examples given, with the theorem's size and limit marked."""
     size, units = margin.asked.get(margin.kind, sum(margin.asked.values())), margin.units or Units("failure rate")
-    rates, limit = [rate for rate in margin.curve if rate.trials], units.of(margin.allowed)
+    least = min(_TELLING, max(rate.trials for rate in margin.curve)) or 1
+    rates, limit = [rate for rate in margin.curve if rate.trials >= least], units.of(margin.allowed)
     across = f"{margin.kind} examples given" if margin.kind in margin.asked else "examples given"
     with _axes(across, units.name) as axes:
         x, y = [size * rate.fraction for rate in rates], [units.of(rate.rate) for rate in rates]

@@ -188,7 +188,7 @@ class Candidate:
         if self.ruled_out:
             return f"{self.rate} is ruled out: {self.ruled_out}"
         if self.leads:
-            return f"{self.rate} fits, and makes up {self.share:.0%} of the greatest need"
+            return f"{self.rate} fits, and its term is {self.share:.2g} times the greatest need"
         return f"{self.rate} fits, but is not clearly the leading term"
 
 
@@ -217,7 +217,8 @@ class Fit:
     def conclusion(self) -> str:
         """On the candidates, if there are any."""
         if self.best:
-            return f"the data single out {self.best}, where x is {self.variable}"
+            meaning = "" if self.variable == "x" else f", where x is {self.variable}"
+            return f"the data single out {self.best}{meaning}"
         left = [one.rate for one in self.candidates if not one.ruled_out]
         if len(left) > 1:
             return f"the data cannot tell {' from '.join(left)}; try more points, over a wider range of x"

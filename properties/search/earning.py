@@ -32,7 +32,11 @@ def shortfall(ground: Ground) -> str:
         return reason
     if not (ran := [attempt for attempt in ground.attempts if attempt.has_run]):
         reasons = [attempt.reason for attempt in ground.attempts if attempt.state == "set aside"]
-        return f"every instance was too large to run: {reasons[0]}" if reasons else "no instance was run"
+        if reasons:
+            return f"every instance was too large to run: {reasons[0]}"
+        if ground.purse.seconds:
+            return "the time ran out on the first instance; allow more seconds="
+        return "no instance was run"
     for attempt in ground.attempts:
         if attempt.state == "set aside" and (attempt.owed or attempt.listed):
             return f"a listed instance was too large to run ({attempt.outline.text}): {attempt.reason}"

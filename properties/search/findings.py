@@ -62,8 +62,10 @@ def verdict_of(
 
 
 def _on_record(ground: Ground) -> Iterator[Attempt]:
-    """All but the climb's proposals that never got their turn."""
+    """All but the climb's proposals that never got their turn, and one that was cut short as it was set up."""
     for attempt in ground.attempts:
+        if attempt.state == "screened" and attempt.experiment is None:
+            continue
         origin = ground.origins.get(attempt)
         climbed = origin is not None and origin.place is None and not origin.is_extreme
         if attempt.runs or attempt.state != "screened" or not climbed:
@@ -92,11 +94,6 @@ def _witness(ground: Ground, attempt: Attempt, replay: str, *, rerun: bool) -> W
             notes.append(experiment.explain(Streams(attempt.seed, "explaining")))
     if not observed.repeatable:
         notes.append("the subject keeps state, or has randomness besides `rng`, so a replay will give other counts")
-    if isinstance(attempt.error, ValueError) and attempt.state == "refuted":
-        notes.append(
-            "if the subject refuses such input on purpose, narrow the guarantee's sizes and ranges to leave it out, "
-            "or raise impl.TooLarge"
-        )
     return Witness(
         instance=attempt.instance,
         promise=ground.promise.text,

@@ -226,3 +226,35 @@ def test_a_nan_in_a_batch_is_a_failure_or_an_error():
     assert examine(nans, Probably(lambda f, _, rng, size: at_most(f(size), 1), [0], delta=0.1)).status == "refuted"
     with pytest.raises(ValueError, match="score nan"):
         examine(nans, InExpectation(lambda f, _, rng, size: f(size), [0], at_most=0.5))
+
+
+def test_a_mean_without_its_axis_earns_no_certificate():
+    def close(mean, n, rng, size):
+        return abs(mean(rng.normal(size=(size, n)))) <= np.full(size, 0.1)
+
+    with pytest.raises(ValueError, match="not independent"):
+        examine(np.mean, Probably(close, [10], delta=0.1), profile="quick")
+
+
+def test_one_draw_for_a_whole_batch_refutes_nothing():
+    def together(chance, _, rng, size):
+        return np.full(size, rng.random() > chance())
+
+    statuses = set()
+    for seed in range(30):
+        try:
+            verdict = examine(
+                lambda: 0.15, Probably(together, [0], delta=0.2), seed=seed, profile="quick", shrink=False
+            )
+            statuses.add(verdict.status)
+        except ValueError as error:
+            statuses.add("refused" if "not independent" in str(error) else error)
+    assert "refused" in statuses <= {"refused", "passed", "undecided"}
+
+
+def test_an_error_in_the_trial_after_the_call_names_its_kind_and_its_line():
+    def mistyped(subject, case, rng):
+        return subject() < case["radus"]
+
+    reason = examine(lambda: 0, Probably(mistyped, [{"radius": 1}], delta=0.1), shrink=False).witness.reason
+    assert f"KeyError: 'radus' ({__file__}, line " in reason

@@ -61,7 +61,11 @@ class MeanEstimation:
             rarest = dict(list(radii))  # the levels decrease, so each n keeps its least delta
             first = [case for case in cases if case.delta == rarest[case.n]]
             promises.append(
-                WhenUnlucky(f"{text}, despite outliers", [with_extremes(st.sampled_from(cases), first)], judge)
+                WhenUnlucky(
+                    f"{text}, on samples that hold rare large values",
+                    [with_extremes(st.sampled_from(cases), first)],
+                    judge,
+                )
             )
         return promises
 

@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
 from properties.engine.attempt import Attempt
-from properties.engine.promise import Experiment, Piloted, Promise, Subject
+from properties.engine.profiles import PROFILES
+from properties.engine.promise import ONE_INSTANCE, Experiment, Piloted, Promise, Subject
 from properties.engine.streams import Streams
 from properties.engine.tally import Tally
+from properties.engine.watchdog import SecondsSpent, has_deadline
 from properties.models.privacy.comparison import Leak, LeakTrials, Words, best_bound
 from properties.models.privacy.events import Event
 from properties.models.privacy.limits import PrivacyLimit, require_chance
@@ -22,6 +24,7 @@ from properties.models.privacy.pairs import Neighbours, Pairs, checked
 from properties.models.privacy.race import race, work_on
 
 _SUSPICIOUS = math.log(100)
+_DEPTHS = range(len(PROFILES))  # a budget in seconds goes through them in turn, since half a search shows little
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,25 +76,39 @@ class _Private(Promise):
     def experiment(self, subject: Subject, instance: Any, seed: int) -> Experiment:
         pairs = instance if isinstance(instance, Pairs) else Pairs(checked([instance]))
         mechanism = Mechanism(subject, pairs.inputs(seed, self.depth), seed)
-        for leak, trials in self._leaks(mechanism):
-            inputs = mechanism.inputs[leak.likelier], mechanism.inputs[leak.rarer]
-            comparison = LeakTrials(
-                mechanism.fresh, self.limit, leak, Words(in_words(inputs[0]), in_words(inputs[1]), "epsilon")
-            )
-            self._screened.append(comparison)
-            if not trials or _is_suspicious(comparison, trials, Streams(seed, len(self._screened))):
-                return comparison.experiment(mechanism.fresh_cost, Piloted(mechanism.runs, True, culprit=inputs))
+        finished = None
+        try:
+            for depth in _DEPTHS if has_deadline() and self.depth != ONE_INSTANCE else [self.depth]:
+                finished, is_suspicious = self._searched(mechanism, depth, seed)
+                if is_suspicious:
+                    culprit = tuple(mechanism.inputs[place] for place in (finished.leak.likelier, finished.leak.rarer))
+                    return finished.experiment(mechanism.fresh_cost, Piloted(mechanism.runs, True, culprit=culprit))
+        except SecondsSpent:
+            if finished is None:
+                raise
+            self._notes.append(f"the time was enough to finish the search of the profile {[*PROFILES][depth - 1]!r}")
+        assert finished is not None
         self._notes.append(f"pairs of neighbours searched: {len(mechanism.inputs) // 2}")
         if mechanism.timed:
             declared = f"cost_per_run = {mechanism.timed:g}"
             self._notes.append(f"its runs were budgeted by the clock; declare {declared} for a seed to fix the verdict")
         if len(mechanism.reader.names) >= MOST_COLUMNS:
             self._notes.append(f"only the first {MOST_COLUMNS:,} parts of the outputs were read")
-        return comparison.experiment(mechanism.fresh_cost, Piloted(mechanism.runs, False))
+        return finished.experiment(mechanism.fresh_cost, Piloted(mechanism.runs, False))
 
-    def _leaks(self, mechanism: Mechanism) -> Iterator[tuple[Leak, int]]:
+    def _searched(self, mechanism: Mechanism, depth: int, seed: int) -> tuple[LeakTrials, bool]:
+        """The first comparison that is suspicious, or else the last, and whether it is."""
+        for leak, trials in self._leaks(mechanism, depth):
+            likelier, rarer = (in_words(mechanism.inputs[place]) for place in (leak.likelier, leak.rarer))
+            comparison = LeakTrials(mechanism.fresh, self.limit, leak, Words(likelier, rarer, "epsilon"))
+            self._screened.append(comparison)
+            if not trials or _is_suspicious(comparison, trials, Streams(seed, len(self._screened))):
+                return comparison, True
+        return comparison, False
+
+    def _leaks(self, mechanism: Mechanism, depth: int) -> Iterator[tuple[Leak, int]]:
         """Each with the trials of its screen: those that seem sure on the way, and at the end the likeliest."""
-        work = work_on(mechanism, self.depth)
+        work = work_on(mechanism, depth)
         spare = work / 2
         for rival in race(mechanism, self.limit.beta, work):
             if spare > 0 and (leak := rival.plain_leak(self.limit)):

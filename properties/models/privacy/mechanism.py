@@ -50,6 +50,8 @@ class Mechanism:
         self.timed = 0.0  # the work of a run by the clock, if that is far more than was counted
         self.focus([0])
         runs, timed = self.runs, 0.0 if isinstance(subject, Costly) else self._timed()
+        if self._is_batched and max(timed, self.cost) < 10:
+            self._require_own_noise()
         if timed > _FAR_SLOWER * self.cost:
             self.timed = 2.0 ** round(math.log2(timed))  # so that the clock's noise seldom changes anything
         self.runs = runs  # so that the clock leaves no other trace
@@ -129,6 +131,13 @@ class Mechanism:
         words = max(words, _entries(data))
         counted = lines * _LINE + words * _WORD + (0 if self._is_batched else _CALL)
         return declared_cost(self._subject, data) or 2 ** (round(2 * math.log2(counted)) / 2), words
+
+    def _require_own_noise(self) -> None:
+        """Independent outputs do not agree within each batch, and yet differ from one batch to another."""
+        self._streams.seek("noise")
+        batches = [set(map(in_words, self._returned(0, 64, renews=False))) for _ in range(4)]
+        if all(len(outputs) == 1 for outputs in batches) and len(set.union(*batches)) > 1:
+            raise Misuse("all the outputs of a batch are the same; draw the noise for each one, with size=size")
 
     def _timed(self) -> float:
         """The work of a run by the clock, for a subject whose time goes to compiled code that no count sees."""

@@ -1,5 +1,6 @@
 """The pairs of neighbouring inputs that a user gives."""
 
+import pickle
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
@@ -46,4 +47,15 @@ def _listed(neighbours: Any) -> Sequence[Any]:
     for pair in pairs:
         if not (isinstance(pair, tuple | list | np.ndarray) and np.iterable(pair) and len(pair) == 2):
             raise Misuse(f"neighbours must hold pairs of inputs, as [(0, 1)] does, but it holds {pair!r:.80}")
+    if all(_are_equal(*pair) for pair in pairs):
+        raise Misuse(
+            f"each pair holds one input twice, as {pairs[0]!r:.80} does; write one pair as [(input, neighbour)]"
+        )
     return pairs
+
+
+def _are_equal(one: Any, other: Any) -> bool:
+    try:
+        return type(one) is type(other) and pickle.dumps(one) == pickle.dumps(other)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return one is other

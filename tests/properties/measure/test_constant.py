@@ -103,7 +103,7 @@ def test_undecided_checks_widen_the_bracket():
 @pytest.mark.parametrize(
     ("case", "between", "message"),
     [
-        (cliff(1), (2, 9), "low end, c = 2, was not refuted; lower it\npassed"),
+        (cliff(1), (2, 9), "low end, c = 2, was not refuted; lower it, or see that a greater c is safer\npassed"),
         (cliff(10), (2, 9), "high end, c = 9, was refuted; raise it\nrefuted"),
         (cliff(1, lambda c: True), (2, 9), "not refuted.*\nundecided"),
         (cliff(5, lambda c: c >= 5), (2, 9), "no greater constant passed. At c = 9 the check was undecided"),

@@ -13,6 +13,7 @@ from scipy.stats import binom
 
 from properties import DifferentialPrivacy, check, examine, privacy_loss
 from properties.engine import sequential
+from properties.engine.watchdog import SecondsSpent
 from properties.models.privacy import differential, race
 from properties.models.privacy.loss import least_epsilon
 from properties.models.privacy.mechanism import Mechanism
@@ -276,3 +277,26 @@ def test_ready_data_sets_are_neighbours(bounds, change, rows):
             assert (one != other).reshape(len(one), -1).any(axis=1).sum() == 1
         else:
             assert any(np.array_equal(np.delete(one, row, axis=0), other) for row in range(len(one)))
+
+
+def test_a_pair_without_its_list_is_refused():
+    with pytest.raises(ValueError, match="one input twice"):
+        DifferentialPrivacy(1, ([0, 0], [1, 1]))
+
+
+def test_one_draw_of_noise_for_a_whole_batch_is_refused():
+    with pytest.raises(ValueError, match="outputs of a batch are the same"):
+        examine(lambda bit, rng, size: np.full(size, bit + rng.laplace()), DifferentialPrivacy(1, BIT), **QUICK)
+
+
+@pytest.mark.parametrize(("last", "status", "said"), [(0, "undecided", "more seconds="), (1, "passed", "'quick'")])
+def test_a_budget_in_seconds_keeps_the_searches_that_were_finished(monkeypatch, last, status, said):
+    def work_until_the_time_is_spent(mechanism, depth):
+        if depth == last:
+            raise SecondsSpent
+        return 300
+
+    monkeypatch.setattr(differential, "work_on", work_until_the_time_is_spent)
+    verdict = examine(lambda bit, rng, size: bit + rng.laplace(0, 1, size), DifferentialPrivacy(1, BIT), seconds=600)
+    assert (verdict.status, verdict.set_aside) == (status, 0)
+    assert said in str(verdict)

@@ -108,7 +108,8 @@ def _excerpts(chain: Segment, layout: Layout, formula: Formula, display: Display
     macros, (asides, doubt) = _macros(layout.tokens), display.beside(chain)
     beside, remarks = dict.fromkeys(asides, "the condition in the display"), tuple(display.remarks_on(chain))
     before = display.chains[: next(place for place, one in enumerate(display.chains) if one is chain)]
-    antecedent = joined(before[-1].pieces) if before and before[-1].signs and chain.is_implied else ""
+    is_implied = before and before[-1].signs and chain.is_implied and not (display.has_alternative or chain.conditions)
+    antecedent = joined(before[-1].pieces) if is_implied else ""
     for place, sign in enumerate(signs):
         token = layout.token_at(sign.start)
         earlier = (one for one in formula.givens if one.place.file is not token.file or one.place.line <= token.line)

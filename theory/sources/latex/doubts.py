@@ -18,7 +18,7 @@ from theory.sources.latex.facts import Said
 from theory.sources.latex.letters import head, in_latex, letters, squeezed, subject
 from theory.sources.latex.mentions import is_order
 from theory.sources.latex.reading import names_in, notation_of, question_of, spellings_in
-from theory.sources.latex.steps import ProofStep, is_idle, readable, under
+from theory.sources.latex.steps import ProofStep, is_idle, names_of, readable, under
 from theory.sources.latex.terms import with_terms_named
 
 _BETWEEN_CLAUSES = re.compile(r"[,;](?!(?:(?!\\langle)[^(\[])*(?:[)\]]|\\rangle))")
@@ -44,7 +44,7 @@ def doubt_about(step: ProofStep, facts: Sequence[Said], answer: Answer) -> str:
         return f"it is false with {far}; if that is meant here, state it in a given"
     settled = (fact.text for fact in facts if fact.kind != "link" or fact.name or step.context.cited)
     return (
-        link.doubt
+        ("" if _follows(step) else link.doubt)
         or _not_free(link, answer, step.context.parameters | names_in(settled))
         or _unread(step)
         or _put_in(step, facts)
@@ -54,11 +54,21 @@ def doubt_about(step: ProofStep, facts: Sequence[Said], answer: Answer) -> str:
     )
 
 
+def _follows(step: ProofStep) -> bool:
+    """It comes after an implication sign, and what stands before that was read and has all its names."""
+    before = step.link.antecedent
+    return any(fact.text == before for fact in step.used) and names_of(step.link) <= letters(before) | step.stated
+
+
 def _not_free(link: Excerpt, answer: Answer, parameters: frozenset[str]) -> str:
     """Small cases look inside norms and sums, and have their own doubts about the names there."""
     relation, given = question_of(link)
     if answer.cases and any(map(is_opaque, sympy.preorder_traversal(relation.formulas))):
         return ""
+    if answer.cases:  # they take an equation about x_t to hold for x_{t-1} too
+        equations = (fact for condition in given for fact in facts_of(condition) if any(fact.find("=")))
+        sequences = {part.label for fact in equations for part in fact.find("name") if part.args}
+        parameters |= {x.name for x in relation.formulas.free_symbols if x.name.partition("_")[0] in sequences}
     name, doubt = stands_for_more(relation, given, parameters)
     return doubt.replace("#", spellings_in(link).get(name, name))
 

@@ -3,7 +3,7 @@
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -104,6 +104,7 @@ class Manuscript:
         premises = [fact for label in cited for fact in self._labelled(label) if fact.formula is not formula]
         premises += [fact for fact in reversed(facts) if fact.kind == "link"]
         known = {fact.name for fact in facts if fact.kind in ("definition", "link")}
+        known |= _defined_in([*formula.givens, *(given for passage in passages for given in passage.givens)])
         premises += [fact for fact in self._equations_before(formula, link) if fact.name not in known]
         return Background(
             tuple(fact for fact in facts if fact.kind in ("given", "hypothesis", "definition")),
@@ -233,10 +234,15 @@ class Manuscript:
         return {label: statement for statement in statements for label in self._prose(statement).labels}
 
 
+def _defined_in(givens: Iterable[Given]) -> set[str]:
+    clauses = (part for given in givens for part in re.split("[,;]", stated_by(given)))
+    return {head(part.partition("=")[0]) for part in clauses if "=" in part}
+
+
 def _in_force(facts: list[Said], local: int, givens: tuple[Given, ...]) -> list[Said]:
     """A definition ends where its name is defined again, or is introduced anew by a hypothesis or a given."""
     stated = [part for given in givens for part in re.split("[,;]", stated_by(given))]
-    defined = {head(part.partition("=")[0]) for part in stated if "=" in part}
+    defined = _defined_in(givens)
     introduced = {name for part in stated if re.search(r"\\in(?![A-Za-z])", part) for name in letters(part)}
     kept = []
     for place, fact in reversed(list(enumerate(facts))):

@@ -20,6 +20,7 @@ from theory.sources.latex.steps import Asked, ProofStep, assumed_signs, readable
 from theory.sources.links import BY_ASSUMPTION, Ask
 
 _MOST_PREMISES = 4
+_FEWEST_CASES = 24  # to outweigh a counterexample that was found on fewer conditions
 
 
 class Reasoner:
@@ -68,8 +69,11 @@ class Reasoner:
                 attempts.insert(-1, step.asked([*alone.facts, premise], partial(ask, proofs=False)))
                 if attempts[-2].stands:
                     break
-        if standing := next((one for one in attempts if one.stands), None):
-            return standing.answer
+        if standing := next((one.answer for one in attempts if one.stands), None):
+            if alone.is_broken and standing.status == "tested" and standing.cases < _FEWEST_CASES:
+                doubt = "it is false without the earlier links, and too few cases meet those; state what it needs"
+                return replace(standing.doubted(doubt), notes=standing.notes)
+            return standing
         broken = [one for one in attempts if one.is_broken]
         answer = judged(step, assumed, alone, broken, ask) if broken else attempts[0].answer
         for earlier in refuted[:_MOST_PREMISES]:

@@ -77,6 +77,7 @@ class Segment:
 class Display:
     chains: list[Segment] = field(default_factory=list)
     doubt: str = ""  # why a counterexample to one of its links may be none
+    has_alternative: bool = False  # an "or" or an "exists"
     remarks: list[str] = field(default_factory=list)  # its conditions and notes, as written
     latest: Segment | None = None  # the chain that was written to last
     columns: dict[int, Segment] = field(default_factory=dict)  # the chain that last opened a cell in each
@@ -126,7 +127,8 @@ def arranged(pieces: Sequence[Piece], *, one_chain: bool) -> Display:
     asides: list[str] = []  # the conditions of this row that have no chain yet
     for segment in _segments(list(_whole_signs(pieces))):
         before, text = display.continued_by(segment), joined(segment.pieces)
-        if segment.is_implied or _ALTERNATIVE.search(f"{segment.prose} {joined(segment.outer)}"):
+        display.has_alternative |= bool(_ALTERNATIVE.search(f"{segment.prose} {joined(segment.outer)}"))
+        if segment.is_implied or display.has_alternative:
             display.doubt = "the display has an implication, an 'or' or an 'exists', so a link may not be claimed alone"
         if segment.led_by(_NEW_ROW, *_ARROWS) or (not before and segment.led_by(*_GAPS)):
             role = "chain"

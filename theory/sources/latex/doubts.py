@@ -65,16 +65,21 @@ def _not_free(link: Excerpt, answer: Answer, parameters: frozenset[str]) -> str:
     relation, given = question_of(link)
     if answer.cases and any(map(is_opaque, sympy.preorder_traversal(relation.formulas))):
         return ""
-    if answer.cases:  # they take an equation about x_t to hold for x_{t-1} too
-        equations = (fact for condition in given for fact in facts_of(condition) if any(fact.find("=")))
-        sequences = {part.label for fact in equations for part in fact.find("name") if part.args}
-        parameters |= {x.name for x in relation.formulas.free_symbols if x.name.partition("_")[0] in sequences}
-    name, doubt = stands_for_more(relation, given, parameters)
+    equations = (fact for condition in given for fact in facts_of(condition) if any(fact.find("=")))
+    sequences = {part.label for fact in equations for part in fact.find("name") if part.args and part.args[0].names}
+    terms = [x.name for x in relation.formulas.free_symbols if x.name.partition("_")[0] in sequences and answer.cases]
+    indices = (index for term in terms for index in re.findall("[A-Za-z]+", term.partition("_")[2]))
+    name, doubt = stands_for_more(relation, given, parameters, frozenset((*terms, *indices)))
     return doubt.replace("#", spellings_in(link).get(name, name))
 
 
-def stands_for_more(relation: Relation, given: list[Condition], parameters: frozenset[str]) -> tuple[str, str]:
-    """A name that is probably no free variable, so that a value for it refutes nothing. In the reason, # is it."""
+def stands_for_more(
+    relation: Relation, given: list[Condition], parameters: frozenset[str], computed: frozenset[str] = frozenset()
+) -> tuple[str, str]:
+    """A name that is probably no free variable, so that a value for it refutes nothing. In the reason, # is it.
+
+    The `computed` names are terms of a sequence for which an equation was used at every index, and their indices.
+    """
     left, right, relations = relation.left, relation.right, relations_of(given)
     bounded = formulas_of(relations).free_symbols
     defined = formulas_of(r for r in relations if r.sign == "=")
@@ -84,6 +89,8 @@ def stands_for_more(relation: Relation, given: list[Condition], parameters: froz
     is_equation = relation.sign == "=" and not hides_one
     for variable in sorted(left.free_symbols ^ right.free_symbols, key=str):
         name, (stem, *subscripts) = variable.name, variable.name.split("_")
+        if name in computed:
+            continue
         if is_equation and variable in (left, right) and variable not in defined:
             return name, "this reads as the definition of #; write := for it, or state it in a given"
         settled = variable in bounded or name in relation.written.sizes or (hides_one and Constant(variable) in given)
@@ -99,8 +106,10 @@ def stands_for_more(relation: Relation, given: list[Condition], parameters: froz
 
 
 def _unread(step: ProofStep) -> str:
-    unstated = step.names - step.stated.union(*(fact.subject for fact in step.used if fact.name))
+    unstated, defined = step.names - step.stated, {fact.name for fact in step.used if fact.name}
     for fact in (*step.unread, *(fact for fact in step.context.doubts if fact.kind == "description")):
+        if fact.kind == "description" and head(fact.text) in defined:
+            continue
         if fact.subject & unstated or _is_unstated_bound(fact, step):
             return f"what {fact.place} says of {fact.text} was not read; state what matters of it in a given"
     for fact in step.context.doubts:

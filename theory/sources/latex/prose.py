@@ -27,7 +27,7 @@ _CUE = re.compile(
     r"\b(?:(?P<claims>then|we (?:have|get|obtain)|one has|it (?:holds|follows)|there (?:exists?|is|are)"
     r"|impl(?:y|ies)|since|because|yields?|gives?|so(?! that)|hence|thus|therefore|we used?|follows|where(?! \x00))"
     r"|(?P<seeks>(?:to|we|will|shall|must|now) (?:show|prove|establish|verify)|claim that)"
-    r"|(?P<lets>let(?:ting)?|fix|defin(?:e|ing)|set(?:ting)?(?= \x00)|put(?:ting)?|denot(?:e|ing)"
+    r"|(?P<lets>let(?:ting)?|fix|defin(?:e|ing)|set(?:ting)?(?= \x00)|put(?:ting)?|(?<!\x00 )denot(?:e|ing)"
     r"|writ(?:e|ing)(?= \x00)|consider|tak(?:e|ing)(?= \x00)|choos(?:e|ing)|pick(?:ing)?)"
     r"|(?P<assumes>suppose|assum(?:e|ing))|(?P<ranges>for|given)|(?P<branches>if|when(?:ever)?|provided|case)"
     r"|(?P<explains>(?:where|with)(?= \x00)))\b",

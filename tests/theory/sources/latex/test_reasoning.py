@@ -121,6 +121,7 @@ def test_a_cited_equation_is_used(written, citation):
         (r"\[ m = 2n + 1 \] \[ R_T \le \sqrt{T} \] \[ x^2 + y^2 = 1 \]", 0),
         (r"\begin{lemma}Let $x \in [0, 2]$. Then \[ x^2 \le x. \]\end{lemma}", 1),
         (r"\begin{lemma}Let $x \in [0, 2]$ be small. Then \[ x^2 \le x. \]\end{lemma}", 0),
+        (r"Let $X_i$ denote a load. Suppose that $X_{i-1} = t$, then \[ \mathbb{E}[X_i] \le t/2. \]", 0),
         (r"Suppose that \[ (a + b)^2 = a^2 - 2ab + b^2. \]", 0),
         ("% pacverify: skip\n" + r"\[ (2^{10} \le 1000 \]", 0),
         (r"\[ f(g(x) \le 1 \] \[ [a + b) \] \[ a \rangle \]", 3),

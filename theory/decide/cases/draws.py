@@ -59,7 +59,7 @@ class Ends:
 @dataclass
 class Dice:
     rng: Generator
-    style: str = "plain"  # plain, fine, wide, tiny, tied or equal
+    style: str = "plain"  # plain, fine, wide, tiny, tied, equal (within a name) or alike (across names)
     length: int = 0  # if it is not 0, what sizes tend to be
     most: int | None = None  # of a size or an index, where the conditions allow that
     earlier: dict[str, fmpq] = field(default_factory=dict)  # the last value of each name
@@ -80,6 +80,8 @@ class Dice:
     def number(self, label: str, span: Ends) -> fmpq:
         if self.style == "equal" and label in self.earlier and span.holds(self.earlier[label]):
             return self.earlier[label]
+        if self.style == "alike" and "" in self.earlier and span.holds(self.earlier[""]) and self.chance(0.9):
+            return self.earlier[""]
         repeated = self.earlier.get(label if self.chance(0.8) else "")
         if repeated is not None and self.chance(0.85 if self.style == "tied" else 0.1) and span.holds(repeated):
             return repeated

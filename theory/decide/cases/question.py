@@ -134,7 +134,7 @@ class Question:
             return Answer("unknown", reason=ambiguity)
         usual, doubt = (wide, readings.doubts[0]) if readings.doubts else self._in_every_reading(wide)
         result = usual.shrunk()
-        notes = tuple(f"'{text}' is met to 30 digits" for text in result.close)
+        notes = tuple(f"'{text}' is met to 30 digits" for text in result.close if text)
         point, values = point_of(result, self.readings.subjects), sides_of(result, self.readings.claim)
         answer = Answer("fails", point=point, values=values, notes=notes, cases=wide.met + 1)
         if not doubt:

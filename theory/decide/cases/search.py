@@ -22,6 +22,7 @@ _PATIENCE = 6  # times as much, while too few cases have met the conditions
 _MOST_DRAWS = 240
 _CASE_COST = 10
 _STYLES = ("plain", "fine", "tied", "wide", "plain", "fine", "tiny")
+_ALIKE = 11  # every so many turns, most numbers of a case are the same
 _LENGTHS = (2, 0, 3, 0, 1, 0, 2, 4, 0, 3, 12, 0, 2, 0, 1, 3, 0, 6, 2, 0, 4, 0, 30)
 _EQUAL = {5: 3, 9: 10, 16: 40, 33: 100}  # the turns at which all terms are equal, with how many there are
 _FACTORS = (fmpq(2), HALF, fmpq(5, 4), fmpq(4, 5), fmpq(8), fmpq(1, 8), fmpq(17, 16), fmpq(15, 16), -ONE, ZERO)
@@ -61,6 +62,7 @@ class CaseSearch:
                 break
             is_pressed = self.work > _WORK * max(self.effort, 1) or self._too_large > self.met  # short cases only
             length, style = _LENGTHS[turn % len(_LENGTHS)], _STYLES[turn % len(_STYLES)]
+            style = "alike" if turn % _ALIKE == 2 else style
             if is_pressed:
                 most = 3 if 2 * self._too_large < self.met else 2 if self._lacks_plural or turn % 2 else 1
                 draws = Dice(self.rng, style, 2 + length % 2, most=most)
@@ -105,10 +107,9 @@ class CaseSearch:
             and (cause or any(self.claim.find("entropy")))
         ):
             return "both sides were 0 in all of them"
-        smaller = self.claim.args[0] if self.claim.kind in ("<", "<=") else self.claim
-        is_chance = smaller.kind == "mean" and smaller.args[0].kind == "indicator"
-        if is_chance and all(left for left, _ in self._zeros) and not all(map(all, self._zeros)):
-            return "its event happened in none of them"
+        is_chance = self.claim.kind in ("<", "<=") and any(self.claim.args[0].find("indicator"))
+        if is_chance and sum(not is_zero for is_zero, _ in self._zeros) < _FEWEST_PLURAL:
+            return "its event happened in almost none of them"
         return ""
 
     @property
@@ -137,8 +138,7 @@ class CaseSearch:
             self._unmet += isinstance(discard, Unmet)
             self._too_large += isinstance(discard, TooCostly) and not thrifty
             self.discards[str(discard)] += 1
-            if not isinstance(discard, Unmet):
-                self._plural.update(dict.fromkeys(_plural_sizes(case), 0))
+            self._plural.update(dict.fromkeys(_plural_sizes(case), 0))
         except RecursionError:
             self.discards["its definitions are nested too deeply"] += 1
         finally:
@@ -184,7 +184,7 @@ class CaseSearch:
             with suppress(Discard):
                 before, after = near(case.edges[place]), near(moved.case.edges[place])
                 edge = case.atoms[key] + step * before * inverse(before - after)
-                for value in (edge + step / 16, edge - step / 16):
+                for value in (edge, edge + step / 16, edge - step / 16):
                     self._count(self.attempt(case.atoms | {key: short(value, 10**4)}, draws, thrifty=True))
 
     def _climb(self, best: Result, work: float) -> None:

@@ -1,11 +1,12 @@
 """Small questions about the structure of a formula."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from theory.formulas.structure import AT_POINTS, BINDERS, Node, name
+from theory.formulas.structure import AT_POINTS, BINDERS, TWO, Node, name
 
 Scope = dict[str, Any]  # the values of the bound variables
 Family = tuple[str, int]  # a name with its number of indices; a function's name ends in (), and its arguments count too
@@ -117,14 +118,23 @@ def is_identity(claim: Node, facts: Iterable[Node]) -> bool:
     return claim.kind == "=" and not parts_of([claim, *facts], *_BRANCHING, "mod")
 
 
+def degree_in(formula: Node, letters: Mapping[str, float]) -> float:
+    """As a polynomial in the names, each of which has a degree of its own. By its shape alone."""
+    below = [degree_in(part, letters) for part in formula.args]
+    if not any(below):
+        return letters.get(formula.label, 0) if formula.kind == "name" else 0
+    if formula.kind == "pow" and formula.args[1].label.isdigit():
+        base, exponent = formula.args[0], int(formula.args[1].label)
+        is_length = base.kind in ("norm", "abs") and base.label != "op" and base.args[1:] in ((), (TWO,))
+        return exponent * (degree_in(base.args[0], letters) if is_length and exponent % 2 == 0 else below[0])
+    is_first = formula.kind in ("div", "sum", "mean") and not any(below[1:])
+    if is_first or formula.kind in ("add", "neg", "transpose", "trace"):
+        return max(below)
+    return sum(below) if formula.kind in ("mul", "inner") else math.inf
+
+
 def is_affine(formula: Node, variable: str) -> bool:
-    moving = [part for part in formula.args if variable in part.labels]
-    if variable not in formula.labels or (formula.kind == "name" and not moving):
-        return True
-    if formula.kind in ("add", "neg", "transpose"):
-        return all(is_affine(part, variable) for part in moving)
-    is_first = formula.kind in ("div", "sum", "mean") and moving == [formula.args[0]]
-    return (is_first or (formula.kind in ("mul", "inner") and len(moving) == 1)) and is_affine(moving[0], variable)
+    return degree_in(formula, {variable: 1}) <= 1
 
 
 def written(formula: Node) -> str:

@@ -27,7 +27,8 @@ def defined_by(rules: CaseRules, rule: Rule) -> Stipulation | None:
         is_formula = all(one.is_letter and one.label in rule.variables for one in arguments)
         if arguments and not (is_formula and any(one.label in value.labels for one in arguments)):
             continue
-        known = (_pattern(one.subject, one.rule) for one in rules.definitions.get(family, ()))
+        others = (one for one in rules.definitions.get(family, ()) if not (one.rule.guard.args and rule.guard.args))
+        known = (_pattern(one.subject, one.rule) for one in others)
         whole = rules.kinds.whole_of(family)
         is_part = whole and (whole in rules.definitions or _pattern(subject, rule)[-1] is not None or rule.guard.args)
         if _pattern(subject, rule) in known or is_part or rules.entries_of(family):

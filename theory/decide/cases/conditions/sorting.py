@@ -52,7 +52,8 @@ class _Sorter:
             for part in self._plain(rule.fact)
         ]
         rules = [self._with_variables(rule) for rule in rules]
-        checks = [rule for rule in rules if not define(self.rules, rule)]
+        # Equations for different cases may overlap, so they are checked as well.
+        checks = [rule for rule in rules if not define(self.rules, rule) or rule.guard.args]
         checks = [replace(one, slots=tuple(tuple(self._slots(x, one.fact)) for x in one.variables)) for one in checks]
         for rule in checks:
             limits = [] if rule.fact.kind == "in" else list(limits_of(self.rules, rule))
@@ -199,8 +200,11 @@ class _Sorter:
         is_formula = any(SHAPED & self.rules.traits[x].keys() for x in called)
         if rule.fact.kind == "<=" and rule.fact.args[0].kind == "norm" and rule.fact.args[0].args[0].kind == "gradient":
             is_formula &= not all("strong" in self.rules.traits[x] for x in called)  # it is meant on a bounded set
-        if not all(rule.slots) or len(points) > 1 or (points and is_formula):
-            self.rules.doubts.append(f"'{rule.fact.spelling}' could be checked only at the points of the case")
+        relates_points = len(points) > 1 and len({*rule.fact.find("call")}) > 1
+        if not all(rule.slots) or relates_points or (points and is_formula):
+            self.rules.doubts.append(
+                f"'{rule.fact.spelling or 'what its notation implies'}' could be checked only at the points of the case"
+            )
 
 
 def _is_stepped(size: str, fact: Node) -> bool:

@@ -4,7 +4,7 @@ import math
 
 from theory import ranges
 from theory.decide.cases.meaning.text import Text
-from theory.decide.cases.terms import head_of, written
+from theory.decide.cases.terms import degree_in, head_of, written
 from theory.formulas.structure import HALF, INFINITY, ONE, TRUE, TWO, ZERO, Node, name, node, number
 
 _MOMENTS = 5  # that the few outcomes which stand in for a continuous law share with it
@@ -22,7 +22,7 @@ def read_continuous_laws(text: Text) -> None:
     others = [fact for fact in text.facts if fact.kind != "is" and not any(fact.find("law"))]
     checks = [text.claim, *(fact for fact in others if fact.kind != "=" or fact.args[0].kind != "name")]
     has_stand_in = all(law.label != "poisson" for _, law in draws.values())
-    if has_stand_in and all(_degree(one, text, {*draws}) == 0 for one in checks):
+    if has_stand_in and all(_has_low_moments(one, text, {*draws}) for one in checks):
         return
     text.restate(lambda fact: [] if fact.labels & {*draws} and fact not in others else [fact])
     (subject, law), *further = draws.values()
@@ -41,27 +41,21 @@ def read_continuous_laws(text: Text) -> None:
     text.doubts += [f"the law of {written(one)} could not be used" for one, _ in draws.values()]
 
 
-def _degree(formula: Node, text: Text, drawn: set[str], depth: int = 0) -> float:
-    """As a polynomial in the drawn names. An expectation of one of low degree has none."""
-    below = [_degree(part, text, drawn, depth) for part in formula.args]
-    if formula.kind in ("name", "call") and not any(below[formula.kind == "call" :]):
-        label = head_of(formula).label
-        if label in drawn:
-            return 1
-        values = (value for subject, value in text.equations() if head_of(subject).label == label)
-        return max((_degree(x, text, drawn, depth + 1) if depth < 3 else math.inf for x in values), default=0)
-    if not any(below[:2] if formula.kind in ("mean", "variance") else below):
-        return 0
-    if formula.kind in ("mean", "variance") and not below[1]:
-        return 0 if below[0] * (1 if formula.kind == "mean" else 2) <= _MOMENTS else math.inf
-    if formula.kind == "pow" and formula.args[1].label.isdigit():
-        base, exponent = formula.args[0], int(formula.args[1].label)
-        is_even_norm = base.kind in ("norm", "abs") and exponent % 2 == 0 and all(x.label != "1" for x in base.args[1:])
-        is_even_norm &= not any(base.find("inf")) and all(x == TWO or x.names for x in base.args[1:])
-        return exponent * (_degree(base.args[0], text, drawn, depth) if is_even_norm else below[0])
-    if formula.kind in ("add", "neg", "transpose", "trace") or (formula.kind in ("div", "sum") and not any(below[1:])):
-        return max(below)
-    return sum(below) if formula.kind in ("mul", "inner") else math.inf
+def _has_low_moments(formula: Node, text: Text, drawn: set[str]) -> bool:
+    """Do the drawn names stand only in expectations of polynomials of low degree?"""
+    degrees: dict[str, float] = dict.fromkeys(drawn, 1)
+    for turn in range(4):  # a degree that still grows in the end belongs to a recurrence
+        for subject, value in text.equations():
+            label = head_of(subject).label
+            if label not in drawn and (degree := degree_in(value, degrees)) > degrees.get(label, 0):
+                degrees[label] = degree if turn < 3 and subject.kind == "name" else math.inf
+
+    def averaged(part: Node) -> Node:
+        times = {"mean": 1, "variance": 2}.get(part.kind)
+        is_low = times and not degree_in(part.args[1], degrees) and times * degree_in(part.args[0], degrees) <= _MOMENTS
+        return ONE if is_low else part
+
+    return not degree_in(formula.mapped(averaged), degrees)
 
 
 def _integral(mean: Node, subject: Node, law: Node, is_mixed: bool) -> Node:

@@ -5,7 +5,6 @@ apart, as indices and the arguments of tables do, they are 1 to |W|. If it is al
 it is a table W(k) of zeros and ones.
 """
 
-import itertools
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -60,7 +59,10 @@ def list_sets(text: Text) -> None:
     searched = {one.args[1].label for part in _searches(text) for one in _memberships(part)}
     _instantiate(text, searched)
     tables = _tables(text, searched - of_points) | ({*described} & searched)
+    supersets = {x.label for fact in described.values() if fact.kind == "subset" for x in fact.args[1].find("set")}
+    _doubt_lone_sets(text, tables, {*described, *supersets})
     _list_indices(text, searched - of_points - tables, tables)
+    _guess_overlaps(text, tables, supersets)
     _list_points(text, of_points)
     _test_memberships(text)
 
@@ -207,11 +209,17 @@ def _without_indices(part: Node) -> Node:
     return part.having() if part.kind == "name" else part
 
 
+def _doubt_lone_sets(text: Text, tables: set[str], described: set[str]) -> None:
+    """Sets with indices may divide a range among them, whatever else is said."""
+    left, right = ({*side.find("set")} for side in text.claim.args) if len(text.claim.args) == 2 else (set(), set())
+    both = {one.label for one in left} & {one.label for one in right}
+    for one in sorted(left | right, key=lambda one: one.label):
+        if one.label in tables - both and (one.args or one.label not in described):
+            text.doubts.append(f"{one.spelling} stands on one side only; define it in a given")
+
+
 def _list_indices(text: Text, counted: set[str], tables: set[str]) -> None:
-    sides = [{one.label for one in side.find("set")} for side in text.claim.args]
     collections = {part.label: part for part in text.parts("set") if part.label in tables}
-    for label in sorted(tables & set.symmetric_difference(*sides) if len(sides) == 2 else ()):
-        text.doubts.append(f"{collections[label].spelling} stands on one side only; define it in a given")
 
     def ranged(part: Node) -> Node:
         if part.kind == "name" and part.label.strip("|") in tables and part.label[0] == "|":
@@ -232,11 +240,17 @@ def _list_indices(text: Text, counted: set[str], tables: set[str]) -> None:
 
     text.change(ranged)
     text.change(listed)
-    entries = dict.fromkeys(anywhere(call) for call in text.parts("call") if call.args[0].label in tables)
+
+
+def _guess_overlaps(text: Text, tables: set[str], supersets: set[str]) -> None:
+    """A set may be meant not to be empty. Several may be meant to be equal, or to divide their range."""
+    entries = list(dict.fromkeys(anywhere(call) for call in text.parts("call") if call.args[0].label in tables))
+    parts = [one for one in entries if one.args[0].label not in supersets]
+    options = [[node("=", one.having(*one.args[:-1], ONE), ONE) for one in entries]]
+    if parts[1:]:
+        options = [[node("=", one, ONE) for one in entries], [node("=", node("add", *parts), ONE)]]
     if entries:
-        everything = Guess(tuple(node("=", one, ONE) for one in entries), "define each set in a given", is_range=True)
-        apart = tuple(node("<=", node("add", *pair), ONE) for pair in itertools.combinations(entries, 2))
-        text.guesses.append([everything, replace(everything, facts=apart)] if apart else [everything])
+        text.guesses.append([Guess(tuple(facts), "define each set in a given", is_range=True) for facts in options])
 
 
 def _chosen(text: Text, collection: Node, element: Node) -> Node:

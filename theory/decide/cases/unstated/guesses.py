@@ -80,7 +80,7 @@ def _has(silence: Silence, label: str, trait: str) -> bool:
 
 def guess_namesakes(silence: Silence) -> None:
     """What is stated of x may be meant of x_t and x^* too, if nothing is stated of those."""
-    stated = {family_of(one) for one in references_in(x for x in silence.stated if not _is_declaration(x))}
+    stated = {family_of(one) for one in references_in(x for x in silence.stated if not is_declaration(x))}
     for family, subject in silence.subjects.items():
         letter = stem_of(family[0])
         is_alike = silence.kinds.ranks.get(family) == silence.kinds.ranks.get((letter, 0))
@@ -117,7 +117,7 @@ def lone_names(silence: Silence) -> list[str]:
 
     left, right = ({identity(one): one for one in silence.rules.reach(side)} for side in silence.claim.args)
     lone = [one for key, one in (left | right).items() if not (key in left and key in right)]
-    described = {head_of(one).label for one in references_in(x for x in silence.stated if not _is_declaration(x))}
+    described = {head_of(one).label for one in references_in(x for x in silence.stated if not is_declaration(x))}
     special = (x for x in lone if x.kind == "name" and (ranges.is_singled_out(x.label) or any(x.find("add"))))
     settled -= {one.label for one in special if one.label not in summed} - described - counted
     lone = [one for one in lone if head_of(one).label not in settled and head_of(one).label[0] != "#"]
@@ -139,6 +139,6 @@ def unknown_operators(silence: Silence) -> list[str]:
     return [f"nothing is stated of {written(x.args[0])}" for x in maps if x.args[0].label not in said]
 
 
-def _is_declaration(fact: Node) -> bool:
+def is_declaration(fact: Node) -> bool:
     """Does it say only that something is a vector or a matrix?"""
     return fact.kind == "in" and fact.args[1].kind == "power" and fact.args[1].args[0].args[:1] == (-INFINITY,)

@@ -139,7 +139,6 @@ def mark_events(text: Text) -> None:
     text.change(marked)
     text.change(conditioned)
     compared = (side for part in text.parts(*COMPARISONS) for side in part.args if side.kind == "name")
-    text.doubts += [
-        f"{written(one)} is an event in one place and a number in another" for one in compared if one.label in found
-    ]
+    for one in (side for side in compared if side.label in found):
+        raise ValueError(f"{written(one)} is an event in one place and a number in another")
     text.formulas += [node("is", one, label="event") for one in found.values()]

@@ -24,6 +24,7 @@ from theory.decide.cases.unstated.guesses import (
     guess_kinds,
     guess_members,
     guess_namesakes,
+    is_declaration,
     lone_names,
     unknown_operators,
 )
@@ -78,10 +79,15 @@ class Readings:
         found = [*(fact.spelling for fact in self.assumed), *self.text.assumed, *self.kinds.assumed]
         return [f"{line} (assumed)" for line in dict.fromkeys(found) if line]
 
+    def _is_declared(self, label: str) -> bool:
+        """Is it said to be any vector, and nothing more?"""
+        said = [fact for fact in self.stated if label in fact.labels]
+        return bool(said) and all(map(is_declaration, said))
+
     def _doubt_bound(self, binders: list[Node]) -> None:
         for binder in binders:
             defined = (x for x in references(binder.args[0]) if x.is_letter and family_of(x) in self.rules.definitions)
             if any(one.label != binder.label and name(binder.label) in self.rules.reach(one) for one in defined):
                 raise ValueError(f"a definition depends on {binder.label}, which is bound here; write it out")
-            if binder.kind == "extreme" and not binder.args[1:]:
+            if binder.kind == "extreme" and not binder.args[1:] and not self._is_declared(binder.label):
                 self.doubts.append(f"it does not say what {binder.label} ranges over")

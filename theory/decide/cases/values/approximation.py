@@ -11,7 +11,7 @@ from collections.abc import Callable
 import numpy as np
 from flint import arb, fmpq
 
-from theory.decide.cases.terms import Scope
+from theory.decide.cases.terms import Scope, is_affine
 from theory.decide.cases.values import algebra
 from theory.decide.cases.values.algebra import Array, Value
 from theory.decide.cases.values.evaluator import Evaluator
@@ -57,6 +57,11 @@ def series(at: Evaluator, formula: Node, scope: Scope) -> Value:
         at.check_work()
         term = plain(at.number(body, {**scope, formula.label: fmpq(index)}))
         total, terms = total + term, [*terms, near(term)]
+        if at.sure and len(terms) % 24 == 0 and index > 1 and _is_log_concave(body, formula.label):
+            before = at.number(body, {**scope, formula.label: fmpq(index - 1)})
+            ratio = arb(0) if term == 0 == before else abs(arb(term) / before)
+            if ratio < 0.95 and (rest := abs(term) * ratio / (1 - ratio)) * 10**6 <= abs(total):
+                return total + arb(0, 1) * rest.upper()
         if at.sure or len(terms) % 8 or len(terms) < 24:
             continue
         if max(map(abs, terms[-16:])) * 10**9 <= abs(near(total)):
@@ -66,6 +71,23 @@ def series(at: Evaluator, formula: Node, scope: Scope) -> Value:
     if at.sure and _is_never_negative(at, body, formula.label, fmpq(low), scope):
         return Beyond(total, 1)
     raise Discard("an infinite sum converges too slowly to be computed")
+
+
+def _is_log_concave(term: Node, index: str, *, inverted: bool = False) -> bool:
+    """By its shape. Then the ratio of its size to that of the term before never rises, which bounds the tail."""
+    if index not in term.labels:
+        return True
+    if term.kind in ("mul", "neg", "div"):
+        flips = (term.kind == "div" and place == 1 for place in range(len(term.args)))
+        return all(
+            _is_log_concave(x, index, inverted=inverted != flip) for x, flip in zip(term.args, flips, strict=True)
+        )
+    if term.kind == "exp" or (term.kind == "pow" and index not in term.args[0].labels):
+        return is_affine(term.args[-1], index)
+    if term.kind == "factorial":
+        return inverted and is_affine(term.args[0], index)
+    is_power = term.kind == "pow" and term.args[0].is_letter and term.args[1].label.isdigit()
+    return not inverted and (term.is_letter or is_power)
 
 
 def _power_tail(terms: list[fmpq], index: int) -> fmpq | None:

@@ -185,8 +185,7 @@ class Evaluation(ABC):
     def _compare(self, formula: Node, scope: Scope) -> Value:
         gap = algebra.add(self.value(formula.args[0], scope), algebra.negative(self.value(formula.args[1], scope)))
         found = [sign(entry) in _SIGNS[formula.kind] for entry in algebra.entries(gap)]
-        if formula.kind[0] == "<":
-            self.edges += algebra.entries(gap)
+        self.edges += algebra.entries(gap)
         return fmpq(int(any(found) if formula.kind == "!=" else all(found)))
 
     def _member(self, formula: Node, scope: Scope) -> Value:

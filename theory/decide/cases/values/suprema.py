@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from flint import arb, fmpq
 
-from theory.decide.cases.terms import Scope, is_affine
+from theory.decide.cases.terms import Scope, degree_in, is_affine
 from theory.decide.cases.values import algebra, numbers
 from theory.decide.cases.values.algebra import Array, Value, array
 from theory.decide.cases.values.approximation import ball, plain
 from theory.decide.cases.values.evaluator import Evaluator
 from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Beyond, Discard, Number, near, whole
-from theory.formulas.structure import Node, name, node
+from theory.formulas.structure import TRUE, Node, name, node
 
 _STEPS = 14
 
@@ -57,6 +57,8 @@ def _domain(at: Evaluator, formula: Node, scope: Scope) -> _Domain:
         left, right = one.args if len(one.args) == 2 else (one, one)
         is_upper, is_free = one.kind in ("<", "<="), formula.label not in right.labels
         box = right.args[0] if right.kind == "power" else right
+        if one == TRUE:
+            continue
         if one.kind == "in" and left == variable and box.kind == "interval":
             domain.low, domain.high = (None if any(end.find("inf")) else at.number(end, scope) for end in box.args)
         elif one.kind == "in" and left == variable and box.kind == "simplex":
@@ -86,6 +88,9 @@ def supremum(at: Evaluator, formula: Node, scope: Scope) -> Value:
     if domain.is_simple and all(is_affine(option, formula.label) for option in options):
         found = [_of_affine(functools.partial(height, option), domain) for option in options]
         return functools.reduce(numbers.larger, found)
+    is_free = domain.is_simple and domain == _Domain(domain.size)
+    if is_free and degree_in(body, {formula.label: 1}) == 2:
+        return _of_quadratic(functools.partial(height, body), domain.size or 1)
     boxes = [one for one in constraints if one.kind == "in" and one.args[1].kind in ("power", "simplex")]
     inside = node("and", *(one for one in constraints if one not in (*boxes, domain.sphere)))
 
@@ -132,6 +137,19 @@ def _of_affine(height: Callable[[list[Number]], Number], domain: _Domain) -> Num
     if any(end is None for _, end in ends):
         raise Discard("a supremum is infinite")
     return offset + sum((slope * end for slope, end in ends), ZERO)
+
+
+def _of_quadratic(height: Callable[[list[Number]], Number], size: int) -> Number:
+    """Exactly, as c + b^T A^{-1} b / 4 is for c + b^T x - x^T A x."""
+    axes, top = algebra.identity(size), height([ZERO] * size)
+    ahead, behind = (array(height(list(axis * side)) - top for axis in axes) for side in (ONE, -ONE))
+    slopes = (ahead - behind) * HALF
+    bends = array(
+        [(ahead[i] + ahead[j] + top - height(list(axes[i] + axes[j]))) * HALF for j in range(size)] for i in range(size)
+    )
+    if not all(minor > 0 for minor in algebra.minors(bends)):
+        raise Discard("a supremum is infinite")
+    return top + slopes.dot(algebra.power(bends, -ONE).dot(slopes)) / 4
 
 
 def _dual(order: Value) -> Value:

@@ -9,6 +9,7 @@ import functools
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import sympy
 from sympy import Expr
@@ -216,7 +217,7 @@ def _with_counterexample(answer: Answer, goal: Claim) -> Answer:
 def _values(left: Expr, right: Expr, point: Mapping[str, Expr]) -> tuple[tuple[str, str], ...]:
     """Each side as a short fraction, or else to enough digits to tell the two apart. Empty if that cannot be done."""
     at = {symbol: point[symbol.name] for symbol in left.free_symbols | right.free_symbols if symbol.name in point}
-    fractions = [exact.rational(side, at) for side in (left, right)]
+    fractions = [Fraction(0) if exact.sign(side, at) == 0 else exact.rational(side, at) for side in (left, right)]
     ends = [
         (x,) if x is not None else exact.enclosure(s, 140, at) for x, s in zip(fractions, (left, right), strict=True)
     ]

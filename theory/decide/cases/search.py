@@ -101,11 +101,11 @@ class CaseSearch:
         cause = self.discards.most_common(1)[0][0] if self.discards else ""
         if self._lacks_plural:
             return f"few cases had more than one term or entry: {cause}"
-        if (
-            all(side.names for side in self.claim.args)
-            and all(map(all, self._zeros))
-            and (cause or any(self.claim.find("entropy")))
-        ):
+        is_filtered = (
+            self.discards.total() - self.discards[str(TooCostly())] > self.met
+        )  # so that only zeros got through
+        is_zero = all(side.names for side in self.claim.args) and all(map(all, self._zeros))
+        if is_zero and (is_filtered or any(self.claim.find("entropy"))):
             return "both sides were 0 in all of them"
         is_chance = self.claim.kind in ("<", "<=") and any(self.claim.args[0].find("indicator"))
         if is_chance and sum(not is_zero for is_zero, _ in self._zeros) < _FEWEST_PLURAL:

@@ -13,6 +13,8 @@ from theory.formulas.structure import DOT, ONE, TRUE, TWO, ZERO, Node, name, nod
 
 
 def read_laws(text: Text) -> None:
+    events = {event for part in text.claim.find("mean", "variance") for event in part.args[1].args}
+    text.restate(lambda fact: [] if fact in events else [fact])  # it is supposed only under that expectation
     read_histories(text)
     _read_words(text)
     _read_conditional_laws(text)

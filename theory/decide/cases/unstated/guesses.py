@@ -120,9 +120,10 @@ def lone_names(silence: Silence) -> list[str]:
     described = {head_of(one).label for one in references_in(x for x in silence.stated if not is_declaration(x))}
     special = (x for x in lone if x.kind == "name" and (ranges.is_singled_out(x.label) or any(x.find("add"))))
     settled -= {one.label for one in special if one.label not in summed} - described - counted
-    general = {head_of(one).label for one in references_in(silence.stated) if one.is_letter or one.labels - {one.label}}
-    settled -= (
-        {x.label for x in lone if x.kind == "name" and x.labels - {x.label}} - general - counted
+    stated = references_in(silence.stated)
+    first_terms = {x.label for x in stated} - {x.label for x in stated if x.is_letter or x.labels - {x.label}}
+    settled -= {x.label for x in lone if x.kind == "name" and x.labels - {x.label}} & (
+        first_terms - counted
     )  # x_0 is not x_t
     lone = [one for one in lone if head_of(one).label not in settled and head_of(one).label[0] != "#"]
     if silence.claim.kind == "=":

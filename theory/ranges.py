@@ -20,7 +20,7 @@ from sympy import Expr
 from theory.formulas.conditions import (
     Claim,
     Condition,
-    Constant,
+    HeldConstant,
     Range,
     Relation,
     Whole,
@@ -248,7 +248,7 @@ def variables_of(claims: Sequence[Condition], given: Sequence[Condition]) -> dic
             found[condition.variable].real |= condition.interval
         elif isinstance(condition, Whole):
             found[condition.variable].whole = True
-        elif isinstance(condition, Constant):
+        elif isinstance(condition, HeldConstant):
             found[condition.variable].constant = True
     for relation in relations_of(given):
         _note(relation, found)

@@ -110,7 +110,7 @@ class Range(_OfVariable):
         return [end for end, value in ((lower, self.low), (upper, self.high)) if value.is_finite]
 
 
-class Constant(_OfVariable):
+class HeldConstant(_OfVariable):
     def __str__(self) -> str:
         return f"{self.variable} constant"
 
@@ -160,7 +160,7 @@ class Described(_Read):
 
 
 Claim = Relation | Compound
-Condition = Relation | Compound | Range | Constant | Whole | Monotone | Described
+Condition = Relation | Compound | Range | HeldConstant | Whole | Monotone | Described
 AnyCondition = TypeVar("AnyCondition", bound=Condition)
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from theory import parse
-from theory.formulas.conditions import Constant
+from theory.formulas.conditions import HeldConstant
 from theory.formulas.printing import render
 from theory.formulas.reading.conditions import read_conditions
 from theory.formulas.reading.formulas import read, read_all
@@ -107,7 +107,7 @@ def test_lists_and_chains(text, meaning):
 
 @pytest.mark.parametrize("text", ["k constant", "k is constant", "k fixed", "k, k are constants", "k = O(1)"])
 def test_ways_to_call_a_variable_constant(text):
-    assert set(read_conditions(text)) == {Constant(parse("k"))}
+    assert set(read_conditions(text)) == {HeldConstant(parse("k"))}
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ from theory.formulas.conditions import (
     Claim,
     Compound,
     Condition,
-    Constant,
+    HeldConstant,
     Range,
     Relation,
     Whole,
@@ -93,7 +93,7 @@ def decide_exactly(relation: Claim, given: Sequence[Condition], seconds: float) 
     hypotheses = Hypotheses((*stated, *implied, *assumed), whole, seconds)
     facts = unknowns.monotonicity(functools.cache(lambda need, known: hypotheses.where(known).shows(need)))
 
-    region = [str(c) for c in conditions if not isinstance(c, Constant) and not _says_nothing(c)]
+    region = [str(c) for c in conditions if not isinstance(c, HeldConstant) and not _says_nothing(c)]
     region += [f"{end} (assumed)" for end in assumed]
     region += [f"{Whole(x)} (assumed)" for x in variables if x in whole and Whole(x) not in conditions]
     try:

@@ -9,7 +9,7 @@ import sympy
 from sympy import Expr
 from sympy.core.function import AppliedUndef
 
-from theory.formulas.conditions import Condition, Constant, Described, Monotone, Range, Relation, Whole, oriented
+from theory.formulas.conditions import Condition, Described, HeldConstant, Monotone, Range, Relation, Whole, oriented
 from theory.formulas.hidden import hidden_terms
 from theory.formulas.opaque import Unread
 from theory.formulas.reading.facts import Clause, clauses_of
@@ -21,7 +21,7 @@ from theory.formulas.structure import COMPARISONS, Node, is_scalar_text
 _SIGNS = ("<", "<=", ">", ">=", "=", "==", "!=")
 _DECLARES = re.compile(r"creas|base|log\s*=")
 _PROPERTIES: dict[str, Callable[[Expr], Condition]] = {
-    "constant": Constant,
+    "constant": HeldConstant,
     "whole": Whole,
     "real": Range,
     "above": lambda x: Relation(sympy.S.Zero, "<", x),
@@ -139,7 +139,7 @@ def _condition(grammar: Grammar) -> list[Condition]:
     if re.match(r"= O \( 1 \) (?:[,;]|and|$)", " ".join(grammar.ahead(i).text for i in range(1, 7))):
         variable = _variable(grammar)
         grammar.index += 5
-        return [Constant(variable)]
+        return [HeldConstant(variable)]
     sides, signs = [_side(grammar)], []
     if grammar.next.kind in ("rises", "falls") and isinstance(sides[0], AppliedUndef):
         return _monotone(grammar, sides)

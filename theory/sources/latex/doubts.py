@@ -7,7 +7,7 @@ import sympy
 
 from theory import ranges
 from theory.answers import Answer
-from theory.formulas.conditions import ORDERS, Condition, Constant, Relation, facts_of, formulas_of, relations_of
+from theory.formulas.conditions import ORDERS, Condition, HeldConstant, Relation, facts_of, formulas_of, relations_of
 from theory.formulas.greek import GREEK
 from theory.formulas.hidden import hidden_terms, is_hidden
 from theory.formulas.opaque import Quantity, is_opaque
@@ -93,7 +93,9 @@ def stands_for_more(
             continue
         if is_equation and variable in (left, right) and variable not in defined:
             return name, "this reads as the definition of #; write := for it, or state it in a given"
-        settled = variable in bounded or name in relation.written.sizes or (hides_one and Constant(variable) in given)
+        settled = (
+            variable in bounded or name in relation.written.sizes or (hides_one and HeldConstant(variable) in given)
+        )
         if ranges.is_constant(name) and "b" not in names and not settled:
             return name, "# may stand for some constant; give '# constant' for an O, or its value or range"
         if name in parameters | {"I"} or isinstance(variable, Quantity):

@@ -8,7 +8,7 @@ from dataclasses import replace
 import sympy
 from sympy import Expr
 
-from theory.formulas.conditions import Condition, Constant, Range, Whole
+from theory.formulas.conditions import Condition, HeldConstant, Range, Whole
 from theory.formulas.greek import GREEK
 from theory.formulas.hidden import reading_from
 from theory.formulas.reading.arithmetic import moderate
@@ -22,7 +22,7 @@ from theory.sources.links import within
 
 _SIGNATURE = re.compile(r"([^()]+)(?:\(([^()]+)\))?\s*")
 _DECLARATION = re.compile(r"(.*?)((?:\s*\b(?:constant|integer))*)\s*", re.DOTALL)
-_KINDS: dict[str, type[Constant | Whole]] = {"constant": Constant, "integer": Whole}
+_KINDS: dict[str, type[HeldConstant | Whole]] = {"constant": HeldConstant, "integer": Whole}
 
 
 class Definitions:

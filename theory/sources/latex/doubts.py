@@ -55,9 +55,9 @@ def doubt_about(step: ProofStep, facts: Sequence[Said], answer: Answer) -> str:
 
 
 def _follows(step: ProofStep) -> bool:
-    """It comes after an implication sign, and what stands before that was read and has all its names."""
+    """It comes after an implication sign, and what stands before that was read and has the same names."""
     before = step.link.antecedent
-    return any(fact.text == before for fact in step.used) and names_of(step.link) <= letters(before) | step.stated
+    return any(fact.text == before for fact in step.used) and names_of(step.link) ^ letters(before) <= step.stated
 
 
 def _not_free(link: Excerpt, answer: Answer, parameters: frozenset[str]) -> str:

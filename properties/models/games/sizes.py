@@ -1,6 +1,7 @@
 """Whole-number options, such as the number of rounds."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from hypothesis import strategies as st
@@ -27,4 +28,9 @@ class SizeSpan(NamedTuple):
 
     def up_to(self, *ceilings: int) -> SearchStrategy[int]:
         """Each ceiling is equally likely to be the one that applies, so that small sizes are common."""
-        return st.one_of([st.integers(self.low, top) for top in sorted(set(map(self.nearest, ceilings)))])
+        return _up_to(self.low, *sorted(set(map(self.nearest, ceilings))))
+
+
+@lru_cache(maxsize=256)  # a family asks for each instance, and building a strategy costs more than drawing from it
+def _up_to(low: int, *tops: int) -> SearchStrategy[int]:
+    return st.one_of([st.integers(low, top) for top in tops])

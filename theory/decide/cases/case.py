@@ -92,7 +92,10 @@ class Case(Evaluation):
         if self.rules.entries_of(family):
             shape = self._shape(family)
             entry = reference.having(*reference.args, *[TRUE] * len(shape))  # only the count of indices matters
-            return array(self.lookup(entry, (*places, *map(fmpq, at))) for at in _positions(shape)).reshape(shape)
+            entries = [self.lookup(entry, (*places, *map(fmpq, at))) for at in _positions(shape)]
+            if any(isinstance(one, Array) for one in entries):
+                raise Discard(f"an entry of {family[0]} is itself a vector")
+            return array(entries).reshape(shape)
         if family not in self.rules.definitions and (container := self.rules.kinds.whole_of(family)):
             count = container[1]
             return self.entry(self.lookup(reference.having(*reference.args[:count]), places[:count]), places[count:])

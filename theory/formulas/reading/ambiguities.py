@@ -21,7 +21,8 @@ def require_plain_product(cursor: Cursor) -> None:
     if "\n" in cursor.gap and not cursor.source.is_latex:
         raise cursor.error("a line break between two factors may be a lost fraction bar; write * or /")
     after_whole_number = left.kind == "number" and cursor.tokens[cursor.index - 2].kind not in ("^", "**")
-    coefficient = cursor.source.is_latex and left.kind in (")", "}") and after in ("name", "function", "frac", "sqrt")
+    is_closed = left.kind in (")", "}") or (left.kind == "name" and cursor.tokens[cursor.index - 2].kind == "^")
+    coefficient = cursor.source.is_latex and is_closed and after in ("name", "function", "frac", "sqrt", "(")
     if right.kind == "number" and (after_whole_number or not (coefficient or after in ("^", "**"))):
         raise cursor.source.ambiguity(f"...*{right.text}", f"...^{right.text}", right.start)
     if after_whole_number and cursor.sees("frac", "{", "number", "}", "{", "number", "}"):

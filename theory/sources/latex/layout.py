@@ -82,6 +82,8 @@ _ROW_SPACING = re.compile(r"\*?\s*\[\s*-?[0-9.]*\s*(?:pt|mm|cm|em|ex|in|\\[a-z]+
 _NAME = re.compile(
     rf"\s*(?:[A-Za-z]|\\(?:{'|'.join(GREEK)})|\\(?:{'|'.join(_STYLES)})\s*\{{[^{{}}]*(?:\{{[^{{}}]*\}})?\}})\s*"
 )
+_RAISING = re.compile(r"\\mathpalette\s*\\[A-Za-z@]+|\\raisebox\{[^{}]*\}|\\(?:script)+style|\\mathsf|\\!|[\s{}$]")
+_TRANSPOSED = re.compile(r"\\intercal|\\top|(?P<star>\*|\\star|\\ast)(?:\\intercal|\\top|T)")
 _ANGLES = {"<": r"\langle", ">": r"\rangle"}  # as TeX reads them after \left and \right
 _SIZED = re.compile(r"\\(?:m?left|m?right|[bB]igg?[lr]?)$")
 _NO_DELIMITER = re.compile(r"\s*\.")
@@ -199,6 +201,8 @@ def _command(node: Any) -> Iterator[Piece]:
     elif name in _TEXTS:
         words = arguments[-1].latex_verbatim().removeprefix("{").removesuffix("}")
         yield Piece(rf"\text{{{words}}}", *_span(node), words)
+    elif name == "parallel":
+        yield Piece(r"\|", *_span(node))
     elif name in _PAIRED:
         opener, closer = _PAIRED[name]
         yield Piece(f"{opener}{joined(_inner(arguments[-1]))}{closer}", *_span(node))
@@ -245,7 +249,9 @@ def _content(node: Any) -> Iterator[Piece]:
 
 def _group(node: Any, previous: str, following: str, *, is_argument: bool) -> Iterator[Piece]:
     inner = _inner(node)
-    if previous.endswith(("^", "_")) or (is_argument and not _BARS.match(joined(inner))):
+    if previous.endswith("^") and (mark := _TRANSPOSED.fullmatch(_RAISING.sub("", node.latex_verbatim()))):
+        yield Piece(r"*^\top" if mark["star"] else r"\top", *_span(node))
+    elif previous.endswith(("^", "_")) or (is_argument and not _BARS.match(joined(inner))):
         yield Piece(f"{{{joined(inner)}}}", *_span(node))
     else:
         in_brackets = previous.endswith("(") and re.match(r"\)|\\m?right|\\[bB]ig", following)

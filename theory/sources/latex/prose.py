@@ -36,6 +36,7 @@ _CUE = re.compile(
 _ALTERNATIVES = re.compile(
     r"\b(?:only if|iff|equivalent|otherwise|unless|either|or|contradiction|contrary)\b", re.IGNORECASE
 )
+_ANNOUNCES = re.compile(r"(?is)^(?!.*\b(?:then|one of|equivalent)\b).*\b(?:if|suppose|assume)\b.*(?:following|:\s*$)")
 _ABSURD = re.compile(r"(?<!for )(?<!by )(?<!of )contradict|absurd|impossible", re.IGNORECASE)
 _COUNTED = re.compile(r"\s*(?:independent|random|i\.i\.d|positive|non-?negative|convex|symmetric)\b.*[a-z]{3}s\b")
 _TRAIT = re.compile(r"\x00(\d+)\x00\s*-\s*(smooth|Lipschitz|strongly convex)")
@@ -78,13 +79,19 @@ class Prose:
         found = {}
         sentences = _SENTENCE_END.split(self._text)
         branching = sum(bool(re.search(r"\b(?:If|When)\b", sentence)) for sentence in sentences) > 1
+        lists_hypotheses = False
         for number, sentence in enumerate(sentences):
+            is_item = sentence.lstrip().startswith(r"\item")
+            if not is_item and re.search("[A-Z]|then", _MARKUP.sub("", sentence)):
+                lists_hypotheses = self._is_statement and bool(_ANNOUNCES.search(sentence))
             if not 0 < sentence.count(_SLOT) <= 2 * _MOST_IN_SENTENCE:
                 continue
-            words = " ".join(_MARKUP.sub(" ", sentence).split())
+            words = " ".join(
+                _MARKUP.sub(" ", f"Suppose {sentence}" if is_item and lists_hypotheses else sentence).split()
+            )
             is_absurd = bool(_ABSURD.search(" ".join(sentences[number : number + 2])))
             is_conditional = any(cue.lastgroup == "branches" for cue in _CUE.finditer(words))
-            for role, clause in self._clauses(words, branching=branching or r"\item" in sentence):
+            for role, clause in self._clauses(words, branching=branching or is_item):
                 parts = _FORMULA.split(_TRAIT.sub(r"\2", clause).replace("strongly convex", "convex"))
                 traits = tuple((self._formulas[int(slot)], word) for slot, word in _TRAIT.findall(clause))
                 for place in range(1, len(parts), 2):

@@ -8,9 +8,9 @@ from functools import partial
 
 from theory.answers import Answer
 from theory.formulas.reading.conditions import read_conditions
-from theory.sources.latex.chains import Excerpt
+from theory.sources.latex.chains import Excerpt, Side
 from theory.sources.latex.facts import Said
-from theory.sources.latex.letters import letters, mentions, only_in, squeezed
+from theory.sources.latex.letters import head, letters, mentions, only_in, squeezed
 from theory.sources.latex.manuscript import Background
 from theory.sources.latex.posing import STANDS, pose
 from theory.sources.latex.reading import notation_of, question_of
@@ -22,6 +22,9 @@ _PLAIN_SET = re.compile(
     r"\\(?:in|subset(?:eq)?|to|rightarrow)\s*"
     r"(?P<set>\\math(?:cal|scr)\{[^BSP]\}|[A-Z]|\\Omega|\\Theta|\[\w\]|\\mathbb\{R\})(?:\^(?:\w|\{[^{}]*\}))?(?<!\+\})$"
 )
+_BETWEEN_SIDES = re.compile(r"[=<>,]|\\(?:[lgn]eq?(?:slant)?|in|sim)(?![A-Za-z])|\bin\b|\bfor all")
+_MEMBER = re.compile(r"(\\[A-Za-z]+|[A-Za-z])\s*\\in\s*[(\[][^()\[\]]*[)\]](?:\^\w)?")
+_BARE_EXTREME = re.compile(r"(\\(?:max|min|sup|inf)\s*_)(\{)?(\\[A-Za-z]+|[A-Za-z])(?(2)\})")
 _CLAUSE_END = re.compile(r";(?![^(\[]{0,200}[)\]])")
 
 
@@ -69,8 +72,9 @@ class ProofStep:
         clauses = _clauses(self.link)
         own = [one for one in clauses if letters(re.split(r"\\in\b|\bfor all", one[0])[0]) <= names_of(self.link)]
         for kept in dict.fromkeys((tuple(own), tuple(one for one in own if "=" not in one[0]))):
-            if others := [re.split(r"=|\\sim", text)[0] for text, place in clauses if (text, place) not in kept]:
-                yield replace(self, link=replace(self.link, conditions=kept)), letters(" ; ".join(others))
+            if others := [text for text, place in clauses if (text, place) not in kept]:
+                sides = (side for text in others for side in _BETWEEN_SIDES.split(text) if head(side))
+                yield replace(self, link=replace(self.link, conditions=kept)), letters(" ; ".join(sides))
 
     def may_use(self, premise: Said, names: frozenset[str]) -> bool:
         """It speaks of these names. It is neither the link said once before, nor just the start of its chain."""
@@ -102,7 +106,7 @@ class Asked:
 def step_of(link: Excerpt, context: Background) -> ProofStep:
     link, refused = _without_refused(link)
     bearing = _bearing_on(link, context.conditions)
-    link = _without_idle_laws(link, bearing)
+    link = _with_ranges(_without_idle_laws(link, bearing))
     if link.antecedent:
         place = f"{link.file.name}:{link.line}"
         bearing.append(Said("supposition", link.antecedent, place, letters(link.antecedent)))
@@ -121,7 +125,11 @@ def under(link: Excerpt, facts: Iterable[Said]) -> Excerpt:
 
 def assumed_signs(answer: Answer) -> frozenset[str]:
     """The names whose sign it has only guessed."""
-    return letters(" ".join(line for line in answer.region if line.endswith("0 (assumed)")))
+    return letters(
+        " ".join(
+            line for line in answer.region if line.endswith("0 (assumed)") and not re.match(r"\W*(?:\||lVert)", line)
+        )
+    )
 
 
 def is_idle(fact: Said) -> bool:
@@ -178,6 +186,18 @@ def _without_refused(link: Excerpt) -> tuple[Excerpt, dict[str, str]]:
             further = replace(kept, remarks=(*kept.remarks, clause))
         kept = further
     return kept, refused
+
+
+def _with_ranges(link: Excerpt) -> Excerpt:
+    """A maximum that names only its variable runs over the set that a given has for it."""
+    members = (_MEMBER.fullmatch(text) for text, _ in _clauses(link))
+    sets = {found[1]: found[0] for found in members if found}
+
+    def ranged(side: Side) -> Side:
+        latex = _BARE_EXTREME.sub(lambda one: f"{one[1]}{{{sets[one[3]]}}}" if one[3] in sets else one[0], side.latex)
+        return replace(side, latex=latex)
+
+    return replace(link, left=ranged(link.left), right=ranged(link.right))
 
 
 def _without_idle_laws(link: Excerpt, facts: Sequence[Said]) -> Excerpt:

@@ -158,6 +158,8 @@ def test_alarms_without_any_mark(saved, text, alarms):
             "f",
         ),
         (r"\[ W_t = 2t \]" + proof("% pacverify: given W_t = 2t", r"W_t^2 + t \le 5t"), "f"),
+        (lemma(r"If the following hold: \begin{enumerate}\item $n \ge 3$\end{enumerate} then A.", r"3n \le n^2"), "h"),
+        (lemma(r"The following hold: \begin{enumerate}\item $n \ge 3$\end{enumerate}", r"3n \le n^2"), "f"),
         (proof(r"A \subseteq B", r"n \le 2n"), "h"),
         (proof(r"f(g(n) \le 1"), "f"),
         (r"Define $W_t = 2t$. \section{Later}" + proof(r"W_t + t = 3t \le W_t + 2t"), "hh"),

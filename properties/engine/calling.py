@@ -74,7 +74,7 @@ def _described(error: BaseException) -> str:
 
 
 def _advice(error: BaseException, expected: str) -> str:
-    if isinstance(error, TypeError):
+    if isinstance(error, TypeError) and not has_users_code(traceback.extract_tb(error.__traceback__)):
         return f". It is called with {expected}"
     if isinstance(error, ValueError):
         return ". If it refuses such input on purpose, narrow the guarantee to leave it out, or raise impl.TooLarge"

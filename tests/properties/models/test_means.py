@@ -143,3 +143,7 @@ def test_an_upper_bound_is_held_to_a_delta_that_no_plain_trial_reaches(times, st
         return 1.0 if (x % 1).any() or ones == len(x) else bdtri(int(ones), len(x), times * delta)
 
     assert examine(clopper_pearson, MeanInterval(n=200, delta=1e-8), profile="quick", shrink=False).status == status
+
+
+def test_a_library_function_that_misreads_delta_is_told_its_arguments():
+    assert "called with (x, delta)" in examine(np.mean, MeanEstimation(SUB_GAUSSIAN), shrink=False).witness.reason

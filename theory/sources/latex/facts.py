@@ -19,6 +19,11 @@ _KINDS |= {"supposed": "supposition", "entertained": "supposition"}
 _ADJECTIVES = {word: word for word in ("random", "independent", "convex", "concave", "symmetric", "integer", "events")}
 _ADJECTIVES |= {"integers": "integer", "positive": "> 0", "nonnegative": r"\ge 0", "non-negative": r"\ge 0"}
 _HAS_RANGE = re.compile(r"[<>]|\\[lg]eq?(?![A-Za-z])|\\in\s*[(\[]")
+_ASSERTS = re.compile(
+    r"(?i)(?:^|[,:;]|\b(?:that|have|get|obtain|since|because|as|so|hence|thus|therefore|then|and|but|also|clearly|using"
+    r"|gives|yields|implies|note|recall|observe|know|satisf\w+|fact|property))\s*$"
+)
+_GIVES_AN_EXAMPLE = re.compile(r"(?i)\([^)]*$|e\.g|example|instance|\bsay\b|\b(?:equality|tight|optimal|best)\b")
 _INDICES = ("i", "j", "t", "T")
 _RESTRICTS = re.compile(
     r"small|large|enough|even|odd|prime|power|multiple|divis|imal|im[iu]|least|solution|root|unique"
@@ -86,7 +91,8 @@ def _inline(formula: Formula, relations: list[Excerpt], use: Use, place: str) ->
     first, kind = relations[0], _KINDS[use.role]
     text = first.stated if len(relations) > 1 and first.kind == "=" else _text_of(formula)
     name = defined_by(first)
-    if name and kind == "link" and not letters(first.right.latex):  # as in "with equality at x = 0"
+    is_in_passing = not _ASSERTS.search(use.lead) or _GIVES_AN_EXAMPLE.search(use.lead)
+    if use.role == "claimed" and not formula.marked and is_in_passing:  # as in "with equality at x = 0"
         kind = "supposition"
     own: Kind = "definition" if name and kind == "hypothesis" else kind
     about = subject(first.left.latex) or letters(text)

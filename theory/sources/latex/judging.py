@@ -22,7 +22,8 @@ def judged(step: ProofStep, premises: Sequence[Said], alone: Asked, broken: Sequ
     if doubt := _only_supposed(step, facts, ask):
         slip = slip_in(step, facts, answer, ask) if step.link.kind == "=" else ""
     else:
-        left_out = [fact for fact in (*step.used, *premises) if fact not in facts]
+        is_algebra = step.link.kind == "=" and not step.one_sided  # which hardly rests on an earlier link
+        left_out = [fact for fact in (*step.used, *(() if is_algebra else premises)) if fact not in facts]
         doubts = [_doubt(step, one, alone) for one in broken]
         if not (left_out or all(doubts)):
             return broken[doubts.index("")].answer

@@ -40,6 +40,7 @@ class Ground:
     origins: dict[Attempt, Origin] = field(default_factory=dict)
     surveyed: bool = False  # whether every generated instance and every extreme was proposed
     other_runs: int = 0  # on instances that are not on record
+    setting_up: float = 0.0  # the work that pilots and exact sums have taken, as instances were entered
     _examples: dict[int, Examples[Any]] = field(default_factory=dict, init=False)
     _cheapest: Attempt | None = field(default=None, init=False)
 
@@ -64,6 +65,11 @@ class Ground:
         """How many of its instances are generated."""
         total = self.profile.instances if family in self.usual else self.profile.instances // 5
         return math.ceil(total * self.promise.share / len(self.usual))
+
+    @property
+    def work_to_propose(self) -> float:
+        """On average so far."""
+        return self.promise.work_to_build + self.setting_up / max(len(self.attempts), 1)
 
     def note_cost(self, attempt: Attempt) -> None:
         """Keeps the purse told of the cheapest instance's cost, which grows once the subject is found to be slow."""

@@ -49,7 +49,7 @@ class Family:
 
     @property
     def hope(self) -> float:
-        return self._prior * FIRST_HOPE / self._ground.promise.work_to_build if self._examples else 0.0
+        return self._prior * FIRST_HOPE / self._ground.work_to_propose if self._examples else 0.0
 
     def propose(self) -> Proposed | None:
         if (example := next(self._examples or iter(()), None)) is None:

@@ -73,6 +73,7 @@ class Scheduler:
             else:
                 attempt.state, attempt.exact = "exact", found or Exact()
                 attempt.charge(0, attempt.cost)
+        ground.setting_up += attempt.work
         self._heard(ground, attempt)
         return attempt
 

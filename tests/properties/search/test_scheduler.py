@@ -13,7 +13,19 @@ from sklearn.ensemble import RandomForestClassifier
 
 import impl
 from impl.hypotheses import Constant
-from properties import Agnostic, InExpectation, Probably, Realizable, RiskBound, check, examine, strategies
+from impl.models.privacy import exponential_law
+from properties import (
+    Agnostic,
+    InExpectation,
+    Probably,
+    Realizable,
+    RiskBound,
+    SemiPrivate,
+    check,
+    examine,
+    strategies,
+    swapped,
+)
 from properties.engine.profiles import PROFILES
 
 QUICK = PROFILES["quick"]
@@ -309,3 +321,10 @@ def test_a_built_in_learner_that_the_user_names_keeps_its_promise_under_a_large_
         return task.learner(oracle.labeled(task.learner.sample_size(task.eps, task.delta)))
 
     check(learn, Realizable(loss=impl.MatrixLoss([[0, 50], [50, 0]]), learners=[learner]), profile="quick")
+
+
+def test_a_leak_that_a_pilot_has_seen_is_confirmed_before_other_pilots_are_paid_for():
+    doubled = swapped(impl.semi_private, exponential_law=lambda losses, *rest: exponential_law(4 * losses, *rest))
+    verdict = examine(doubled, SemiPrivate(), shrink=False)
+    assert (verdict.status, verdict.witness.promise) == ("refuted", "alpha-private in the labeled examples")
+    assert verdict.trials < 6000

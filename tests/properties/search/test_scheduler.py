@@ -324,7 +324,7 @@ def test_a_built_in_learner_that_the_user_names_keeps_its_promise_under_a_large_
 
 
 def test_a_leak_that_a_pilot_has_seen_is_confirmed_before_other_pilots_are_paid_for():
-    doubled = swapped(impl.semi_private, exponential_law=lambda losses, *rest: exponential_law(4 * losses, *rest))
+    doubled = swapped(impl.semi_private, exponential_law=lambda losses, *rest: exponential_law(2 * losses, *rest))
     verdict = examine(doubled, SemiPrivate(), shrink=False)
     assert (verdict.status, verdict.witness.promise) == ("refuted", "alpha-private in the labeled examples")
-    assert verdict.trials < 6000
+    assert verdict.trials < 15_000  # the pilots of all the simple instances take about 28,000

@@ -22,8 +22,8 @@ def close_call(hypotheses: Any, count: int, draw: DrawFn, scene: Scene) -> Probl
     """Each mistake on one of `count` points is just a failure: the point is light, or else its label is nearly fair."""
     points = np.asarray(hypotheses.draw_points(count, drawn_rng(draw)))
     rows = labelings_of(hypotheses, points)
-    right, labels = rows[len(rows) // 2], np.union1d(scene.labels, rows)
-    wrong = labels.take(labels.searchsorted(right) + 1, mode="wrap")
+    right = rows[len(rows) // 2]
+    wrong = scene.next_labels(right, rows)
     mass = np.ones(len(points))
     if scene.realizable:
         mass *= min(scene.gap / scene.loss.largest, 1 / len(points))

@@ -183,8 +183,8 @@ def _crowded(hypotheses: Any, most: int, place: float, draw: DrawFn, scene: Scen
             count += 1 + count // 4 * (count > 14)
             listed = labelings_of(hypotheses, more := np.asarray(hypotheses.draw_points(count, rng)))
             growth, points, rows = len(listed) / len(rows), more, listed
-    right, labels = rows[int(place * len(rows))], np.union1d(scene.labels, rows)
-    wrong = labels.take(labels.searchsorted(right) + 1, mode="wrap")
+    right = rows[int(place * len(rows))]
+    wrong = scene.next_labels(right, rows)
     return hypotheses, scene.noisy(points, np.ones(len(points)), right, wrong, 0.95)
 
 

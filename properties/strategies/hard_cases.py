@@ -94,8 +94,8 @@ def _among_rivals(hypotheses: Any, draw: DrawFn, scene: Scene) -> Problem:
             if growth_bound(hypotheses, count) <= _MOST_LABELINGS:
                 more = np.asarray(hypotheses.draw_points(count, rng))
                 points, rows = more, labelings_of(hypotheses, more)
-    right, labels = rows[-1], np.union1d(scene.labels, rows)
-    wrong, distances = labels.take(labels.searchsorted(right) + 1, mode="wrap"), (rows != right).mean(axis=1)
+    right = rows[-1]
+    wrong, distances = scene.next_labels(right, rows), (rows != right).mean(axis=1)
     gap = scene.gap / distances[distances > 0].min(initial=1)
     return hypotheses, scene.noisy(points, np.ones(len(points)), right, wrong, scene.near_tie(right, wrong, gap))
 

@@ -26,7 +26,7 @@ def planted(draw: DrawFn, scene: Scene, hypotheses: HypothesisClass, given: Marg
     right, rival, labels = _member_and_rival(draw, hypotheses, points, rng)
     labels = np.union1d(scene.labels, labels)
     differ = right != rival
-    wrong = np.where(differ, rival, labels.take(labels.searchsorted(right) + 1, mode="wrap"))
+    wrong = np.where(differ, rival, scene.next_labels(right, labels))
     kind = pick(draw, ["near tie", "light", "noisy", "unrelated"])
     if kind == "noisy":
         return scene.noisy(points, mass, right, wrong, 1 - rng.uniform(0, 0.5, len(points)))

@@ -51,6 +51,11 @@ class Scene:
         wrong, right = pick(draw, np.argwhere(self.losses > 0).tolist())
         return self.labels[right], self.labels[wrong]
 
+    def next_labels(self, right: Array, given: Array) -> Array:
+        """A wrong label for each: the one after it, round the loss's labels and those that a class has `given`."""
+        labels = np.union1d(self.labels, given)
+        return labels.take(labels.searchsorted(right) + 1, mode="wrap")
+
     def noisy(self, points: Array, mass: Array, right: Array, wrong: Array, chance_right: ArrayLike) -> Distribution:
         chance = np.ones(len(points)) if self.realizable else np.clip(chance_right, 0, 1)
         cells = np.concatenate([mass * chance, mass * (1 - chance)])

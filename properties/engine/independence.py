@@ -13,7 +13,7 @@ from properties.engine.watchdog import beat
 
 _SINGLES = 100
 _COSTLIEST = 30
-_SURE = 25  # independent results are refused with a chance of at most 2 exp(-_SURE)
+_SURE = 25  # independent results are refused with a chance below 4 exp(-_SURE)
 
 
 def require_independent(attempt: Attempt) -> None:

@@ -328,3 +328,14 @@ def test_a_leak_that_a_pilot_has_seen_is_confirmed_before_other_pilots_are_paid_
     verdict = examine(doubled, SemiPrivate(), shrink=False)
     assert (verdict.status, verdict.witness.promise) == ("refuted", "alpha-private in the labeled examples")
     assert verdict.trials < 15_000  # the pilots of all the simple instances take about 28,000
+
+
+def test_scores_that_meet_their_bound_exactly_get_only_a_part_of_the_trials():
+    trials = Counter()
+
+    def score(subject, number, rng, size):
+        trials[number] += size
+        return rng.random(size) * (rng.random(size) < subject(number))
+
+    check(lambda number: 0.01 if number else 0.02, InExpectation(score, st.integers(0, 10**6), at_most=0.01))
+    assert trials[0] < trials.total() / 2

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from sympy import Expr
 
+from theory.formulas.printing import render
 from theory.notebook import card
 
 Status = Literal["holds", "tested", "fails", "unknown"]
@@ -78,6 +79,11 @@ class Answer:
 
 def listed(point: Mapping[Any, Any]) -> str:
     return ", ".join(f"{name} = {value}" for name, value in point.items())
+
+
+def at(point: Mapping[Any, Expr]) -> str:
+    """To follow what is said of an exact point; empty if there are no variables."""
+    return f" at {listed({name: render(value) for name, value in point.items()})}" if point else ""
 
 
 def weakest(answers: Iterable[Answer]) -> Answer:

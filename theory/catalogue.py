@@ -1,15 +1,17 @@
-"""Finds the built-in papers and their statements, so that adding one edits no list."""
+"""The built-in papers and their statements. Each paper is a folder here, with a `PAPER` and an `INDEX`."""
 
 import difflib
 import importlib
-import pkgutil
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
+from typing import TypeVar
 
 from theory.results import Statement
+
+T = TypeVar("T")
+
+_FOLDERS = ("realizable", "juntas")  # the earliest paper first
 
 
 @dataclass(frozen=True)
@@ -23,40 +25,33 @@ class Paper:
     versions: str = ""
 
 
-@cache
 def papers() -> tuple[Paper, ...]:
-    """The `PAPER` of each folder here that has one, the earliest first."""
-    folders = [found.name for found in pkgutil.iter_modules([str(Path(__file__).parent)]) if found.ispkg]
-    declared = (getattr(importlib.import_module(f"theory.{folder}"), "PAPER", None) for folder in folders)
-    return tuple(sorted(filter(None, declared), key=lambda paper: paper.year))
+    return tuple(importlib.import_module(f"theory.{folder}").PAPER for folder in _FOLDERS)
 
 
 @cache
 def statements() -> tuple[Statement, ...]:
     """Every statement, in the papers' order."""
-    found: dict[str, Statement] = {}
-    for value in _declared(mentioning=""):
-        if found.setdefault(value.id, value) is not value:
-            raise ValueError(f"two statements have the id {value.id}")
-    return tuple(found[claim_id] for claim_id in sorted(found, key=_paper_order))
+    return tuple(map(statement, _modules()))
 
 
 def statement(claim_id: str) -> Statement:
     """The statement with this id, such as "realizable:2.3"."""
-    quickly = (entry for entry in _declared(mentioning=f'"{claim_id}"') if entry.id == claim_id)
-    return next(quickly, None) or find(claim_id, {entry.id: entry for entry in statements()})
+    values = vars(importlib.import_module(find(claim_id, _modules()))).values()  # all modules would take over a second
+    return next(value for value in values if isinstance(value, Statement) and value.id == claim_id)
 
 
-def _declared(*, mentioning: str) -> Iterator[Statement]:
-    """In the modules whose text holds this, since importing them all takes over a second."""
-    for paper in papers():
-        for file in sorted(Path(__file__).with_name(paper.name).glob("[!_]*.py")):
-            if mentioning in file.read_text(encoding="utf-8"):
-                values = vars(importlib.import_module(f"theory.{paper.name}.{file.stem}")).values()
-                yield from (value for value in values if isinstance(value, Statement))
+@cache
+def _modules() -> dict[str, str]:
+    indices = {folder: importlib.import_module(f"theory.{folder}").INDEX for folder in _FOLDERS}
+    return {
+        f"{folder}:{label}": f"theory.{folder}.{module}"
+        for folder, index in indices.items()
+        for label, module in index.items()
+    }
 
 
-def find(claim_id: str, known: Mapping[str, Statement]) -> Statement:
+def find(claim_id: str, known: Mapping[str, T]) -> T:
     if claim_id in known:
         return known[claim_id]
     close = [name for name in known if name.endswith(f":{claim_id}")]
@@ -67,8 +62,3 @@ def find(claim_id: str, known: Mapping[str, Statement]) -> Statement:
         else "`pacverify show` lists them; with --paper, only that paper's are known"
     )
     raise ValueError(f"unknown claim id {claim_id!r}; {hint}")
-
-
-def _paper_order(claim_id: str) -> tuple[int, str]:
-    paper, _, label = claim_id.partition(":")
-    return [one.name for one in papers()].index(paper), re.sub(r"\d+", lambda number: number[0].zfill(4), label)

@@ -1,6 +1,6 @@
 """`prove`: a step, written in sympy, as a question for `ask`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -8,9 +8,9 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from theory import ranges
-from theory.answers import BY_ARITHMETIC, EmptyRegion, listed
+from theory.answers import BY_ARITHMETIC, Answer, EmptyRegion, listed
 from theory.decide import ask
-from theory.decide.steps.question import decide_step
+from theory.decide.region import Region
 from theory.formulas.conditions import Claim, Compound, Condition, Range, Relation, from_sympy
 from theory.notebook import card
 from theory.relevance import bearing_on
@@ -72,11 +72,16 @@ def prove(step: Step, *, seconds: float = 60.0, named_ranges: bool = True) -> Pr
     return replace(proof, ranges=(*brought, *whole), assumed=(*map(str, assumed), *whole))
 
 
+def denied(conditions: Iterable[sympy.Basic], seconds: float) -> Answer:
+    """That nothing meets the conditions. It fails at a point that does, and raises `EmptyRegion` if it is true."""
+    return Region(seconds, compounds=tuple(map(Compound, conditions))).decide(Compound(FALSE))
+
+
 def _decided(goal: Claim, given: list[Condition], seconds: float) -> Proof:
     """The hypotheses that do not bear on the claim still add to the point, and may make the step vacuous."""
     used = bearing_on(goal, given)
     rest = [other.in_sympy for other in given if isinstance(other, Relation | Compound) and other not in used]
-    elsewhere = decide_step(FALSE, rest, seconds).witness if rest else {}
+    elsewhere = denied(rest, seconds).witness if rest else {}
     answer = ask(goal, used, seconds=seconds, cases=False)
     point = dict(sorted({**elsewhere, **answer.witness}.items()))
     if answer.status == "unknown":

@@ -301,7 +301,12 @@ def whole_limits(formulas: sympy.Basic) -> set[Expr]:
 
 
 def _toward_pole(variable: Expr, formulas: sympy.Basic) -> list[Range]:
-    """Who writes 1 - gamma or 1 - 2 eta is thinking of the range on which that is positive, up to its end."""
+    """Who writes 1 - gamma or 1 - 2 eta is thinking of the range on which that is positive, up to its end.
+
+    1 is the natural end of any rate or chance. An earlier pole is no reason to leave the range of a name that is small
+    by convention, unless both sides speak of that name.
+    """
+    stays_small = is_small(variable.name) and not all(side.has(variable) for side in formulas)
     divisors = [power.base for power in formulas.atoms(sympy.Pow) if power.exp.is_negative]
     logarithms = [divisor for divisor in divisors if isinstance(divisor, sympy.log) and variable.name == "gamma"]
     for part in sympy.ordered([*formulas.atoms(sympy.Add), *logarithms]):
@@ -314,7 +319,7 @@ def _toward_pole(variable: Expr, formulas: sympy.Basic) -> list[Range]:
             continue
         if slope.is_Rational and slope > 0 and root < 2:
             return [Range(variable, root)]
-        if root <= 1:
+        if root <= 1 and not (stays_small and _QUARTER < root < 1):
             return [Range(variable, root / 4, root, False, True)]
     return []
 

@@ -11,7 +11,6 @@ import sympy
 from theory import Bound, Step, compare, prove
 from theory.decide import ask
 from theory.decide.orders.question import OrderQuestion
-from theory.decide.orders.solver import Solver
 from theory.formulas.reading.bounds import read_bounds
 from theory.formulas.reading.conditions import read_conditions
 from theory.formulas.reading.grammar import Notation
@@ -43,7 +42,7 @@ from theory.symbols import d, eps
     ],
 )
 def test_the_readings_of_a_variable_in_a_comparison(name, given, readings):
-    regions = OrderQuestion(*read_bounds(name, "1", given, "O"), Solver(120)).regions()
+    regions = OrderQuestion(*read_bounds(name, "1", given, "O"), 120).regions()
     assert [region.describe()[0].removesuffix(" integer") for region in regions] == [f"{name} in {r}" for r in readings]
 
 
@@ -57,7 +56,10 @@ def test_the_readings_of_a_variable_in_a_comparison(name, given, readings):
         ("1/eps_1", "1/eps_1^2", "eps_1"),
         (r"1/\epsilon'^2", r"1/\epsilon'", "eps_prime"),
         ("1/(1-gamma)^4", "1/(1-gamma)^3", "gamma"),
-        ("d/(1-2 eta)^2", "d", "eta"),
+        ("d/(1-2 eta)^2", "d/(1-2 eta)", "eta"),
+        ("eta/(1-2 eta)", "eta", "eta"),
+        ("d/(1-eta)", "d", "eta"),
+        ("d/(1-gamma)", "d", "gamma"),
         ("1/(1-gamma^2)", "1", "gamma"),
         ("1/log(1/gamma)", "1", "gamma"),
         ("1/(1-2p)^2", "1", "p"),
@@ -80,6 +82,8 @@ def test_an_answer_that_turns_on_an_unstated_range_asks_for_it(f, g, name):
         ("1/(1-gamma)^3", "1/(1-gamma)^4", [], "holds"),
         ("1/(1-gamma)^4", "1/(1-gamma)^3", ["gamma in (0, 1/2]"], "holds"),
         ("1/(1-gamma)^4", "1/(1-gamma)^3", ["gamma < 1"], "fails"),
+        ("d/(1-2 eta)^2", "d", [], "holds"),
+        ("d/(1-2 eta)^2", "d", ["eta < 1/2"], "fails"),
         ("log(T)/Delta", "T/Delta", [], "holds"),
         ("1/Delta^2", "1/Delta", ["Delta >= 3"], "holds"),
         ("1/(1 - eps)", "1", [], "holds"),

@@ -1,8 +1,8 @@
-"""The one entry: `ask(relation, given)`. Each way of deciding is a folder here, with a `question` module as its door.
+"""The one entry: `ask(relation, given)`.
 
-`steps` proves or refutes exact relations, `orders` compares up to constants, and `cases` tries small cases of what
-`steps` leaves open. All take their ranges from `theory.ranges`. The first two do their heavy work in the child process
-of `deadline`.
+`exactly` puts an exact relation to the prover in `steps`, `orders` compares up to constants, and `cases` tries small
+cases of what is left open. The first two share `question`, `region` and `smt`, and do their heavy work in the child
+process of `deadline`. All take their ranges from `theory.ranges`.
 """
 
 import functools
@@ -11,9 +11,9 @@ from collections.abc import Callable, Sequence
 
 from theory.answers import Answer
 from theory.decide.cases.question import Question, question_of
+from theory.decide.exactly import decide_exactly
 from theory.decide.orders.question import decide_order, is_order
 from theory.decide.steps.decide import UNDEFINED
-from theory.decide.steps.question import decide_exactly
 from theory.formulas.conditions import Claim, Condition, Relation, formulas_of, has_only_structure
 from theory.formulas.opaque import Quantity
 from theory.formulas.structure import stem_of

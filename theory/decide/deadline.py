@@ -34,9 +34,12 @@ class OutOfTime(Exception):
 def run_within(seconds: float, function: Callable[..., T], *arguments: object) -> T:
     """Return `function(*arguments)`, or raise `OutOfTime`. Function, arguments and result must pickle.
 
-    Starting the child and importing the function's module do not count against `seconds`.
+    Starting the child and importing the function's module do not count against `seconds`. A call from within the child
+    shares the limit of the call that makes it.
     """
     global _worker
+    if _is_child:
+        return function(*arguments)
     request = _pickled((function, arguments))
     with _lock:
         if _worker is None or not _worker.usable():
@@ -111,9 +114,12 @@ class _Worker:
 
 _worker: _Worker | None = None
 _lock = threading.Lock()
+_is_child = False
 
 
 def _serve() -> None:
+    global _is_child
+    _is_child = True
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not corrupt the replies
     gc.freeze()  # or each full collection would walk through all of sympy

@@ -19,7 +19,7 @@ def summands(formula: Expr, *, logs: bool = False) -> list[Expr]:
     if formula.is_Add:
         return [piece for part in formula.args for piece in summands(part, logs=logs)]
     if logs and isinstance(formula, sympy.log):
-        return list(sympy.Add.make_args(_split(formula.args[0])))
+        return list(sympy.Add.make_args(sympy.expand_log(formula, deep=False)))
     squared_sum = formula.is_Pow and formula.exp == 2 and formula.base.is_Add
     if not (formula.is_Mul or squared_sum):
         return [formula]
@@ -29,20 +29,6 @@ def summands(formula: Expr, *, logs: bool = False) -> list[Expr]:
         if len(products) > 12:
             return [formula]
     return products
-
-
-def _split(argument: Expr) -> Expr:
-    """Its logarithm, with the factors taken out whose shape shows them positive."""
-    parts, rest = [], []
-    for factor in sympy.Mul.make_args(argument):
-        base, exponent = factor.as_base_exp()
-        if not _evidently_positive(factor):
-            rest.append(factor)
-        elif factor.is_Rational:
-            parts.append(sympy.expand_log(sympy.log(factor)))
-        else:
-            parts.append(sympy.log(base) if exponent == 1 else exponent * _split(base))
-    return sympy.Add(*parts, sympy.log(sympy.Mul(*rest)))
 
 
 def of_exponent(formula: Expr, *, thorough: bool) -> Iterator[Expr]:
@@ -106,16 +92,8 @@ def without_coefficients(formula: Expr) -> Expr:
 
 def _leads(formula: Expr) -> list[Expr]:
     pair = formula.args if formula.is_Add and len(formula.args) == 2 else ()
-    return [part for part in pair if not part.is_number and _evidently_positive(part)]
+    return [part for part in pair if not part.is_number and part.is_positive]
 
 
 def _relative(formula: Expr, lead: Expr) -> Expr:
     return sympy.Add(*(part / lead for part in formula.args))
-
-
-def _evidently_positive(formula: Expr) -> bool:
-    if formula.is_Add or formula.is_Mul:
-        return all(map(_evidently_positive, formula.args))
-    if formula.is_Pow:
-        return _evidently_positive(formula.base)
-    return bool(formula.is_Symbol or isinstance(formula, sympy.exp) or (formula.is_Atom and formula > 0))

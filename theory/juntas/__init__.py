@@ -17,6 +17,23 @@ PAPER = Paper(
         "No other version was compared with it."
     ),
 )
+# The module that holds each result, in the order in which they are listed.
+INDEX = {
+    "corollary-1": "optimum",
+    "corollary-2": "fourier_optimum",
+    "lemma-1": "coefficients",
+    "lemma-2": "mmse_loss",
+    "lemma-3": "mmse_distance",
+    "lemma-4": "fourier_loss",
+    "lemma-5": "fourier_distance",
+    "lemma-6": "rounding",
+    "table-1": "comparison",
+    "theorem-1": "subset_regression",
+    "theorem-2": "fourier",
+    "theorem-3": "mmse",
+    "theorem-4": "regression",
+    "vc-dimension": "vc_dimension",
+}
 
 
 def cite(label: str) -> str:

@@ -12,7 +12,6 @@ from sympy.core.function import AppliedUndef
 
 from theory.answers import EmptyRegion
 from theory.decide.cases.question import some_case_meets
-from theory.decide.steps.question import decide_step
 from theory.formulas import exact
 from theory.formulas.conditions import Range, from_sympy
 from theory.formulas.inert import built, held, sealed
@@ -37,7 +36,7 @@ from theory.kernel.terms import (
     is_positive,
     is_whole,
 )
-from theory.proving import FALSE, Proof, prove
+from theory.proving import FALSE, Proof, denied, prove
 from theory.results import Step
 
 _SIGNS = {1: "positive", 0: "zero", -1: "negative", None: "real"}
@@ -84,7 +83,7 @@ class Arithmetic:
         if sympy.Tuple(*stated).has(sympy.exp) and _some_case_meets(stated):
             return True  # there the prover is slow to find one
         try:
-            return decide_step(FALSE, stated, self._seconds).status == "fails" or None
+            return denied(stated, self._seconds).status == "fails" or None
         except EmptyRegion:
             return False
 

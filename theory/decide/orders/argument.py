@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import sympy
 from sympy import Expr
 
-from theory.decide.orders.parts import LinearFact
+from theory.decide.orders.facts import LinearFact
 from theory.decide.orders.paths import families
 from theory.decide.orders.prover import Prover
 from theory.decide.orders.refuter import suggestions
@@ -43,7 +43,7 @@ def explain(prover: Prover, f: Expr, g: Expr) -> tuple[str, ...]:
 def _sentence(prover: Prover, fact: LinearFact) -> str:
     if isinstance(fact.says, str):
         return fact.says
-    left, right = fact.says.left, fact.says.right
+    left, right = fact.says().formulas
     for small, large in ((left, right), (right, left)):
         if prover.shows(Relation(small, "<=", large), rounds=1):
             return f"{render(small)} <= {render(large)}"

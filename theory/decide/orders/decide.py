@@ -1,36 +1,32 @@
-"""Decides one question f = O(g). This runs in the child process, under the time limit."""
+"""Decides one question f = O(g), on one region."""
 
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 import sympy
 from sympy import Expr, log
 
-from theory.answers import Answer, EmptyRegion
+from theory.answers import Answer, EmptyRegion, at
 from theory.decide.orders.argument import by_single_terms, explain
 from theory.decide.orders.paths import Path, T
 from theory.decide.orders.prover import Prover
 from theory.decide.orders.refuter import candidates, diverges, find_point, values_along
-from theory.decide.orders.region import Region
-from theory.decide.orders.steps import as_a_step, may_cancel
+from theory.decide.region import Region
+from theory.decide.smt import all_of
 from theory.formulas.conditions import Range, Relation
 from theory.formulas.inert import plug_in, sealed
 from theory.formulas.printing import render
 from theory.formulas.rewriting import with_exponents_down
 
 _ZERO = sympy.S.Zero
+_FACTORS = (1, 16, 2**20)
+SHALLOW = 4  # how deep the step prover searches on behalf of a comparison
 _HIDDEN_POWERS = [Fraction(n, 2) for n in (0, 1, 2, 3, 4, 6, 8, 12, 20, 128)]
 
 
-@dataclass(frozen=True)
-class _Obstacle:
-    """A condition without which the ratio means nothing, and which was not proved."""
-
-    needed: Relation
-    subject: str
+def bounded(f: Expr, g: Expr, region: Region, *, soft: bool = False, explained: bool = False) -> Answer:
+    return region.run(decide, f, g, region, soft, region.seconds / 2 if explained else 0.0)
 
 
 def decide(f: Expr, g: Expr, region: Region, soft: bool, explain_within: float) -> Answer:
@@ -44,7 +40,7 @@ def decide(f: Expr, g: Expr, region: Region, soft: bool, explain_within: float) 
     # exp(log(x)^2) outgrows every power of x, so a ratio that outgrows it is not polylogarithmic.
     generous = g * sympy.exp(log(sympy.Add(3, *logs)) ** 2) if soft else g
     obstacle, unproved = None, []
-    cancelling = may_cancel(f) or may_cancel(g)
+    cancelling = _may_cancel(f) or _may_cancel(g)
     for thorough in (False, True):
         for path in candidates(f, generous, region, wide=thorough):
             if path not in unproved and diverges(f, generous, region, path):
@@ -54,9 +50,9 @@ def decide(f: Expr, g: Expr, region: Region, soft: bool, explain_within: float) 
             return Answer("holds", argument=argument)
         prover = Prover(region, thorough=thorough)
         if obstacle := _obstacle(prover, f, g):
-            clearly_broken = Relation(obstacle.needed.right, "<", obstacle.needed.left)
-            if find_point(region.where(clearly_broken), wide=False) is not None:
-                return _report(obstacle, region)
+            needed, _ = obstacle
+            if find_point(region.where(Relation(needed.right, "<", needed.left)), wide=False) is not None:
+                return _report(*obstacle, region)
             continue
         above, below = (_with_equalities(side, region) for side in (f, g))
         if prover.gap_in(above) or prover.gap_in(below):
@@ -75,7 +71,7 @@ def decide(f: Expr, g: Expr, region: Region, soft: bool, explain_within: float) 
     if not cancelling and (argument := as_a_step(f, g, region)):
         return Answer("holds", argument=argument)
     if obstacle:
-        return _report(obstacle, region)
+        return _report(*obstacle, region)
     return Answer("unknown", reason="the rules gave no proof, and no path tried was shown to make the ratio diverge")
 
 
@@ -89,7 +85,7 @@ def inhabited(region: Region) -> bool:
     """Was a point found? Raises `EmptyRegion` if there provably is none."""
     if find_point(region) is not None:
         return True
-    if Prover(region, thorough=True).excludes([]):
+    if Prover(region, thorough=True).excludes(all_of([])):
         raise EmptyRegion(f"the region is empty: nothing satisfies {', '.join(region.describe())}")
     return False
 
@@ -112,30 +108,44 @@ def _with_equalities(formula: Expr, region: Region) -> Expr:
     return formula
 
 
-def _obstacle(prover: Prover, f: Expr, g: Expr) -> _Obstacle | None:
+def as_a_step(f: Expr, g: Expr, region: Region) -> tuple[str, ...]:
+    """An argument that 0 <= f <= c g and g > 0, or none. The step prover can follow cancellation and derivatives."""
+    signs = Relation(_ZERO, "<=", f), Relation(_ZERO, "<", g)
+    for factor in _FACTORS:
+        if (proof := region.decide(Relation(f, "<=", factor * g), SHALLOW)).status == "fails":
+            continue
+        if proof.status == "holds" and all(region.decide(sign, SHALLOW).status == "holds" for sign in signs):
+            return *proof.argument, f"so on the ranges, the ratio is at most {factor}"
+        break
+    return ()
+
+
+def _may_cancel(formula: Expr) -> bool:
+    """Is it a short sum that subtracts and takes logarithms or exponentials? Then the step prover should go first."""
+    subtracts = any(part.could_extract_minus_sign() for total in formula.atoms(sympy.Add) for part in total.args)
+    is_short = formula.is_Add and len(formula.free_symbols) <= 3
+    return bool(is_short and subtracts and formula.has(log, sympy.exp))
+
+
+def _obstacle(prover: Prover, f: Expr, g: Expr) -> tuple[Relation, str] | None:
+    """A condition without which the ratio means nothing, and which was not proved. It comes with its purpose."""
     for side, sign in ((f, "<="), (g, "<")):
         if gap := prover.gap_in(side):
-            return _Obstacle(gap, f"{render(side)} is defined")
+            return gap, f"{render(side)} is defined"
         if not prover.shows(Relation(_ZERO, sign, side)):
-            return _Obstacle(Relation(_ZERO, sign, side), f"{render(side)} is positive")
+            return Relation(_ZERO, sign, side), f"{render(side)} is positive"
     return None
 
 
-def _report(obstacle: _Obstacle, region: Region) -> Answer:
-    needed = obstacle.needed
+def _report(needed: Relation, purpose: str, region: Region) -> Answer:
     opposite = Relation(needed.right, "<=" if needed.sign == "<" else "<", needed.left)
     if isinstance(needed.right, sympy.Abs):
         opposite = Relation(needed.right.args[0], "=", _ZERO)
     point = find_point(region.where(opposite))
     if point is None:
-        return Answer("unknown", reason=f"could not show that {obstacle.subject} on the whole region")
-    where = f" at {shown(point)}" if point else ""
-    reason = f"{obstacle.subject.replace(' is ', ' is not ')}{where}; narrow the region or change the bound"
+        return Answer("unknown", reason=f"could not show that {purpose} on the whole region")
+    reason = f"{purpose.replace(' is ', ' is not ')}{at(point)}; narrow the region or change the bound"
     return Answer("unknown", reason=reason, witness={variable.name: value for variable, value in point.items()})
-
-
-def shown(point: Mapping[Any, Expr]) -> str:
-    return ", ".join(f"{variable} = {render(value)}" for variable, value in point.items())
 
 
 def _vanishing(prover: Prover, f: Expr) -> tuple[str, ...]:
@@ -148,7 +158,7 @@ def _failure(f: Expr, g: Expr, region: Region, path: Path) -> Answer:
     exactly = {v.name: x.xreplace({T: sympy.Symbol(name, positive=True)}) for v, x in path.items()}
     written = {variable: render(x) for variable, x in exactly.items()}
     dips = ((side, find_point(region.where(Relation(side, "<=", _ZERO)), wide=False)) for side in (f, g))
-    notes = tuple(f"{render(side)} is not positive at {shown(point)}" for side, point in dips if point)
+    notes = tuple(f"{render(side)} is not positive{at(point)}" for side, point in dips if point)
     values = values_along(f, g, region, path)
     return Answer("fails", path=written, parameter=name, values=values, notes=notes, witness=exactly)
 

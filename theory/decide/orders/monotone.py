@@ -8,13 +8,12 @@ import sympy
 from sympy import Expr
 from sympy.core.function import AppliedUndef
 
-from theory.answers import Answer
-from theory.decide.orders.decide import inhabited, sealed_region, shown
+from theory.answers import Answer, at
+from theory.decide.orders.decide import SHALLOW, inhabited, sealed_region
 from theory.decide.orders.paths import Path
 from theory.decide.orders.prover import Prover
 from theory.decide.orders.refuter import find_point
-from theory.decide.orders.region import Region
-from theory.decide.orders.steps import exactly
+from theory.decide.region import Region
 from theory.formulas import exact
 from theory.formulas.conditions import Range, Relation
 from theory.formulas.inert import plug_in, sealed
@@ -40,7 +39,7 @@ def decide_monotone(formula: Expr, variable: Expr, direction: int, region: Regio
 
     def moves(part: Expr, way: int) -> Answer:
         low, high = (part, plug_in(part, {variable: later}))[::way]
-        return exactly(Relation(low, "<=", high), pairs)
+        return pairs.decide(Relation(low, "<=", high), SHALLOW)
 
     shape = _Shape(formula, variable, region, calls, example, moves)
     if shape.by_parts(formula) in (0, direction):
@@ -50,7 +49,7 @@ def decide_monotone(formula: Expr, variable: Expr, direction: int, region: Regio
     if shape.values:
         return Answer("unknown", reason="its parts move in opposite directions")
     if (answer := moves(formula, direction)).status == "fails":
-        return Answer("fails", reason=f"it moves the other way from {variable} to {later} at {shown(answer.witness)}")
+        return Answer("fails", reason=f"it moves the other way from {variable} to {later}{at(answer.witness)}")
     if answer.status == "holds":
         return Answer("holds", argument=answer.argument)
     return Answer("unknown", reason="its parts move in opposite directions, and no counterexample was found")
@@ -59,9 +58,10 @@ def decide_monotone(formula: Expr, variable: Expr, direction: int, region: Regio
 def _pairs(region: Region, variable: Expr, later: Expr) -> Region:
     """Two points of the region that differ in one variable."""
     moved = [relation.changed(lambda side: plug_in(side, {variable: later})) for relation in region.relations]
-    ranges = {**region.ranges, later: replace(region.ranges[variable], variable=later)}
     relations = tuple(dict.fromkeys((*region.relations, *moved, Relation(variable, "<", later))))
-    return Region(ranges, relations, whole=region.whole | {later} if variable in region.whole else region.whole)
+    whole = region.whole | {later} if variable in region.whole else region.whole
+    span = replace(region.ranges[variable], variable=later)
+    return Region(region.seconds, region.ranges, relations, whole).over(span)
 
 
 class _Shape:
@@ -74,8 +74,7 @@ class _Shape:
 
     @cached_property
     def prover(self) -> Prover:
-        ranges = {v: Range(v, sympy.S.One, sympy.oo, False, True) for v in self.values.values()}
-        return Prover(replace(self.region, ranges={**self.region.ranges, **ranges}))
+        return Prover(self.region.over(*(Range(v, sympy.S.One, low_open=False) for v in self.values.values())))
 
     def sign(self, formula: Expr) -> int | None:
         """1 if never negative, -1 if never positive."""

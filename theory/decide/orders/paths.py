@@ -1,18 +1,24 @@
 """Families of paths through a region, each variable a simple function of one parameter t."""
 
+import functools
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 import sympy
 from sympy import Expr, exp, log
 
-from theory.decide.orders.region import Region
 from theory.decide.orders.screen import Array, Screen
+from theory.decide.region import Region
+from theory.decide.steps.facts import SignFact
+from theory.decide.steps.isolation import solved
+from theory.formulas.algebra.reading import Reader, written
+from theory.formulas.algebra.terms import Term
 from theory.formulas.conditions import Range
-from theory.formulas.inert import plug_in
+from theory.formulas.inert import plug_in, sealed
 from theory.formulas.rewriting import summands
 
 T = sympy.Dummy("t", positive=True)
@@ -144,35 +150,23 @@ def _ordered(pins: Sequence[Pin]) -> tuple[tuple[Pin, ...]] | None:
 def _pins(region: Region, left: Expr, right: Expr) -> list[Pin]:
     variables = sorted((left.free_symbols | right.free_symbols) - region.constants, key=str)
     variables.sort(key=lambda variable: (variable != right, variable != left))
-    solved = ((variable, _solve(left, right, variable)) for variable in variables)
-    return [(variable, boundary) for variable, boundary in solved if boundary is not None]
+    return [(x, boundary) for x in variables if (boundary := _boundary(left, right, x))]
 
 
-def _solve(left: Expr, right: Expr, variable: Expr) -> Expr | None:
-    """Undo the operations around the variable. This is a guess, as every path is until it is proved."""
-    if right.has(variable):
-        left, right = (right, left) if not left.has(variable) else (left / right, sympy.S.One)
-    while left != variable:
-        holding = [part for part in left.args if part.has(variable)]
-        if left.is_Mul and len(holding) > 1:  # n/log(n): solve as if the logarithm were not there
-            holding = [part for part in holding if not part.has(log)]
-            left = sympy.Mul(*(part for part in left.args if part in holding or not part.has(variable)))
-            if len(holding) == 1:
-                continue
-        if len(holding) != 1:
-            return None
-        (inner,) = holding
-        if left.is_Add or left.is_Mul:
-            others = left.func(*(part for part in left.args if part != inner))
-            right = right - others if left.is_Add else right / others
-        elif left.is_Pow:
-            right = right ** (1 / left.exp) if inner == left.base else log(right) / log(left.base)
-        elif isinstance(left, log | exp):
-            right = exp(right) if isinstance(left, log) else log(right)
-        elif not isinstance(left, sympy.Max | sympy.Min | sympy.ceiling | sympy.floor):
-            return None
-        left = inner
-    return None if right.has(sympy.zoo, sympy.nan, sympy.I) or right == 0 else right
+@functools.lru_cache(maxsize=1024)
+def _boundary(left: Expr, right: Expr, variable: Expr) -> Expr | None:
+    """Where the two are equal, if all that is undone is positive. That is a guess, as a path is until it is proved."""
+    with suppress(ArithmeticError, ValueError):
+        reader = Reader(known=_may_be_positive)
+        gap, (atom,) = reader.term(left) - reader.term(right), reader.term(variable).variables
+        if end := solved(SignFact(gap, "="), atom, _may_be_positive):
+            symbols = left.free_symbols | right.free_symbols
+            return sealed(plug_in(written(end.value), {written(reader.term(x)): x for x in symbols}))
+    return None
+
+
+def _may_be_positive(term: Term, _strictly: bool) -> bool:
+    return any(weight > 0 for weight in term.parts.values())
 
 
 def _rivals(formula: Expr) -> Iterator[tuple[Expr, Expr]]:

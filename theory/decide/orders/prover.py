@@ -8,12 +8,11 @@ import z3
 from flint import fmpq
 from sympy import Expr
 
-from theory.decide.orders.facts import Facts
+from theory.decide.orders.facts import Facts, LinearFact
 from theory.decide.orders.lemmas import LogLemmas
-from theory.decide.orders.linear import Clause, Constraint, Linear, smt, total
-from theory.decide.orders.parts import LinearFact
-from theory.decide.orders.region import Region
-from theory.formulas.conditions import Relation, own_requirements, requirements
+from theory.decide.region import Region
+from theory.decide.smt import Text, all_of, compared, implies, script, sum_of
+from theory.formulas.conditions import Relation, own_requirements, relations_of, requirements
 from theory.formulas.rewriting import of_ordering, summands
 
 _ROUNDS = 60
@@ -31,17 +30,16 @@ class Prover:
         self._lemmas = LogLemmas(self.facts, far=far or thorough)
         self._context = z3.Context()
         self._solver = self._new_solver()
-        self._unknowns: list[z3.FuncDeclRef] = []
+        self._unknowns: dict[Text, z3.FuncDeclRef] = {}
         self._stated = self._asked = 0  # how many facts and questions the solver has been given
         self._established: set[Relation] = set()
         self._defined: set[Expr] = set()
-        for span in region.ranges.values():
-            self.facts.facts += [LinearFact(self.facts.relation(end)) for end in span.relations()]
+        for end in relations_of(region.ranges.values()):
+            self.facts.assume(end)
         for relation in region.relations:
-            # A condition holds only where it is defined.
-            for needed in requirements(relation.formulas):
-                self.facts.facts.append(LinearFact(self.facts.relation(needed)))
-            self.facts.facts.append(LinearFact(self.facts.relation(relation), f"it is given that {relation}"))
+            for needed in requirements(relation.formulas):  # a condition holds only where it is defined
+                self.facts.assume(needed)
+            self.facts.assume(relation, f"it is given that {relation}")
         orderings = [(r.left, r.right) for r in region.relations if r.left.is_Symbol and r.right.is_Symbol]
         for product in of_ordering(orderings[:3]) if thorough and len(orderings) > 1 else ():
             self.facts.exponent(product)
@@ -61,7 +59,7 @@ class Prover:
             self._defined.add(part)
             # A sign that is known once saves a case split in every fact that follows.
             unsigned = isinstance(part, sympy.log | sympy.Add) and not self.facts.term(part).sign
-            if unsigned and self.excludes([(self.facts.term(part).value <= 0,)], _SIGN_ROUNDS):
+            if unsigned and self.excludes(self.facts.term(part).value <= 0, _SIGN_ROUNDS):
                 self.facts.note_positive(part)
         return None
 
@@ -74,11 +72,11 @@ class Prover:
             if term.sign == 1:
                 return True
             if inner != relation.right:
-                return relation.sign == "<=" or self.excludes([(term.value.equals(0),)], rounds)
-            difference = term.value * -1
+                return relation.sign == "<=" or self.excludes(term.value.equals(0), rounds)
+            left, right = self.facts.term(relation.left), term
         else:
-            difference = self.facts.link(relation.left).value - self.facts.link(relation.right).value
-        if proved := self.excludes([(~Constraint(difference, relation.sign),)], rounds):
+            left, right = self.facts.link(relation.left), self.facts.link(relation.right)
+        if proved := self.excludes(~compared(left.value, relation.sign, right.value), rounds):
             self._established.add(relation)
         return proved
 
@@ -93,48 +91,44 @@ class Prover:
         parts = summands(f) if self.is_crowded else [f]
         return all(self.excludes(self.exceeding(part, g, hidden or {}), rounds) for part in parts)
 
-    def exceeding(self, f: Expr, g: Expr, hidden: Mapping[Expr, Fraction], limit: Linear | None = None) -> list[Clause]:
+    def exceeding(self, f: Expr, g: Expr, hidden: Mapping[Expr, Fraction], limit: Text | None = None) -> Text:
         """That log(f/g) is beyond the limit, and beyond every function of the constants that is at hand."""
         above, below = self.facts.term(f), self.facts.term(g)
         excess = above.size - below.size - (limit or self._lemmas.beyond)
-        excess -= total(self.facts.term(factor).size * power for factor, power in hidden.items())
-        clauses: list[Clause] = [(above.value > 0,), (excess > 0,)]
+        excess -= sum_of(self.facts.term(factor).size * power for factor, power in hidden.items())
+        claims = [above.value > 0, excess > 0]
         for constant in self.region.constants & self.region.ranges.keys():
             self.facts.link(constant**4 + constant**-4)
         for formula, term in self.facts.terms.items():
             if formula.free_symbols and formula.free_symbols <= self.region.constants:
-                clauses += [(excess > form * k,) for form in (term.value, term.size) for k in (2**30, -(2**30))]
-        return clauses
+                claims += [excess > form * k for form in (term.value, term.size) for k in (2**30, -(2**30))]
+        return all_of(claims)
 
-    def excludes(self, clauses: list[Clause], rounds: int = _ROUNDS) -> bool:
-        """Is there no point of the region at which all the clauses hold?"""
+    def excludes(self, claim: Text, rounds: int = _ROUNDS) -> bool:
+        """Is there no point of the region at which it holds?"""
         self._asked += 1
-        goal = z3.Bool(name := f"q{self._asked}", self._context)
-        self._tell(f"(declare-const {name} Bool)(assert (=> {name} {smt(clauses)}))")
+        goal = z3.Bool(str(name := Text(f"q{self._asked}")), self._context)
+        self._tell(script([name], [implies([name], claim)], "Bool"))
         while (answer := self._solver.check(goal)) == z3.sat and rounds:
-            if not (broken := self._lemmas.broken_by(self._model())):
+            if not (broken := self._lemmas.broken_by(self.facts.at(self._model()))):
                 break
             self.facts.facts += broken
             self._tell()
             rounds -= 1
-        self._solver.from_string(f"(assert (not {name}))")
+        self._solver.from_string(script([], [~name]))
         return bool(answer == z3.unsat)
 
     def economise(self) -> None:
         """For proofs that only improve the wording, and must not cost the answer."""
         self._solver.set("rlimit", _EFFORT // 60)
 
-    def facts_needed(self, clauses: list[Clause]) -> list[LinearFact]:
-        """A small set of the facts worth a sentence that, with the bookkeeping, excludes the clauses."""
-        solver, tracked = self._new_solver(), {}
-        lines = [_declared(range(len(self.facts.unknowns))), f"(assert {smt(clauses)})"]
-        for index, fact in enumerate(self.facts.facts[: self._stated]):
-            if fact.says:
-                tracked[z3.Bool(f"f{index}", self._context)] = fact
-                lines.append(f"(declare-const f{index} Bool)(assert (=> f{index} {smt(fact.clauses)}))")
-            else:
-                lines.append(f"(assert {smt(fact.clauses)})")
-        solver.from_string("".join(lines))
+    def facts_needed(self, claim: Text) -> list[LinearFact]:
+        """A small set of the facts worth a sentence that, with the bookkeeping, excludes the claim."""
+        solver, facts = self._new_solver(), self.facts.facts[: self._stated]
+        spoken = {Text(f"f{index}"): fact for index, fact in enumerate(facts) if fact.says}
+        solver.from_string(script(self.facts.unknowns, [claim, *(fact.claim for fact in facts if not fact.says)]))
+        solver.from_string(script(spoken, (implies([label], fact.claim) for label, fact in spoken.items()), "Bool"))
+        tracked = {z3.Bool(str(label), self._context): fact for label, fact in spoken.items()}
         solver.set("rlimit", _EFFORT // 6)
         core = list(solver.unsat_core()) if solver.check(*tracked) == z3.unsat else list(tracked)
         solver.set("rlimit", _EFFORT // 60)
@@ -151,19 +145,13 @@ class Prover:
         return solver
 
     def _tell(self, question: str = "") -> None:
-        """As text, which z3 reads much faster than Python can build its terms."""
-        new = range(len(self._unknowns), len(self.facts.unknowns))
-        facts = (f"(assert {smt(fact.clauses)})" for fact in self.facts.facts[self._stated :])
-        self._solver.from_string("".join((_declared(new), question, *facts)))
-        self._unknowns += [z3.Real(f"x{index}", self._context).decl() for index in new]
+        new, facts = list(self.facts.unknowns)[len(self._unknowns) :], self.facts.facts[self._stated :]
+        self._solver.from_string(script(new, []) + question + script([], (fact.claim for fact in facts)))
+        self._unknowns |= {unknown: z3.Real(str(unknown), self._context).decl() for unknown in new}
         self._stated = len(self.facts.facts)
 
-    def _model(self) -> list[fmpq]:
+    def _model(self) -> dict[Text, fmpq]:
         """Through z3's C functions, since its Python objects would cost more than the check did."""
         context, model = self._context.ref(), self._solver.model()
-        values = (z3.Z3_model_get_const_interp(context, model.model, x.ast) for x in self._unknowns)
-        return [fmpq(z3.Z3_get_numeral_string(context, value) if value else 0) for value in values]
-
-
-def _declared(unknowns: range) -> str:
-    return "".join(f"(declare-const x{index} Real)" for index in unknowns)
+        values = {x: z3.Z3_model_get_const_interp(context, model.model, y.ast) for x, y in self._unknowns.items()}
+        return {x: fmpq(z3.Z3_get_numeral_string(context, value) if value else 0) for x, value in values.items()}

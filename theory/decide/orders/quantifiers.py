@@ -13,8 +13,9 @@ import sympy
 from sympy import Expr
 
 from theory.answers import Answer
-from theory.decide.orders.region import Region
-from theory.decide.orders.solver import Solver
+from theory.decide.orders.decide import bounded
+from theory.decide.orders.monotone import decide_monotone
+from theory.decide.region import Region
 from theory.formulas.conditions import Range, formulas_of
 from theory.formulas.hidden import hidden_terms, is_hidden
 from theory.formulas.inert import plug_in
@@ -40,34 +41,35 @@ class WrittenOut:
         return arithmetic.substitute(self.formula, {m.symbol: value(m) for m in self.multipliers})
 
 
-def written_out(formula: Expr, region: Region, solver: Solver) -> WrittenOut:
+def written_out(formula: Expr, region: Region) -> WrittenOut:
     """Raises `ValueError` for a term whose meaning is not settled."""
     kinds: dict[Expr, str] = {}
-    formula = formula.replace(lambda p: p.is_Pow and _is_any_power(p.exp), lambda p: _as_poly(p, region, solver))
+    formula = formula.replace(lambda p: p.is_Pow and _is_any_power(p.exp), lambda p: _as_poly(p, region))
     while terms := hidden_terms(formula):
         term, symbol = terms[0], sympy.Symbol(f"_{len(kinds)}", positive=True)
         if term.name.endswith("tilde"):
             raise ValueError(f"{render(term)} hides unstated logarithms in a place where they matter")
         kinds[symbol] = term.name
-        value = _base(term, region, solver) ** symbol if term.name == "poly" else symbol * term.args[0]
+        value = _base(term, region) ** symbol if term.name == "poly" else symbol * term.args[0]
         formula = plug_in(formula, {term: value})
-    wide = _with(region, *(Range(symbol, sympy.S.Zero, sympy.oo, True, True) for symbol in kinds))
+    wide = region.over(*(Range(symbol, sympy.S.Zero) for symbol in kinds))
 
     def trend(symbol: Expr) -> int | None:
-        return next((way for way in (1, -1) if solver.monotone(formula, symbol, way, wide).status == "holds"), None)
+        ways = (way for way in (1, -1) if wide.run(decide_monotone, formula, symbol, way, wide, {}).status == "holds")
+        return next(ways, None)
 
     return WrittenOut(formula, tuple(Multiplier(symbol, kind, trend(symbol)) for symbol, kind in kinds.items()))
 
 
-def decide(f: Expr, g: Expr, chosen: int, region: Region, solver: Solver) -> Answer:
+def decide(f: Expr, g: Expr, chosen: int, region: Region) -> Answer:
     """Is f = O(g) for some constants in side `chosen` (0 or 1), whatever those of the other side are?"""
     if f == g:
         return Answer("holds", argument=("both sides are the same",))
     try:
-        sides = written_out(f, region, solver), written_out(g, region, solver)
+        sides = written_out(f, region), written_out(g, region)
     except ValueError as error:
         return Answer("unknown", reason=str(error))
-    contest = _Contest(sides[chosen], sides[1 - chosen], 1 if chosen else -1, region, solver)
+    contest = _Contest(sides[chosen], sides[1 - chosen], 1 if chosen else -1, region)
     for attempt in (contest.proof, contest.refutation):
         with suppress(ValueError):  # a multiplier left a side undefined, or too large
             if answer := attempt():
@@ -81,11 +83,6 @@ class _Contest:
     theirs: WrittenOut
     wants: int  # whether the claim wants our side large (1) or small (-1)
     region: Region
-    solver: Solver
-
-    def ask(self, ours: Expr, theirs: Expr, region: Region) -> Answer:
-        f, g = (theirs, ours)[:: self.wants]
-        return self.solver.bounded(f, g, region)
 
     def proof(self) -> Answer | None:
         """Their multipliers at their worst, with one constant c, and ours at a large multiple of c or its inverse."""
@@ -96,13 +93,13 @@ class _Contest:
         region = self.region
         fixed = sympy.Add(1, *(v for v in region.constants if v in region.ranges and self.theirs.formula.has(v)))
         if c != 1:
-            region = replace(_with(region, Range(c, _ONE, sympy.oo, False, True)), constants=region.constants | {c})
+            region = replace(region.over(Range(c, _ONE, low_open=False)), constants=region.constants | {c})
         for size in dict.fromkeys((c, self.large() * c, self.large() * c * fixed)) if self.ours.multipliers else (c,):
             ours = self.ours.at(lambda m: _extreme(m, self.wants, size, zero_for=("O",)))  # noqa: B023
-            if (answer := self.ask(ours, theirs, region)).status == "holds":
-                choice = "{} = O({})".format(*map(render, (theirs, ours)[:: self.wants]))
+            f, g = (theirs, ours)[:: self.wants]
+            if (answer := bounded(f, g, region)).status == "holds":
                 whatever = "" if c == 1 else f", for any constant {c}"
-                lead = f"with the hidden constants written out{whatever}: {choice}"
+                lead = f"with the hidden constants written out{whatever}: {render(f)} = O({render(g)})"
                 return replace(answer, argument=(lead, *answer.argument))
         return None
 
@@ -116,10 +113,10 @@ class _Contest:
             theirs = self.theirs.at(lambda m: _extreme(m, self.wants, size, zero_for=()))  # noqa: B023
             f, g = (theirs, ours)[:: self.wants]
             if ours.has(w):  # min(f/g, w) is unbounded only if w is too, and then w outgrows every constant
-                region = _with(self.region, Range(w, sympy.Integer(2), sympy.oo, False, True))
-                answer = self.solver.bounded(sympy.Min(f / g, w, evaluate=False), _ONE, region)
+                region = self.region.over(Range(w, sympy.Integer(2), low_open=False))
+                answer = bounded(sympy.Min(f / g, w, evaluate=False), _ONE, region)
             else:
-                answer = self.solver.bounded(f, g, self.region)
+                answer = bounded(f, g, self.region)
             if answer.status == "fails":
                 reason = f"with the hidden constants written out, {render(f)} outgrows {render(g)}"
                 if ours.has(w):
@@ -148,25 +145,21 @@ def _extreme(multiplier: Multiplier, way: int, size: Expr, zero_for: tuple[str, 
     return sympy.S.Zero if multiplier.kind in zero_for else 1 / size
 
 
-def _with(region: Region, *spans: Range) -> Region:
-    return replace(region, ranges={**region.ranges, **{span.variable: span for span in spans}})
-
-
 def _is_any_power(exponent: Expr) -> bool:
     return is_hidden(exponent) and exponent.name == "O" and bool(exponent.args[0].is_number)
 
 
-def _as_poly(power: Expr, region: Region, solver: Solver) -> Expr:
+def _as_poly(power: Expr, region: Region) -> Expr:
     """x^O(1) is (2 + x)^O(1) if x stays away from 0, and the second grows with its exponent even where x < 1."""
-    away = not hidden_terms(power.base) and solver.bounded(_ONE, power.base, region).status == "holds"
+    away = not hidden_terms(power.base) and bounded(_ONE, power.base, region).status == "holds"
     return (2 + power.base) ** power.exp if away else power
 
 
-def _base(poly: Expr, region: Region, solver: Solver) -> Expr:
+def _base(poly: Expr, region: Region) -> Expr:
     """poly(x, y) is a power of 2 + x + y, but poly(eps) is a power of eps."""
-    large = [solver.bounded(_ONE, part, region).status == "holds" for part in poly.args]
+    large = [bounded(_ONE, part, region).status == "holds" for part in poly.args]
     if all(large):
         return sympy.Add(2, *poly.args)
-    if not any(large) and all(solver.bounded(part, _ONE, region).status == "holds" for part in poly.args):
+    if not any(large) and all(bounded(part, _ONE, region).status == "holds" for part in poly.args):
         return sympy.Mul(*poly.args)
     raise ValueError(f"{render(poly)} needs arguments that are all large or all small; write 1/eps for a small eps")

@@ -15,10 +15,11 @@ from theory import ranges
 from theory.answers import Answer, EmptyRegion
 from theory.decide.domains import more_than_needed
 from theory.decide.orders import sums
-from theory.decide.orders.region import Region, apart, closing, has_whole_gap
+from theory.decide.orders.monotone import decide_monotone
+from theory.decide.orders.refuter import apart, closing, has_whole_gap
 from theory.decide.orders.sides import OrderComparison
-from theory.decide.orders.solver import Solver
-from theory.decide.unknowns import Unknowns
+from theory.decide.question import Question, cancelled
+from theory.decide.region import Region
 from theory.formulas.conditions import (
     ORDERS,
     TRENDS,
@@ -28,7 +29,6 @@ from theory.formulas.conditions import (
     Range,
     Relation,
     formulas_of,
-    index_requirements,
     lost_requirements,
     relations_of,
 )
@@ -48,7 +48,7 @@ def is_order(relation: Relation) -> bool:
 
 
 def decide_order(relation: Relation, given: Sequence[Condition], seconds: float, *, explained: bool) -> Answer:
-    return replace(OrderQuestion(relation, given, Solver(seconds)).answer(explained), claim=_as_claimed(relation))
+    return replace(OrderQuestion(relation, given, seconds).answer(explained), claim=_as_claimed(relation))
 
 
 def _as_claimed(relation: Relation) -> str:
@@ -61,33 +61,28 @@ def _as_claimed(relation: Relation) -> str:
     return f"{f} {relation.sign} {g}"
 
 
-class OrderQuestion:
-    def __init__(self, relation: Relation, given: Sequence[Condition], solver: Solver) -> None:
+class OrderQuestion(Question):
+    goal: Relation
+
+    def __init__(self, relation: Relation, given: Sequence[Condition], seconds: float) -> None:
         if compound := next((condition for condition in given if isinstance(condition, Compound)), None):
             raise ValueError(f"a comparison needs each condition to be an inequality, unlike {compound}")
         symbols = formulas_of([relation, *given]).free_symbols.union(*(t.free_symbols for t in relation.written.terms))
         positive = {x: type(x)(x.name, positive=True) for x in symbols if not x.is_positive}
-        self.written = relation.changed(lambda formula: plug_in(formula, positive))
-        given = [condition.changed(lambda formula: plug_in(formula, positive)) for condition in given]
-        self.solver = solver
-        # A trend is read off the functions' own directions, so their values stay as they are.
-        self.unknowns = Unknowns([] if relation.sign in TRENDS else [self.written, *given], signed=False)
-        self.relation, self.given = self.unknowns.named_in(self.written), list(map(self.unknowns.named_in, given))
-        self.needs = lost_requirements(self.relation) | index_requirements(formulas_of([self.written, *given]))
-        self.claims = [self.relation, *self.needs, *self.unknowns.arguments()]
-        cancelled = [Relation(x, "=", x) for one in relations_of([self.relation, *self.given]) for x in _gone(one)]
-        self.variables = ranges.variables_of([*self.claims, *cancelled], self.given)
+        change = functools.partial(plug_in, values=positive)
+        super().__init__(relation.changed(change), [condition.changed(change) for condition in given], signed=False)
+        self.seconds = seconds
         if len(self.variables) > MAX_VARIABLES:
             raise ValueError(f"the question has {len(self.variables)} variables; the limit is {MAX_VARIABLES}")
-        self._options = {x: variable.plausible(self.relation.formulas) for x, variable in self.variables.items()}
+        self._options = {x: variable.plausible(self.goal.formulas) for x, variable in self.variables.items()}
 
     def answer(self, explained: bool) -> Answer:
-        for variable in self._signed_in(formulas_of(self.claims) + _gone(self.relation)):
+        for variable in self._signed_in(formulas_of(self.claims) + cancelled(self.goal)):
             if variable.is_stated_negative:
                 raise ValueError(f"{variable.name} may be negative, but {_POSITIVE_ONLY}")
             return Answer("unknown", reason=f"{variable.name} may be negative, but {_POSITIVE_ONLY}; give its range")
         for variable in self.variables.values():  # elsewhere, what holds near 0 holds at 0 if it is defined there
-            rounded = sympy.Tuple(*self.relation.formulas.atoms(sympy.floor, sympy.ceiling)).has(variable.symbol)
+            rounded = sympy.Tuple(*self.goal.formulas.atoms(sympy.floor, sympy.ceiling)).has(variable.symbol)
             if variable.span.low == 0 and not variable.span.low_open and (variable.whole or rounded):
                 return Answer("unknown", reason=f"{variable.name} may be 0, but {_POSITIVE_ONLY}")
         if not 0 < len(regions := self.regions()) <= _FEW_READINGS:  # one proof may cover them all
@@ -126,10 +121,9 @@ class OrderQuestion:
         used = formulas_of([*self.claims, *relations]).free_symbols
         variables = [variable for symbol, variable in self.variables.items() if symbol in used]
         constants = frozenset(variable.symbol for variable in variables if variable.constant)
-        whole = frozenset(variable.symbol for variable in variables if variable.whole)
-        relations = [apart(r) if r.sign == "<" and has_whole_gap(r, whole) else r for r in relations]
+        relations = [apart(r) if r.sign == "<" and has_whole_gap(r, self.whole) else r for r in relations]
         spans = {span.variable: span for span in reading if span.variable in used}
-        return Region(spans, tuple(relations), constants, whole, self._counts)
+        return Region(self.seconds, spans, tuple(relations), self.whole & used, constants=constants, counts=self.counts)
 
     @functools.cached_property
     def _relations(self) -> list[Relation]:
@@ -144,12 +138,12 @@ class OrderQuestion:
         return [
             relation
             for relation in self._relations
-            if any(self._signed_in(relation.formulas + _gone(relation), as_terms=False))
+            if any(self._signed_in(relation.formulas + cancelled(relation), as_terms=False))
         ]
 
     def _signed_in(self, formulas: sympy.Tuple, *, as_terms: bool = True) -> Iterator[ranges.Variable]:
         # The terms of a sum are checked one by one, in `_with_what_is_known`.
-        totals = [symbol for value, symbol in self.unknowns.symbols.items() if isinstance(value, sympy.Sum)]
+        totals = [symbol for value, symbol in self.opaque.items() if isinstance(value, sympy.Sum)]
         for symbol, variable in self.variables.items():
             if symbol in totals or not formulas.has(symbol):
                 continue
@@ -179,12 +173,12 @@ class OrderQuestion:
         needs = [need for one in stated for need in more_than_needed(one)]
         others = (r for r in region.relations if not more_than_needed(r) and (r in stated or r not in needs))
         plain = replace(region, relations=tuple(others))
-        return next((need for need in needs if not self.solver.shows(need, plain)), None)
+        return next((need for need in needs if not plain.shows(need)), None)
 
     def _with_doubtful(self, answer: Answer, region: Region) -> Answer:
         more = formulas_of(self._doubtful).free_symbols - region.ranges.keys()
         spans = ranges.unrestricted(variable for symbol, variable in self.variables.items() if symbol in more)
-        wider = replace(region, ranges={**region.ranges, **spans}).where(*self._doubtful)
+        wider = region.over(*spans.values()).where(*self._doubtful)
         with suppress(EmptyRegion):
             if not any(map(is_empty, spans.values())) and (again := self._decided(wider, False)).status == "fails":
                 return again
@@ -192,53 +186,41 @@ class OrderQuestion:
 
     def _closing(self, answer: Answer) -> list[Relation]:
         path = {x: answer.witness[x.name] for x in self.variables if x.name in answer.witness}
-        return closing(relations_of(self.given), self._counts, path, sympy.Symbol(answer.parameter, positive=True))
-
-    @functools.cached_property
-    def _counts(self) -> frozenset[Expr]:
-        return frozenset(x for x, variable in self.variables.items() if variable.seems_whole and not variable.whole)
+        return closing(relations_of(self.given), self.counts, path, sympy.Symbol(answer.parameter, positive=True))
 
     def _decided(self, region: Region, explained: bool) -> Answer:
-        relation, solver = self.relation, self.solver
+        relation = self.goal
         for need, purpose in self.needs.items():
-            if not solver.shows(need, region):
+            if not region.shows(need):
                 return Answer("unknown", reason=f"could not show that {purpose} on the whole region")
         if relation.sign in TRENDS:
             if relation.formulas.has(sympy.Sum):
                 return Answer("unknown", reason="the trend of a sum is not decided; give its closed form")
             calls = {one.function: one.direction for one in self.given if isinstance(one, Monotone)}
-            return solver.monotone(relation.left, relation.right, TRENDS[relation.sign], region, calls)
-        if self.unknowns.symbols:
+            return region.run(decide_monotone, relation.left, relation.right, TRENDS[relation.sign], region, calls)
+        if self.opaque:
             relation, region, obstacle = self._with_what_is_known(region)
             if obstacle:
                 return Answer("unknown", reason=obstacle)
-        tied = self.unknowns.tied(
-            self.relation, [*region.relations, *(c for c in self.given if c not in self._doubtful)]
-        )
-        answer = OrderComparison(region, solver, explained, tied).answer(relation)
+        tied = self.tied([*region.relations, *(c for c in self.given if c not in self._doubtful)])
+        answer = OrderComparison(region, explained, tied).answer(relation)
         return replace(answer, region=region.describe())
 
     def _with_what_is_known(self, region: Region) -> tuple[Relation, Region, str]:
         """Of sums and monotone functions. The last is why no answer on that region would be true of them."""
-        totals = {total: symbol for total, symbol in self.unknowns.symbols.items() if isinstance(total, sympy.Sum)}
+        totals = {total: symbol for total, symbol in self.opaque.items() if isinstance(total, sympy.Sum)}
         totals = {total: symbol for total, symbol in totals.items() if symbol in region.ranges}
-        forms, facts = sums.known_of(totals, [self.relation, *region.relations], region, self.solver)
-        facts += self.unknowns.monotonicity(lambda need, known: self.solver.shows(need, region.where(*known)))
+        forms, facts = sums.known_of(totals, [self.goal, *region.relations], region)
+        facts += self.monotonicity(region)
         facts = [fact for fact in facts if fact.formulas.free_symbols <= region.ranges.keys()]
-        relation, *conditions = (r.changed(lambda x: plug_in(x, forms)) for r in (self.relation, *region.relations))
-        outside = Region({}, tuple(c for c in region.conditions() if not c.formulas.has(*totals.values())))
+        relation, *conditions = (r.changed(lambda x: plug_in(x, forms)) for r in (self.goal, *region.relations))
+        outside = Region(self.seconds).where(*(c for c in region.conditions() if not c.formulas.has(*totals.values())))
         spans = {symbol: span for symbol, span in region.ranges.items() if symbol not in forms}
         region = replace(region, ranges=spans, relations=(*conditions, *facts))
         for total, symbol in totals.items():
-            if symbol in spans and not sums.has_no_negative_term(total, outside, self.solver):
+            if symbol in spans and not sums.has_no_negative_term(total, outside):
                 return relation, region, f"a term of {symbol} may be negative or undefined; split the sum, or bound it"
         return relation, region, ""
-
-
-def _gone(relation: Relation) -> sympy.Tuple:
-    """The variables that cancelled, perhaps only because they were taken as positive, as x does in |x| - x."""
-    symbols = sympy.Tuple(*relation.written.terms).free_symbols - relation.formulas.free_symbols
-    return sympy.Tuple(*sorted(symbols, key=str))
 
 
 def _as_inequality(unequal: Relation) -> Relation:

@@ -14,15 +14,15 @@ from sympy import Expr, log
 
 from theory.decide.orders.paths import Path, PathFamily, T, families
 from theory.decide.orders.prover import Prover
-from theory.decide.orders.region import Region, closing
 from theory.decide.orders.screen import Screen
+from theory.decide.region import Region
 from theory.formulas import exact
 from theory.formulas.conditions import Range, Relation, requirements
 from theory.formulas.inert import built, plug_in
 from theory.formulas.rewriting import without_coefficients
 
 _TIMES = (2.0**12, 2.0**22, 2.0**32)
-_LATE = Region({T: Range(T, sympy.Integer(2) ** 200, sympy.oo, False, True)})
+_LATE = Range(T, sympy.Integer(2) ** 200, low_open=False)
 _SLOWLY_UNBOUNDED = log(log(log(T))) ** sympy.Rational(1, 16)
 _ATTEMPTS = 4
 _BITS = 512
@@ -61,6 +61,28 @@ def candidates(f: Expr, g: Expr, region: Region, *, wide: bool) -> Iterator[Path
         else:
             yield path
     yield from disputable
+
+
+def has_whole_gap(relation: Relation, whole: frozenset[Expr]) -> bool:
+    """Do its sides differ by a whole number, if these variables are whole?"""
+    gap = relation.right - relation.left
+    return bool(whole) and bool(gap.xreplace({x: sympy.Dummy(integer=True) for x in whole}).is_integer)
+
+
+def apart(relation: Relation) -> Relation:
+    return Relation(relation.left + 1, "<=", relation.right)
+
+
+def closing(relations: Iterable[Relation], counts: frozenset[Expr], path: Path, parameter: Expr) -> list[Relation]:
+    """k + 1 <= n for each k < n or k <= n on counts whose gap, on the path, ends up between 0 and 1."""
+    found = []
+    for relation in relations:
+        on_path = relation.formulas.free_symbols <= path.keys()
+        if on_path and relation.sign in ("<", "<=") and has_whole_gap(relation, counts):
+            gap = plug_in(relation.right - relation.left, path)
+            if gap != 0 and exact.order(gap, sympy.S.One, {parameter: 100}) not in (0, 1):
+                found.append(apart(relation))
+    return found
 
 
 def _on_whole_numbers(path: Path, region: Region) -> list[Path]:
@@ -121,7 +143,8 @@ def diverges(f: Expr, g: Expr, region: Region, path: Path, *, thorough: bool = F
     claims = _with_requirements(region)
     claims += [r for side in (f, g) for r in (*requirements(side), Relation(sympy.S.Zero, "<", side))]
     needed += [Relation(plug_in(r.left, path), r.sign, plug_in(r.right, path)) for r in claims]
-    prover, ratio = Prover(_LATE, thorough=thorough, far=True), plug_in(f, path) / plug_in(g, path)
+    prover = Prover(Region(region.seconds, {T: _LATE}), thorough=thorough, far=True)
+    ratio = plug_in(f, path) / plug_in(g, path)
     try:
         return all(map(prover.shows, dict.fromkeys(needed))) and prover.bounds(_SLOWLY_UNBOUNDED, ratio)
     except ArithmeticError:

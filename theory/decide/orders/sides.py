@@ -10,8 +10,8 @@ from sympy import Expr
 
 from theory.answers import Answer, weakest
 from theory.decide.orders import quantifiers
-from theory.decide.orders.region import Region
-from theory.decide.orders.solver import Solver
+from theory.decide.orders.decide import bounded
+from theory.decide.region import Region
 from theory.formulas.conditions import ORDERS, Relation, formulas_of
 from theory.formulas.hidden import Reading, hidden_terms, is_hidden, reading_from, require_agreement
 from theory.formulas.printing import render
@@ -25,7 +25,6 @@ class OrderComparison:
     """On one region."""
 
     region: Region
-    solver: Solver
     explained: bool
     tied: list[Expr]  # the variables to which a path may give impossible values
 
@@ -40,7 +39,7 @@ class OrderComparison:
             if not way:
                 raise ValueError("only the left side hides a constant, so it equals no one formula")
             left, right, way = right, left, -way
-        f, g, kind, doubts = _separated(left, right, way, self)
+        f, g, kind, doubts = _separated(left, right, way, self.region)
         require_agreement(f, kind, "left")
         order = f"soft-{kind}" if g.soft else kind
         answer = self._of_kind(f, order, g)
@@ -72,8 +71,8 @@ class OrderComparison:
 
         def ask(region: Region, soft: bool, explained: bool = False) -> Answer:
             if not hidden_terms(sympy.Tuple(f.expression, g.expression)):
-                return self.solver.bounded(f.expression, g.expression, region, soft=soft, explained=explained)
-            answer = quantifiers.decide(f.expression, g.expression, chosen, region, self.solver)
+                return bounded(f.expression, g.expression, region, soft=soft, explained=explained)
+            answer = quantifiers.decide(f.expression, g.expression, chosen, region)
             return answer.doubted(f"false {_OF_THE_PART_SHOWN}") if soft and answer.status == "fails" else answer
 
         answer = ask(region, soft, self.explained)
@@ -101,21 +100,19 @@ class OrderComparison:
         return " and ".join(symbol.name for symbol in self.tied if mattering.has(symbol))
 
 
-def _separated(
-    left: Expr, right: Expr, way: int, comparison: OrderComparison
-) -> tuple[Reading, Reading, str, dict[str, str]]:
+def _separated(left: Expr, right: Expr, way: int, region: Region) -> tuple[Reading, Reading, str, dict[str, str]]:
     """The relation as f = relation(g), with the reasons for which a status of that would not be its own."""
     (bare_left, hidden_left), (bare_right, hidden) = _split(left), _split(right)
     flip = -1 if all(term.could_extract_minus_sign() for term in sympy.Add.make_args(hidden)) else 1
     hidden, way = flip * hidden, flip * way
     g, doubts = reading_from(hidden), {}
-    meant = _meant(g, comparison)
+    meant = _meant(g, region)
     if (meant, way) in (("O", -1), ("Omega", 1)):
         raise ValueError(
             f"the sign does not go with the right side, which is only {'an upper' if way < 0 else 'a lower'} bound"
         )
     relation = {1: "O", -1: "Omega", 0: meant}[way]
-    if not _absorbs(hidden, comparison):
+    if not _absorbs(hidden, region):
         doubts["holds"] = "true up to a constant factor, but the right side does not hide one around all of it"
     if bare_right == 0 and flip == 1 and (not hidden_left or not way or left.is_positive):
         return reading_from(left), g, relation, doubts
@@ -155,26 +152,26 @@ def _split(value: Expr) -> tuple[Expr, Expr]:
     return sympy.S.Zero, value
 
 
-def _meant(g: Reading, comparison: OrderComparison) -> str:
+def _meant(g: Reading, region: Region) -> str:
     """Whether the right side is an upper bound ("O"), as e^-Omega(n) is, a lower one ("Omega"), or both."""
     if g.wrapper:
         return g.wrapper.removeprefix("soft-")
-    multipliers = quantifiers.written_out(g.expression, comparison.region, comparison.solver).multipliers
+    multipliers = quantifiers.written_out(g.expression, region).multipliers
     ways = {m.trend and m.trend * (-1 if m.kind == "Omega" else 1) for m in multipliers if m.kind != "Theta"}
     if None in ways or len(ways) > 1:
         raise ValueError("it is not clear whether the right side is an upper or a lower bound")
     return "O" if 1 in ways else "Omega" if -1 in ways else "Theta"
 
 
-def _absorbs(value: Expr, comparison: OrderComparison) -> bool:
+def _absorbs(value: Expr, region: Region) -> bool:
     """Can its hidden constants make up for a constant factor? Those of 2^O(k) can, and those of 2^O(eps) cannot."""
     if is_hidden(value) or not hidden_terms(value):
         return is_hidden(value)
     if value.is_Add or value.is_Mul or isinstance(value, sympy.Max | sympy.Min):
-        return (any if value.is_Mul else all)(_absorbs(part, comparison) for part in value.args)
+        return (any if value.is_Mul else all)(_absorbs(part, region) for part in value.args)
     base, exponent = value.as_base_exp()
     if exponent.is_Rational:
-        return base != value and _absorbs(base, comparison)
+        return base != value and _absorbs(base, region)
     _, hidden = _split(exponent)
     if not hidden or hidden_terms(base):
         return False
@@ -183,4 +180,4 @@ def _absorbs(value: Expr, comparison: OrderComparison) -> bool:
     )
     if size.is_number and hidden.could_extract_minus_sign():
         return False
-    return comparison.solver.bounded(sympy.S.One, size, comparison.region).status == "holds"
+    return bounded(sympy.S.One, size, region).status == "holds"

@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import sympy
 from sympy import Expr
 
-from theory.decide.orders.region import Region
-from theory.decide.orders.solver import Solver
+from theory.decide.region import Region
 from theory.formulas.conditions import Relation, formulas_of
 from theory.formulas.hidden import scaled_parts
 from theory.formulas.inert import substitute
@@ -67,7 +66,7 @@ def _integral(power: Expr, low: Expr, high: Expr) -> Expr:
 
 
 def known_of(
-    totals: Mapping[Expr, Expr], question: Sequence[Relation], region: Region, solver: Solver
+    totals: Mapping[Expr, Expr], question: Sequence[Relation], region: Region
 ) -> tuple[dict[Expr, Expr], list[Relation]]:
     """A formula to replace the variable of each sum that has one, and bounds on the others.
 
@@ -76,18 +75,18 @@ def known_of(
     """
 
     def is_positive(factor: Expr) -> bool:
-        return bool(factor.is_positive) or solver.shows(Relation(sympy.S.Zero, "<", factor), region)
+        return bool(factor.is_positive) or region.shows(Relation(sympy.S.Zero, "<", factor))
 
     forms, facts = {}, []
     claim, conditions = question[0], formulas_of(question[1:])
     for total, symbol in totals.items():
         _, low, high = total.limits[0]
-        if not (has_plain_limits(total) and solver.shows(Relation(low - 1, "<=", high), region)):
+        if not (has_plain_limits(total) and region.shows(Relation(low - 1, "<=", high))):
             continue
         ends = enclosure(total)
         if ends and ends[0] == ends[1]:
             forms[symbol] = ends[0]
-        elif solver.shows(Relation(low, "<=", high), region):
+        elif region.shows(Relation(low, "<=", high)):
             only_scales = all(_scales(symbol, side) for side in claim.formulas) and not conditions.has(symbol)
             if only_scales and (form := order(total, is_positive)) is not None:
                 forms[symbol] = form
@@ -96,11 +95,11 @@ def known_of(
     return forms, facts
 
 
-def has_no_negative_term(total: sympy.Sum, region: Region, solver: Solver) -> bool:
+def has_no_negative_term(total: sympy.Sum, region: Region) -> bool:
     apart = {index: sympy.Dummy(integer=True) for index in total.variables}
     term, limits = (substitute(part, apart) for part in (total.function, sympy.Tuple(*total.limits)))
     within = (end for index, low, high in limits for end in (Relation(low, "<=", index), Relation(index, "<=", high)))
-    return solver.shows(Relation(sympy.S.Zero, "<=", term), region.where(*within))
+    return region.where(*within).shows(Relation(sympy.S.Zero, "<=", term))
 
 
 def _scales(symbol: Expr, formula: Expr) -> bool:

@@ -32,30 +32,23 @@ class TermComparison:
         )
 
 
-def groups(condition: sympy.Basic, outer: type) -> list[list[TermComparison]]:
-    """The condition as an And of Ors or an Or of Ands, whichever has `outer` outside."""
-    return _groups(condition, outer is sympy.And, True)
-
-
-def _groups(node: Any, conjunctive: bool, affirmed: bool) -> list[list[TermComparison]]:
+def clauses(node: Any, affirmed: bool = True) -> list[list[TermComparison]]:
+    """A condition, or else its denial, as an And of Ors."""
     if node is sympy.true or node is sympy.false:
-        return [] if (bool(node) == affirmed) == conjunctive else [[]]
+        return [] if bool(node) == affirmed else [[]]
     if node.is_Relational:
         return [[_comparison(node, node.rel_op if affirmed else _OPPOSITE[node.rel_op])]]
     if isinstance(node, sympy.Not):
-        return _groups(node.args[0], conjunctive, not affirmed)
-    if isinstance(node, sympy.Implies):
-        parts = [_groups(node.args[0], conjunctive, not affirmed), _groups(node.args[1], conjunctive, affirmed)]
-    elif isinstance(node, sympy.And | sympy.Or):
-        parts = [_groups(part, conjunctive, affirmed) for part in node.args]
-    elif isinstance(node, sympy.Equivalent | sympy.Xor | sympy.ITE):
-        letters = {sympy.Dummy(): part for part in node.args}  # which keep sympy off the sides
-        return _groups(substitute(node.func(*letters).to_nnf(False), letters), conjunctive, affirmed)
-    else:
+        return clauses(node.args[0], not affirmed)
+    if isinstance(node, sympy.Implies | sympy.Equivalent | sympy.Xor | sympy.ITE):
+        letters = {sympy.Symbol(str(place)): part for place, part in enumerate(node.args)}  # keep sympy off the sides
+        return clauses(substitute(node.func(*letters).to_nnf(False), letters), affirmed)
+    if not isinstance(node, sympy.And | sympy.Or):
         raise Unsupported(f"{node} is not an inequality")
-    if (isinstance(node, sympy.And) == affirmed) == conjunctive:
-        return [group for part in parts for group in part]
-    return [[comparison for group in chosen for comparison in group] for chosen in _product(parts)]
+    parts = [clauses(part, affirmed) for part in node.args]
+    if isinstance(node, sympy.And) == affirmed:
+        return [clause for part in parts for clause in part]
+    return [[comparison for clause in chosen for comparison in clause] for chosen in _product(parts)]
 
 
 @functools.lru_cache(maxsize=1024)  # the steps of one proof share most of their hypotheses

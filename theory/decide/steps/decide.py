@@ -9,7 +9,7 @@ from flint import ctx
 
 from theory.answers import BY_ARITHMETIC, Answer, EmptyRegion
 from theory.decide.steps import refute
-from theory.decide.steps.comparisons import TermComparison, groups
+from theory.decide.steps.comparisons import TermComparison, clauses
 from theory.decide.steps.context import Context
 from theory.decide.steps.facts import SignFact, denial
 from theory.decide.steps.goals import Goal
@@ -25,7 +25,8 @@ from theory.formulas.algebra.terms import ONE
 from theory.ranges import signs
 
 UNDEFINED = "is defined; add a hypothesis under which it is"
-_ALLOWANCES = (2, 4, 6, 8, 11, 14, 18)
+DEEPEST = 18
+_ALLOWANCES = (2, 4, 6, 8, 11, 14, DEEPEST)
 _FOLDED = "sympy evaluated {} to {} before the prover saw it; write it as Le(a, b, evaluate=False)"
 
 
@@ -34,7 +35,7 @@ class _Refuted(Exception):
         self.point = point
 
 
-def decide(claim: sympy.Basic, given: Sequence[sympy.Basic], deepest: int = _ALLOWANCES[-1]) -> Answer:
+def decide(claim: sympy.Basic, given: Sequence[sympy.Basic], deepest: int = DEEPEST) -> Answer:
     """Raises `EmptyRegion` if nothing satisfies the hypotheses."""
     symbols = sorted(sympy.Tuple(claim, *given).free_symbols, key=str)
     try:
@@ -47,7 +48,7 @@ def decide(claim: sympy.Basic, given: Sequence[sympy.Basic], deepest: int = _ALL
 class _Decision:
     def __init__(self, symbols: list[sympy.Symbol], given: list[sympy.Basic], claim: sympy.Basic) -> None:
         self.symbols, self.given, self.claim = symbols, given, claim
-        self.clauses = groups(claim, sympy.And)
+        self.clauses = clauses(claim)
         self.context, self.unused = context_of(given)
         self.search = ProofSearch()
         self.obstacle = ""
@@ -120,7 +121,7 @@ class _Decision:
                     return by_z3
                 self._look(clause, thorough=True)
                 self._look_at_sums(clause)
-        return by_z3 if deepest == _ALLOWANCES[-1] and self._by_z3(clause, effort=40 if is_polynomial else 2) else None
+        return by_z3 if deepest == DEEPEST and self._by_z3(clause, effort=40 if is_polynomial else 2) else None
 
     def _attempt(self, clause: list[TermComparison], allowance: int) -> Derivation | None:
         with contextlib.suppress(ArithmeticError):

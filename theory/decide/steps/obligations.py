@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import sympy
 
-from theory.decide.steps.comparisons import TermComparison, groups
+from theory.decide.steps.comparisons import TermComparison, clauses
 from theory.decide.steps.context import Context
 from theory.decide.steps.facts import Choice, SignFact, denial
 from theory.decide.steps.goals import Goal
@@ -22,7 +22,7 @@ def context_of(hypotheses: Iterable[sympy.Basic]) -> tuple[Context, list[sympy.B
     choices: list[Choice] = []
     doubtful = []
     for hypothesis in hypotheses:
-        for clause in groups(hypothesis, sympy.And):
+        for clause in clauses(hypothesis):
             if any(c.infinite or any(need.implied is None for need in c.needs) for c in clause):
                 doubtful.append((hypothesis, clause))
             else:

@@ -6,8 +6,6 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from flint import fmpz
-
 Rational: TypeAlias = int | Fraction
 Kind = Literal[
     "variable",
@@ -221,10 +219,3 @@ def fresh(name: str, taken: Iterable[Atom], *, whole: bool = False) -> Atom:
     while name in names:
         name += "'"
     return Atom("whole" if whole else "variable", name=name)
-
-
-def in_smt(number: Rational) -> str:
-    """As z3 reads it. Python refuses to print a very long whole number, and FLINT does not."""
-    text = f"{fmpz(abs(number.numerator))}.0"
-    text = text if number.denominator == 1 else f"(/ {text} {fmpz(number.denominator)}.0)"
-    return f"(- {text})" if number < 0 else text

@@ -2,7 +2,6 @@
 
 from theory import parse
 from theory.decide.orders.question import OrderQuestion
-from theory.decide.orders.solver import Solver
 from theory.formulas.reading.bounds import read_bounds
 
 x, y = parse("x"), parse("y")
@@ -10,8 +9,8 @@ x, y = parse("x"), parse("y")
 
 def posed(f, g, given=()):
     """Both sides, and the region under the usual reading of its ranges."""
-    question = OrderQuestion(*read_bounds(f, g, given, "O"), Solver(120))
-    return question.relation.left, question.relation.right, question.regions()[0]
+    question = OrderQuestion(*read_bounds(f, g, given, "O"), 120)
+    return question.goal.left, question.goal.right, question.regions()[0]
 
 
 def region(*given, over="x"):

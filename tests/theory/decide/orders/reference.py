@@ -1,5 +1,9 @@
 """Values of formulas in mpmath, at 150 digits. It shares no code with the provers."""
 
+import functools
+import math
+import operator
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -69,4 +73,45 @@ _OPERATIONS: dict[Any, Callable[..., Any]] = {
     sympy.binomial: lambda n, k: MP.binomial(_moderate(n), _moderate(k)),
     type(sympy.E): lambda: +MP.e,
     type(sympy.pi): lambda: +MP.pi,
+}
+
+
+@functools.lru_cache(maxsize=4096)
+def _tree(text: str) -> Any:
+    stack: list[list[Any]] = [[]]
+    for token in re.findall(r"[()]|[^() ]+", text):
+        if token == "(":
+            stack.append([])
+        else:
+            finished = stack.pop() if token == ")" else MP.mpf(token) if token[0].isdigit() else token
+            stack[-1].append(finished)
+    return stack[0][0]
+
+
+def is_true(claim: Any, values: Mapping[Any, Any], tie: float) -> bool:
+    """Of a statement for z3. Numbers within `tie` of each other count as equal."""
+    known = {"true": True, "false": False} | {str(unknown): value for unknown, value in values.items()}
+
+    def at(node: Any) -> Any:
+        if not isinstance(node, list):
+            return known[node] if isinstance(node, str) else node
+        name, parts = node[0], [at(part) for part in node[1:]]
+        if name in _SIGNS:
+            gap = parts[0] - parts[1]
+            return _SIGNS[name](gap if abs(gap) > tie else 0, 0)
+        return _CONNECTIVES[name](parts)
+
+    return at(_tree(str(claim)))
+
+
+_SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
+_CONNECTIVES: dict[str, Callable[[list[Any]], Any]] = {
+    "+": sum,
+    "*": math.prod,
+    "-": lambda parts: parts[0] - parts[1] if parts[1:] else -parts[0],
+    "/": lambda parts: parts[0] / parts[1],
+    "and": all,
+    "or": any,
+    "not": lambda parts: not parts[0],
+    "=>": lambda parts: not parts[0] or parts[1],
 }

@@ -4,22 +4,20 @@ import itertools
 import math
 import operator
 import random
-from fractions import Fraction
 
 import pytest
 import sympy
+from flint import fmpq
 
 from tests.theory.decide.orders.plane import x, y
-from tests.theory.decide.orders.reference import MP, NoValue, evaluate
+from tests.theory.decide.orders.reference import MP, NoValue, evaluate, is_true
 from theory import parse
-from theory.decide.orders.facts import Facts
+from theory.decide.orders.facts import Facts, enclose
 from theory.decide.orders.lemmas import LogLemmas
-from theory.decide.orders.linear import enclose
 from theory.formulas import exact, rewriting
 from theory.formulas.conditions import requirements
 
 SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
-SIGNS["distinct"] = operator.ne
 GRID = [1 / 64, 0.25, 0.5, 0.75, 1, 1.125, 1.5, 2, 2.5, 3, 4, 40]  # exact in binary, so that ties are ties
 LINE = [{x: MP.mpf(a)} for a in [*GRID, 0.375, 0.625, 1.25, 1.75, 1.875, 3.5, 8]]
 PLANE = [{x: MP.mpf(a), y: MP.mpf(b)} for a, b in itertools.product([0.25, 0.5, 1, 1.5, 2, 4, 40], repeat=2)]
@@ -29,29 +27,19 @@ def real(number):
     return MP.mpf(number.numerator) / number.denominator
 
 
-def value_of(form, values):
-    return sum((weight * values[u] for u, weight in form.weights.items()), form.offset)
-
-
-def is_true(atom, values):
-    total = value_of(atom.form, values)
-    return SIGNS[atom.sign](total if abs(total) > 1e-11 else 0, 0)
-
-
 def assert_true(facts, stated, points):
     """Strict inequalities are held to be strict. Points at which a part is undefined are passed over."""
     checked = 0
     for point in points:
         try:
-            parts = [(kind, evaluate(formula, point)) for kind, formula in facts.unknowns]
+            parts = [(kind, evaluate(formula, point)) for kind, formula in facts.unknowns.values()]
         except NoValue:
             continue
-        if any(1e-100 < abs(value) < 1e-9 or abs(value) > 1e300 for _, value in parts):
-            continue  # floating point could not tell a true fact from a false one
-        values = [float(v if kind == "value" else MP.log(abs(v)) if abs(v) > 1e-100 else 0) for kind, v in parts]
+        if any(1e-100 < abs(value) < 1e-60 or abs(value) > 1e60 for _, value in parts):
+            continue  # the digits at hand could not tell a true fact from a false one
+        values = [v if kind == "value" else MP.log(abs(v)) if abs(v) > 1e-100 else 0 for kind, v in parts]
         for fact in stated:
-            for clause in fact.clauses:
-                assert any(is_true(atom, values) for atom in clause), (fact.says, point)
+            assert is_true(fact.claim, dict(zip(facts.unknowns, values, strict=True)), 1e-80), (fact.says, point)
         checked += 1
     assert checked >= 5
 
@@ -86,15 +74,15 @@ def test_a_lemma_is_true_whatever_model_called_for_it(texts):
     lemmas, found = LogLemmas(facts), []
     terms = [facts.link(parse(text)) for text in texts]
     for _ in range(25):
-        model = [Fraction(rng.randint(-40, 40), 8) for _ in facts.unknowns]
+        model = {unknown: fmpq(rng.randint(-40, 40), 8) for unknown in facts.unknowns}
         if rng.random() < 0.7:  # values and sizes that nearly agree reach the later stages
             for term in terms:
-                (size,) = term.size.weights
-                model[size] = Fraction(math.log(abs(value_of(term.value, model)) + 0.01) + rng.gauss(0, 0.2))
-            for u, (kind, formula) in enumerate(facts.unknowns):
+                size = math.log(abs(float(facts.at(model)[term.value])) + 0.01) + rng.gauss(0, 0.2)
+                model[term.size] = fmpq(*size.as_integer_ratio())
+            for unknown, (kind, formula) in facts.unknowns.items():
                 if kind == "size" and formula.is_number:
-                    model[u] = Fraction(float(sympy.log(formula)))
-        found += lemmas.broken_by(model)
+                    model[unknown] = fmpq(*float(sympy.log(formula)).as_integer_ratio())
+        found += lemmas.broken_by(facts.at(model))
     assert len(found) > 10
     assert_true(facts, found, PLANE if "y" in texts[-1] else LINE)
 

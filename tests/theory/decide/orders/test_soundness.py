@@ -1,6 +1,5 @@
 """Generated questions. Set BOUNDS_FUZZ to a larger number of seeds for a longer search."""
 
-import functools
 import os
 import random
 
@@ -8,7 +7,7 @@ import pytest
 import sympy
 
 from tests.theory.decide.orders.plane import posed
-from tests.theory.decide.orders.reference import MP, NoValue, evaluate
+from tests.theory.decide.orders.reference import MP, NoValue, evaluate, is_true
 from theory.decide.orders.paths import T
 from theory.decide.orders.prover import Prover
 from theory.decide.orders.refuter import candidates, diverges
@@ -60,25 +59,13 @@ def points(region, rng, count):
 
 
 def true_values(facts, point):
-    values = []
-    for kind, formula in facts.unknowns:
+    values = {}
+    for unknown, (kind, formula) in facts.unknowns.items():
         value = evaluate(formula, point)
         if 0 < abs(value) < 1e-60 or abs(value) > 1e60:
             raise NoValue  # the digits at hand could not tell a true fact from a false one
-        values.append(value if kind == "value" else MP.log(abs(value)) if value else MP.zero)
+        values[unknown] = value if kind == "value" else MP.log(abs(value)) if value else MP.zero
     return values
-
-
-@functools.cache
-def real(number):
-    return MP.mpf(number.numerator) / number.denominator
-
-
-def nearly_true(atom, values):
-    total = real(atom.form.offset) + MP.fdot((real(w), values[u]) for u, w in atom.form.weights.items())
-    if abs(total) < 1e-80:
-        return True
-    return {"<": total < 0, ">": total > 0, "=": False, "d": True}[atom.sign[0]]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -87,13 +74,12 @@ def test_every_fact_is_true_of_the_real_numbers(seed):
     prover = Prover(region, thorough=True)
     if not (prover.gap_in(f) or prover.gap_in(g)):
         prover.excludes(prover.exceeding(f, g, {}), rounds=5)
-    clauses = [clause for fact in prover.facts.facts for clause in fact.clauses]
     for point in points(region, rng, 10):
         try:
             values = true_values(prover.facts, point)
         except NoValue:
             continue
-        assert all(any(nearly_true(atom, values) for atom in clause) for clause in clauses), (f, g, point)
+        assert all(is_true(fact.claim, values, 1e-80) for fact in prover.facts.facts), (f, g, point)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -101,7 +87,7 @@ def test_prover_and_refuter_agree_with_each_other_and_with_numbers(seed):
     f, g, region, rng = generated(1_000_000 + seed)
     prover = Prover(region, thorough=seed % 2 == 1)
     defined = not (prover.gap_in(f) or prover.gap_in(g))
-    positive = defined and prover.excludes([(prover.facts.term(g).value <= 0,)], rounds=8)
+    positive = defined and prover.excludes(prover.facts.term(g).value <= 0, rounds=8)
     proved = positive and prover.bounds(f, g, rounds=10)
     path = next((p for p in candidates(f, g, region, wide=proved) if diverges(f, g, region, p)), None)
     assert not (proved and path), (f, g, path)

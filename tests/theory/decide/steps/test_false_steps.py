@@ -13,7 +13,7 @@ from sympy import Abs, Le, Max, Min, Rational, Sum, binomial, ceiling, exp, fact
 
 from theory import Step, ranges
 from theory.decide.steps import goals, search
-from theory.decide.steps.comparisons import groups
+from theory.decide.steps.comparisons import clauses
 from theory.decide.steps.decide import decide
 from theory.decide.steps.obligations import context_of, derived
 from theory.formulas import exact
@@ -113,7 +113,7 @@ def test_the_methods_prove_no_false_step_when_no_sample_stops_them(step, monkeyp
     monkeypatch.setattr(goals.Goal, "is_plausible", lambda _: True)
     monkeypatch.setattr(search, "_MOST_GOALS", 30)
     with ctx.workprec(256):
-        ((claim,),) = groups(step.claim, sympy.And)
+        ((claim,),) = clauses(step.claim)
         signs = [sign for symbol in step.claim.free_symbols for sign in ranges.signs(symbol)]
         assert derived(context_of([*signs, *step.given])[0], [claim.fact], search.ProofSearch(), 5) is None
 

@@ -4,6 +4,8 @@ import functools
 from dataclasses import dataclass
 from typing import Any
 
+import z3
+
 _DEEPEST = 4.0  # how many times over a premise is used on terms that came from using one
 _OPTIONS = {
     "mbqi": False,
@@ -22,13 +24,11 @@ class SearchEffort:
 
     def refutes(self, problems: tuple[str, ...]) -> bool:
         """Whether one of the problems has no solution. Each adds premises to the one before it."""
-        import z3  # only the child process pays for importing it
-
-        context = z3.Context() if self.afresh else None
+        context = z3.Context() if self.afresh else _kept_context()
         for seed in range(self.seeds):
             for text in problems:
                 problem = z3.simplify(z3.parse_smt2_string(text, ctx=context)[0], som=True)
-                solver = _new_solver(self.steps, seed, context) if self.afresh else _kept_solver(self.steps, seed)
+                solver = (_new_solver if self.afresh else _kept_solver)(self.steps, seed, context)
                 solver.push()
                 try:
                     solver.add(problem)
@@ -43,15 +43,14 @@ class SearchEffort:
         return False
 
 
-def _new_solver(steps: int, seed: int, context: Any = None) -> Any:
-    import z3
-
+def _new_solver(steps: int, seed: int, context: Any) -> Any:
     solver = z3.SimpleSolver(ctx=context)
     solver.set(rlimit=steps, random_seed=seed, **_OPTIONS)
     return solver
 
 
 _kept_solver = functools.cache(_new_solver)
+_kept_context = functools.cache(z3.Context)  # not the step prover's, whose terms would change the search
 
 SHORT = SearchEffort(40_000)
 SHORT_WITH_PRODUCTS = SearchEffort(16_000)  # `theory.prove` does the longer ones sooner

@@ -36,6 +36,7 @@ Premise = tuple[Any, tuple[Any, ...]]  # a condition, and the variables for all 
 _Text = tuple[str, frozenset[str]]  # with the lines that declare its names, and say what is always true of its parts
 
 _HIGHEST_POWER = 6
+_SHORTCUT = 3.0  # seconds for a search whose failure only passes the question on
 _SIGNS = {
     **{sympy.And: "and", sympy.Or: "or", sympy.Not: "not", sympy.Implies: "=>", sympy.Add: "+"},
     **{sympy.Eq: "=", sympy.Ne: "distinct", sympy.Le: "<=", sympy.Lt: "<", sympy.Ge: ">=", sympy.Gt: ">"},
@@ -76,9 +77,12 @@ class Z3Solver:
         stages = dict.fromkeys((ground, " ".join((ground, *general))))
         problems = tuple(f"{''.join(sorted(declared))}(assert (and {stage}))" for stage in stages)
         search = LONG if at_length else SHORT if self._linear else SHORT_WITH_PRODUCTS
+        is_shortcut = search is SHORT_WITH_PRODUCTS  # z3 does not count all its work on products, and can stall
         try:
-            return _is_impossible(problems, search, self._seconds)
+            return _is_impossible(problems, search, min(self._seconds, _SHORTCUT) if is_shortcut else self._seconds)
         except OutOfTime as error:
+            if is_shortcut:
+                return False
             raise Refused(f"the prover could not decide whether {shown(claim)} ({error})", undecided=True) from None
 
     def _for_all(self, variables: Sequence[Any], condition: Any) -> str:

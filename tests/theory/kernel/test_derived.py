@@ -48,3 +48,16 @@ def test_a_search_that_runs_out_of_time_decides_nothing(monkeypatch):
     with pytest.raises(Refused, match="could not decide") as refusal:
         derive(hollow)
     assert refusal.value.undecided
+
+
+def test_a_shortcut_that_stalls_passes_its_question_on(monkeypatch):
+    def stalling(problems, effort, seconds):
+        if effort is solver.SHORT_WITH_PRODUCTS:
+            stalled.append(seconds)
+            raise OutOfTime("no answer")
+        return effort.refutes(problems)
+
+    stalled = []
+    monkeypatch.setattr(solver, "_is_impossible", stalling)
+    assert derive(statement("realizable:2.3").derivation).goals
+    assert 0 < max(stalled) < 10

@@ -90,7 +90,7 @@ class _Decision:
         if problem.is_impossible():
             return
         yield from self._solution(problem)
-        for draws, _ in self.sampler.points(40)[:12]:
+        for draws, _ in self.sampler.points(40, enough=12):
             yield from self._near(draws)
         solutions: list[Point] = []
         self._is_impossible(problem, 1, solutions.append)

@@ -44,13 +44,13 @@ class Sampler:
             facts = [fact for fact in facts if last not in fact.term.variables]
             waiting.remove(last)
 
-    def points(self, count: int) -> list[tuple[list[Draw], BallValues]]:
+    def points(self, count: int, *, enough: int = 0) -> list[tuple[list[Draw], BallValues]]:
         rng, found = random.Random(0), []
         for attempt in range(6 * count if self.slots else 1):
             draws = [draw(rng) if attempt else Draw(0, None) for _ in self.slots]
             if values := self.place(draws):
                 found.append((draws, values))
-                if len(found) == count:
+                if len(found) == (enough or count):
                     break
         return found
 

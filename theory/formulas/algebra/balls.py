@@ -31,18 +31,15 @@ class BallValues:
         self.known = dict(point)
 
     def of(self, term: Term) -> arb:
-        return sum(self.parts(term), arb(0))
-
-    def parts(self, term: Term) -> list[arb]:
-        parts = []
+        value = arb(0)
         for monomial, weight in term.parts.items():
             part = ball(weight)
             for atom, exponent in monomial:
                 if (x := self.known.get(atom)) is None:
                     x = self.known[atom] = self._atom(atom)
                 part *= x if exponent == 1 else _power(x, exponent)
-            parts.append(part)
-        return parts
+            value += part
+        return value
 
     def _atom(self, atom: Atom) -> arb:
         if atom.kind == "sum":

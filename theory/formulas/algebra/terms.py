@@ -33,23 +33,18 @@ class Undefined(ArithmeticError):
     """The formula has no real value."""
 
 
-class Atom:
+class Atom(str):
+    """As a string it is its own spelling, by which it is hashed, compared and sorted."""
+
+    def __new__(cls, kind: Kind, *args: "Term", name: str = "") -> "Atom":
+        return super().__new__(cls, f"{kind}({name!r})" if name else f"{kind}({','.join(arg.key for arg in args)})")
+
     def __init__(self, kind: Kind, *args: "Term", name: str = "") -> None:
         self.kind, self.args, self.name = kind, args, name
-        self.key: str = f"{kind}({name!r})" if name else f"{kind}({','.join(arg.key for arg in args)})"
         inside: frozenset[Atom] = frozenset().union(*(arg.variables for arg in args))
         self.variables: frozenset[Atom] = frozenset([self]) if name else inside
         if kind == "sum":
             self.variables -= args[1].variables
-
-    def __hash__(self) -> int:
-        return hash(self.key)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Atom) and self.key == other.key
-
-    def __lt__(self, other: "Atom") -> bool:
-        return self.key < other.key
 
     @cached_property
     def term(self) -> "Term":
@@ -66,7 +61,7 @@ class Term:
     @cached_property
     def key(self) -> str:
         def text(monomial: Monomial, weight: Rational) -> str:  # in hexadecimal, which has no limit on its length
-            return f"{weight.numerator:x}/{weight.denominator:x}" + "".join(f"*{a.key}^{e}" for a, e in monomial)
+            return f"{weight.numerator:x}/{weight.denominator:x}" + "".join(f"*{a}^{e}" for a, e in monomial)
 
         return "+".join(sorted(text(*part) for part in self.parts.items()))
 

@@ -57,7 +57,7 @@ def _movable(goal: Goal) -> list[Atom]:
             fact for fact in goal.context.facts if variable in fact.term.variables and len(fact.term.variables) > 1
         ]
         unsolved = sum(goal.context.end(fact, variable) is None for fact in facts)
-        return 2 if unsolved else int(not facts), goal.term.key.count(variable.key)
+        return 2 if unsolved else int(not facts), goal.term.key.count(variable)
 
     return sorted((v for v in goal.variables if is_smooth(goal.term, v)), key=priority)
 

@@ -159,7 +159,19 @@ def series(summand: Term, index: Atom, first: Term, last: Term | None, known: Kn
         weight, factors = factored(summand)
         inside = multiplied(1, [power for power in factors if index in power[0].variables])
         outside = multiplied(weight, [power for power in factors if index not in power[0].variables])
+    if last is not None and (ratio := _ratio(inside, index)) and (is_summand_defined or inside.variables == {index}):
+        before, after = (rebuilt(inside, {index: end}, known) for end in (first, last + 1))
+        return outside * (after - before) * inverse(ratio - 1)
     return outside * Atom("sum", inside, index.term, first, *([] if last is None else [last])).term
+
+
+def _ratio(summand: Term, index: Atom) -> Term | None:
+    """That of a geometric sum, if it is a constant other than 1."""
+    if len(summand.parts) != 1 or any(atom.kind != "exp" for atom in summand.atoms):
+        return None
+    (powers,) = summand.parts
+    line = total(atom.args[0] * exponent for atom, exponent in powers).linear_in(index)
+    return exp(line[0]) if line and not line[0].variables and side(line[0], by_shape, True) else None
 
 
 def rebuilt(term: Term, values: Mapping[Atom, Term], known: Known = by_shape) -> Term:

@@ -8,7 +8,7 @@ from theory import Step, prove, rates, statements
 from theory.decide.steps.goals import Goal
 from theory.decide.steps.methods import factors
 from theory.decide.steps.obligations import context_of
-from theory.formulas.algebra.reading import Reader
+from theory.formulas.algebra.reading import Reader, written
 from theory.realizable.selection import ERM, ERM_STEP
 from theory.symbols import B, K, delta, eps, m
 
@@ -198,3 +198,13 @@ def test_a_proof_states_the_ranges_that_it_took_for_granted():
 def test_a_step_that_cannot_mean_what_it_seems_to_is_refused(hypotheses, claim, cause):
     with pytest.raises(ValueError, match=cause):
         Step("", tuple(hypotheses), claim)
+
+
+@pytest.mark.parametrize("term", ["2**i", "3 * 2**(-i/2)", "exp(1 - 2*i)", "(2/3)**i * 5**(i + 1)"])
+@pytest.mark.parametrize("last", [1, 2, 30])
+def test_a_geometric_sum_is_read_in_closed_form(term, last):
+    i, n = sympy.symbols("i n", integer=True)
+    summand = sympy.sympify(term, {"i": i})
+    closed = written(Reader().term(Sum(summand, (i, 2, n))))
+    assert not closed.has(Sum)
+    assert abs((closed.subs(n, last) - sum(summand.subs(i, k) for k in range(2, last + 1))).evalf(60)) < 1e-25

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from flint import fmpz
 
+from theory.formulas.algebra.balls import constant_sign
 from theory.formulas.algebra.factoring import factored, is_zero, multiplied
 from theory.formulas.algebra.terms import (
     ONE,
@@ -171,7 +172,7 @@ def _ratio(summand: Term, index: Atom) -> Term | None:
         return None
     (powers,) = summand.parts
     line = total(atom.args[0] * exponent for atom, exponent in powers).linear_in(index)
-    return exp(line[0]) if line and not line[0].variables and side(line[0], by_shape, True) else None
+    return exp(line[0]) if line and not line[0].variables and constant_sign(line[0]) else None
 
 
 def rebuilt(term: Term, values: Mapping[Atom, Term], known: Known = by_shape) -> Term:

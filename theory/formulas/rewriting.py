@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import sympy
 from sympy import Expr
 
+from theory.formulas.inert import trusted
+
 _MAX_OPERATIONS = 60
 
 
@@ -18,7 +20,7 @@ def multiplied_out(formula: Expr, *, logs: bool = False) -> Expr:
 def summands(formula: Expr, *, logs: bool = False) -> list[Expr]:
     if formula.is_Add:
         return [piece for part in formula.args for piece in summands(part, logs=logs)]
-    if logs and isinstance(formula, sympy.log):
+    if logs and isinstance(formula, sympy.log) and trusted(formula):
         return list(sympy.Add.make_args(sympy.expand_log(formula, deep=False)))
     squared_sum = formula.is_Pow and formula.exp == 2 and formula.base.is_Add
     if not (formula.is_Mul or squared_sum):
@@ -92,7 +94,7 @@ def without_coefficients(formula: Expr) -> Expr:
 
 def _leads(formula: Expr) -> list[Expr]:
     pair = formula.args if formula.is_Add and len(formula.args) == 2 else ()
-    return [part for part in pair if not part.is_number and part.is_positive]
+    return [part for part in pair if not part.is_number and trusted(part) and part.is_positive]
 
 
 def _relative(formula: Expr, lead: Expr) -> Expr:

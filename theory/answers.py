@@ -39,6 +39,7 @@ class Answer:
     caveat: str = ""  # another convention, under which what fails would hold
     point: Mapping[str, str] = field(default_factory=dict)
     cases: int = 0  # how many small cases met the conditions, none of which was a counterexample
+    unmet: tuple[str, ...] = field(default=(), repr=False, compare=False)  # conditions for which no case could be made
     witness: Mapping[str, Expr] = field(default_factory=dict, repr=False, compare=False)
 
     @property

@@ -10,9 +10,11 @@ The kinds of node, with their arguments:
     mean, variance (body, given, then what the subscript says)      entropy (what, given)      kl, tv, renyi
     <, <=, =, !=, psd, pd, in, is, sim, subset      and, or, not, indicator         tuple, dot
     sets: interval, integers, finite, simplex, power (a set, then sizes), set (its indices)
-    law (its parameters)              unsure (the likelier of two readings; the label says which they are)
+    law (its parameters)              unsure (two readings, the likelier first; the label says which they are)
+    vector (its entries, or `list` binders that give them)        matrix (its rows, as vectors)
 """
 
+import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -48,6 +50,16 @@ class Node:
     @property
     def is_Mul(self) -> bool:
         return self.kind == "mul"
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.kind, self.args, self.label))
+
+    def __reduce__(self) -> tuple[type["Node"], tuple[object, ...]]:
+        return Node, (self.kind, self.args, self.label, self.spelling)  # text hashes differently in another process
 
     def __neg__(self) -> "Node":
         return number(-Fraction(self.label)) if self.kind == "number" else Node("neg", (self,))
@@ -85,7 +97,8 @@ class Node:
 
     def mapped(self, change: Callable[["Node"], "Node"]) -> "Node":
         """With each node changed, inner ones first."""
-        return change(self.having(*(argument.mapped(change) for argument in self.args)) if self.args else self)
+        args = [argument.mapped(change) for argument in self.args]
+        return change(self if all(map(operator.is_, args, self.args)) else self.having(*args))
 
     def replaced(self, letters: Mapping[str, "Node"]) -> "Node":
         if self.is_letter:

@@ -25,6 +25,7 @@ _SHARED = ("#outcome",)
 _RAW = -1  # after an outcome, marks the value that is drawn before it is centred
 _LARGEST_SIDE = 8
 _DEEPEST = 60  # definitions and bounds that wait for one another
+_ANY = Ends()
 _SLACK = fmpq(1, 2**40)
 
 
@@ -40,12 +41,13 @@ class Case(Evaluation):
         self.seen: dict[Family, dict[Key, tuple[Value, ...]]] = defaultdict(dict)  # the indices and arguments met
         self.drawn: dict[tuple[Family, Key, tuple[int, ...]], Value] = {}
         self.shapes: dict[Hashable, list[Coefficients]] = {}  # of each function that has only properties
+        self.moves: list[tuple[Node, Hashable]] = []  # each fact that was mended, and the kind of value that moved
         self._waiting: set[Hashable] = set()
         self._vectors: list[Value] = []
 
     def forget(self) -> None:
         """After an atom has changed."""
-        self.used, self.drawn, self.known, self.shapes = {}, {}, {}, {}
+        self.used, self.drawn, self.known, self.certain, self.shapes = {}, {}, {}, {}, {}
 
     def atom(self, key: Key, span: Ends, forms: set[str] | None = None) -> fmpq:
         """With `forms`, it is whole."""
@@ -55,7 +57,7 @@ class Case(Evaluation):
         if found is None:
             label = " ".join(part for part in key if isinstance(part, str))
             found = self.draws.number(label, span) if forms is None else self.draws.count(span, forms)
-        elif not span.holds(found):
+        elif span is not _ANY and not span.holds(found):
             found = span.nearest(found)
         self.work += 2
         self.atoms[key], self.used[key] = found, forms is not None
@@ -76,13 +78,12 @@ class Case(Evaluation):
             self.seen[family].setdefault(key, places)
         # A formula tells apart even the arguments that share a key.
         is_kept = not is_moving and (not (is_shaped or family in self.rules.definitions) or all(map(_is_whole, places)))
-        if is_kept and (found := self.known.get((family, key))) is not None:
-            return found
-        if (found := self._defined(family, key, places)) is None:
-            found = self._undefined(reference, key, places, is_shaped=is_shaped)
-        if is_kept:
-            self.known[family, key] = found
-        return found
+
+        def compute() -> Value:
+            found = self._defined(family, key, places)
+            return self._undefined(reference, key, places, is_shaped=is_shaped) if found is None else found
+
+        return self.remembered((family, key), compute) if is_kept else compute()
 
     def _undefined(self, reference: Node, key: Key, places: tuple[Value, ...], *, is_shaped: bool) -> Value:
         family = family_of(reference)
@@ -204,18 +205,20 @@ class Case(Evaluation):
             self.drawn[family, key, outcome] = found
         return found
 
-    def _number(self, family: Family, key: Key, places: tuple[Value, ...], span: Ends | None = None) -> Value:
-        span = span or Ends()
+    def _number(self, family: Family, key: Key, places: tuple[Value, ...], span: Ends = _ANY) -> Value:
         if "event" in self.rules.traits.get(family[0], ()):
             return self.atom(key, Ends(ZERO, ONE), {"index"})
         if options := self.rules.values.get(family):
             return self.value(
                 options.args[whole(self.atom(key, Ends(ZERO, fmpq(len(options.args) - 1)), {"index"}))], {}
             )
-        for limit, _, end in self._limits(family, places):
-            if limit.measure is None and not isinstance(end, Array):
-                is_open = limit.rule.fact.kind == "<"
-                span = span.narrowed(_inside(end, limit.side), limit.side, is_open)
+        limits = [
+            (x, end) for x, _, end in self._limits(family, places) if x.measure is None and not isinstance(end, Array)
+        ]
+        for limit, end in sorted(limits, key=lambda pair: bool(pair[0].value.names)):
+            narrower = span.narrowed(_inside(end, limit.side), limit.side, limit.rule.fact.kind == "<")
+            if not (narrower.is_empty and limit.value.names):  # then other names must move
+                span = narrower
         forms = self.rules.forms.get(family, set())
         return self.atom(key, span, forms if "whole" in forms else None)
 
@@ -225,10 +228,12 @@ class Case(Evaluation):
         if (*key, *positions[0]) not in self.atoms and len(shape) == 1 and "simplex" not in forms:
             self._suggest(key, shape[0], exact_norm=any(limit.measure for limit, _, _ in limits))
         entries: Family = (family[0], family[1] + len(shape))
-        span = Ends(ZERO) if forms & {"simplex", "stochastic"} else None
-        found = array(self._number(entries, (*key, *at), (*places, *map(fmpq, at)), span) for at in positions).reshape(
-            shape
-        )
+        span = Ends(ZERO) if forms & {"simplex", "stochastic"} else _ANY
+        if self.rules.is_restricted(entries):
+            values = [self._number(entries, (*key, *at), (*places, *map(fmpq, at)), span) for at in positions]
+        else:
+            values = [self.atom((*key, *at), span) for at in positions]
+        found = array(values).reshape(shape)
         if "simplex" in forms:
             found = found * numbers.inverse(found.sum())
         elif "stochastic" in forms:
@@ -244,8 +249,9 @@ class Case(Evaluation):
                     found = algebra.add(centre, self._scaled(algebra.add(found, -centre), limit, scope, end))
         if len(shape) == 1:
             self._vectors.append(found)
-        for at in positions if not self.rules.kinds.ranks.get(entries) else ():
-            self.seen[entries].setdefault((*map(key_of, places), *at), (*places, *map(fmpq, at)))
+        if entries in self.rules.watched and not self.rules.kinds.ranks.get(entries):
+            for at in positions:
+                self.seen[entries].setdefault((*map(key_of, places), *at), (*places, *map(fmpq, at)))
         return found
 
     def _suggest(self, key: Key, size: int, *, exact_norm: bool) -> None:
@@ -293,7 +299,7 @@ class Case(Evaluation):
         """Those on which a random value depends. In a process, they are its own round and the one before."""
         traits = self.rules.traits[label]
         if "independent" in traits or "iid" in traits:
-            return [(label, *key)]
+            return [(traits["with"].label if "with" in traits else label, *key)]
         if "adapted" not in traits or not key or not isinstance(key[0], int):
             return [_SHARED]
         before: list[Coin] = [("#round", key[0] - 1)] if key[0] > 1 else []
@@ -303,6 +309,9 @@ class Case(Evaluation):
         traits = self.rules.traits.get(str(coin[0]), {})
         coin = (self._owner(str(coin[0])),) if "iid" in traits else coin
         most = 4 if coin == _SHARED else 3 if len(coin) == 1 and "iid" not in traits else 2
+        return self.remembered(("#law", coin), lambda: self._chances(coin, most))  # type: ignore[no-any-return]
+
+    def _chances(self, coin: Coin, most: int) -> list[fmpq]:
         count = whole(self.atom(("#outcomes", *coin), Ends(2 * ONE, fmpq(most)), {"index"}))
         weights = [self.atom(("#weight", *coin, k), Ends(ZERO, low_open=True)) for k in range(count)]
         total = sum(weights, ZERO)

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from flint import fmpq
 
@@ -12,10 +13,12 @@ from theory.decide.cases.gaps import Gap, gaps_of
 from theory.decide.cases.mending import mended
 from theory.decide.cases.terms import Scope, references
 from theory.decide.cases.values.algebra import Value
-from theory.decide.cases.values.numbers import ONE, Discard, TooCostly, Unmet
-from theory.formulas.structure import TRUE, Node, name, stem_of
+from theory.decide.cases.values.evaluation import MOST_WORK
+from theory.decide.cases.values.numbers import ONE, Discard, TooCostly, Unmet, near
+from theory.formulas.structure import TRUE, Node, name, node
 
 _SWEEPS = 3
+_ROUNDING = fmpq(1, 10**30)
 _ROUNDS = 3  # of conditions that lead to further values, and so to further conditions
 
 
@@ -44,8 +47,7 @@ def _candidates(case: Case, rule: Rule, at: int) -> dict[object, Value]:
     slots = rule.slots[at]
     letter = name(rule.variables[at])
     if not slots or letter.label in rule.own:
-        alike = [one for one in rule.namesakes if stem_of(one.label) == letter.label and not slots]
-        values = (case.value(one, {}) for one in alike if not case.rules.is_random(one.label))
+        values = (x for one in rule.instances[at] for _, x in case.outcomes(partial(case.value, one, {})))
         found = {key_of(value): value for value in values} or {key_of(own := case.value(letter, {})): own}
     for family, position in dict.fromkeys(slot for slot, _ in slots):
         offsets = [offset for slot, offset in slots if slot == (family, position)]
@@ -78,7 +80,8 @@ class Result:
 
     @property
     def is_broken(self) -> bool:
-        return any(gap.is_broken(1e-9 if self.close else 0) for gap in self.gaps)
+        tolerance = 1e-3 if self.case.rules.searched else 1e-9 if self.close else 0
+        return any(gap.is_broken(tolerance) for gap in self.gaps)
 
     @property
     def is_tied(self) -> bool:
@@ -107,4 +110,17 @@ def tried(case: Case, claim: Node, *, mend: bool) -> Result:
         case.seen.clear()
     if any(gap.is_blurred for gap in gaps):
         raise Discard("its sides could not be computed closely enough")
+    for fact, kind in dict(case.moves).items():
+        case.rules.helpful[fact].append(kind)
+    for rule in case.rules.searched if any(gap.is_broken() for gap in gaps) else ():
+        _require_everywhere(case, rule)
     return Result(case, gaps, max(gap.margin for gap in gaps), tuple(dict.fromkeys(close)))
+
+
+def _require_everywhere(case: Case, rule: Rule) -> None:
+    """It was met at the values that the claim uses. A counterexample must also survive a search of the others."""
+    left, right = rule.fact.args
+    worst = Node("extreme", (node("add", left, -right), *rule.guard.args), rule.variables[0])
+    case.most_work += MOST_WORK
+    if any(near(excess) > _ROUNDING for _, excess in case.outcomes(lambda: case.value(worst, {}))):
+        raise Unmet(f"none met '{rule.fact.spelling}'")

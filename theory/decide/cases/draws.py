@@ -29,6 +29,10 @@ class Ends:
         above = self.low is None or x > self.low or (x == self.low and not self.low_open)
         return above and (self.high is None or x < self.high or (x == self.high and not self.high_open))
 
+    @property
+    def is_empty(self) -> bool:
+        return self.low is not None and self.high is not None and not self.holds((self.low + self.high) / 2)
+
     def narrowed(self, end: fmpq, side: int, is_open: bool) -> "Ends":
         if side > 0 and (self.high is None or end < self.high or (end == self.high and is_open)):
             return Ends(self.low, end, self.low_open, is_open)

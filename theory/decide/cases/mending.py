@@ -1,7 +1,7 @@
 """Moving the values of a case until it meets a condition."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 
 from flint import fmpq, fmpq_mat
@@ -17,26 +17,24 @@ def mended(case: Case, fact: Node, scope: Scope, spent: set[Key]) -> bool:
     """Moves one value, or scales all those of one name, until the fact holds. `spent` values have met an equation."""
 
     def measured() -> list[Gap]:
+        nonlocal latest
         case.forget()
         case.work += 8
-        return gaps_of(case, fact, scope)
+        latest = gaps_of(case, fact, scope)
+        return latest
 
     failures, idle = 0, set[tuple[int, Key]]()  # the values that were moved in vain for a gap
+    latest = gaps = measured()
+    used = case.used
     for _ in range(40):
-        gaps = measured()
         if (place := next((i for i, gap in enumerate(gaps) if not (gap.is_met or gap.is_close)), None)) is None:
             return True
-        loose = [key for key, is_whole in case.used.items() if not (is_whole or key in spent or (place, key) in idle)]
+        loose = [key for key, is_whole in used.items() if not (is_whole or key in spent or (place, key) in idle)]
         if not loose or gaps[place].sign == "!=" or failures > 8:
             return False
         if not failures and gaps[1:] and gaps[0].sign == "=" and _solved_jointly(case, loose, gaps, measured, spent):
-            continue
-        slopes = [key for key in loose if key[1] == "formula" and key[-2] == "b" and key[-1] == place]
-        entries = [key for key in loose if gaps[1:] and key[-1] == place + 1 and key[1] != "formula"]
-        likely = entries + 3 * slopes if case.draws.chance(0.85) else []
-        chosen = case.draws.pick(likely or [key for key in loose if key[0] != "#weight"] or loose)
-        keys = [key for key in loose if key[0] == chosen[0]] if not likely and case.draws.chance(0.4) else [chosen]
-        before = dict(case.atoms)
+            return True
+        keys, before = _to_move(case, fact, loose, place if gaps[1:] else None), dict(case.atoms)
 
         def excess(step: fmpq) -> Gap:
             case.atoms.update({key: before[key] + step * (before[key] if keys[1:] else 1) for key in keys})  # noqa: B023
@@ -44,13 +42,35 @@ def mended(case: Case, fact: Node, scope: Scope, spent: set[Key]) -> bool:
 
         with suppress(Discard, IndexError):
             if _solved(excess, gaps[place], case.draws.chance(0.5)):
-                spent.update([chosen] if gaps[place].sign == "=" else [])
+                spent.update(keys[:1] if gaps[place].sign == "=" else [])
+                case.moves.append((fact, _kind_of(keys[0])))
+                gaps, used = latest, case.used
                 continue
         failures += 1
         idle.update((place, key) for key in keys if not keys[1:])
         case.atoms.update(before)
         case.check_work()
     return False
+
+
+def _to_move(case: Case, fact: Node, loose: list[Key], place: int | None) -> list[Key]:
+    """Mostly a value of a kind that has led to a case before. `place` tells which of several gaps is open."""
+    draws = case.draws
+    if (helpful := case.rules.helpful[fact]) and draws.chance(0.75):
+        kind = draws.pick(helpful)
+        loose = [key for key in loose if _kind_of(key) == kind] or loose
+    slopes = [key for key in loose if key[1] == "formula" and key[-2:] == ("b", place or 0)]
+    entries = [key for key in loose if place is not None and key[-1] == place + 1 and key[1] != "formula"]
+    if (likely := entries + 3 * slopes) and draws.chance(0.85):
+        return [draws.pick(likely)]
+    constants = [key for key in loose if key[1:] == (0,) and fact.kind != "=" and draws.chance(0.4)]
+    chosen = draws.pick(constants or [key for key in loose if key[0] != "#weight"] or loose)
+    return [chosen, *(key for key in loose if key[0] == chosen[0] and key != chosen)] if draws.chance(0.4) else [chosen]
+
+
+def _kind_of(key: Key) -> Hashable:
+    """The name, or the letter of a function's coefficient."""
+    return (key[0], key[-2]) if key[1] == "formula" else key[0]
 
 
 def _solved_jointly(

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from flint import fmpq
 from numpy.random import Generator
 
-from theory.decide.cases.case import Case, Key
+from theory.decide.cases.case import Case, Key, key_of
 from theory.decide.cases.checking import Result, tried
 from theory.decide.cases.conditions.rules import CaseRules
 from theory.decide.cases.draws import Dice
+from theory.decide.cases.mending import mended
 from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Discard, Number, TooCostly, Unmet, inverse, near, short
-from theory.formulas.structure import Node
+from theory.formulas.structure import Node, node
 
 FEWEST_CASES = 12
 _FEWEST_PLURAL = 3
@@ -52,19 +53,13 @@ class CaseSearch:
         """The first cases have the values of `starts`, as far as the conditions allow."""
         found: list[Result] = []
         for turn in range(_MOST_DRAWS * _PATIENCE):
-            is_enough = self.met >= 2 * FEWEST_CASES and self.is_enough and not self._lacks_plural
-            patience = 2 * _PATIENCE if 0 < self.met < FEWEST_CASES else _PATIENCE
-            if (
-                self.is_over
-                or self.work > _WORK * (self.effort if is_enough else patience)
-                or (is_enough and turn > _MOST_DRAWS)
-            ):
+            if self.is_over or self._has_drawn_all(turn):
                 break
             is_pressed = self.work > _WORK * max(self.effort, 1) or self._too_large > self.met  # short cases only
             length, style = _LENGTHS[turn % len(_LENGTHS)], _STYLES[turn % len(_STYLES)]
             style = "alike" if turn % _ALIKE == 2 else style
             if is_pressed:
-                most = 3 if 2 * self._too_large < self.met else 2 if self._lacks_plural or turn % 2 else 1
+                most = 3 if 2 * self._too_large < self.met else 2 if self.lacks_plural or turn % 2 else 1
                 draws = Dice(self.rng, style, 2 + length % 2, most=most)
             else:
                 draws = Dice(self.rng, "equal", _EQUAL[turn]) if turn in _EQUAL else Dice(self.rng, style, length)
@@ -86,6 +81,29 @@ class CaseSearch:
                 self._climb(result, self.effort * _WORK / (2 * len(closest)))
         return self
 
+    def _has_drawn_all(self, turn: int) -> bool:
+        if self.met >= 2 * FEWEST_CASES and self.is_enough and not self.lacks_plural:
+            return self.work > _WORK * self.effort or turn > _MOST_DRAWS
+        if not self.met and turn > (_MOST_DRAWS // 2 if self._unmet else _MOST_DRAWS // 6):
+            return True
+        return self.work > _WORK * _PATIENCE * (2 if 0 < self.met < FEWEST_CASES else 1)
+
+    def can_meet(self) -> bool:
+        """Are a few short cases soon found?"""
+        for turn in range(FEWEST_CASES):
+            self.met += bool(self.attempt({}, Dice(self.rng, _STYLES[turn % 2], 2, most=2)))
+            if self.met == _FEWEST_PLURAL or self.work > _WORK // 2:
+                break
+        return self.met == _FEWEST_PLURAL
+
+    @property
+    def is_broken(self) -> bool:
+        return self.counterexample is not None or self.suspect is not None
+
+    @property
+    def obstacle(self) -> str:
+        return self.discards.most_common(1)[0][0] if self.discards else "they are too costly"
+
     @property
     def is_over(self) -> bool:
         return self.counterexample is not None or self._doubted >= 4
@@ -98,9 +116,8 @@ class CaseSearch:
     @property
     def hollow(self) -> str:
         """Why its cases say too little, if they do."""
-        cause = self.discards.most_common(1)[0][0] if self.discards else ""
-        if self._lacks_plural:
-            return f"few cases had more than one term or entry: {cause}"
+        if self.lacks_plural:
+            return f"few cases had more than one term or entry: {self.obstacle}"
         is_filtered = (
             self.discards.total() - self.discards[str(TooCostly())] > self.met
         )  # so that only zeros got through
@@ -113,7 +130,7 @@ class CaseSearch:
         return ""
 
     @property
-    def _lacks_plural(self) -> bool:
+    def lacks_plural(self) -> bool:
         return any(count < _FEWEST_PLURAL for count in self._plural.values())
 
     @property
@@ -126,7 +143,7 @@ class CaseSearch:
     ) -> Result | None:
         """If `thrifty`, a case may cost only so much more than the usual one."""
         case = Case(self.rules, draws, dict(atoms), sure=sure)
-        if draws.most is not None and self._lacks_plural:
+        if draws.most is not None:
             case.most_work *= 4
         if thrifty:
             case.most_work = min(case.most_work, _WORK // 10 + 4 * self._work_met // self.met)
@@ -192,7 +209,9 @@ class CaseSearch:
         while self.work < limit and not self.is_over and best.case.used:
             atoms = {key: best.case.atoms[key] for key in best.case.used}
             chosen = draws.pick(list(atoms))
-            if best.case.used[chosen]:
+            if self.claim.kind == "<=" and draws.chance(0.2):
+                atoms = self._pushed(atoms, draws)
+            elif best.case.used[chosen]:
                 atoms[chosen] = draws.pick((atoms[chosen] + 1, atoms[chosen] - 1, 2 * atoms[chosen]))
             elif draws.chance(0.15):
                 atoms[chosen] = draws.pick(list(atoms.values())) + draws.pick((0, 1, -1)) * draws.magnitude() / 16
@@ -205,6 +224,14 @@ class CaseSearch:
             trial = self._count(self.attempt(atoms, draws, thrifty=True))
             if trial and best.margin < trial.margin < -1e-12:
                 best = trial
+
+    def _pushed(self, atoms: dict[Key, fmpq], draws: Dice) -> dict[Key, fmpq]:
+        """Moved until the claim is just false. Mending the conditions then often leaves it so."""
+        case = Case(self.rules, draws, atoms)
+        with suppress(Discard, RecursionError):
+            mended(case, node("<", *reversed(self.claim.args)), {}, set())
+        self.work += case.work
+        return case.atoms
 
     def shrunk(self) -> Result:
         """The counterexample with fewer and simpler numbers."""
@@ -232,7 +259,13 @@ class CaseSearch:
 def rescaled(case: Case) -> list[dict[Key, fmpq]]:
     """Its values at several scales, since a relation that is false at one scale is often false at all."""
     factors = (ONE, fmpq(1, 4), fmpq(4), fmpq(1, 16), fmpq(16), fmpq(1, 64))
-    same, *others = ({key: case.atoms[key] * (1 if whole else x) for key, whole in case.used.items()} for x in factors)
+    places = {place for seen in case.seen.values() for key in seen for place in key}  # tables would lose their values
+    fixed = {
+        key
+        for key, is_whole in case.used.items()
+        if is_whole or (key[1:] == (0,) and key_of(case.atoms[key]) in places)
+    }
+    same, *others = ({key: case.atoms[key] * (1 if key in fixed else x) for key in case.used} for x in factors)
     return [same, same, *[{}] * 20, *others]  # fresh draws give simpler numbers, so some come first
 
 

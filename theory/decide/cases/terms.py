@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from theory.formulas.structure import AT_POINTS, BINDERS, TWO, Node, name
+from theory.formulas.structure import AT_POINTS, BINDERS, INFINITY, TWO, Node, name
 
 Scope = dict[str, Any]  # the values of the bound variables
 Family = tuple[str, int]  # a name with its number of indices; a function's name ends in (), and its arguments count too
@@ -111,6 +111,11 @@ def slots_reached(letter: str, formula: Node) -> list[tuple[Slot, int]]:
 def index_letters(formulas: Iterable[Node]) -> set[str]:
     indices = (index for part in parts_of(formulas, "name", "entry") for index in part.args[part.kind == "entry" :])
     return {pair[0].label for index in indices if (pair := shifted(index)) and pair[0].is_letter}
+
+
+def is_declaration(fact: Node) -> bool:
+    """Does it say only that something is a vector or a matrix?"""
+    return fact.kind == "in" and fact.args[1].kind == "power" and fact.args[1].args[0].args[:1] == (-INFINITY,)
 
 
 def is_identity(claim: Node, facts: Iterable[Node]) -> bool:

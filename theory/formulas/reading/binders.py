@@ -50,7 +50,7 @@ class Binders(Sets):
         if not (token.parts and token.parts[0].strip()):
             return self._without_subscript(token)
         constraints = self._constraints_of(token)
-        variables = variables_in(constraints)
+        variables = variables_in(constraints) or self._unnamed_variables(constraints[0], token)
         if [one.label for one in constraints[0].names] == ["i", "j"] and "j" not in self.scope:
             variables = ["i", "j"]  # a sum over pairs
         first, outer, self.scope = self.next, self.scope, (*self.scope, *variables)
@@ -66,6 +66,22 @@ class Binders(Sets):
             return self._product(token, body, variables, constraints)
         return bound(token.kind, body, variables, constraints)
 
+    def _unnamed_variables(self, constraint: Node, token: Lexeme) -> list[str]:
+        """A sum over y_i = 1 runs over i, and a maximum over y_1 + y_2 = 1 over y."""
+        indexed = [one for one in constraint.names if one.args]
+        indices = {index.label for one in indexed for index in one.args if index.is_letter} & {*"ijt"} - {*self.scope}
+        found = indices if token.kind in ("sum", "prod") else {one.label for one in indexed}
+        return [*found] if len(found) == 1 else []
+
+    def formula(self) -> Node:
+        value = super().formula()
+        if token := self.take("evaluated"):  # |_{t = 0}
+            variable, point = self.inside(token.text, Sets.chain)[0].args
+            if not variable.is_letter:
+                raise self.error("a formula is evaluated only at a value of one name", token)
+            return value.replaced({variable.label: point})
+        return value
+
     def _product(self, token: Lexeme, body: Node, variables: list[str], constraints: list[Node]) -> Node:
         """The last factors, if they do not depend on its index, may stand outside it."""
         count = max((place + 1 for place, one in enumerate(body.args) if one.labels & {*variables}), default=0)
@@ -75,7 +91,8 @@ class Binders(Sets):
         whole = body.having(bound("prod", node("mul", *body.args[:count]), variables, constraints), *body.args[count:])
         if body.args[count].kind == "prod":
             return whole
-        return self.guessed(whole, self.error("ambiguous: put brackets around all that the product runs over", token))
+        doubt = self.error("ambiguous: put brackets around all that the product runs over", token)
+        return self.guessed(doubt, whole, bound("prod", body, variables, constraints))
 
     def _constraints_of(self, token: Lexeme) -> list[Node]:
         scope = self.scope
@@ -172,6 +189,8 @@ class Binders(Sets):
     def _derivative(self, token: Lexeme) -> Node:
         variable = self.formula_in(token.parts[0])
         body = self.formula_in(token.parts[1]) if token.parts[1] else self.product()
+        if body.kind == "name" and token.parts[1] and self.sees("("):  # df/dx (x)
+            return node("gradient", node("call", body, *self.arguments(), label="function"), label=token.text)
         if variable.label not in body.labels or not variable.is_letter:
             raise self.error("write out how this depends on the variable of the derivative", token)
         for _ in range(int(token.text)):

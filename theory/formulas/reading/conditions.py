@@ -243,6 +243,8 @@ def _ranges(grammar: Grammar, variables: list[Expr]) -> list[Condition]:
     if grammar.sees("name") and (numbers := _NUMBER_SET.fullmatch(grammar.next.text)):
         grammar.advance()
         positive = grammar.take("^") and (grammar.take("+") or [grammar.expect(kind) for kind in "{+}"])
+        if not all(variable.is_Symbol for variable in variables):
+            raise grammar.error("only a variable can be given a set of numbers")
         return [condition for variable in variables for condition in _member(variable, numbers, bool(positive))]
     if not (opener := grammar.take("(", "[")):
         raise grammar.unexpected("an interval such as (0, 1]")

@@ -1,5 +1,6 @@
 """A position in the tokens, with the limit on nesting and the errors that quote the text."""
 
+import functools
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -15,10 +16,15 @@ MAX_DEPTH = 16
 BRACKETS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}"}
 
 
+@functools.lru_cache(maxsize=4096)  # the links of a proof share their conditions, and each side is in two links
+def _lexed(lexer: Callable[..., list[Lexeme]], text: str, declared: frozenset[str]) -> tuple[Source, list[Lexeme]]:
+    return (source := Source(text)), lexer(source, declared)
+
+
 class Cursor:
     def __init__(self, text: str, declared: Collection[str]) -> None:
-        self.source = Source(text)
-        self.tokens = self.tokenized(self.source, declared)
+        self.source, tokens = _lexed(self.tokenized, text, frozenset(declared))
+        self.tokens = list(tokens)
         self.index = 0
         self._depth = 0
         self._allowance = arithmetic.Allowance()

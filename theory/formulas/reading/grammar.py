@@ -242,6 +242,15 @@ class Grammar(Operators):
             token = replace(self.advance(), text="polylog", start=token.start)
         scripts = self._scripts() if token.text in LOGARITHMS else {}
         head = self.since(token)
+        if "_" in scripts and token.text != "log":
+            raise self.error("the logarithm has two bases", token)
+
+        def applied(*values: Expr) -> Expr:
+            if "_" in scripts and values[1:]:
+                raise self.error("the logarithm has two bases", token)
+            value = self.call(token, token.text, [*values, scripts["_"]] if "_" in scripts else [*values])
+            return self.apply(token, arithmetic.power, value, scripts["^"]) if "^" in scripts else value
+
         self.exponentials += token.text == "exp"
         if self.next.kind in BRACKETS:
             loose, first = self.source.is_latex or bool(self.gap), self.next
@@ -251,16 +260,14 @@ class Grammar(Operators):
             if token.text in LOGARITHMS and loose and may_be_inside:
                 inner, sign = self.since(first), "!" if self.sees("!") else "^..."
                 raise self.source.ambiguity(f"({head}{inner}){sign}", f"{head}({inner}{sign})", first.start)
+            value = applied(*values)
         elif token.text in (*LOGARITHMS, "polylog", "exp", "sqrt", "cbrt"):
             with self.nested():
-                values = [self.bare_argument(token, head)]
+                value = self.without_brackets(token, head, applied)
         else:
             raise self.unexpected(f"brackets after {head}")
         self.exponentials -= token.text == "exp"
-        if "_" in scripts and (token.text != "log" or len(values) > 1):
-            raise self.error("the logarithm has two bases", token)
-        value = self.call(token, token.text, [*values, scripts["_"]] if "_" in scripts else values)
-        return self.apply(token, arithmetic.power, value, scripts["^"]) if "^" in scripts else value
+        return value
 
     def _scripts(self) -> dict[str, Expr]:
         """The base and the power of a logarithm, as in log_2^3 n."""
@@ -274,45 +281,41 @@ class Grammar(Operators):
             scripts[kind] = self.atom() if self.sees("number") else self.tex_argument()
         return scripts
 
-    def bare_argument(self, function: Lexeme, head: str) -> Expr:
+    def without_brackets(self, function: Lexeme, head: str, applied: Callable[[Expr], Expr]) -> Expr:
         """An argument without brackets is one factor, and nothing after it may look like more of it."""
         first, is_log = self.next, function.text in LOGARITHMS
         if is_log and first.kind == "function":  # log log n: the inner one has made these checks
-            return self.atom()
+            return applied(self.atom())
         named = first.kind in ("name", "word") and self.ahead(1).kind == "("
         is_factor = named and not self.is_called(first)
         value = self.variable(self.advance()) if is_factor else self.power()
         if is_log and self.since(first) == "1" and (slash := self.take("/")):  # nobody writes log(1)/delta
             value = self.apply(slash, arithmetic.divide, value, self.power())
-        argument = self.since(first)
+        argument, position, after = self.since(first), self.index, self.next
         powered = value.is_Pow and value.base.is_Symbol and value.exp.is_number and value.exp > 0
         if is_log and powered and not self.source.is_latex:
             base, exponent = value.args
             raise self.source.ambiguity(f"{head}({argument})", f"{head}({base})^({exponent})", first.start)
+        if self._ends_an_argument(function, first):
+            return applied(value)
+        operation, times = (arithmetic.divide, "") if self.take("/") else (sympy.Mul, "*")
+        further, rest = self.signed(), self.since(after)
+        if is_log and not times and value.is_Symbol and further.as_base_exp()[0] == value:  # nor log(n/n)
+            self.index = position
+            return applied(value)
+        doubt = self.source.ambiguity(
+            f"{head}({argument}){times}{rest}", f"{head}({argument}{' ' if times else ''}{rest})", first.start
+        )
+        inside = applied(self.apply(first, operation, value, further))
+        outside = self.apply(first, operation, applied(value), further)
+        is_inside = argument.isdigit() and after.kind in ("name", "/")  # log 2n
+        return self.guessed(doubt, inside, outside) if is_inside else self.guessed(doubt, outside, inside)
+
+    def _ends_an_argument(self, function: Lexeme, first: Lexeme) -> bool:
+        is_log = function.text in LOGARITHMS
+        if is_log and self.next.kind in ("/", "(") and self.ahead(1).text in LOGARITHMS:
+            return True
         if self.sees("/"):
-            ratio_of_logs = self.ahead(1).text in LOGARITHMS and self.ahead(1).kind == "function"
-            if is_log and (first.kind in ("frac", "binom") or ratio_of_logs):
-                return value
-            position = self.index
-            self.advance()
-            below = self.signed()
-            rest = self.since(self.tokens[position])
-            if is_log and value.is_Symbol and below.as_base_exp()[0] == value:  # nor log(n/n)
-                self.index = position
-                return value
-            doubt = self.source.ambiguity(f"{head}({argument}){rest}", f"{head}({argument}{rest})", first.start)
-            if argument.isdigit():
-                return self.guessed(self.apply(first, arithmetic.divide, value, below), doubt)
-            self.index = position
-            return self.guessed(value, doubt)
+            return is_log and first.kind in ("frac", "binom")
         another_function = self.next.kind in ("function", "sqrt") and (is_log or self.next.text == function.text)
-        another_function |= is_log and self.sees("(", "function") and self.ahead(1).text in LOGARITHMS
-        if self.factor_follows() and not another_function:
-            position, after = self.index, self.next
-            factor, rest = self.signed(), self.since(after)
-            doubt = self.source.ambiguity(f"{head}({argument})*{rest}", f"{head}({argument} {rest})", first.start)
-            if argument.isdigit() and after.kind == "name":  # log 2n
-                return self.guessed(self.apply(first, sympy.Mul, value, factor), doubt)
-            self.index = position
-            return value if after.kind in _BEGINS_A_FACTOR else self.guessed(value, doubt)
-        return value
+        return not self.factor_follows() or another_function or self.next.kind in _BEGINS_A_FACTOR

@@ -71,14 +71,12 @@ class Operators(Cursor, ABC):
         top, bottom, after = self.source.quote(first.start, slash.start), self.since(start), self.next
         factor, rest = self.signed(), self.since(after)
         doubt = self.source.ambiguity(f"({top}/{bottom})*{rest}", f"{top}/({bottom} {rest})", slash.start)
-        if after.kind in ("name", "sqrt"):  # x^2/2 sigma^2
-            below = self.apply(slash, sympy.Mul, below, factor)
-            return self.guessed(self.apply(slash, arithmetic.divide, value, below), doubt)
-        return self.guessed(
-            self.apply(slash, sympy.Mul, self.apply(slash, arithmetic.divide, value, below), factor), doubt
-        )
+        inside = self.apply(slash, arithmetic.divide, value, self.apply(slash, sympy.Mul, below, factor))
+        outside = self.apply(slash, sympy.Mul, self.apply(slash, arithmetic.divide, value, below), factor)
+        is_inside = after.kind in ("name", "sqrt")  # x^2/2 sigma^2
+        return self.guessed(doubt, inside, outside) if is_inside else self.guessed(doubt, outside, inside)
 
-    def guessed(self, likely: Expr, doubt: ValueError) -> Expr:
+    def guessed(self, doubt: ValueError, likely: Expr, other: Expr) -> Expr:
         """Of text that has two readings. The provers take neither."""
         raise doubt
 

@@ -44,7 +44,7 @@ class Statements(Binders):
             return self._measure()
         if self.take("cases"):
             return self._cases(token)
-        if self.sees_law() and (token.font or token.text not in "NU"):
+        if self.in_divergence and self.sees_law():
             return self.law()
         return super().atom()
 
@@ -138,18 +138,23 @@ class Statements(Binders):
         is_bracketed = self.next.kind in BRACKETS
         after = self.ahead(self.closing(self.index) + 1 - self.index).kind
         goes_on = after in ("^", "transpose") or (after in self.factor_starts and after not in _AVERAGES)
-        if token.kind == "mean" and (not is_bracketed or (self.sees("(") and goes_on)):
+        doubt = self.error("ambiguous: put square brackets around all that the expectation applies to, and no more")
+        if token.kind != "chance" and (not is_bracketed or (token.kind == "mean" and self.sees("(") and goes_on)):
             first, body, given = self.next, self.product(), TRUE
             squared = body.kind == "pow" and body.args[0].kind == "add"  # E(X - m)^2
             if (is_bracketed and not squared) or (body.kind in ("mul", "div") and not _is_evident_product(body, first)):
-                doubt = self.error("ambiguous: put square brackets around what the expectation applies to", first)
+                if not body.args:
+                    raise doubt
+                narrow = body.having(node(token.kind, body.args[0], TRUE, *over), *body.args[1:])
                 if body.kind == "mul" and body.args[1].kind == "mean":
-                    return node("mul", node("mean", body.args[0], TRUE, *over), *body.args[1:])
-                return self.guessed(node("mean", body, TRUE, *over), doubt)
+                    return narrow
+                return self.guessed(doubt, node(token.kind, body, TRUE, *over), narrow)
         else:
             body, given = self._event()
-            if token.kind == "mean" and body.kind == "add" and after == "^":
-                raise self.error("ambiguous: put brackets around the expectation, or the power inside it")
+            if token.kind == "mean" and body.kind == "add" and self.take("^"):  # E[X - m]^2
+                power = self.tex_argument()
+                inside = node("mean", node("pow", body, power), given, *over)
+                return self.guessed(doubt, inside, node("pow", node("mean", body, given, *over), power))
         if token.kind == "chance":
             return node("mean", node("indicator", body), given, *over)
         return node(token.kind, body, given, *over)

@@ -15,7 +15,7 @@ _BRACKET_NEXT = r"(?=\s*(?:\\left|\\[bB]igg?l?)?\s*(?:[(\[]|\\\{))"
 _SQUARE_NEXT = r"(?=\s*(?:\\left|\\[bB]igg?l?)?\[)"
 _SCRIPT_NEXT = r"(?=\s*(?:\\(?:no)?limits\s*)?_)"
 _ARG, _EITHER = r"arg(?:\s|\\[,! ])*", "(?:min|max)"
-_DOTS = rf"\\[lc]?dots[bc]?{_END}|\.\.\.|…"
+_DOTS = rf"\\[lcv]?dots[bc]?{_END}|\.\.\.|…"
 
 
 def _upright(words: str) -> str:
@@ -137,6 +137,8 @@ _WORD = re.compile(rf"(?:{_any_of(_WORDS)}){_END}")
 _UNDERSET = re.compile(r"\\underset(?![A-Za-z])")
 _ZERO = re.compile(r"\\(?:mathbf|bm|boldsymbol|vec)\s*(?:\{0\}|0)|\{\\bf 0\}")
 _CASES = re.compile(r"\\begin\{d?cases\*?\}(.*?)\\end\{d?cases\*?\}", re.DOTALL)
+_MATRIX = re.compile(r"\\begin\{([bp]?matrix|smallmatrix)\}(.*?)\\end\{\1\}", re.DOTALL)
+_EVALUATED = re.compile(r"(?:\||\\r?vert)\s*_(?=\s*\{[^{}=]*=)")
 _IN_WORDS = re.compile(r"\\text(?:rm|sf|it)?\{([A-Za-z]+(?:[- ][A-Za-z]+)+)\}(?=\s*(?:[\])|]|\\(?:\}|mid|right)))")
 _EUCLIDEAN = re.compile(r"(?:w\.r\.t\.?|with respect to|in) *(?:the norm *)?\\\|\s*\\cdot\s*\\\|(?:_2)?(?!_)")
 _COPULA = re.compile(r"(?:is|are)\b(?: +an?\b)?")
@@ -185,6 +187,10 @@ class _StructureLexer(Lexer):
             return Lexeme("property", "noun", start, self.at)
         if found := self.take(_CASES):
             return Lexeme("cases", found[1], start, self.at)
+        if found := self.take(_MATRIX):
+            return Lexeme("matrix", found[2], start, self.at)
+        if not self.in_bars and self.take(_EVALUATED):
+            return Lexeme("evaluated", self.argument(), start, self.at)
         if found := self.take(_IN_WORDS):  # an event, as in Pr[it fails]
             return Lexeme("name", found[1], start, self.at)
         if not (self.in_bars and self.text.startswith("|", start)) and self.take(NORM_BAR):

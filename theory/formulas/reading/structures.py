@@ -5,7 +5,7 @@ It grows in four steps: `Structures` here, then `Sets`, `Binders` and `Statement
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, TypeVar
@@ -39,10 +39,13 @@ _OPERATIONS: dict[Callable[..., Any], str] = {
 _OF_ONE_FACTOR = ("trace", "det", "sign", "cosh", "sinh", "tanh", "cos", "sin", "diagonal")
 _PRODUCTS = {"odot": "hadamard", "bullet": "inner", "mod": "mod"}
 _PI = Node("name", (), "pi", r"\pi")
+_AS_NAMES = {"pi": _PI, "e": Node("name", (), "e", "e")}
 _MARKS = {"_plus": "^+", "_minus": "^-", "_dagger": r"^\dagger"}
 _BASES = {"lg": TWO, "log2": TWO, "log10": number(10)}
 _NAMED_NORMS = {"F": "F", "op": "op", "TV": "TV", "tv": "TV", "*": "dual", "star": "dual", "ast": "dual"}
 _RELATION = re.compile(r"[<>]|\\(?:[lg]eq?|neq?|in)(?![A-Za-z])")  # in a subscript, it makes no label
+_NAMES_A_NORM = re.compile(r"\\(?:psi|text|math(?:rm|sf)|operatorname)|L[_^]")
+_STATE = re.compile(r"\s*\(\s*s(?:'|_\w)?\s*(?:,\s*a(?:'|_\w)?\s*)?\)")
 _HILBERT = re.compile("(?:math)?(?:cal|scr|bb)H")
 _FONT_WORDS = re.compile(r"\\(?:math(?:rm|sf|it)|text(?:rm|sf|up|sc|normal)?|operatorname|rm|sf)(?![A-Za-z])|[\\{}\s]")
 
@@ -51,8 +54,8 @@ class Structures(Grammar):
     """Numbers, names, functions and linear algebra."""
 
     factor_starts = Grammar.factor_starts | {"||", "norm", "langle", "eigenvalue", "kl", "tv", *_OF_ONE_FACTOR}
-    factor_starts |= {"dots", "chi"}
-    in_event = False
+    factor_starts |= {"dots", "chi", "matrix"}
+    in_event = in_divergence = False
     scope: tuple[str, ...] = ()  # the variables that are bound here
 
     @staticmethod
@@ -86,8 +89,10 @@ class Structures(Grammar):
             raise self.error(f"it has more than {_DEEPEST} operations within one another", token)
         return Node(_OPERATIONS[operation], args)
 
-    def guessed(self, likely: Node, doubt: ValueError) -> Node:
-        return node("unsure", likely, label=str(doubt).partition(" (at ")[0])
+    def guessed(self, doubt: ValueError, likely: Node, other: Node) -> Node:
+        if len(likely.parts) > _MOST_PARTS // 2:
+            raise doubt
+        return node("unsure", likely, other, label=str(doubt).partition(" (at ")[0])
 
     def is_called(self, name: Lexeme) -> bool:
         return super().is_called(name) or not re.fullmatch("[dkmntKNT]|eps|delta", name.text) or bool(name.parts)
@@ -147,6 +152,8 @@ class Structures(Grammar):
             raised = self._suffixed(value, token)
             as_product = node("mul", value.args[0], raised.having(value.args[1], *raised.args[1:]))
             value, is_call = node("either", raised, as_product, value), False
+        if self.last.kind == ")" and _STATE.match(self.source.text, self.last.end):  # (T V)(s)
+            value = node("entry", value, *self.arguments())
         if len(value.parts) > _MOST_PARTS:
             raise self.error(f"written out, it has more than {_MOST_PARTS} parts")
         return value
@@ -237,8 +244,9 @@ class Structures(Grammar):
             weight = self._weight(self.take("subscript"))
             return node("inner", values[0], node("mul", weight, values[1]) if weight else values[1])
         if self.take(*_OF_ONE_FACTOR):
-            operand = self.atom() if self.next.kind in BRACKETS else self.bare_argument(token, token.text)
-            return node(token.kind, operand)
+            return self._of_one_factor(token)
+        if self.take("matrix"):
+            return self._matrix(token)
         if self.take("eigenvalue"):
             matrix, which = self.atom(), "min" if "min" in token.text else "max"
             if "sigma" in token.text:
@@ -259,16 +267,44 @@ class Structures(Grammar):
             and not self.in_event
             and any(self.tokens[at].kind == "," for at in self.outermost(self.index))
         ):
-            return node("tuple", *self.arguments())
+            return node("tuple", *self.undotted(self.arguments(), "list", token))
         return super().atom()  # type: ignore[no-any-return]
+
+    def _of_one_factor(self, token: Lexeme) -> Node:
+        power = self.tex_argument() if self.take("^") else None  # cos^2 x
+        if power and not power.label.isdigit():
+            raise self.error("an inverse function is not read", token)
+
+        def applied(operand: Node) -> Node:
+            value = node(token.kind, operand)
+            if token.kind == "cos" and operand.kind == "tuple" and len(operand.args) == 2:  # of the angle between them
+                value = node("div", node("inner", *operand.args), node("mul", *(node("norm", x) for x in operand.args)))
+            return node("pow", value, power) if power else value
+
+        if self.next.kind in BRACKETS:
+            return applied(self.atom())
+        return self.without_brackets(token, token.text, applied)  # type: ignore[no-any-return]
+
+    def _matrix(self, token: Lexeme) -> Node:
+        """One column is a vector, and so is one row with commas, as a tuple is."""
+        lines = filter(str.strip, token.text.split(r"\\"))
+        rows = [self.inside(line.replace("&", ","), Structures.listed) for line in lines]
+        if all(len(row) == 1 for row in rows):
+            return node("vector", *self.undotted([row[0] for row in rows], "list", token))
+        if rows[1:]:
+            return node("matrix", *(node("vector", *row) for row in rows))
+        entries = self.undotted(rows[0], "list", token)
+        return node("transpose", node("vector", *entries)) if "&" in token.text else node("tuple", *entries)
 
     def _two_laws(self) -> tuple[Node, Node]:
         self.mark_divider("||", ",")
         with self.bracket():
+            self.in_divergence = True
             first = self.formula()
-            if not self.take(",", ";"):
+            if not self.take(",", ";", "versus"):
                 raise self.unexpected("two distributions")
-            return first, self.formula()
+            second, self.in_divergence = self.formula(), False
+        return first, second
 
     def _norm(self, inside: Node) -> Node:
         power = self._suffixed(ONE, self.advance()) if self._is_raised_first() else None
@@ -277,8 +313,17 @@ class Structures(Grammar):
         if not script or word in _NAMED_NORMS or _HILBERT.fullmatch(word):
             norm = node("norm", inside, label=_NAMED_NORMS.get(word, ""))
         else:
-            norm = node("norm", inside, self.formula_in(re.sub(r"^\\ell_", "", script.text)))
+            norm = self._other_norm(inside, script.text)
         return power.having(norm, power.args[1]) if power else norm
+
+    def _other_norm(self, inside: Node, script: str) -> Node:
+        """Its subscript is an order or a matrix. Any other makes it a function, which a condition may define."""
+        with suppress(ValueError):
+            order = self.formula_in(re.sub(r"^\\ell_", "", script))
+            if not _NAMES_A_NORM.search(script):
+                return node("norm", inside, order)
+        label = "norm_" + _FONT_WORDS.sub("", spelled(script))
+        return node("call", Node("name", (), label, rf"\|\cdot\|_{{{script}}}"), inside, label="function")
 
     def _weight(self, script: Lexeme | None) -> Node | None:
         """The matrix in the subscript of an inner product, unless that only names the space."""
@@ -296,7 +341,7 @@ class Structures(Grammar):
         text = re.sub(r"^([\di-lst])\s*([ai-lst])$", r"\1,\2", text)
         if re.search(r"\\(?:math(?!cal)|text|rm|sf|operatorname|min|max|infty)|(?<![\\A-Za-z])[A-Za-z]{2}", text):
             raise self.error("this subscript is no index")
-        return [_PI if one.kind == "pi" else one for one in self.inside(text, Structures.listed)]
+        return [_AS_NAMES.get(one.kind, one) for one in self.inside(text, Structures.listed)]
 
     def listed(self) -> list[Node]:
         values = [self.formula()]
@@ -350,11 +395,13 @@ class Structures(Grammar):
             kinds = [self.tokens[place].kind for place in self.outermost(self.index)]
             is_simple = "," not in kinds[: kinds.index("given")]
             return node("call", unbold(callee), *self.arguments(), label="conditional" if is_simple else "function")
-        return node("call", unbold(callee), *self.undotted(self.arguments(), "list", token), label=role)
+        is_square, arguments = self.sees("["), self.arguments()
+        if is_square and role == "function" and self.sees("(") and self.comma_in_bracket():  # m[w](x, y)
+            arguments += self.arguments()
+        return node("call", unbold(callee), *self.undotted(arguments, "list", token), label=role)
 
     def _divergence(self, callee: Node, token: Lexeme) -> Node:
-        with self.bracket():
-            first, _, second = self.formula(), self.expect("versus"), self.formula()
+        first, second = self._two_laws()
         if not token.parts:
             return in_base(node("kl", first, second), self.plain_base())
         if len(callee.args) == 1 and (callee.args[0].label in ("alpha", "lambda") or callee.args[0].kind == "number"):

@@ -11,17 +11,18 @@ from theory.formulas.conditions import ORDERS, Condition, HeldConstant, Relation
 from theory.formulas.greek import GREEK
 from theory.formulas.hidden import hidden_terms, is_hidden
 from theory.formulas.opaque import Quantity, is_opaque
+from theory.formulas.reading.structures import unbold
 from theory.formulas.reading.vocabulary import WORDS
 from theory.formulas.structure import Node, stem_of
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.facts import Said
-from theory.sources.latex.letters import head, in_latex, letters, squeezed, subject
+from theory.sources.latex.letters import clauses_in, head, in_latex, letters, subject
 from theory.sources.latex.mentions import is_order
 from theory.sources.latex.reading import names_in, notation_of, question_of, spellings_in
 from theory.sources.latex.steps import ProofStep, is_idle, names_of, readable, under
 from theory.sources.latex.terms import with_terms_named
 
-_BETWEEN_CLAUSES = re.compile(r"[,;](?!(?:(?!\\langle)[^(\[])*(?:[)\]]|\\rangle))")
+_BOUNDS = re.compile(r"[<>]|\\[lg]e(?!ft)")
 _DEMANDS = re.compile(
     r"\b(?:(?:such|so) that|solv(?:e|es|ing)|solutions?|roots?|equivalent(?:ly)?|only if|iff|needs?|requir\w+|want"
     r"|ensur\w+|suffic\w+|enough|conditions?|constraints?|events?|probability|to zero)\b",
@@ -112,7 +113,7 @@ def _unread(step: ProofStep) -> str:
     for fact in (*step.unread, *(fact for fact in step.context.doubts if fact.kind == "description")):
         if fact.kind == "description" and head(fact.text) in defined:
             continue
-        if fact.subject & unstated or _is_unstated_bound(fact, step):
+        if is_unstated(fact, step):
             return f"what {fact.place} says of {fact.text} was not read; state what matters of it in a given"
     for fact in step.context.doubts:
         is_open = fact.kind == "supposition" and fact.subject & unstated and not is_idle(fact)
@@ -121,12 +122,15 @@ def _unread(step: ProofStep) -> str:
     return ""
 
 
-def _is_unstated_bound(fact: Said, step: ProofStep) -> bool:
-    """A given that only mentions its names does not replace an inequality that the paper assumes."""
-    opening = re.match(r"[^=<>]*?(?:[<>]|\\[lg]e)", squeezed(fact.text))
-    if not (opening and fact.subject and fact.subject <= step.names) or fact.name:
+def is_unstated(fact: Said, step: ProofStep) -> bool:
+    """A given replaces what the paper says of its names, unless that is an inequality and the given only names them."""
+    if fact.subject & (step.names - step.stated):
+        return True
+    if not (_BOUNDS.search(fact.text.partition("=")[0]) and fact.subject and fact.subject <= step.names) or fact.name:
         return False
-    return opening[0] not in squeezed(*(text for text, _ in step.link.conditions))
+    clauses = (clause for text, _ in step.link.conditions for clause in clauses_in(text))
+    own = letters(fact.text)
+    return len(own) == 1 or not any(_BOUNDS.search(clause) and own <= letters(clause) for clause in clauses)
 
 
 def _put_in(step: ProofStep, facts: Sequence[Said]) -> str:
@@ -161,7 +165,7 @@ def _untied(step: ProofStep, link: Excerpt) -> str:
 def _tied(names: frozenset[str], link: Excerpt) -> frozenset[str]:
     """With all that its conditions relate them to. Only equations can make an equation true."""
     signs = "=" if link.kind == "=" else r"[=<>]|\\(?:[lgn]e|prec|succ|partial|subset)|smooth|Lipschitz|strongly"
-    clauses = (part for text, _ in link.conditions for part in _BETWEEN_CLAUSES.split(text))
+    clauses = (part for text, _ in link.conditions for part in clauses_in(text))
     ties = [letters(part) for part in clauses if re.search(signs, part)]
     for _ in ties:
         names = names.union(*(tie for tie in ties if tie & names))
@@ -188,7 +192,7 @@ def _spoken_of_everywhere(fact: Node) -> list[Node]:
     """The functions that it describes, defines, or bounds at all points."""
     if fact.kind == "is":
         return list(fact.args[0].find("name"))
-    defined = [side for side in fact.args if side.kind == "call" and all(x.is_letter for x in side.args[1:])]
+    defined = [side for side in fact.args if side.kind == "call" and all(unbold(x).is_letter for x in side.args[1:])]
     calls = fact.find("call") if fact.kind == "all" else defined if fact.kind == "=" else ()
     return [call.args[0] for call in calls]
 

@@ -1,17 +1,20 @@
 """Whether a counterexample counts: it does if nothing in the paper casts doubt on it, or if the link is a slip."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from theory.answers import Answer
-from theory.sources.latex.doubts import doubt_about
+from theory.sources.latex.doubts import doubt_about, is_unstated
 from theory.sources.latex.facts import Said
+from theory.sources.latex.letters import squeezed
 from theory.sources.latex.slips import reach_in, slip_in
 from theory.sources.latex.steps import Asked, ProofStep, readable
 from theory.sources.latex.terms import with_terms_named, written_out
 from theory.sources.links import Ask
 
 _MOST_SUPPOSITIONS = 4
+_SIGN = re.compile(r" (?:[<>=]|\\[lg]e[a-z]*) ")
 
 
 def judged(step: ProofStep, premises: Sequence[Said], alone: Asked, broken: Sequence[Asked], ask: Ask) -> Answer:
@@ -22,8 +25,7 @@ def judged(step: ProofStep, premises: Sequence[Said], alone: Asked, broken: Sequ
     if doubt := _only_supposed(step, facts, ask):
         slip = slip_in(step, facts, answer, ask) if step.link.kind == "=" else ""
     else:
-        is_algebra = step.link.kind == "=" and not step.one_sided  # which hardly rests on an earlier link
-        left_out = [fact for fact in (*step.used, *(() if is_algebra else premises)) if fact not in facts]
+        left_out = [fact for fact in (*step.used, *premises) if fact not in facts and _may_need(step, fact)]
         doubts = [_doubt(step, one, alone) for one in broken]
         if not (left_out or all(doubts)):
             return broken[doubts.index("")].answer
@@ -32,6 +34,15 @@ def judged(step: ProofStep, premises: Sequence[Said], alone: Asked, broken: Sequ
     if slip:
         return replace(answer, status="fails", reason=slip)
     return replace(answer.doubted(written_out(doubt, with_terms_named(step.link)[1])), notes=answer.notes)
+
+
+def _may_need(step: ProofStep, fact: Said) -> bool:
+    """Of a hypothesis, the givens may say all that matters. An earlier link is used by putting in one of its sides."""
+    if fact in step.used:
+        return is_unstated(fact, step)
+    left, right = squeezed(step.link.left.latex), squeezed(step.link.right.latex)
+    sides = (squeezed(side) for side in _SIGN.split(fact.text))
+    return bool(step.context.cited or fact.name) or any((side in left) != (side in right) for side in sides)
 
 
 def _doubt(step: ProofStep, broken: Asked, alone: Asked) -> str:

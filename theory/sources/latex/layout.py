@@ -20,15 +20,17 @@ def _commands(names: str, arguments: str) -> dict[str, str]:
 
 # Each command with its arguments, in pylatexenc's notation.
 _DROPPED = {
-    **_commands("label phantom hphantom vphantom footnote marginpar noalign", "{"),
+    **_commands("label phantom hphantom vphantom footnote marginpar noalign index stepcounter refstepcounter", "{"),
+    **_commands("addtocounter setcounter", "{{"),
     **_commands("tag hspace vspace mspace", "*{"),
-    **_commands("color", "[{"),
+    **_commands("color todo marginnote sidenote", "[{"),
     **_commands("displaybreak", "["),
     **_commands("notag nonumber qedhere qed xspace footnotemark protect relax allowbreak nobreak boldmath", ""),
     **_commands(
         "displaystyle textstyle scriptstyle scriptscriptstyle mathstrut strut enspace thinspace medspace thickspace", ""
     ),
     **_commands("small footnotesize scriptsize delimsize MoveEqLeft numberthis IEEEnonumber IEEEyesnumber", ""),
+    **_commands("bgroup egroup aftergroup begingroup endgroup negthinspace negmedspace nolinebreak", ""),
     **_commands("qty quantity left right mleft mright middle limits nolimits , ; : ! >", ""),
     " ": "",
     "\n": "",
@@ -36,21 +38,23 @@ _DROPPED = {
 }
 _LAST_ARGUMENT = {  # all that matters of these
     **_commands("boxed Aboxed lefteqn mathrel mathbin mathop mathord mathopen mathclose ensuremath", "{"),
-    **_commands("mathclap mathrlap mathllap shoveleft shoveright underbrace overbrace", "{"),
+    **_commands("mathclap mathrlap mathllap shoveleft shoveright underbrace overbrace cancel bcancel", "{"),
     **_commands("smash", "[{"),
     **_commands("textcolor", "[{{"),
     **_commands("overset underset stackrel", "{{"),
 }
 _TEXTS = _commands("text textrm textit textup textnormal mbox hbox intertext shortintertext emph", "{")
 _STYLES = _commands(
-    "mathrm mathsf mathtt mathit mathcal mathscr mathbb mathfrak mathbf bm boldsymbol textsf textsc", "{"
+    "mathrm mathsf mathtt mathit mathcal mathscr mathbb mathfrak mathbf bm boldsymbol textsf textsc textbf", "{"
 )
 _STYLES |= _commands("hat widehat tilde widetilde bar overline underline vec", "{") | _commands("operatorname", "*{")
 _OTHERS = _commands("frac dfrac tfrac nicefrac binom dbinom tbinom", "{{") | _commands("sqrt", "[{")
 _OTHERS |= _commands("eqref ref cref Cref autoref", "{")
 _PAIRED = {"norm": (r"\|", r"\|"), "abs": ("|", "|")}  # of the physics and commath packages
 _OTHERS |= _commands(" ".join(_PAIRED), "*{")
-_FONTS = ("mathbf", "boldsymbol", "bm", "textsc", "textsf", "mathtt")
+_FONTS = ("mathbf", "boldsymbol", "bm", "textbf", "textsc", "textsf", "mathtt")
+_FONT_SWITCH = re.compile(r"^\s*\\(?:bf|rm|sc|sf|it|tt|tiny|small|scriptsize)(?![A-Za-z])\s*")
+_PROSE = re.compile(r"\{[^{}$]*(?:\$|(?<![\\A-Za-z])[A-Za-z][a-z]{3,}[ .])")  # a group that opens with words
 _WORD = re.compile(r"[A-Za-z]{4,}")  # fewer bold letters may be a product
 _KNOWN = {*_DROPPED, *_LAST_ARGUMENT, *_TEXTS, *_STYLES, *_OTHERS, *GREEK, "\\", "quad", "qquad", "cdot", "times"}
 _ROWS = {"aligned": "[", "split": "", "gathered": "[", "multlined": "[", "alignedat": "[{", "array": "[{"}
@@ -148,22 +152,28 @@ class Layout:
 
 def joined(pieces: Sequence[Piece]) -> str:
     text = "".join(piece.text + ("\0" if _ENDS_IN_COMMAND.search(piece.text) else "") for piece in pieces)
-    return " ".join(re.sub(r"\0(?=[A-Za-z])", " ", text).replace("\0", "").replace("^{}", "").split())
+    text = re.sub(r"\0(?=[A-Za-z])", " ", text).replace("\0", "")
+    return " ".join(text.replace("^{}", "").replace("_{}", "").split())
 
 
 def _pieces(nodes: Sequence[Any]) -> Iterator[Piece]:
     previous, skip, takes_group = "", 0, False
     for place, node in enumerate(nodes):
         name = getattr(node, "macroname", None)
+        following = nodes[place + 1].latex_verbatim().lstrip() if place + 1 < len(nodes) else ""
         if skip:
             skip -= 1
+        elif name and name not in _KNOWN and _PROSE.match(following):  # a remark, in a macro that was not expanded
+            yield Piece(rf"\text{following}", *_span(node), f"({following[1:-1]})")
+            skip = 1
         elif isinstance(node, latexwalker.LatexCharsNode):
             yield from _characters(node, previous)
         elif isinstance(node, latexwalker.LatexGroupNode):
-            following = "".join(after.latex_verbatim() for after in nodes[place + 1 : place + 2]).lstrip()
             yield from _group(node, previous.rstrip(), following, is_argument=takes_group)
         elif isinstance(node, latexwalker.LatexEnvironmentNode) and node.environmentname in _ROWS:
             yield from _pieces(node.nodelist)
+        elif name in _DROPPED:
+            yield Piece(" ", *_span(node))
         elif name is not None and node.nodeargd is not None:
             scripted = name in _LAST_ARGUMENT and previous.rstrip().endswith(("^", "_"))
             yield from [Piece(f"{{{joined(list(_command(node)))}}}", *_span(node))] if scripted else _command(node)
@@ -192,14 +202,12 @@ def _characters(node: Any, previous: str) -> Iterator[Piece]:
 
 def _command(node: Any) -> Iterator[Piece]:
     name, arguments = node.macroname, node.nodeargd.argnlist
-    if name in _DROPPED:
-        yield Piece(" ", *_span(node))
-    elif name in _LAST_ARGUMENT:
+    if name in _LAST_ARGUMENT:
         yield from _content(node)
     elif name.endswith("intertext"):
         yield Piece("\\\\", *_span(node))
     elif name in _TEXTS:
-        words = arguments[-1].latex_verbatim().removeprefix("{").removesuffix("}")
+        words = _FONT_SWITCH.sub("", arguments[-1].latex_verbatim().removeprefix("{").removesuffix("}"))
         yield Piece(rf"\text{{{words}}}", *_span(node), words)
     elif name == "parallel":
         yield Piece(r"\|", *_span(node))
@@ -208,6 +216,10 @@ def _command(node: Any) -> Iterator[Piece]:
         yield Piece(f"{opener}{joined(_inner(arguments[-1]))}{closer}", *_span(node))
     elif name in _FONTS and _WORD.fullmatch(word := joined(_inner(arguments[-1]))):
         yield Piece(rf"\operatorname{{{word}}}", *_span(node))
+    elif name == "textbf":
+        yield Piece(rf"\mathbf{{{_FONT_SWITCH.sub('', joined(_inner(arguments[-1])))}}}", *_span(node))
+    elif name in _FONTS and joined(_inner(arguments[-1])) == r"\nabla":
+        yield Piece(r"\nabla", *_span(node))
     elif name == "mathit" and _NAME.fullmatch(letter := joined(_inner(arguments[-1]))):
         yield Piece(letter, *_span(node))
     elif name == "operatorname":  # authors also put whole symbols into it, and subscripts

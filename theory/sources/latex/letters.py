@@ -7,13 +7,16 @@ from theory.formulas.greek import GREEK
 
 _NAME = re.compile(
     r"(?P<ignored>\\mathbb\s*\{?[A-Z1]\}?|\^\s*\{?\s*(?:T|\\(?:mathrm|mathsf|text)\{T\})\s*\}?(?![-+])"
+    r"|KL(?=\s*\()|H(?=\s*\([A-Z])|P(?=\s*\((?:[^()]|\([^()]*\))*(?:[<>=]|\\[lg]e))"
     r"|\\text\{[^{}]* [^{}]*\}|\\(?:begin|end|[a-zC]*ref)\{[^{}]*\})"
     r"|\\(?:mathrm|mathsf|operatorname|text[a-z]*)\s*\{(?P<word>[A-Za-z]{2,})\}"
     r"|(?:\\(?:wide|over)?(?P<accent>hat|tilde|bar|line)[\s{]*(?:\\(?:math[a-z]+|bm|boldsymbol)[\s{]*)?)?"
     r"(?:\\(?P<command>[A-Za-z]+)|(?P<letter>[A-Za-z]))(?P<star>\}*\^\{?(?:\*|\\star|\\ast))?"
 )
 _OPERATORS = {"e", "E", "I", "Pr", "Var", "tr", "Tr", "KL", "exp", "log", "ln", "max", "min", "det"}
-_SUBSCRIPT = re.compile(r"_\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|.)|\^\s*\{\([^{}]*\)\}")
+_SUBSCRIPT = re.compile(
+    r"_\s*(?:(?:\\(?:math|text)[a-z]*)?\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|.)|\^\s*\{\([^{}]*\)\}"
+)
 _BOUND = re.compile(
     r"\\(?:sum|prod|sup|inf|max|min)\s*_[\s{]*(?:[01]\s*\\leq?\s*)?(?:\\\||\\lVert|\\(?:math[a-z]+|bm)\{|\s)*\\?([A-Za-z]+)"
 )
@@ -23,6 +26,7 @@ _RUNS_OVER = re.compile(
 )
 _DIFFERENTIAL = re.compile(r"(?<![A-Za-z\\])d\}?\s*\\?([a-z]|(?<=\\)[a-z]+)(?![A-Za-z])")
 _WITHOUT_BACKSLASH = re.compile(rf"(?<![A-Za-z\\{{])(?:{'|'.join(GREEK)}|log|ln|exp|min|max|in|inf)\b")
+_BETWEEN_CLAUSES = re.compile(r"[,;](?!(?:(?!\\langle)[^(\[])*(?:[)\]]|\\rangle))")
 _INDEX = re.compile(r"_[-+0-9ijkstnT,]+")
 _WORD = re.compile(r"(?<![\\A-Za-z{])(?:for|all|and|[a-z]{4,})\b")
 
@@ -57,6 +61,11 @@ def bound_in(latex: str) -> frozenset[str]:
     ranges = (re.split(r"=|\\(?:in|sim)(?![A-Za-z])", "".join(found))[0] for found in _RUNS_OVER.findall(latex))
     found = (name for text in ranges for name in re.findall(r"\\[A-Za-z]+|[A-Za-z]", text))
     return frozenset(name for name in found if len(name) == 1 or name[1:] in GREEK)
+
+
+def clauses_in(text: str) -> list[str]:
+    """Its parts between the commas and semicolons that stand in no bracket."""
+    return _BETWEEN_CLAUSES.split(text)
 
 
 def squeezed(*texts: str) -> str:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from theory.sources.latex.chains import Excerpt, relations_in, stated_by
 from theory.sources.latex.facts import Said, continues_an_equation, defined_by, fact_of, facts_of
 from theory.sources.latex.layout import Layout
-from theory.sources.latex.letters import head, letters, mentions, subject
+from theory.sources.latex.letters import clauses_in, head, letters, mentions, squeezed, subject
 from theory.sources.latex.mentions import is_order
 from theory.sources.latex.prose import Prose, Use, labels_in, references_in
 from theory.sources.latex.reading import names_in
@@ -235,7 +235,7 @@ class Manuscript:
 
 
 def _defined_in(givens: Iterable[Given]) -> set[str]:
-    clauses = (part for given in givens for part in re.split("[,;]", stated_by(given)))
+    clauses = (part for given in givens for part in clauses_in(stated_by(given)))
     return {head(part.partition("=")[0]) for part in clauses if "=" in part}
 
 
@@ -243,6 +243,12 @@ def _in_force(facts: list[Said], local: int, givens: tuple[Given, ...]) -> list[
     """A definition ends where its name is defined again, or is introduced anew by a hypothesis or a given."""
     stated = [part for given in givens for part in re.split("[,;]", stated_by(given))]
     defined = _defined_in(givens)
+    restated = {
+        squeezed(part.partition("=")[0]) for given in givens for part in clauses_in(stated_by(given)) if "=" in part
+    }
+    facts = [
+        fact for fact in facts if fact.kind != "hypothesis" or squeezed(fact.text.partition("=")[0]) not in restated
+    ]
     introduced = {name for part in stated if re.search(r"\\in(?![A-Za-z])", part) for name in letters(part)}
     kept = []
     for place, fact in reversed(list(enumerate(facts))):

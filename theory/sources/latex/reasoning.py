@@ -5,18 +5,17 @@ that they cannot spoil a link that needs none.
 """
 
 from dataclasses import replace
-from functools import partial
 
 from theory.answers import Answer
 from theory.formulas.reading.source import MAX_LENGTH
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.facts import Said
 from theory.sources.latex.judging import judged
-from theory.sources.latex.letters import letters, squeezed
+from theory.sources.latex.letters import letters
 from theory.sources.latex.manuscript import Manuscript
 from theory.sources.latex.posing import pose
 from theory.sources.latex.scanner import Formula
-from theory.sources.latex.steps import Asked, ProofStep, assumed_signs, readable, refusal_of, step_of
+from theory.sources.latex.steps import Asked, ProofStep, readable, refusal_of, step_of
 from theory.sources.links import BY_ASSUMPTION, Ask
 
 _MOST_PREMISES = 4
@@ -64,11 +63,6 @@ class Reasoner:
             return alone.answer
         assumed, refuted = self._premises(step, ask)
         attempts = [step.asked([*step.used, *assumed], ask), alone] if assumed else [alone]
-        if not (attempts[0].stands or attempts[0].is_broken) and (assumed[1:] or alone.facts != step.used):
-            for premise in assumed[:2]:  # together they may leave too few cases
-                attempts.insert(-1, step.asked([*alone.facts, premise], partial(ask, proofs=False)))
-                if attempts[-2].stands:
-                    break
         if standing := next((one.answer for one in attempts if one.stands), None):
             if alone.is_broken and standing.status == "tested" and standing.cases < _FEWEST_CASES:
                 doubt = "it is false without the earlier links, and too few cases meet those; state what it needs"
@@ -83,23 +77,9 @@ class Reasoner:
         return answer
 
     def _without_premises(self, step: ProofStep, ask: Ask) -> Asked:
-        """A condition that is hard to meet must not block a link that is true without it."""
-        if step.link in self._alone:
-            return self._alone[step.link]
-        full = attempt = step.asked(step.used, ask)
-        direct = tuple(f for f in step.used if f.name in squeezed(*step.link.chain) and f.subject <= step.names)
-        fewer = dict.fromkeys((direct, tuple(fact for fact in direct if not fact.name)))
-        simpler = [(step, facts, frozenset[str]()) for facts in fewer if facts != step.used]
-        for narrow, facts, ranged in [*simpler, *((one, (), ranged) for one, ranged in step.narrowed())]:
-            if attempt.stands or attempt.is_broken:
-                break
-            tried = narrow.asked(facts, ask)
-            left_out = ranged.union(*(fact.subject for fact in step.used if fact not in facts))
-            is_fair = not left_out & (assumed_signs(tried.answer) - assumed_signs(full.answer))
-            if (tried.stands and is_fair) or (tried.is_broken and narrow is step):
-                attempt = tried
-        self._alone[step.link] = attempt
-        return attempt
+        if step.link not in self._alone:
+            self._alone[step.link] = step.asked(step.used, ask)
+        return self._alone[step.link]
 
     def _premises(self, step: ProofStep, ask: Ask) -> tuple[list[Said], list[Said]]:
         """The earlier links that say more than the conditions do: those that may be assumed, and those that fail."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from theory.formulas.reading.conditions import read_conditions
+from theory.formulas.reading.grammar import Notation
 from theory.sources.latex.asides import CONDITIONAL, in_symbols, is_for_all
 from theory.sources.latex.layout import SIGNS, Piece, joined
 
@@ -104,7 +105,7 @@ class Display:
                 continue
             text = in_symbols(aside)
             try:
-                read_conditions(text)
+                read_conditions(text, Notation(signed=True))
                 self.latest.conditions.append(text)
             except ValueError:
                 self.doubt = f"the display has a condition that could not be read: {' '.join(aside.split())}"
@@ -125,7 +126,7 @@ class Display:
 def arranged(pieces: Sequence[Piece], *, one_chain: bool) -> Display:
     display, role = Display(), "chain"
     asides: list[str] = []  # the conditions of this row that have no chain yet
-    for segment in _segments(list(_whole_signs(pieces))):
+    for segment in _segments(_whole_remarks(list(_whole_signs(pieces)))):
         before, text = display.continued_by(segment), joined(segment.pieces)
         display.has_alternative |= bool(_ALTERNATIVE.search(f"{segment.prose} {joined(segment.outer)}"))
         if segment.is_implied or display.has_alternative:
@@ -203,6 +204,19 @@ def _whole_signs(pieces: Sequence[Piece]) -> Iterator[Piece]:
             piece = replace(piece, words="because")
         yield piece
         place += 1
+
+
+def _whole_remarks(pieces: list[Piece]) -> list[Piece]:
+    r"""A row may end in (\text{by convexity}). After a name, as in P(\text{it fails}), that is an argument."""
+    shown = [place for place, piece in enumerate(pieces) if piece.text.strip()]
+    texts = [pieces[place].text for place in shown] + [_NEW_ROW]
+    for at in reversed(range(2, len(shown) - 1)):
+        before, opener, _, closer, after = texts[at - 2 : at + 3]
+        words = pieces[shown[at]].words or ""
+        is_apart = before in (*_CLOSERS, *_GAPS, *_STOPS, "&") or _JUSTIFIES.match(words)
+        if len(words) > 3 and opener + closer in ("()", "[]") and is_apart and after in (_NEW_ROW, "&", *_STOPS):
+            pieces[shown[at - 1] : shown[at + 1] + 1] = [replace(pieces[shown[at]], words=f"({words})")]
+    return pieces
 
 
 def _is_prose(pieces: Sequence[Piece], place: int, segment: Segment) -> bool:

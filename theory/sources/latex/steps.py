@@ -1,16 +1,16 @@
 """A step is a link with the facts that bear on it, and that can be read together with it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 from theory.answers import Answer
 from theory.formulas.reading.conditions import read_conditions
-from theory.sources.latex.chains import Excerpt, Side
+from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.facts import Said
-from theory.sources.latex.letters import head, letters, mentions, only_in, squeezed
+from theory.sources.latex.letters import letters, mentions, only_in, squeezed
 from theory.sources.latex.manuscript import Background
 from theory.sources.latex.posing import STANDS, pose
 from theory.sources.latex.reading import notation_of, question_of
@@ -22,9 +22,6 @@ _PLAIN_SET = re.compile(
     r"\\(?:in|subset(?:eq)?|to|rightarrow)\s*"
     r"(?P<set>\\math(?:cal|scr)\{[^BSP]\}|[A-Z]|\\Omega|\\Theta|\[\w\]|\\mathbb\{R\})(?:\^(?:\w|\{[^{}]*\}))?(?<!\+\})$"
 )
-_BETWEEN_SIDES = re.compile(r"[=<>,]|\\(?:[lgn]eq?(?:slant)?|in|sim)(?![A-Za-z])|\bin\b|\bfor all")
-_MEMBER = re.compile(r"(\\[A-Za-z]+|[A-Za-z])\s*\\in\s*[(\[][^()\[\]]*[)\]](?:\^\w)?")
-_BARE_EXTREME = re.compile(r"(\\(?:max|min|sup|inf)\s*_)(\{)?(\\[A-Za-z]+|[A-Za-z])(?(2)\})")
 _CLAUSE_END = re.compile(r";(?![^(\[]{0,200}[)\]])")
 
 
@@ -52,29 +49,22 @@ class ProofStep:
         return only_in(left, right) | only_in(right, left)
 
     def asked(self, facts: Sequence[Said], ask: Ask) -> "Asked":
-        """Under its givens and these facts, which the answer lists."""
+        """Under its givens and as many of these facts as cases can be made for. The answer lists those."""
         posed = partial(pose, under(self.link, facts), speaks_of_base_two=self.context.speaks_of_base_two)
         answer = posed(ask)
+        met = [
+            fact for fact in facts if not any(text and squeezed(text) in squeezed(fact.text) for text in answer.unmet)
+        ]
+        if answer.status == "unknown" and len(met) < len(facts):
+            return self.asked(met, ask)
         if answer.status == "unknown" and answer.witness and not answer.values:  # a prover doubts its counterexample
             on_cases = posed(partial(ask, proofs=False))
             answer = on_cases if on_cases.status == "unknown" and on_cases.values else answer
         for clause, refusal in self.refused.items():
             if answer.status in STANDS and letters(clause) & assumed_signs(answer):
                 answer = answer.doubted(refusal)
-        notes = *(f"it uses {fact}" for fact in facts), *(f"{clause} could not be read" for clause in self.refused)
-        return Asked(tuple(facts), replace(answer, notes=(*answer.notes, *notes)))
-
-    def narrowed(self) -> Iterator[tuple["ProofStep", frozenset[str]]]:
-        """With only the givens about the link's own names, and then without the equations among those.
-
-        Each comes with the names whose range the other givens may set.
-        """
-        clauses = _clauses(self.link)
-        own = [one for one in clauses if letters(re.split(r"\\in\b|\bfor all", one[0])[0]) <= names_of(self.link)]
-        for kept in dict.fromkeys((tuple(own), tuple(one for one in own if "=" not in one[0]))):
-            if others := [text for text, place in clauses if (text, place) not in kept]:
-                sides = (side for text in others for side in _BETWEEN_SIDES.split(text) if head(side))
-                yield replace(self, link=replace(self.link, conditions=kept)), letters(" ; ".join(sides))
+        notes = *(f"it uses {fact}" for fact in met), *(f"{clause} could not be read" for clause in self.refused)
+        return Asked(tuple(met), replace(answer, notes=(*answer.notes, *notes)))
 
     def may_use(self, premise: Said, names: frozenset[str]) -> bool:
         """It speaks of these names. It is neither the link said once before, nor just the start of its chain."""
@@ -106,7 +96,7 @@ class Asked:
 def step_of(link: Excerpt, context: Background) -> ProofStep:
     link, refused = _without_refused(link)
     bearing = _bearing_on(link, context.conditions)
-    link = _with_ranges(_without_idle_laws(link, bearing))
+    link = _without_idle_laws(link, bearing)
     if link.antecedent:
         place = f"{link.file.name}:{link.line}"
         bearing.append(Said("supposition", link.antecedent, place, letters(link.antecedent)))
@@ -186,18 +176,6 @@ def _without_refused(link: Excerpt) -> tuple[Excerpt, dict[str, str]]:
             further = replace(kept, remarks=(*kept.remarks, clause))
         kept = further
     return kept, refused
-
-
-def _with_ranges(link: Excerpt) -> Excerpt:
-    """A maximum that names only its variable runs over the set that a given has for it."""
-    members = (_MEMBER.fullmatch(text) for text, _ in _clauses(link))
-    sets = {found[1]: found[0] for found in members if found}
-
-    def ranged(side: Side) -> Side:
-        latex = _BARE_EXTREME.sub(lambda one: f"{one[1]}{{{sets[one[3]]}}}" if one[3] in sets else one[0], side.latex)
-        return replace(side, latex=latex)
-
-    return replace(link, left=ranged(link.left), right=ranged(link.right))
 
 
 def _without_idle_laws(link: Excerpt, facts: Sequence[Said]) -> Excerpt:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from theory.decide.cases.conditions.rules import CaseRules, Rule, Stipulation
+from theory.decide.cases.conditions.rules import SHAPED, CaseRules, Rule, Stipulation
 from theory.decide.cases.terms import (
     Family,
     family_of,
@@ -25,7 +25,10 @@ def defined_by(rules: CaseRules, rule: Rule) -> Stipulation | None:
         family, label = family_of(subject), head_of(subject).label
         arguments = subject.args[1:] if subject.kind == "call" else ()
         is_formula = all(one.is_letter and one.label in rule.variables for one in arguments)
-        if arguments and not (is_formula and any(one.label in value.labels for one in arguments)):
+        is_formula &= any(one.label in value.labels for one in arguments)
+        is_only_value = subject in rules.single and not SHAPED & rules.traits[label].keys()
+        is_only_value &= not any(one.labels & {*rule.variables} for one in arguments)
+        if arguments and not (is_formula or is_only_value):
             continue
         others = (one for one in rules.definitions.get(family, ()) if not (one.rule.guard.args and rule.guard.args))
         known = (_pattern(one.subject, one.rule) for one in others)
@@ -36,7 +39,10 @@ def defined_by(rules: CaseRules, rule: Rule) -> Stipulation | None:
         lags = list(_lags(rules, subject, subject, value, 0, set()))
         is_drawn = value.kind != "law" and {"independent", "iid", "signs"} & rules.traits[label].keys()
         if all(lag > 0 for lag in lags) and not is_drawn:
-            return Stipulation(rule, subject, value, 0, max(_lag(subject, value), *lags) if lags else 0)
+            own = _lag(subject, value)
+            # g_t = f'(x_t) is meant for t = 1 too, since it is x_{t+1} = x_t - g_t that has a first term.
+            has_start = own <= 0 and any(family_of(one) in rules.recurrent for one in rules.reach(value))
+            return Stipulation(rule, subject, value, 0, max(own, *lags) if lags and not has_start else 0)
     return None
 
 
@@ -55,6 +61,7 @@ def _lags(
 
 
 def define(rules: CaseRules, rule: Rule) -> bool:
+    """Whether that meets the rule. It does not if cases may overlap, or if the first terms are left out."""
     if (limit := defined_by(rules, rule)) is None:
         return False
     known = rules.definitions[family_of(limit.subject)]
@@ -62,7 +69,7 @@ def define(rules: CaseRules, rule: Rule) -> bool:
     known.sort(key=lambda one: len(one.rule.variables))  # x_1 = 0 comes before x_{t+1} = ...
     if limit.lag:
         rules.recurrent.add(family_of(limit.subject))
-    return True
+    return not rule.guard.args and limit.lag <= max(_lag(limit.subject, limit.value), 0)
 
 
 def limits_of(rules: CaseRules, rule: Rule) -> Iterator[Stipulation]:

@@ -5,6 +5,7 @@ Whatever is not a definition is also a check, and a case counts only if it passe
 """
 
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -33,7 +34,7 @@ class Rule:
     guard: Node = TRUE
     slots: tuple[tuple[tuple[Slot, int], ...], ...] = ()  # of each variable
     own: frozenset[str] = frozenset()  # the variables that have a value of their own in the claim
-    namesakes: tuple[Node, ...] = ()  # the references of the claim that have the letter of a variable
+    instances: tuple[tuple[Node, ...], ...] = ()  # of each variable, the values at which the claim may use the rule
     is_built_in: bool = False  # every drawn value meets it
 
 
@@ -67,6 +68,9 @@ class CaseRules:
     )  # the stated mean of each, where a draw can be given it
     squares: dict[Family, Stipulation] = field(default_factory=dict)  # likewise of its square, if it has a stated mean
     checks: list[Rule] = field(default_factory=list)
+    searched: list[Rule] = field(default_factory=list)  # the checks for all values of a number
+    helpful: dict[Node, list[Hashable]] = field(default_factory=lambda: defaultdict(list))  # what has mended a fact
+    single: set[Node] = field(default_factory=set)  # each call that is the only one of its function
     traits: dict[str, dict[str, Node]] = field(default_factory=lambda: defaultdict(dict))  # by label, with a constant
     forms: dict[Family, set[str]] = field(default_factory=lambda: defaultdict(set))  # whole, simplex, symmetric, size
     values: dict[Family, Node] = field(default_factory=dict)  # the finite set of each
@@ -77,6 +81,14 @@ class CaseRules:
 
     def is_random(self, label: str) -> bool:
         return not RANDOM.isdisjoint(self.traits.get(label, ())) and "fixed" not in self.traits[label]
+
+    def is_restricted(self, family: Family) -> bool:
+        return bool(self.bounds.get(family) or self.forms.get(family)) or family in self.values
+
+    @cached_property
+    def watched(self) -> set[Family]:
+        """Those at whose indices and arguments a check applies."""
+        return {family for rule in self.checks for slots in rule.slots for (family, _), _ in slots}
 
     def entries_of(self, family: Family) -> Family | None:
         """The family of the entries of a vector or a matrix, if it is those that are defined."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from theory import ranges
+from theory.decide.cases.conditions.instances import instances_in
 from theory.decide.cases.conditions.limits import define, defined_by, is_built_in, limits_of, note_moment
 from theory.decide.cases.conditions.rules import SHAPED, CaseRules, Rule
 from theory.decide.cases.conditions.uses import is_over_indices, note_uses
@@ -20,7 +21,7 @@ from theory.decide.cases.terms import (
     slots_of,
     slots_reached,
 )
-from theory.formulas.structure import BINDERS, INFINITY, ONE, ZERO, Node, name, node, stem_of
+from theory.formulas.structure import BINDERS, INFINITY, ONE, ZERO, Node, name, node
 
 
 def rules_of(claim: Node, facts: Sequence[Node], kinds: Kinds, *, universal: bool = False) -> CaseRules:
@@ -41,6 +42,8 @@ class _Sorter:
         highs = (part.args[1].args[1] for part in parts_of(self.formulas, *BINDERS) if is_over_indices(part))
         self.sizes = {label for high in highs for label in high.labels if ranges.is_size(label)}
         plain = [fact for fact in facts if fact.kind == "=" and fact.args[0].is_letter]
+        calls = parts_of(self.formulas, "call")
+        self.points = {x.label for call in calls for x in call.args[1:] if x.kind == "name" and not x.args}
         self.fixed = {one.label for one in references_in([claim, *plain]) if one.is_letter}
 
     def sort(self) -> CaseRules:
@@ -52,9 +55,8 @@ class _Sorter:
             for part in self._plain(rule.fact)
         ]
         rules = [self._with_variables(rule) for rule in rules]
-        # Equations for different cases may overlap, so they are checked as well.
-        checks = [rule for rule in rules if not define(self.rules, rule) or rule.guard.args]
-        checks = [replace(one, slots=tuple(tuple(self._slots(x, one.fact)) for x in one.variables)) for one in checks]
+        checks = [rule for rule in rules if not define(self.rules, rule)]
+        checks = [self._with_places(rule) for rule in checks]
         for rule in checks:
             limits = [] if rule.fact.kind == "in" else list(limits_of(self.rules, rule))
             for limit in limits:
@@ -62,7 +64,8 @@ class _Sorter:
             self.rules.checks.append(replace(rule, is_built_in=any(is_built_in(self.rules, one) for one in limits)))
             self._doubt_unless_pointwise(rule)
             bound = {part.label for part in self.claim.find(*BINDERS)} - self.fixed - {*rule.variables}
-            if len(rule.fact.labels) > 1 and bound & rule.fact.labels and not rule.variables:
+            is_range = rule.fact.labels <= self.sizes | self.indices
+            if len(rule.fact.labels) > 1 and bound & rule.fact.labels and not (rule.variables or is_range):
                 self.rules.doubts.append(f"'{rule.fact.spelling}' may be meant for each value of a bound variable")
         for family, limits in self.rules.definitions.items():
             label = family[0].removesuffix("()")
@@ -79,7 +82,8 @@ class _Sorter:
         variables, guards, spelling = [], [], fact.spelling
         while fact.kind == "each":
             variables.append(fact.label)
-            guards += [one for one in fact.args[1:] if not _is_whole_range(one, fact.label, variables)]
+            is_placed = bool(slots_reached(fact.label, fact.args[0]))
+            guards += [one for one in fact.args[1:] if not _is_whole_range(one, fact.label, variables, is_placed)]
             fact = fact.args[0]
         return Rule(replace(fact, spelling=spelling), tuple(variables), node("and", *guards))
 
@@ -150,19 +154,22 @@ class _Sorter:
             entry = subject.having(*subject.args, *(name(f"#{axis}") for axis in range(len(domain.args) - 1)))
             yield from self._member(entry, domain.args[0])
         elif domain.kind != "power" or domain.args[0].args != (-INFINITY, INFINITY):
-            self.rules.doubts.append("a condition of membership could not be met")
+            raise ValueError("small cases cannot be made for this set")
 
     def _with_variables(self, rule: Rule) -> Rule:
         """A letter that stands as an index or an argument is taken for all its values, with or without the words."""
         fact = rule.fact
         letters = [one.label for one in references_in([fact]) if one.is_letter and slots_reached(one.label, fact)]
-        letters = [
-            x for x in letters if x[0] == "#" or (x in self.indices and x not in self.sizes) or ranges.is_dummy(x)
-        ]
+        letters = [x for x in letters if self._stands_for_all(x, fact)]
         letters = [x for x in letters if x not in rule.variables and (x not in self.sizes or _is_stepped(x, fact))]
         if fact.kind == "=" and fact.args[0].is_letter and not any(fact.find("mean", "variance")):
             letters = []  # x = a_t speaks of one t
+        if fact.kind == "=" and fact.args[0].kind == "call":  # and f(u) = u S_n of one n
+            letters = [x for x in letters if x in fact.args[0].labels or x not in self.sizes | self.fixed]
         own = [x for x in letters if x in self.fixed]
+        if own and not {*own} & self.indices and fact.labels & self.points - {*letters}:  # it relates two given points
+            self.rules.has_local = True
+            letters = [x for x in letters if self.universal or x not in own]
         at_points = fact.kind == "=" and any(x not in self.indices for x in own)
         is_of_one = sum(bool({*own} & x.labels) for x in references_in([fact]) if not x.is_letter) == 1
         if ((len(own) > 1 and not is_of_one) or at_points) and not defined_by(
@@ -172,10 +179,20 @@ class _Sorter:
             if at_points or not self.universal:
                 letters = [x for x in letters if x not in own]
         variables = tuple(x for x in (*rule.variables, *letters) if x in fact.labels)
-        bound = {part.label for part in self.claim.find(*BINDERS)}
-        namesakes = (x for x in references_in([self.claim]) if x.kind == "name" and not x.labels & bound)
-        alike = tuple(one for one in namesakes if stem_of(one.label) in rule.variables)
-        return replace(rule, variables=variables, own=frozenset(self.fixed & {*variables}), namesakes=alike)
+        return replace(rule, variables=variables, own=frozenset(self.fixed & {*variables}))
+
+    def _stands_for_all(self, letter: str, fact: Node) -> bool:
+        if "point" in self.rules.traits.get(letter, ()):
+            return False
+        is_parameter = fact.kind == "=" and fact.args[0].kind == "call" and name(letter) in fact.args[0].args[1:]
+        is_parameter = is_parameter and letter in fact.args[1].labels - self.fixed and len(letter) == 1
+        return letter[0] == "#" or letter in self.indices - self.sizes or ranges.is_dummy(letter) or is_parameter
+
+    def _with_places(self, rule: Rule) -> Rule:
+        slots = tuple(tuple(self._slots(variable, rule.fact)) for variable in rule.variables)
+        pairs = zip(rule.variables, slots, strict=True)
+        instances = tuple(() if own else instances_in(self.claim, variable, rule.fact) for variable, own in pairs)
+        return replace(rule, slots=slots, instances=instances)
 
     def _slots(self, variable: str, formula: Node, depth: int = 0) -> list[tuple[Slot, int]]:
         """Also those that definitions lead to: b_t >= 0 speaks of a_t, if b_t is a_{t+1} - a_t."""
@@ -201,7 +218,12 @@ class _Sorter:
         if rule.fact.kind == "<=" and rule.fact.args[0].kind == "norm" and rule.fact.args[0].args[0].kind == "gradient":
             is_formula &= not all("strong" in self.rules.traits[x] for x in called)  # it is meant on a bounded set
         relates_points = len(points) > 1 and len({*rule.fact.find("call")}) > 1
-        if not all(rule.slots) or relates_points or (points and is_formula):
+        if all(rule.slots) and not relates_points and not (points and is_formula):
+            return
+        is_number = len(rule.variables) == 1 and not self.kinds.ranks.get((rule.variables[0], 0))
+        if is_number and rule.fact.kind in ("<", "<="):
+            self.rules.searched.append(rule)
+        elif rule.fact.labels - {*rule.variables}:  # or else it says nothing of any name
             self.rules.doubts.append(
                 f"'{rule.fact.spelling or 'what its notation implies'}' could be checked only at the points of the case"
             )
@@ -212,7 +234,7 @@ def _is_stepped(size: str, fact: Node) -> bool:
     return fact.kind == "=" and bool(slots_of(size, fact))
 
 
-def _is_whole_range(guard: Node, variable: str, variables: list[str]) -> bool:
+def _is_whole_range(guard: Node, variable: str, variables: list[str], is_placed: bool) -> bool:
     if len(guard.labels & {*variables}) > 1 or guard.kind not in ("in", "<", "<="):
         return False
     if guard.kind == "in":
@@ -220,6 +242,8 @@ def _is_whole_range(guard: Node, variable: str, variables: list[str]) -> bool:
         if domain.kind == "power":
             domain = domain.args[0]
         return domain.args == (-INFINITY, INFINITY) or (domain.kind == "integers" and domain.args[0] in (ZERO, ONE))
-    return ranges.is_index(variable) and (
-        guard.args[0] in (ZERO, ONE) or (guard.args[0] == name(variable) and guard.kind == "<=")
+    return (
+        is_placed
+        and ranges.is_index(variable)
+        and (guard.args[0] in (ZERO, ONE) or (guard.args[0] == name(variable) and guard.kind == "<="))
     )

@@ -33,6 +33,9 @@ def note_uses(rules: CaseRules, formulas: list[Node]) -> None:
         for end in ends:
             for reference in _counted_in(end):
                 forms[family_of(reference)] |= {"whole", form}
+    calls = {*parts_of(formulas, "call")}
+    labels = [call.args[0].label for call in calls]
+    rules.single = {call for call in calls if labels.count(call.args[0].label) == 1}
     for gradient in parts_of(formulas, "gradient"):
         rules.traits[gradient.args[0].args[0].label]["curved"] = ONE
     for derivative in parts_of(formulas, "derivative"):

@@ -6,7 +6,7 @@ from theory import ranges
 from theory.decide.cases.meaning.sets import only_tells_apart
 from theory.decide.cases.meaning.text import ANY_SIZE, Text
 from theory.decide.cases.terms import index_letters, slots_of
-from theory.formulas.structure import AT_POINTS, BINDERS, INFINITY, ONE, TRUE, Node, name, node
+from theory.formulas.structure import AT_POINTS, BINDERS, INFINITY, ONE, TRUE, ZERO, Node, name, node
 
 
 def settle_domains(text: Text) -> None:
@@ -49,8 +49,11 @@ def _with_domain(binder: Node, letters: set[str]) -> Node:
             highs.append(node("add", node("ceil", right), -ONE) if step else node("floor", right))
         else:
             others.append(one)
+    is_positive = node("<", ZERO, variable) in [replace(one, label="") for one in constraints]
     is_counted = ranges.is_index(binder.label) and not any(one.kind == "in" for one in others)
-    is_discrete |= is_counted and (ranges.is_counter(binder.label) or bool(slots_of(binder.label, body)))
+    is_discrete |= is_counted and (
+        ranges.is_counter(binder.label) or (bool(slots_of(binder.label, body)) and not is_positive)
+    )
     if not is_discrete:
         if binder.kind == "sup":
             return replace(binder, kind="extreme")

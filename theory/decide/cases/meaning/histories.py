@@ -29,11 +29,12 @@ def read_histories(text: Text) -> None:
     """E_t and a filtration become the last round that is known. If round t is still open, F_t is what came before."""
 
     _condition_on_the_past(text)
+    iterates = {subject.label for subject, step in text.equations() if subject.label in step.labels}
 
     def round_of(average: Node) -> Node | None:
         if average.args[1].kind == "history":
             return None
-        past = [one.args[0] for one in average.args[1].args if one.kind == "name" and _is_history(one)]
+        past = [one.args[0] for one in average.args[1].args if one.kind == "name" and _is_history(one, iterates)]
         past += [one for one in average.args[2:] if (pair := shifted(one)) and _is_round(pair[0])]
         return past[0] if len(past) == 1 and len(average.args[1].args) + len(average.args) == 3 else None
 
@@ -68,8 +69,8 @@ def read_histories(text: Text) -> None:
     text.restate(measured)
 
 
-def _is_history(reference: Node) -> bool:
-    return ranges.is_history(reference.label) and len(reference.args) == 1
+def _is_history(reference: Node, iterates: set[str]) -> bool:
+    return (ranges.is_history(reference.label) or reference.label in iterates) and len(reference.args) == 1
 
 
 def _is_round(reference: Node) -> bool:

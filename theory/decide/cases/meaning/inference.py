@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from theory import ranges
-from theory.decide.cases.meaning.kinds import MATRIX, NUMBER, ROW, VECTOR, Kinds
+from theory.decide.cases.meaning.kinds import MATRIX, MISFIT, NUMBER, ROW, VECTOR, Kinds
 from theory.decide.cases.meaning.sizes import find_sizes
 from theory.decide.cases.meaning.text import Text
 from theory.decide.cases.terms import (
@@ -13,7 +13,7 @@ from theory.decide.cases.terms import (
     places_of,
     references_in,
 )
-from theory.formulas.structure import COMPARISONS, Node, name, node
+from theory.formulas.structure import COMPARISONS, ZERO, Node, name, node
 
 _OF_NUMBERS = ("log", "exp", "floor", "ceil", "factorial", "binomial", "max", "min", "integers")
 _OF_MATRICES = ("trace", "det", "eigenvalue", "singular", "psd", "pd")
@@ -32,9 +32,23 @@ def kinds_of(text: Text) -> Kinds:
         text.change(
             lambda part: Node("identity", part.args) if part.kind == "name" and _is_identity(part, kinds) else part
         )
+    for subject, value in text.equations() * 2:  # its value's kind may have become clear only after a first guess
+        if family_of(subject) not in kinds.declared and _is_misfit(node("=", subject, value), kinds):
+            kinds.ranks[family_of(subject)] = max(kinds.rank(value), NUMBER)
     text.change(lambda part: _of_matrices(part, kinds))
+    if any(_is_misfit(part, kinds) for part in text.parts("add", *COMPARISONS)):  # so bars may be meant entry by entry
+        text.change(
+            lambda x: replace(x, kind="entrywise") if x.kind == "abs" and kinds.rank(x.args[0]) == VECTOR else x
+        )
+    if any(_is_misfit(part, kinds) for part in text.parts("add", *COMPARISONS)):
+        raise ValueError(MISFIT)
     find_sizes(kinds, text)
     return kinds
+
+
+def _is_misfit(part: Node, kinds: Kinds) -> bool:
+    """Does it add or compare things of two kinds? Only a written 0 is of every kind."""
+    return len({kinds.rank(one) for one in part.args if one != ZERO and one.kind != "law"}) > 1
 
 
 def _of_matrices(part: Node, kinds: Kinds) -> Node:

@@ -10,8 +10,10 @@ from theory.decide.cases.terms import (
 from theory.formulas.structure import ONE, Node
 
 NUMBER, VECTOR, MATRIX, ROW = 0, 1, 2, -1
+MISFIT = "the sizes or kinds of its terms do not fit together; state them, as in x \\in \\mathbb{R}^d"
 _PRODUCTS = {(ROW, VECTOR): NUMBER, (VECTOR, VECTOR): NUMBER, (VECTOR, ROW): MATRIX, (ROW, MATRIX): ROW}
 _PRODUCTS |= {(MATRIX, VECTOR): VECTOR}
+_RANKS = dict.fromkeys(("ones", "basis", "vector", "entrywise"), VECTOR) | {"identity": MATRIX, "matrix": MATRIX}
 
 
 @dataclass
@@ -52,7 +54,7 @@ class Kinds:
                 return self.rank(formula.args[0].args[1]) and int(formula.label)
             case "derivative":
                 return self.rank(formula.args[1]) or self.rank(formula.args[0])
-        return {"ones": VECTOR, "basis": VECTOR, "identity": MATRIX}.get(formula.kind, NUMBER)
+        return _RANKS.get(formula.kind, NUMBER)
 
     def shape(self, family: Family) -> tuple[Node, ...]:
         return self.sizes.get(family) or (self.dimension,) * self.ranks.get(family, NUMBER)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from theory import ranges
 from theory.decide.cases.meaning.continuous import read_continuous_laws
+from theory.decide.cases.meaning.discrete import read_discrete
 from theory.decide.cases.meaning.histories import read_histories
 from theory.decide.cases.meaning.notation import distributions
 from theory.decide.cases.meaning.text import Text, hidden, unquantified
@@ -17,7 +18,9 @@ def read_laws(text: Text) -> None:
     text.restate(lambda fact: [] if fact in events else [fact])  # it is supposed only under that expectation
     read_histories(text)
     _read_words(text)
+    read_discrete(text)
     _read_conditional_laws(text)
+    text.restate(_of_each_draw)
     _name_samples(text)
     _state_draws(text)
     _sum_over_draws(text)
@@ -70,6 +73,19 @@ def _read_conditional_laws(text: Text) -> None:
         return replace(part, label="function")
 
     text.change(read)
+
+
+def _of_each_draw(fact: Node) -> list[Node]:
+    """A list that is drawn from D^m has each term drawn from D. A pair (x_i, y_i) is drawn by one coin."""
+    if (draw := unquantified(fact)).kind != "sim" or draw.args[0].kind != "tuple":
+        return [fact]
+    (first, *others), law = draw.args[0].args, draw.args[1]
+    if first.kind == "list" and not others and law.kind == "power":
+        return _of_each_draw(draw.having(first.args[0], law.args[0]))
+    if law.kind != "set" or not all(one.kind == "name" and one.args for one in (first, *others)):
+        return [fact]
+    together = (node("is", one, value, label=word) for one in others for word, value in (("iid", one), ("with", first)))
+    return [node("is", first, first, label="iid"), *together]
 
 
 def _is_summed(draw: Node, body: Node) -> bool:
@@ -145,6 +161,11 @@ def _sum_over_draws(text: Text) -> None:
     stated = [fact for fact in text.facts if fact.kind != "is" and not any(fact.find("sim"))]
 
     def summed(part: Node) -> Node:
+        if part.kind == "variance" and any(one.kind == "sim" for one in part.args[2:]):
+            first, second = (
+                summed(node("mean", x, *part.args[1:])) for x in (part.args[0], node("pow", part.args[0], TWO))
+            )
+            return node("add", second, -node("pow", first, TWO))
         draws = [one for one in part.args[2:] if one.kind == "sim"] if part.kind == "mean" else []
         if not draws or part.args[1] != TRUE:
             return part
@@ -157,6 +178,7 @@ def _sum_over_draws(text: Text) -> None:
                 body = body.replaced(drawn)
                 text.imply(*(fact.replaced(drawn) for fact in stated if drawn.keys() & fact.labels))
                 text.imply(*(node("is", one.having(), label="constant") for one in drawn.values()))
+            law = law.having(*(place for place in law.args if place != variable))  # s' ~ P(s' | s)
             if law.label in vectors:
                 weights, constraints = replace(law, kind="name"), []
                 text.imply(node("in", anywhere(weights), Node("simplex")))

@@ -14,7 +14,11 @@ def read_minimisers(text: Text) -> None:
     def restated(fact: Node) -> list[Node]:
         equation = unquantified(fact)
         if equation.kind == "=" and equation.args[1].kind == "argmin":
-            return _conditions(text, *equation.args)
+            point = equation.args[0]
+            return [
+                *_conditions(text, *equation.args),
+                *([node("is", point, label="point")] if point.is_letter else []),
+            ]
         if (least := _least_value(fact)) is None:
             return [fact]
         bound, search = least
@@ -78,12 +82,13 @@ def _is_convex(formula: Node, variable: str, text: Text, depth: int = 0) -> bool
     moving = [part for part in formula.args if variable in part.labels]
     if is_affine(formula, variable):
         return True
-    if formula.kind == "call" and moving == [*formula.args[1:]] and len(moving) == 1:
+    if formula.kind == "call" and all(is_affine(one, variable) for one in formula.args[1:]):
         if formula.args[0].label in text.declared("convex", "strong"):
-            return is_affine(moving[0], variable)
-        formulas = [pair for pair in text.equations() if pair[0].kind == "call" and pair[0].args[0] == formula.args[0]]
-        if formulas and depth < 4 and is_affine(moving[0], variable):
-            return _is_convex(formulas[0][1], formulas[0][0].args[1].label, text, depth + 1)
+            return len(formula.args) == 2 and formula.args[0] not in moving
+        for call, value in text.equations() if depth < 4 else ():
+            if call.kind == "call" and (call.args[0], len(call.args)) == (formula.args[0], len(formula.args)):
+                letters = {x.label: at for x, at in zip(call.args[1:], formula.args[1:], strict=True)}
+                return _is_convex(value.replaced(letters), variable, text, depth + 1)
         return False
     if formula.kind == "pow" and formula.args[1] == TWO:
         base = formula.args[0]

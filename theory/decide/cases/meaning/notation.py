@@ -13,11 +13,14 @@ _PROJECTIONS = ("Pi", "proj", "Proj")
 
 def read_named_functions(text: Text) -> None:
     """Before the subscripts that are labels join their names."""
+    _name_noisy_gradients(text)
     _open_places(text)
     _bound_functions(text)
     stated = text.defined("call") | text.defined("name") | text.declared(*SHAPES)
     functions, convex = {call.args[0].label for call in text.parts("call")}, text.declared("convex", "strong")
     collections = {part.label for part in text.parts("set")}
+    if any(_entropy(text, call).kind == "entropy" for call in text.parts("call") if call.args[0].label == "H"):
+        stated.discard("H")  # H(XY) = H(X, Y) is about entropy, and does not define it
     readers: dict[str, Callable[[Text, Node], Node]] = {"D": _divergence, "B": _divergence, "H": _entropy}
     readers |= {
         "E": _expectation,
@@ -62,6 +65,20 @@ def _bound_functions(text: Text) -> None:
         return [node("all", fact.replaced({min(labels): everywhere}), label=everywhere.args[1].label)]
 
     text.restate(restated)
+
+
+def _name_noisy_gradients(text: Text) -> None:
+    r"""If f stands only in \nabla f(x_t, \xi_t), of which an expectation is stated, then that is any random vector."""
+    calls = text.parts("call")
+    stated = (fact.args[0] for fact in map(unquantified, text.facts) if fact.kind == "=")
+    for gradient in {mean.args[0] for mean in stated if mean.kind == "mean" and mean.args[0].kind == "gradient"}:
+        call, label = gradient.args[0], gradient.args[0].args[0].label
+        uses = [one for one in calls if one.args[0].label == label]
+        if uses == [call] * text.parts("gradient").count(gradient) and label not in text.declared(*SHAPES):
+            rounds = dict.fromkeys(index for one in call.args[1:] for index in one.args if one.kind == "name")
+            noisy = Node("name", tuple(rounds)[:1], f"g_{label}", rf"\nabla {call.args[0].spelling}")
+            text.change(lambda part: noisy if part == gradient else part)  # noqa: B023
+            text.imply(node("is", noisy, label="random"))
 
 
 def _open_places(text: Text) -> None:

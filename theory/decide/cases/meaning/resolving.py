@@ -7,11 +7,11 @@ them, a formula holds only sums over indices, and no sets, minimisers or abstrac
 from dataclasses import replace
 
 from theory import ranges
-from theory.decide.cases.meaning import laws, minimisers, notation, sets
+from theory.decide.cases.meaning import laws, minimisers, notation, operators, sets
 from theory.decide.cases.meaning.domains import settle_domains
 from theory.decide.cases.meaning.text import SHAPES, Text, hidden, unquantified
 from theory.decide.cases.terms import family_of, references_in, shifted, written
-from theory.formulas.structure import BINDERS, DOT, MARKS, Node, node
+from theory.formulas.structure import BINDERS, DOT, MARKS, Node, name, node
 
 _LEFT_OVER = {
     "dots": "the pattern of the dots is unclear; write a sum or a product",
@@ -21,11 +21,11 @@ _LEFT_OVER = {
 }
 
 
-def resolved(formulas: list[Node]) -> Text:
+def resolved(formulas: list[Node], unlikely: tuple[str, ...] = ()) -> Text:
     text = Text(list(formulas))
     text.bold = {family_of(part.args[0]) for part in text.parts("bold")}
     text.ambiguities = [part.label for part in text.parts("unsure")]
-    text.change(lambda part: part.args[0] if part.kind in ("bold", "unsure") else part)
+    text.change(lambda part: part.args[part.label in unlikely] if part.kind in ("bold", "unsure") else part)
     _name_constants(text)
     _lower_iterates(text)
     _part_namesakes(text)
@@ -34,15 +34,32 @@ def resolved(formulas: list[Node]) -> Text:
     laws.read_laws(text)
     _pass_functions(text)
     _settle_calls(text)
+    operators.read_operators(text)
     notation.read_properties(text)
     minimisers.read_minimisers(text)
     sets.list_sets(text)
     settle_domains(text)
-    if any(one.kind == "tuple" for part in text.parts("add", "mul", "norm", "=", "<=", "pow") for one in part.args):
-        raise ValueError("small cases cannot be made for a tuple")
+    _stack_tuples(text)
     for part in text.parts(*_LEFT_OVER):
         raise ValueError(_LEFT_OVER[part.kind])
     return text
+
+
+def _stack_tuples(text: Text) -> None:
+    """One that is computed with is a column, also where it is written as a transposed row."""
+
+    def stacked(part: Node) -> Node:
+        is_row = part.kind == "transpose" or (part.kind == "pow" and part.args[1] == name("T"))
+        if is_row and part.args[0].kind == "tuple":
+            return node("vector", *part.args[0].args)
+        if part.kind in ("mean", "variance", "entropy", "in"):
+            return part
+        return part.having(*(node("vector", *one.args) if one.kind == "tuple" else one for one in part.args))
+
+    text.change(stacked)
+    arities = {(call.args[0].label, len(call.args)) for call in text.parts("call")}
+    if text.parts("vector") and len(arities) > len({label for label, _ in arities}):
+        text.doubts.append("a function may take a tuple in one place, and its entries in another")
 
 
 def _name_constants(text: Text) -> None:

@@ -11,7 +11,17 @@ from dataclasses import replace
 
 from theory import ranges
 from theory.decide.cases.meaning.text import ANY_SIZE, SHAPES, Text
-from theory.decide.cases.terms import Guess, Slot, anywhere, head_of, index_letters, parts_of, slots_of, written
+from theory.decide.cases.terms import (
+    Guess,
+    Slot,
+    anywhere,
+    head_of,
+    index_letters,
+    is_declaration,
+    parts_of,
+    slots_of,
+    written,
+)
 from theory.formulas.reading.sets import size_of
 from theory.formulas.structure import BINDERS, COMPARISONS, ONE, TRUE, ZERO, Node, name, node
 
@@ -44,7 +54,7 @@ def only_tells_apart(letter: str, formulas: Iterable[Node], text: Text) -> bool:
 
 def list_sets(text: Text) -> None:
     _events_in_inclusions(text)
-    text.change(_with_a_class)
+    text.change(lambda part: _with_a_range(part, text))
     named = {part.label for part in text.parts("set")}
     text.restate(lambda fact: [] if fact.label == "event" and fact.args[0].label in named else [fact])
     _count_elements(text, named)
@@ -78,11 +88,17 @@ def _memberships(binder: Node) -> list[Node]:
     return [one for one in found if is_membership(one) and one.args[0] == name(binder.label)]
 
 
-def _with_a_class(part: Node) -> Node:
-    """A supremum over functions runs over some class."""
-    is_open = part.kind in ("sup", "least") and not part.args[1:]
-    if is_open and any(call.args[0].label == part.label for call in part.find("call")):
-        return part.having(*part.args, node("in", name(part.label), Node("set", (), f"{part.label}_class", part.label)))
+def _with_a_range(part: Node, text: Text) -> Node:
+    """A supremum that names only its variable runs over the set of that letter. Functions run over some class."""
+    if part.kind not in ("sup", "least") or part.args[1:] or ranges.is_counter(part.label):
+        return part
+    variable = name(part.label)
+    alike = [x for one in text.parts("sup", "least") if one.label == part.label for x in one.args[1:]]
+    sets = (x for x in (*alike, *text.facts) if x.kind == "in" and x.args[0] == variable and not is_declaration(x))
+    if inside := next(sets, None):
+        return part.having(*part.args, inside)
+    if any(call.args[0].label == part.label for call in part.find("call")):
+        return part.having(*part.args, node("in", variable, Node("set", (), f"{part.label}_class", part.label)))
     return part
 
 
@@ -212,7 +228,7 @@ def _without_indices(part: Node) -> Node:
 def _doubt_lone_sets(text: Text, tables: set[str], described: set[str]) -> None:
     """Sets with indices may divide a range among them, whatever else is said."""
     left, right = ({*side.find("set")} for side in text.claim.args) if len(text.claim.args) == 2 else (set(), set())
-    both = {one.label for one in left} & {one.label for one in right}
+    both = set.intersection(*map(text.reached, text.claim.args)) if left | right else set()
     for one in sorted(left | right, key=lambda one: one.label):
         if one.label in tables - both and (one.args or one.label not in described):
             text.doubts.append(f"{one.spelling} stands on one side only; define it in a given")
@@ -266,7 +282,7 @@ def _list_points(text: Text, labels: set[str]) -> None:
 
     facts = text.facts
     for place, side in enumerate(text.claim.args if len(text.claim.args) == 2 else ()):
-        elsewhere = text.claim.args[1 - place].labels
+        elsewhere = text.reached(text.claim.args[1 - place])
         for part in (one for one in side.find(*BINDERS) if own(one) and own(one)[0].args[1].label not in elsewhere):
             # A few points can show that a supremum is too large, but never that it is too small.
             if text.claim.kind == "=" or (part.kind == "least") != bool(place):

@@ -35,12 +35,12 @@ class Text:
     def change(self, change: Callable[[Node], Node]) -> None:
         """Each part of each formula, inner ones first."""
         count = len(self.formulas)
-        self.formulas[:count] = [replace(one.mapped(change), spelling=one.spelling) for one in self.formulas[:count]]
+        self.formulas[:count] = [_spelled(one.mapped(change), one.spelling) for one in self.formulas[:count]]
 
     def restate(self, change: Callable[[Node], list[Node]]) -> None:
         """Each condition, as none or several."""
         count = len(self.formulas)
-        self.formulas[1:count] = [replace(new, spelling=fact.spelling) for fact in self.facts for new in change(fact)]
+        self.formulas[1:count] = [_spelled(new, fact.spelling) for fact in self.facts for new in change(fact)]
 
     def imply(self, *facts: Node) -> None:
         """Conditions that the notation itself brings."""
@@ -60,8 +60,19 @@ class Text:
         pairs = (fact.args for fact in map(unquantified, self.facts) if fact.kind == "=")
         return [(subject, value) for subject, value in pairs if subject.kind in ("name", "call")]
 
+    def reached(self, formula: Node) -> set[str]:
+        """Its names, with those of their definitions."""
+        found = {*formula.labels}
+        for subject, value in self.equations() * 2:
+            found |= value.labels if head_of(subject).label in found else set()
+        return found
+
     def defined(self, kind: str) -> set[str]:
         return {head_of(subject).label for subject, _ in self.equations() if subject.kind == kind}
+
+
+def _spelled(formula: Node, spelling: str) -> Node:
+    return formula if formula.spelling == spelling else replace(formula, spelling=spelling)
 
 
 def unquantified(fact: Node) -> Node:

@@ -8,13 +8,14 @@ from theory.decide.cases.terms import (
     anywhere,
     family_of,
     head_of,
+    is_declaration,
     places_of,
     references,
     references_in,
     written,
 )
 from theory.decide.cases.unstated.silence import Silence
-from theory.formulas.structure import BINDERS, INFINITY, ONE, TRUE, ZERO, Node, name, node, stem_of
+from theory.formulas.structure import BINDERS, ONE, TRUE, ZERO, Node, name, node, stem_of
 
 
 def guess_kinds(silence: Silence) -> None:
@@ -142,8 +143,3 @@ def unknown_operators(silence: Silence) -> list[str]:
         if x.kind == "call" and silence.kinds.rank(x) and silence.kinds.rank(x.args[1])
     )
     return [f"nothing is stated of {written(x.args[0])}" for x in maps if x.args[0].label not in said]
-
-
-def is_declaration(fact: Node) -> bool:
-    """Does it say only that something is a vector or a matrix?"""
-    return fact.kind == "in" and fact.args[1].kind == "power" and fact.args[1].args[0].args[:1] == (-INFINITY,)

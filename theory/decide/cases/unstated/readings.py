@@ -15,6 +15,7 @@ from theory.decide.cases.terms import (
     Guess,
     family_of,
     head_of,
+    is_declaration,
     is_identity,
     references,
     references_in,
@@ -24,7 +25,6 @@ from theory.decide.cases.unstated.guesses import (
     guess_kinds,
     guess_members,
     guess_namesakes,
-    is_declaration,
     lone_names,
     unknown_operators,
 )
@@ -54,8 +54,9 @@ class Readings:
         self.subjects, self.reached = silence.subjects, silence.reached
         self.doubts += [*chance.doubts, *lone_names(silence), *unknown_operators(silence)]
 
-    def wide(self) -> CaseRules:
-        return rules_of(self.claim, [*self.stated, *self.assumed], self.kinds)
+    def wide(self, only: list[Node] | None = None) -> CaseRules:
+        """Under `only` some of the stated conditions, nothing more is assumed than under all."""
+        return rules_of(self.claim, [*(self.stated if only is None else only), *self.assumed], self.kinds)
 
     def narrow(self) -> list[list[Guess]] | None:
         """The guesses of each reading. None if the readings are too many to try."""

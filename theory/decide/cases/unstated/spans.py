@@ -34,6 +34,7 @@ def give_ranges(silence: Silence) -> None:
     mingled = set.intersection(*sides or [set()]).union(
         *(x.labels for x in map(unquantified, silence.stated) if x.kind in COMPARISONS)
     )
+    bounded = {label for x in map(unquantified, silence.stated) if x.kind in ("<", "<=") for label in x.labels}
     for family, subject in sorted(silence.subjects.items()):
         label, forms = head_of(subject).label, silence.rules.forms.get(family, set())
         is_number = not silence.kinds.ranks.get(family) and not silence.kinds.whole_of(family)
@@ -58,7 +59,8 @@ def give_ranges(silence: Silence) -> None:
                 silence.assumes_signs = True
                 shown = str(end).replace(variable.name, written(subject))
                 silence.assume(_about(end, variable, everywhere), shown)
-        if not variable.is_stated and not variable.may_be_negative and "index" not in forms and label[0] not in "#|":
+        is_stated = variable.is_stated or (is_signed and label in bounded)
+        if not is_stated and not variable.may_be_negative and "index" not in forms and label[0] not in "#|":
             spans = ranges.suggested_values(variable) if is_signed else variable.suggested()
             spans = spans[:1] if is_count else spans
             if not (is_count and spans[0].high.is_finite):

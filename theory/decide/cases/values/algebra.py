@@ -9,12 +9,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from flint import acb_mat, arb, fmpq, fmpq_mat
 
+from theory.decide.cases.meaning.kinds import MISFIT
 from theory.decide.cases.values import numbers
 from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Discard, Number
 
 Value: TypeAlias = Any  # a number, an array of numbers with one or two axes, or a `Row`
 Array = np.ndarray
-_MISFIT = "the sizes or kinds of its terms do not fit together; state them, as in x \\in \\mathbb{R}^d"
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def identity(size: int) -> Value:
 
 def scalar(x: Value) -> Number:
     if isinstance(x, Array | Row):
-        raise Discard(_MISFIT)
+        raise Discard(MISFIT)
     return x
 
 
@@ -50,7 +50,7 @@ def add(x: Value, y: Value) -> Value:
     for zero, other in ((x, y), (y, x)):
         if type(zero) is fmpq and zero == 0:
             return other
-    raise Discard(_MISFIT)
+    raise Discard(MISFIT)
 
 
 def negative(x: Value) -> Value:
@@ -67,11 +67,11 @@ def multiply(x: Value, y: Value) -> Value:
         return multiply(y, x)
     if isinstance(y, Row):
         if isinstance(x, Row) or x.ndim != 1:
-            raise Discard(_MISFIT)
+            raise Discard(MISFIT)
         return np.outer(x, y.column)
     left = x.column if isinstance(x, Row) else x
     if left.shape[-1] != len(y) or (left is x and x.ndim < y.ndim):
-        raise Discard(_MISFIT)
+        raise Discard(MISFIT)
     return Row(left.dot(y)) if left.ndim < y.ndim else left.dot(y)
 
 
@@ -83,7 +83,7 @@ def transpose(x: Value) -> Value:
 
 def entrywise(x: Value, y: Value) -> Value:
     if np.shape(x) != np.shape(y) or type(x) is Row or type(y) is Row:
-        raise Discard(_MISFIT)
+        raise Discard(MISFIT)
     return x * y
 
 
@@ -93,7 +93,7 @@ def inner(x: Value, y: Value) -> Number:
 
 def square(x: Value) -> Value:
     if not (isinstance(x, Array) and x.ndim == 2 and len(x) == len(x.T)):
-        raise Discard(_MISFIT)
+        raise Discard(MISFIT)
     return x
 
 
@@ -131,10 +131,20 @@ def absolute(x: Value) -> Number:
     return numbers.absolute(scalar(x))
 
 
+def stacked(*parts: Value) -> Value:
+    return array(entry for part in parts for entry in entries(part))
+
+
+def matrix(*rows: Value) -> Value:
+    if len({len(row) for row in rows}) > 1:
+        raise Discard(MISFIT)
+    return array(rows)
+
+
 def diagonal(x: Value) -> Value:
     """Of a matrix. A vector gives the matrix of which it is the diagonal."""
     if not isinstance(x, Array):
-        raise Discard(_MISFIT)
+        raise Discard(MISFIT)
     return identity(len(x)) * x if x.ndim == 1 else square(x).diagonal().copy()
 
 
@@ -142,14 +152,14 @@ def orthonormal(x: Value) -> Value:
     """Columns as many and as long as those of x, by Cayley's transform."""
     (rows, columns), unit = x.shape, identity(len(x))
     if columns > rows:
-        raise Discard(_MISFIT)
+        raise Discard(MISFIT)
     padded = x.dot(unit[:columns])
     return (unit - padded + padded.T).dot(power(unit + padded - padded.T, -ONE))[:, :columns]
 
 
 def singular_value(x: Value, *, largest: bool) -> Number:
     if not (isinstance(x, Array) and x.ndim == 2):
-        raise Discard(_MISFIT)
+        raise Discard(MISFIT)
     return numbers.power(eigenvalue(x.T.dot(x) if len(x) >= len(x.T) else x.dot(x.T), largest=largest), HALF)
 
 

@@ -53,6 +53,10 @@ def series(at: Evaluator, formula: Node, scope: Scope) -> Value:
     if formula.kind != "sum" or wanted.args:
         raise Discard("it runs over infinitely many indices")
     low, total, terms = whole(at.value(span.args[0], scope)), arb(0), list[fmpq]()
+    if _is_log_concave(body, formula.label) and _is_log_concave(body, formula.label, inverted=True):  # it is geometric
+        first, second = (plain(at.number(body, {**scope, formula.label: fmpq(index)})) for index in (low, low + 1))
+        if first != 0 and abs(second) < abs(first):
+            return first * first / (first - second)
     for index in range(low, low + _TERMS):
         at.check_work()
         term = plain(at.number(body, {**scope, formula.label: fmpq(index)}))

@@ -3,6 +3,7 @@
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, TypeVar
 
@@ -21,11 +22,14 @@ MOST_WORK = 12_000  # for one case, in values computed
 _SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1)}
 
 
-class _Toss(Exception):
-    """A value depends on a coin whose outcome is not yet fixed."""
+@dataclass
+class _Branch:
+    """Where one expectation has got to among its outcomes."""
 
-    def __init__(self, coin: Coin, law: list[fmpq]) -> None:
-        self.coin, self.law = coin, law
+    kept: Callable[[Coin], bool] | None  # the coins that it leaves to the expectations around it
+    outcome: dict[Coin, int] = field(default_factory=dict)
+    weight: fmpq = ONE
+    pending: list[tuple[dict[Coin, int], fmpq]] = field(default_factory=list)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -39,8 +43,10 @@ class Evaluation(ABC):
     def __init__(self, rules: CaseRules, *, sure: bool) -> None:
         self.rules, self.sure = rules, sure
         self.work, self.most_work = 0, MOST_WORK * (20 if sure else 1)
-        self.outcome: dict[Coin, int] = {}
         self.known: dict[Hashable, Value] = {}  # under this outcome
+        self.certain: dict[Hashable, Value] = {}  # under every outcome
+        self.coins_read = 0  # a value is certain if this did not rise while it was computed
+        self._branches: list[_Branch] = []
         self.edges: list[Value] = []  # the gap in each comparison so far; values jump where one changes its sign
         self._depth = 0
 
@@ -64,38 +70,54 @@ class Evaluation(ABC):
         if self.work > self.most_work:
             raise TooCostly
 
+    def remembered(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        if (found := self.certain.get(key)) is not None:
+            return found
+        before = self.coins_read
+        if (found := self.known.get(key)) is None:
+            found = compute()
+            (self.certain if self.coins_read == before else self.known)[key] = found
+        else:
+            self.coins_read += 1
+        return found
+
     def tossed(self, coin: Coin, law: Callable[[], list[fmpq]]) -> int:
-        if coin not in self.outcome:
-            raise _Toss(coin, law())
-        return self.outcome[coin]
+        """A coin that is needed for the first time shows its first side. The other sides wait for their turn."""
+        self.coins_read += 1
+        branch = next((one for one in reversed(self._branches) if not (one.kept and one.kept(coin))), None)
+        if branch is None:
+            raise Discard("a random value stands where a fixed one is needed")
+        if coin not in branch.outcome:
+            (first, share), *others = [(side, p) for side, p in enumerate(law()) if p != 0]
+            branch.pending += [(branch.outcome | {coin: side}, branch.weight * p) for side, p in reversed(others)]
+            branch.outcome[coin], branch.weight = first, branch.weight * share
+        return branch.outcome[coin]
 
     def outcomes(self, compute: Callable[[], T], kept: Callable[[Coin], bool] | None = None) -> list[tuple[fmpq, T]]:
         """The result under each outcome, with its probability. Only the coins that are needed are tossed.
 
         Those that are `kept` stay as they are.
         """
-        saved, found = (self.outcome, self.known), []
-        pending = [({coin: k for coin, k in self.outcome.items() if kept and kept(coin)}, ONE)]
+        branch, known, before, found = _Branch(kept, pending=[({}, ONE)]), self.known, self.coins_read, []
+        self._branches.append(branch)
         try:
-            while pending:
-                (self.outcome, weight), self.known = pending.pop(), {}
+            while branch.pending:
+                (branch.outcome, branch.weight), self.known = branch.pending.pop(), {}
                 self.check_work()
                 self.work += 3
-                try:
-                    found.append((weight, compute()))
-                except _Toss as toss:
-                    if kept and kept(toss.coin):
-                        raise
-                    law = [(k, p) for k, p in enumerate(toss.law) if p != 0]
-                    pending += [(self.outcome | {toss.coin: k}, weight * p) for k, p in reversed(law)]
+                result = compute()
+                found.append((branch.weight, result))
         finally:
-            self.outcome, self.known = saved
+            self._branches.pop()
+            self.known = known
+        if not kept:
+            self.coins_read = before
         return found
 
     def _name(self, formula: Node, scope: Scope) -> Value:
         if not formula.args:
             found = scope.get(formula.label)
-            if found is None and (found := self.known.get(((formula.label, 0), ()))) is None:
+            if found is None and (found := self.certain.get(((formula.label, 0), ()))) is None:
                 return self.lookup(formula, ())
             return found
         places = tuple([self.value(index, scope) for index in formula.args])
@@ -176,7 +198,7 @@ class Evaluation(ABC):
             return algebra.multiply(self.value(body, scope), fmpq(high - low + 1)) if low <= high else ZERO
         terms = [self.value(body, inner) for inner in self._values(formula, scope)]
         if formula.kind == "list":
-            return array(entry for term in terms for entry in algebra.entries(term))
+            return algebra.stacked(*terms)
         combine, empty = _FOLDS[formula.kind]
         if not terms and empty is None:
             raise Discard("it takes a maximum or minimum of nothing")
@@ -210,6 +232,13 @@ class Evaluation(ABC):
             if self.truth(when, scope):
                 return self.value(value, scope)
         raise Discard("none of its cases applies")
+
+    def _mean(self, formula: Node, scope: Scope) -> Value:
+        """Within another expectation, the same one is needed under each outcome."""
+        places = [scope[label] for label in formula.labels if label in scope]
+        if not all(type(place) is fmpq for place in places):
+            return chance.mean(self, formula, scope)
+        return self.remembered((formula, str(places)), lambda: chance.mean(self, formula, scope))
 
     def slope(self, compute: Callable[[Value], Value], at: Value) -> Value:
         """The derivative by a number, or the array of those by each entry."""
@@ -293,6 +322,9 @@ _METHODS: dict[str, Callable[[Any, Node, Scope], Value]] = {
     **{kind: _of_numbers(compute) for kind, compute in numbers.OF_ONE.items()},
     "abs": _of_values(algebra.absolute),
     "mod": _of_numbers(lambda x, y: x - y * numbers.floor(x * numbers.inverse(y))),
+    "entrywise": _of_values(lambda x: array(map(numbers.absolute, algebra.entries(x)))),
+    "vector": _of_values(algebra.stacked),
+    "matrix": _of_values(algebra.matrix),
     "cases": Evaluation._cases,
     "basis": Evaluation._basis,
     "diagonal": _of_values(algebra.diagonal),
@@ -317,7 +349,7 @@ _METHODS: dict[str, Callable[[Any, Node, Scope], Value]] = {
     "or": lambda self, formula, scope: fmpq(int(any(self.truth(part, scope) for part in formula.args))),
     "not": lambda self, formula, scope: fmpq(int(not self.truth(formula.args[0], scope))),
     "indicator": lambda self, formula, scope: fmpq(int(self.truth(formula.args[0], scope))),
-    "mean": chance.mean,
+    "mean": Evaluation._mean,
     "variance": chance.variance,
     "entropy": chance.entropy,
     **dict.fromkeys(("kl", "tv", "renyi"), chance.divergence),

@@ -82,7 +82,7 @@ def _decided(goal: Claim, given: list[Condition], seconds: float) -> Proof:
     used = bearing_on(goal, given)
     rest = [other.in_sympy for other in given if isinstance(other, Relation | Compound) and other not in used]
     elsewhere = denied(rest, seconds).witness if rest else {}
-    answer = ask(goal, used, seconds=seconds, cases=False)
+    answer = ask(goal, used, seconds=seconds, cases=False, shown=False)
     point = dict(sorted({**elsewhere, **answer.witness}.items()))
     if answer.status == "unknown":
         return Proof("unknown", answer.reason)

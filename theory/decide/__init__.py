@@ -31,13 +31,15 @@ def ask(
     cases: bool = True,
     proofs: bool = True,
     refute: bool = True,
+    shown: bool = True,
 ) -> Answer:
     """Is the relation true for all values that meet the conditions?
 
     `seconds` limits each call of a solver. Unless `explained`, a proof need not be put into words, which can cost as
     much as finding it. Raises `EmptyRegion` if nothing meets the conditions, and `ValueError` for a question that has
     no one meaning. Without `cases` no small case is tried, and without `proofs` nothing else is. Without
-    `refute`, the first small case that breaks the relation makes it `unknown`, which saves time.
+    `refute`, the first small case that breaks the relation makes it `unknown`, which saves time. Unless `shown`,
+    the step prover's answer has only its status, argument, reason and witness.
     """
     require_time_limit(seconds)
     given = bearing_on(relation, given)
@@ -46,7 +48,7 @@ def ask(
         if not proofs:
             return Answer("unknown", reason="small cases say nothing of a hidden constant")
         return _unless_described(decide_order(relation, seen, seconds, explained=explained), given)
-    by_proof = functools.partial(decide_exactly, relation, seen, seconds)
+    by_proof = functools.partial(decide_exactly, relation, seen, seconds, shown=shown)
     try:
         question = question_of(relation, given, refute=refute) if cases or not all(map(is_plain, given)) else None
     except ValueError as error:

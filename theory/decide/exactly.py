@@ -35,24 +35,23 @@ from theory.formulas.inert import plug_in
 from theory.formulas.printing import render
 
 
-def decide_exactly(relation: Claim, given: Sequence[Condition], seconds: float) -> Answer:
+def decide_exactly(relation: Claim, given: Sequence[Condition], seconds: float, *, shown: bool) -> Answer:
     question = Question(*_with_signs(relation, given), signed=True)
-    conditions, variables, whole = question.given, question.variables, question.whole
-    assumed = [end for variable in variables.values() for end in variable.widest()]
+    conditions = question.given
+    assumed = [end for variable in question.variables.values() for end in variable.widest()]
     implied = (need for condition in relations_of(conditions) for need in lost_domain(condition))
     compounds = tuple(condition for condition in conditions if isinstance(condition, Compound))
-    widest = Region(seconds, {}, (*relations_of(conditions), *implied, *assumed), whole, compounds)
-
-    region = [str(c) for c in conditions if not isinstance(c, HeldConstant) and not _says_nothing(c)]
-    region += [f"{end} (assumed)" for end in assumed]
-    region += [f"{Whole(x)} (assumed)" for x in variables if x in whole and Whole(x) not in conditions]
+    widest = Region(seconds, {}, (*relations_of(conditions), *implied, *assumed), question.whole, compounds)
     try:
         answer = _answer(question, widest.where(*question.monotonicity(widest)), question.needs)
     except EmptyRegion as error:
-        raise EmptyRegion(str(error) or f"the region is empty: nothing satisfies {', '.join(region)}") from None
+        conflict = ", ".join(_described(question, assumed))
+        raise EmptyRegion(str(error) or f"the region is empty: nothing satisfies {conflict}") from None
+    if not shown:
+        return answer
     if answer.status == "fails":
         answer = _with_counterexample(answer, question.goal)
-    return replace(answer, claim=_as_claimed(relation), region=tuple(region))
+    return replace(answer, claim=_as_claimed(relation), region=_described(question, assumed))
 
 
 def _with_signs(relation: Claim, given: Sequence[Condition]) -> tuple[Claim, Sequence[Condition]]:
@@ -67,6 +66,12 @@ def _with_signs(relation: Claim, given: Sequence[Condition]) -> tuple[Claim, Seq
     symbols = {x: sympy.Symbol(x.name, positive=True) for x in positive if x == sympy.Symbol(x.name, real=True)}
     change = functools.partial(plug_in, values=symbols)
     return relation.changed(change), [condition.changed(change) for condition in given]
+
+
+def _described(question: Question, assumed: list[Relation]) -> tuple[str, ...]:
+    stated = (str(c) for c in question.given if not isinstance(c, HeldConstant) and not _says_nothing(c))
+    whole = (Whole(x) for x in question.variables if x in question.whole and Whole(x) not in question.given)
+    return *stated, *(f"{condition} (assumed)" for condition in (*assumed, *whole))
 
 
 def _says_nothing(condition: Condition) -> bool:

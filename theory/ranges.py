@@ -102,6 +102,7 @@ is_random = _named("[A-Z]|xi|zeta")
 is_sign = _named("sigma|eps|xi")
 is_event = _named("[ABEG]")
 is_singled_out = _named(".*_(?:star|hat|bar|tilde)")  # as a minimiser or an estimate is
+is_mechanism = _named("[AM]")  # a function whose value is compared with an output in an event
 is_operator = _named("T|B_cal")  # where it stands before a value function
 is_value_function = _named("[JQVqv]")
 is_history = _named("[FHG]_cal|F|H")

@@ -18,6 +18,7 @@ def bearing_on(relation: Claim, given: Sequence[Condition]) -> list[Condition]:
     chosen = bearing_on_variables(relation, given)
     if is_plain(relation) and all(map(is_plain, given)):
         return chosen
+    chosen = [one for one in chosen if not any(fact.kind == "all" and fact.labels for fact in one.meaning)]
     reached = stems_of(relation, bound=True).union(*map(stems_of, chosen))
     others = [condition for condition in given if not any(condition is one for one in chosen)]
     while further := [one for one in others if _subjects(one) & reached and not _only_defines(one, reached, given)]:

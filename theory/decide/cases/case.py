@@ -175,10 +175,8 @@ class Case(Evaluation):
             return array(signs).reshape(shape) if shape else signs[0]
         coins = self.coins_of(label, key) if is_random else []
         outcome = tuple(self.tossed(coin, functools.partial(self.law, coin)) for coin in coins)
-        centre = self.rules.centres.get(family)
-        if centre is None or (scope := self._matched(centre, places)) is None:
+        if (mean := self._moment(self.rules.centres.get(family, []), key, places)) is None:
             return self._drawn(family, key, places, outcome)
-        mean = self._waited((family, key), lambda: self.value(centre.value, scope))
         if not coins:
             found = algebra.add(mean, self._drawn(family, key, places, ()) * ZERO) if shape else mean
             self.drawn[family, key, ()] = found
@@ -186,10 +184,18 @@ class Case(Evaluation):
         law = self.law(coins[-1])
         raw = [self._drawn(family, key, places, (*outcome[:-1], k, _RAW)) for k in range(len(law))]
         values = chance.centred(raw, law, mean)
-        if (square := self.rules.squares.get(family)) and (inner := self._matched(square, places)) is not None:
-            values = chance.spread(values, law, mean, self.value(square.value, inner))
+        if (square := self._moment(self.rules.squares.get(family, []), key, places)) is not None:
+            values = chance.spread(values, law, mean, square)
         self.drawn[family, key, outcome] = values[outcome[-1]]
         return values[outcome[-1]]
+
+    def _moment(self, stated: list[Stipulation], key: Key, places: tuple[Value, ...]) -> Value | None:
+        for moment in stated:
+            if (scope := self._matched(moment, places)) is not None:
+                return self._waited(
+                    (family_of(moment.subject), key), functools.partial(self.value, moment.value, scope)
+                )
+        return None
 
     def _drawn(self, family: Family, key: Key, places: tuple[Value, ...], outcome: tuple[int, ...]) -> Value:
         if (found := self.drawn.get((family, key, outcome))) is None:

@@ -14,7 +14,7 @@ from theory.decide.cases.mending import mended
 from theory.decide.cases.terms import Scope, references
 from theory.decide.cases.values.algebra import Value
 from theory.decide.cases.values.evaluation import MOST_WORK
-from theory.decide.cases.values.numbers import ONE, Discard, TooCostly, Unmet, near
+from theory.decide.cases.values.numbers import ONE, Discard, TooCostly, Unmet, near, whole
 from theory.formulas.structure import TRUE, Node, name, node
 
 _SWEEPS = 3
@@ -46,9 +46,13 @@ def _candidates(case: Case, rule: Rule, at: int) -> dict[object, Value]:
     found: dict[object, Value] = {}
     slots = rule.slots[at]
     letter = name(rule.variables[at])
+    if not slots and (span := rule.range_of(letter.label)):
+        low, high = (whole(case.value(end, {})) for end in span.args)
+        if high - low > 1000:
+            raise TooCostly
+        return {index: fmpq(index) for index in range(low, high + 1)}
     if not slots or letter.label in rule.own:
-        values = (x for one in rule.instances[at] for _, x in case.outcomes(partial(case.value, one, {})))
-        found = {key_of(value): value for value in values} or {key_of(own := case.value(letter, {})): own}
+        found = _values_of(case, rule.instances[at] or (letter,))
     for family, position in dict.fromkeys(slot for slot, _ in slots):
         offsets = [offset for slot, offset in slots if slot == (family, position)]
         seen = {key[position]: places[position] for key, places in case.seen.get(family, {}).items()}
@@ -64,9 +68,14 @@ def _candidates(case: Case, rule: Rule, at: int) -> dict[object, Value]:
             found |= seen
     is_shared = any(one.is_letter and one.label not in rule.variables for one in references(rule.fact))
     if not found and is_shared and letter.label[0] != "#":  # a_t <= b says something of b, whatever the claim is about
-        value = 2 * ONE if "index" in case.rules.forms.get((letter.label, 0), ()) else case.value(letter, {})
-        found[key_of(value)] = value
+        is_index = "index" in case.rules.forms.get((letter.label, 0), ())
+        return {2: 2 * ONE} if is_index else _values_of(case, (letter,))
     return found
+
+
+def _values_of(case: Case, formulas: tuple[Node, ...]) -> dict[object, Value]:
+    """Under every outcome."""
+    return {key_of(x): x for one in formulas for _, x in case.outcomes(partial(case.value, one, {}))}
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from theory.decide.cases.checking import Result
 from theory.decide.cases.conditions.rules import CaseRules
 from theory.decide.cases.meaning.inference import kinds_of
 from theory.decide.cases.meaning.resolving import resolved
+from theory.decide.cases.meaning.text import unquantified
 from theory.decide.cases.relaxing import meetable, term_by_term
 from theory.decide.cases.search import CaseSearch, rescaled
 from theory.decide.cases.showing import point_of, sides_of
@@ -141,7 +142,7 @@ class Question:
         return CaseAnswer(Answer("tested", cases=len(wide.cases), notes=tuple(dict.fromkeys(notes))))
 
     def _on_fewer_conditions(self, stuck: CaseSearch, effort: float) -> CaseSearch:
-        """A counterexample there is none, but it is a good start for a search under all the conditions."""
+        """A case that breaks the claim there is the start of a new search under all the conditions."""
         readings = self.readings
 
         def can_meet(facts: list[Node]) -> bool:
@@ -157,9 +158,10 @@ class Question:
         unmet = [fact.spelling for fact in dropped]
         if search.counterexample is not None and self.refute:
             again = self.search(readings.wide(), [search.shrunk().case.atoms] * 12, effort)
-            self.unused += [] if again.counterexample else unmet
-            return again if again.counterexample else stuck
-        if search.is_broken or search.hollow or not search.is_enough:
+            if again.counterexample:
+                return again
+            readings.doubts[:0] = map(_unmet, unmet)
+        elif search.is_broken or search.hollow or not search.is_enough:
             return stuck
         self.unused += unmet
         return search
@@ -171,14 +173,25 @@ class Question:
         result = usual.shrunk()
         notes = [f"'{text}' is met to 30 digits" for text in result.close if text]
         notes += [f"a search found no value that breaks '{rule.fact.spelling}'" for rule in wide.rules.searched]
+        notes += [_unmet(text) for text in self.unused]
         point, values = point_of(result, self.readings.subjects), sides_of(result, self.readings.claim)
         answer = Answer("fails", point=point, values=values, notes=tuple(notes), cases=wide.met + 1)
         if not doubt:
             return answer if point else replace(answer, reason="it is false as it stands")
         reason = f"it is false{self._at(result)}, but {doubt}"
-        if self.unused:  # it may break a condition, so it is no counterexample at all
+        if any(map(self._restricts_its_names, self.unused)):  # it may break one, so it is no counterexample at all
             return Answer("unknown", reason=reason)
         return replace(answer, status="unknown", reason=reason)
+
+    def _restricts_its_names(self, condition: str) -> bool:
+        """A law hardly does, and neither does a relation that has on one side only what the claim does not use."""
+        own = {head_of(one).label for one in self.readings.reached} | self.claim.labels
+        own -= index_letters([self.claim, *self.facts])
+        for fact in (unquantified(fact) for fact in self.facts if fact.spelling == condition):
+            is_of_others = any(side.names and not side.labels & own for side in fact.args) and fact.kind != "in"
+            if fact.kind != "sim" and not is_of_others and fact.labels & own:
+                return True
+        return False
 
     def _in_every_reading(self, wide: CaseSearch) -> tuple[CaseSearch, str]:
         """The search in the usual reading, if each has a counterexample. Otherwise the wide one, and what to state."""
@@ -207,7 +220,8 @@ def _unmet(text: str) -> str:
 
 
 def _facts_in(given: Sequence[Condition]) -> list[Node]:
-    return list(dict.fromkeys(fact for condition in given for fact in facts_of(condition)))
+    facts = (fact for condition in given for fact in facts_of(condition))
+    return list(dict.fromkeys(one for one in facts if one.label != "constant" or not any(one.find("unread"))))
 
 
 def question_of(relation: Claim, given: Sequence[Condition], *, refute: bool = True) -> Question:

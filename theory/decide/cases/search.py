@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from statistics import median
 
 from flint import fmpq
 from numpy.random import Generator
@@ -18,9 +19,10 @@ from theory.formulas.structure import Node, node
 
 FEWEST_CASES = 12
 _FEWEST_PLURAL = 3
-_WORK = 16_000  # for drawing; half as much again goes to climbing
+_WORK = 16_000  # for drawing; as much again goes to climbing
 _PATIENCE = 6  # times as much, while too few cases have met the conditions
 _MOST_DRAWS = 240
+_MOST_STRETCHES, _NEAR_TIE = 6, 1e-3
 _CASE_COST = 10
 _STYLES = ("plain", "fine", "tied", "wide", "plain", "fine", "tiny")
 _ALIKE = 11  # every so many turns, most numbers of a case are the same
@@ -75,10 +77,11 @@ class CaseSearch:
         if self.claim.kind != "=":
             ties = [one for one in found if one.margin > -1e-12]
             others = sorted((one for one in found if one.margin <= -1e-12), key=lambda one: -one.margin)
-            longest = [max(others[:20], key=lambda one: len(one.case.used))] if others else []
-            closest = [*others[:2], *longest, *ties[-1:]]
-            for result in closest:
-                self._climb(result, self.effort * _WORK / (2 * len(closest)))
+            cheap = [one for one in others if one.case.work <= median(x.case.work for x in found)]
+            longest = sorted(others[:20], key=lambda one: len(one.case.used))[-1:]
+            closest = [*cheap[:3], *longest, *ties[-1:]]
+            climbed = [self._climb(result, self.effort * _WORK / len(closest)) for result in closest]
+            self._climb_on([one for one in climbed if one.margin < -_NEAR_TIE])
         return self
 
     def _has_drawn_all(self, turn: int) -> bool:
@@ -204,7 +207,16 @@ class CaseSearch:
                 for value in (edge, edge + step / 16, edge - step / 16):
                     self._count(self.attempt(case.atoms | {key: short(value, 10**4)}, draws, thrifty=True))
 
-    def _climb(self, best: Result, work: float) -> None:
+    def _climb_on(self, reached: list[Result]) -> None:
+        """From the best, for as long as the gap keeps closing."""
+        best = max(reached, key=lambda one: one.margin * one.case.work, default=None)
+        for _ in range(_MOST_STRETCHES):
+            if best is None or best.margin > -_NEAR_TIE:
+                return
+            further = self._climb(best, self.effort * _WORK / 4)
+            best = further if further.margin > 0.9 * best.margin else None
+
+    def _climb(self, best: Result, work: float) -> Result:
         limit, draws = self.work + work, Dice(self.rng, "fine")
         while self.work < limit and not self.is_over and best.case.used:
             atoms = {key: best.case.atoms[key] for key in best.case.used}
@@ -224,6 +236,7 @@ class CaseSearch:
             trial = self._count(self.attempt(atoms, draws, thrifty=True))
             if trial and best.margin < trial.margin < -1e-12:
                 best = trial
+        return best
 
     def _pushed(self, atoms: dict[Key, fmpq], draws: Dice) -> dict[Key, fmpq]:
         """Moved until the claim is just false. Mending the conditions then often leaves it so."""

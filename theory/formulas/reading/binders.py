@@ -73,14 +73,23 @@ class Binders(Sets):
         found = indices if token.kind in ("sum", "prod") else {one.label for one in indexed}
         return [*found] if len(found) == 1 else []
 
-    def formula(self) -> Node:
-        value = super().formula()
-        if token := self.take("evaluated"):  # |_{t = 0}
-            variable, point = self.inside(token.text, Sets.chain)[0].args
-            if not variable.is_letter:
-                raise self.error("a formula is evaluated only at a value of one name", token)
-            return value.replaced({variable.label: point})
-        return value
+    def sum(self, first: Node) -> Node:
+        """A bar with limits, as in F(t) |_0^1, evaluates all the terms before it."""
+        value = super().sum(first)
+        while token := self.take("evaluated"):
+            value = super().sum(self._evaluated(value, token))
+        return value  # type: ignore[no-any-return]
+
+    def _evaluated(self, body: Node, token: Lexeme) -> Node:
+        ends = [self.inside(text, Sets.chain)[0] for text in token.parts if text]
+        named = {one.args[0].label for one in ends if one.kind == "="} or body.labels & {*"stuxy"}
+        if len(named) != 1:
+            raise self.error("say for which name this is evaluated, as in |_{t=0}", token)
+        variable, points = min(named), [one.args[1] if one.kind == "=" else one for one in ends]
+        low, *high = (
+            node("limit", body, x, label=variable) if x == INFINITY else body.replaced({variable: x}) for x in points
+        )
+        return node("add", *high, -low) if high else low
 
     def _product(self, token: Lexeme, body: Node, variables: list[str], constraints: list[Node]) -> Node:
         """The last factors, if they do not depend on its index, may stand outside it."""

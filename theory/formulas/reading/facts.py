@@ -75,7 +75,7 @@ def _ends_a_range(grammar: Statements) -> bool:
         steps += 2
     if grammar.ahead(steps).kind == "name" and grammar.ahead(steps + 1).kind in ("end", ";", ":"):
         return True
-    is_index = grammar.ahead(2).text in "ijklst" and grammar.ahead(3).kind == "in"
+    is_index = grammar.ahead(2).text in "ijklst" and grammar.ahead(3).kind in ("in", ">=", "!=")
     is_point = grammar.next.text in "uvwxyz" and grammar.ahead(2).text in "uvwxyz" and grammar.ahead(3).kind == "in"
     return not grammar.ahead(2).parts and (is_index or is_point)
 
@@ -162,6 +162,8 @@ def _subjects(grammar: Statements) -> list[Node]:
     while not subjects or grammar.take(",", "and") or (subjects[-1] == DOTS and grammar.sees("name")):
         if grammar.take("dots"):
             subjects.append(DOTS)
+        elif grammar.sees("(", "name", ",", "name", ")"):
+            subjects.append(node("tuple", *grammar.arguments()))
         elif grammar.sees("(", "name", ")") or grammar.sees(r"\{", "name", r"\}"):
             subjects.append(grammar.variable(grammar.ahead(1)))
             grammar.index += 3
@@ -213,6 +215,10 @@ def _word_follows(grammar: Statements, *, after_word: bool) -> bool:
 
 def _meaning(word: str, subject: Node, values: list[Node]) -> list[Node]:
     """Of a word that only abbreviates relations, those relations."""
+    if subject.kind == "tuple":
+        if word != "iid":
+            return [fact for one in subject.args for fact in _meaning(word, one, values)]
+        return [node("sim", subject, Node("set", (), "D_pairs"))]
     match word:
         case "above" | "at_least":
             return [node("<" if word == "above" else "<=", ZERO, subject, label="swapped")]

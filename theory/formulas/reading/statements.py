@@ -40,6 +40,8 @@ class Statements(Binders):
             return node("add", means[0], -node("mul", *means[1:]))
         if self.take("indicator"):
             return self._indicator(token)
+        if self._sees_iverson():
+            return node("indicator", self._event()[0])
         if self._sees_measure():
             return self._measure()
         if self.take("cases"):
@@ -47,6 +49,11 @@ class Statements(Binders):
         if self.in_divergence and self.sees_law():
             return self.law()
         return super().atom()
+
+    def _sees_iverson(self) -> bool:
+        """[a = b] is 1 or 0."""
+        kinds = (self.tokens[place].kind for place in self.outermost(self.index))
+        return self.sees("[") and not {*SIGNS, "in"}.isdisjoint(kinds)
 
     def _sees_measure(self) -> bool:
         r"""\mathcal{D}(\{x : h(x) = 1\}), or \mathcal{D}^m(A)."""
@@ -78,6 +85,8 @@ class Statements(Binders):
         holds_event = kinds & {*SIGNS, "in", "notin", "cup", "cap", "without", "not", "exists", "forall", "any", "all"}
         if token.text == "P" and holds_event:
             return self._average(replace(token, kind="chance", parts=(*token.parts, "", "")[:2]))
+        if token.parts and token.text.islower() and self._sees_iverson():
+            return self.variable(token)
         if token.text == "I" and holds_event and not token.parts:
             return node("indicator", self._event()[0])
         if token.text in ("H", "I") and not token.parts and (self.mark_divider("|", "given") or ";" in kinds):

@@ -92,7 +92,7 @@ _PLAIN = {
     "odot": _commands("odot", "⊙"),
     "pm": _commands("pm", "±"),
     "dots": _DOTS,
-    ":": r":(?!=)|\\colon|\\text\{\s*(?:s\.t\.|such that)\s*\}",
+    ":": r":(?!=)|\\colon|\\(?:text|mathrm)\{\s*(?:s\.t\.|such that)\s*\}",
 }
 _WORDS = {
     "iid": r"i\.i\.d\.?|iid|independent +(?:and +identically +distributed|copies)",
@@ -118,7 +118,7 @@ _WORDS = {
     "definite": "positive[- ]+definite",
     "semidefinite": "positive[- ]+semi-?definite|PSD|psd",
     "orthogonal": "orthogonal(?: +matrix)?",
-    "stochastic": "(?:row[- ]+)?stochastic +matri(?:x|ces)",
+    "stochastic": "(?:row[- ]+)?stochastic(?: +matri(?:x|ces))?",
     "unit": "unit +vectors?",
     "vector": "vectors?",
     "matrix": "matrix|matrices|invertible",
@@ -138,7 +138,7 @@ _UNDERSET = re.compile(r"\\underset(?![A-Za-z])")
 _ZERO = re.compile(r"\\(?:mathbf|bm|boldsymbol|vec)\s*(?:\{0\}|0)|\{\\bf 0\}")
 _CASES = re.compile(r"\\begin\{d?cases\*?\}(.*?)\\end\{d?cases\*?\}", re.DOTALL)
 _MATRIX = re.compile(r"\\begin\{([bp]?matrix|smallmatrix)\}(.*?)\\end\{\1\}", re.DOTALL)
-_EVALUATED = re.compile(r"(?:\||\\r?vert)\s*_(?=\s*\{[^{}=]*=)")
+_EVALUATED = re.compile(r"(?:\||\\r?vert)\s*(?=_\s*(?:\{[^{}=]*=|(?:\{[^{}]*\}|\w)\s*\^))")
 _IN_WORDS = re.compile(r"\\text(?:rm|sf|it)?\{([A-Za-z]+(?:[- ][A-Za-z]+)+)\}(?=\s*(?:[\])|]|\\(?:\}|mid|right)))")
 _EUCLIDEAN = re.compile(r"(?:w\.r\.t\.?|with respect to|in) *(?:the norm *)?\\\|\s*\\cdot\s*\\\|(?:_2)?(?!_)")
 _COPULA = re.compile(r"(?:is|are)\b(?: +an?\b)?")
@@ -190,7 +190,8 @@ class _StructureLexer(Lexer):
         if found := self.take(_MATRIX):
             return Lexeme("matrix", found[2], start, self.at)
         if not self.in_bars and self.take(_EVALUATED):
-            return Lexeme("evaluated", self.argument(), start, self.at)
+            ends = self.limits()
+            return Lexeme("evaluated", "|", start, self.at, parts=(ends["_"], ends.get("^", "")))
         if found := self.take(_IN_WORDS):  # an event, as in Pr[it fails]
             return Lexeme("name", found[1], start, self.at)
         if not (self.in_bars and self.text.startswith("|", start)) and self.take(NORM_BAR):

@@ -30,6 +30,7 @@ _DROPPED = {
         "displaystyle textstyle scriptstyle scriptscriptstyle mathstrut strut enspace thinspace medspace thickspace", ""
     ),
     **_commands("small footnotesize scriptsize delimsize MoveEqLeft numberthis IEEEnonumber IEEEyesnumber", ""),
+    **_commands("kern mkern hskip mskip", ""),
     **_commands("bgroup egroup aftergroup begingroup endgroup negthinspace negmedspace nolinebreak", ""),
     **_commands("qty quantity left right mleft mright middle limits nolimits , ; : ! >", ""),
     " ": "",
@@ -91,6 +92,10 @@ _TRANSPOSED = re.compile(r"\\intercal|\\top|(?P<star>\*|\\star|\\ast)(?:\\interc
 _ANGLES = {"<": r"\langle", ">": r"\rangle"}  # as TeX reads them after \left and \right
 _SIZED = re.compile(r"\\(?:m?left|m?right|[bB]igg?[lr]?)$")
 _NO_DELIMITER = re.compile(r"\s*\.")
+_AFTER = {"\\\\": _ROW_SPACING, **{f"\\{m}{side}": _NO_DELIMITER for m in ("", "m") for side in ("left", "right")}}
+_AFTER |= {
+    f"\\{name}": re.compile(r"\s*-?[0-9.]+\s*(?:pt|mu|em|ex|mm|cm)") for name in ("kern", "mkern", "hskip", "mskip")
+}
 _DEFINITION = re.compile(r"(?:\\(?![a-zC]*ref)[a-z]+|[\s{}])*(?:def\.?|\\Delta|\\triangle)[\s{}]*")
 _BARS = re.compile(r"\s*(?:\\\||\\[lr]?Vert|\\[lr]vert|\\[lr]angle)")
 
@@ -191,7 +196,7 @@ def _span(node: Any) -> tuple[int, int]:
 
 
 def _characters(node: Any, previous: str) -> Iterator[Piece]:
-    pattern = _ROW_SPACING if previous == "\\\\" else _NO_DELIMITER if previous.endswith(("left", "right")) else None
+    pattern = _AFTER.get(previous)
     layout = pattern and pattern.match(node.chars)
     for match in _CHARACTERS.finditer(node.chars, layout.end() if layout else 0):
         text = r"\dots" if match[0].startswith("..") else match[0].replace("~", " ")

@@ -38,9 +38,9 @@ class Manuscript:
 
     def __init__(self, found: Scan) -> None:
         self._scan = found
-        self.parameters = names_in(dict.fromkeys(map(stated_by, found.givens)))
+        self.parameters = names_in({clause for given in found.givens for clause in clauses_in(stated_by(given))})
         self.speaks_of_base_two = found.speaks_of_base_two
-        self.relations = functools.cache(relations_in)
+        self.relations = functools.cache(self._relations_in)
         self._prose = functools.cache(Prose)
         self._uses = functools.cache(lambda passage: self._prose(passage).uses())
         self._facts = functools.cache(self._facts_of)
@@ -115,6 +115,18 @@ class Manuscript:
             self.parameters,
             self.speaks_of_base_two,
         )
+
+    def _relations_in(self, formula: Formula) -> list[Excerpt]:
+        """A display that opens with a sign goes on from the one just before it."""
+        found, parts = relations_in(formula), formula.passage.parts
+        if not (found and formula.is_display and not found[0].left.latex and not found[0].problem):
+            return found
+        before = next((one for one in reversed(parts[: parts.index(formula)]) if not _is_blank(one)), "")
+        if isinstance(before, str) or not (earlier := relations_in(before)) or earlier[-1].problem:
+            return found
+        left, chain = earlier[-1].right, found[0].chain
+        found = [replace(one, chain=(left.latex, *chain[1:])) if one.chain == chain else one for one in found]
+        return [replace(found[0], left=left), *found[1:]]
 
     def _facts_of(self, formula: Formula) -> list[Said]:
         return list(facts_of(formula, self.relations(formula) if formula.first_sign else [], self.use(formula)))
@@ -232,6 +244,10 @@ class Manuscript:
     def _statements(self) -> dict[str, Passage]:
         statements = (passage for passage in self._scan.passages if passage.kind == "statement")
         return {label: statement for statement in statements for label in self._prose(statement).labels}
+
+
+def _is_blank(part: str | Formula) -> bool:
+    return isinstance(part, str) and not part.strip()
 
 
 def _defined_in(givens: Iterable[Given]) -> set[str]:

@@ -229,7 +229,8 @@ def _is_prose(pieces: Sequence[Piece], place: int, segment: Segment) -> bool:
     after = next((p.text for p in itertools.islice(pieces, place + 1, None) if p.text.strip() not in ("", "&")), "")
     if _is_sign(after) or after in (*_OPERATORS, "^", "_") or (segment.pieces and _ends_open(segment)):
         return False
-    phrase = not segment.pieces and " " in words and not segment.led_by(_NEW_ROW)
+    ends_row = bool(segment.signs) and after in ("", _NEW_ROW, ".", ",")
+    phrase = " " in words and (ends_row or not (segment.pieces or segment.led_by(_NEW_ROW)))
     return phrase or "$" in words or words.lstrip().startswith(("(", "["))
 
 

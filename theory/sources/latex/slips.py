@@ -51,14 +51,16 @@ def slip_in(step: ProofStep, facts: Sequence[Said], answer: Answer, ask: Ask, *,
     link = step.link
     known = step.stated.union(*(letters(fact.text) for fact in facts))
     alone = frozenset().union(*(subject(side.latex) for side in (link.left, link.right) if head(side.latex)))
-    if answer.path or (link.doubt and not link.antecedent) or step.refused or alone - known:
+    is_refused = any(subject(clause.partition("=")[0]) & step.names for clause in step.refused)
+    if answer.path or (link.doubt and not link.antecedent) or is_refused or alone - known:
         return ""
     if answer.cases > _SOON:  # so an edit that is just as false might well survive
         return ""
     stands = partial(_stands, facts, ask)
     # Any edit can mend an inequality by weakening it. As written, a hypothesis could at most make its sides equal.
     sign = _REVERSED.get(link.kind)
-    if sign and step.one_sided <= step.stated and stands(replace(link, sign=Side(sign, sign))):
+    is_known = step.one_sided <= step.stated and not any(letters(one.text) & step.one_sided for one in step.unread)
+    if sign and is_known and stands(replace(link, sign=Side(sign, sign))):
         return f"no counterexample is left with {sign} for {link.sign.latex}"
     if link.kind == "=":
         edits = _edits(link, _EDITABLE if step.one_sided <= known else ["sign"])  # only a sign makes a name cancel

@@ -96,7 +96,6 @@ class Asked:
 def step_of(link: Excerpt, context: Background) -> ProofStep:
     link, refused = _without_refused(link)
     bearing = _bearing_on(link, context.conditions)
-    link = _without_idle_laws(link, bearing)
     if link.antecedent:
         place = f"{link.file.name}:{link.line}"
         bearing.append(Said("supposition", link.antecedent, place, letters(link.antecedent)))
@@ -176,18 +175,6 @@ def _without_refused(link: Excerpt) -> tuple[Excerpt, dict[str, str]]:
             further = replace(kept, remarks=(*kept.remarks, clause))
         kept = further
     return kept, refused
-
-
-def _without_idle_laws(link: Excerpt, facts: Sequence[Said]) -> Excerpt:
-    """A given about f for all x does not bear on a link in x alone, and would make its cases costly."""
-    clauses, idle = _clauses(link)[:_MOST_CLAUSES], []
-    for text, place in clauses:
-        law, _, bound = text.partition("for all")
-        others = (other for other, _ in clauses if other != text)
-        elsewhere = letters(" ; ".join((link.stated, *others, *(fact.text for fact in facts))))
-        if bound and (own := letters(law) - letters(bound)) and not own & elsewhere and "_" not in law:
-            idle.append((text, place))
-    return replace(link, conditions=tuple(one for one in _clauses(link) if one not in idle)) if idle else link
 
 
 def _bearing_on(link: Excerpt, facts: Sequence[Said]) -> list[Said]:

@@ -39,11 +39,18 @@ def defined_by(rules: CaseRules, rule: Rule) -> Stipulation | None:
         lags = list(_lags(rules, subject, subject, value, 0, set()))
         is_drawn = value.kind != "law" and {"independent", "iid", "signs"} & rules.traits[label].keys()
         if all(lag > 0 for lag in lags) and not is_drawn:
-            own = _lag(subject, value)
-            # g_t = f'(x_t) is meant for t = 1 too, since it is x_{t+1} = x_t - g_t that has a first term.
-            has_start = own <= 0 and any(family_of(one) in rules.recurrent for one in rules.reach(value))
-            return Stipulation(rule, subject, value, 0, max(own, *lags) if lags and not has_start else 0)
+            return Stipulation(rule, subject, value, 0, _terms_left_free(rules, subject, value, lags))
     return None
+
+
+def _terms_left_free(rules: CaseRules, subject: Node, value: Node, lags: list[int]) -> int:
+    """x_{t+1} = x_t - g_t says nothing of x_1, but g_t = f'(x_t) is then meant for g_1 too."""
+    own = _lag(subject, value)
+    if not lags:
+        is_next = any(pair and pair[1] > 0 for pair in map(shifted, head_of(subject).args))
+        return max(own, 0) if is_next else 0
+    has_start = own <= 0 and any(family_of(one) in rules.recurrent for one in rules.reach(value))
+    return 0 if has_start else max(own, *lags)
 
 
 def _lags(
@@ -117,7 +124,7 @@ def note_moment(rules: CaseRules, rule: Rule) -> None:
     may_be_bounded = moments is rules.centres and not rules.kinds.rank(subject)
     is_listed = family_of(subject) in rules.values or rules.forms.get(family_of(subject))
     if (may_be_bounded or not is_bounded) and not (is_listed or any(value.find("mean"))):
-        moments.setdefault(family_of(subject), Stipulation(rule, subject, value, 0))
+        moments.setdefault(family_of(subject), []).append(Stipulation(rule, subject, value, 0))
 
 
 def _around(difference: Node) -> tuple[Node, Node]:

@@ -20,7 +20,7 @@ from theory.decide.cases.terms import (
     shifted,
     slots_of,
 )
-from theory.formulas.structure import TRUE, ZERO, Node
+from theory.formulas.structure import TRUE, ZERO, Node, name
 
 SHAPED = frozenset({*SHAPES, "linear", "flat", "curved"})
 
@@ -36,6 +36,12 @@ class Rule:
     own: frozenset[str] = frozenset()  # the variables that have a value of their own in the claim
     instances: tuple[tuple[Node, ...], ...] = ()  # of each variable, the values at which the claim may use the rule
     is_built_in: bool = False  # every drawn value meets it
+
+    def range_of(self, variable: str) -> Node | None:
+        """The whole numbers over which it runs, if they are finitely many."""
+        spans = (one.args[1] for one in self.guard.args if one.kind == "in" and one.args[0] == name(variable))
+        fixed = (one for one in spans if not one.labels & {*self.variables} and not any(one.find("inf")))
+        return next((one for one in fixed if one.kind == "integers"), None)
 
 
 @dataclass(frozen=True)
@@ -63,10 +69,8 @@ class CaseRules:
     kinds: Kinds
     definitions: dict[Family, list[Stipulation]] = field(default_factory=lambda: defaultdict(list))
     bounds: dict[Family, list[Stipulation]] = field(default_factory=lambda: defaultdict(list))
-    centres: dict[Family, Stipulation] = field(
-        default_factory=dict
-    )  # the stated mean of each, where a draw can be given it
-    squares: dict[Family, Stipulation] = field(default_factory=dict)  # likewise of its square, if it has a stated mean
+    centres: dict[Family, list[Stipulation]] = field(default_factory=dict)  # stated means that a draw can be given
+    squares: dict[Family, list[Stipulation]] = field(default_factory=dict)  # likewise of squares, beside a mean
     checks: list[Rule] = field(default_factory=list)
     searched: list[Rule] = field(default_factory=list)  # the checks for all values of a number
     helpful: dict[Node, list[Hashable]] = field(default_factory=lambda: defaultdict(list))  # what has mended a fact

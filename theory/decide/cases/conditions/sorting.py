@@ -43,7 +43,7 @@ class _Sorter:
         self.sizes = {label for high in highs for label in high.labels if ranges.is_size(label)}
         plain = [fact for fact in facts if fact.kind == "=" and fact.args[0].is_letter]
         calls = parts_of(self.formulas, "call")
-        self.points = {x.label for call in calls for x in call.args[1:] if x.kind == "name" and not x.args}
+        self.points = {x.label for call in calls for x in call.args[1:] if x.kind == "name"}
         self.fixed = {one.label for one in references_in([claim, *plain]) if one.is_letter}
 
     def sort(self) -> CaseRules:
@@ -67,15 +67,20 @@ class _Sorter:
             is_range = rule.fact.labels <= self.sizes | self.indices
             if len(rule.fact.labels) > 1 and bound & rule.fact.labels and not (rule.variables or is_range):
                 self.rules.doubts.append(f"'{rule.fact.spelling}' may be meant for each value of a bound variable")
-        for family, limits in self.rules.definitions.items():
-            label = family[0].removesuffix("()")
-            words = self.rules.traits[label].keys() & {*SHAPES, "independent", "iid", "signs"}
-            namesakes = {family_of(call) for call in parts_of(self.formulas, "call") if call.args[0].label == label}
-            if words and limits[0].value.kind != "law" and namesakes <= self.rules.definitions.keys():
-                self.rules.doubts.append(f"{label} has both a formula and a property")
+        self._doubt_properties()
         for rule in checks:
             note_moment(self.rules, rule)
         return self.rules
+
+    def _doubt_properties(self) -> None:
+        """A property is met by how a name is drawn, so a name that is computed may lack it."""
+        for family, limits in self.rules.definitions.items():
+            label = family[0].removesuffix("()")
+            words = self.rules.traits[label].keys() & {*SHAPES, "independent", "iid", "signs"}
+            words |= self.rules.forms.get(self.kinds.whole_of(family) or family, set()) & {"stochastic", "orthogonal"}
+            namesakes = {family_of(call) for call in parts_of(self.formulas, "call") if call.args[0].label == label}
+            if words and limits[0].value.kind != "law" and namesakes <= self.rules.definitions.keys():
+                self.rules.doubts.append(f"{label} has both a formula and a property")
 
     def _quantified(self, fact: Node) -> Rule:
         """A range that begins at 1 or before is dropped, since x_0 or x_{T+1} is hardly meant to be left out."""
@@ -167,9 +172,13 @@ class _Sorter:
         if fact.kind == "=" and fact.args[0].kind == "call":  # and f(u) = u S_n of one n
             letters = [x for x in letters if x in fact.args[0].labels or x not in self.sizes | self.fixed]
         own = [x for x in letters if x in self.fixed]
-        if own and not {*own} & self.indices and fact.labels & self.points - {*letters}:  # it relates two given points
+        if (
+            fact.kind != "=" and {*own} - self.indices and fact.labels & self.points - {*letters}
+        ):  # it relates two given points
             self.rules.has_local = True
-            letters = [x for x in letters if self.universal or x not in own]
+            letters = [x for x in letters if self.universal or x in self.indices or x not in own]
+        if fact.kind == "=" and any(place.args and place.kind == "name" for place in fact.args[0].args):
+            letters = [x for x in letters if x not in own or fact.args[0].kind == "call"]  # n_{m_i} = ... is of one i
         at_points = fact.kind == "=" and any(x not in self.indices for x in own)
         is_of_one = sum(bool({*own} & x.labels) for x in references_in([fact]) if not x.is_letter) == 1
         if ((len(own) > 1 and not is_of_one) or at_points) and not defined_by(
@@ -218,10 +227,12 @@ class _Sorter:
         if rule.fact.kind == "<=" and rule.fact.args[0].kind == "norm" and rule.fact.args[0].args[0].kind == "gradient":
             is_formula &= not all("strong" in self.rules.traits[x] for x in called)  # it is meant on a bounded set
         relates_points = len(points) > 1 and len({*rule.fact.find("call")}) > 1
-        if all(rule.slots) and not relates_points and not (points and is_formula):
+        is_listed = (slots or rule.range_of(x) for slots, x in zip(rule.slots, rule.variables, strict=True))
+        if all(is_listed) and not relates_points and not (points and is_formula):
             return
         is_number = len(rule.variables) == 1 and not self.kinds.ranks.get((rule.variables[0], 0))
-        if is_number and rule.fact.kind in ("<", "<="):
+        is_hit = any(rule.variables[0] in part.labels for part in rule.fact.find("=", "!=", "integers", "factorial"))
+        if is_number and rule.fact.kind in ("<", "<=") and not is_hit:
             self.rules.searched.append(rule)
         elif rule.fact.labels - {*rule.variables}:  # or else it says nothing of any name
             self.rules.doubts.append(
@@ -241,7 +252,8 @@ def _is_whole_range(guard: Node, variable: str, variables: list[str], is_placed:
         domain = guard.args[1]
         if domain.kind == "power":
             domain = domain.args[0]
-        return domain.args == (-INFINITY, INFINITY) or (domain.kind == "integers" and domain.args[0] in (ZERO, ONE))
+        is_counted = is_placed and domain.kind == "integers" and domain.args[0] in (ZERO, ONE)
+        return domain.args == (-INFINITY, INFINITY) or is_counted
     return (
         is_placed
         and ranges.is_index(variable)

@@ -2,8 +2,9 @@
 
 import re
 
+from theory import ranges
 from theory.decide.cases.meaning.text import RANDOM, Text, hidden
-from theory.decide.cases.terms import anywhere
+from theory.decide.cases.terms import anywhere, head_of, places_of
 from theory.formulas.reading.sets import all_of, size_of
 from theory.formulas.structure import ONE, TRUE, Node, name, node
 
@@ -13,13 +14,17 @@ _MASS = re.compile(r"[Pp]_([A-Z](?:_?[A-Z])*)(?:(?:\||mid)((?:[A-Z],?)+))?")
 def read_discrete(text: Text) -> None:
     text.change(_with_joint_entropy)
     _read_masses(text)
-    events = (part.args for event in text.parts("indicator") for part in event.find("="))
+    events = [part.args for event in text.parts("indicator") for part in event.find("=") if part.args[1].kind == "name"]
+    described = {head_of(fact.args[0]).label for fact in text.facts if fact.kind in ("sim", "in", "=")}
     found = {x.label for x, y in events if x.is_letter and y.is_letter and x.label == y.label.upper() != y.label}
-    described = {label for fact in text.facts if fact.kind in ("sim", "in", "=") for label in [fact.args[0].label]}
-    if found and not found & described and found & {label.upper() for label in text.bound()}:
+    if not found & described and found & {label.upper() for label in text.bound()}:
         for place, label in enumerate(order := sorted(found)):
-            is_apart = label in text.declared("independent", "iid")
-            _draw(text, label, [] if is_apart else order[:place])
+            earlier = [] if label in text.declared("independent", "iid") else [*map(name, order[:place])]
+            _draw(text, name(label), name(label.lower()), earlier)
+    for x, y in events:
+        is_output = x.kind == "call" and ranges.is_mechanism(x.args[0].label) and not ranges.is_random(y.label)
+        if is_output and x.args[0].label not in described:
+            _draw(text, anywhere(x), y, list(places_of(anywhere(x))))
 
 
 def _with_joint_entropy(part: Node) -> Node:
@@ -51,22 +56,28 @@ def _read_masses(text: Text) -> None:
     text.change(chance)
 
 
-def _draw(text: Text, label: str, earlier: list[str]) -> None:
-    """From 1 to the size of its set, by a law of its own for each value of the earlier variables."""
-    letter = name(label.lower())
+def _draw(text: Text, subject: Node, letter: Node, given: list[Node]) -> None:
+    """From 1 to the size of the letter's set, by a law of its own for each value of what is given."""
+    head = head_of(subject)
     sets = (one.args[1] for one in text.parts("in") if one.args[0] == letter and one.args[1].kind == "set")
-    size = size_of(next(sets, Node("set", (), f"{label}_cal", rf"\mathcal{{{label}}}")))
-    inside = node("in", letter, node("integers", ONE, size))
+    size = size_of(next(sets, Node("set", (), f"{head.label}_values", rf"\mathrm{{range}}({head.spelling})")))
+    values = node("integers", ONE, size)
 
     def ranged(part: Node) -> Node:
-        if part.kind in ("sum", "prod", "sup", "least") and part.label == letter.label:
-            return part.having(part.args[0], inside, *(one for one in part.args[1:] if not any(one.find("set"))))
+        if part.kind in ("sum", "prod", "sup", "least", "all") and part.label == letter.label:
+            others = (one for one in part.args[1:] if not any(one.find("set")) and one.args[-1:] != (values,))
+            return part.having(part.args[0], node("in", letter, values), *others)
         return part
 
+    def for_each(fact: Node) -> list[Node]:
+        is_meant = letter.label in fact.labels - text.claim.labels and fact.kind in ("<", "<=")
+        return [node("all", fact, label=letter.label) if is_meant and letter.is_letter else fact]
+
+    text.restate(for_each)
     text.change(ranged)
-    law = hidden(f"law_{label}", rf"\mathrm{{law}}({' | '.join([label, *earlier])})")
-    law = node("call", law, *map(name, earlier), label="function") if earlier else law
-    text.imply(node("in", anywhere(law), node("simplex", size)), node("is", name(label), label="independent"))
-    text.imply(node("=", name(label), node("law", law, label="index")))
-    if letter in text.claim.names:
-        text.imply(inside)
+    law = hidden(f"law_{head.label}", rf"\mathrm{{law}}_{{{head.spelling}}}")
+    law = node("call", law, *given, label="function") if given else law
+    text.imply(node("in", anywhere(law), node("simplex", size)), node("is", head, label="independent"))
+    text.imply(node("=", subject, node("law", law, label="index")))
+    if letter.label in text.claim.labels:
+        text.imply(node("in", anywhere(letter), values))

@@ -125,7 +125,7 @@ class _Inference:
         self.kinds, self.ranks, self.rank = kinds, kinds.ranks, kinds.rank
         self.parts = list(dict.fromkeys(part for formula in text.formulas for part in formula.parts))
         self.may_guess = False
-        self.numbers = {(letter, 0) for letter in index_letters(text.formulas)}
+        self.numbers = {(letter, 0) for letter in index_letters(text.formulas) - text.arguments}
         for part in self.parts:
             operands = part.args if part.kind in _OF_NUMBERS else part.args[1:] if part.kind in ("div", "pow") else ()
             if part.kind in ("<", "<=") and any(one.kind in ("number", "norm", "abs") for one in part.args):

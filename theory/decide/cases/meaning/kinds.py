@@ -34,6 +34,10 @@ class Kinds:
                 return next(filter(None, map(self.rank, formula.args)), NUMBER)
             case "neg" | "div" | "sum" | "prod" | "mean" | "integral":
                 return self.rank(formula.args[0])
+            case "log" | "exp":
+                return VECTOR if self.rank(formula.args[0]) == VECTOR else NUMBER
+            case "variance":
+                return MATRIX if self.rank(formula.args[0]) == VECTOR else NUMBER
             case "pow":
                 return MATRIX if self.rank(formula.args[0]) == MATRIX else NUMBER
             case "entry":

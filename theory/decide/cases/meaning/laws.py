@@ -66,6 +66,7 @@ def _read_conditional_laws(text: Text) -> None:
             return node("call", replace(law, label=f"{law.label}_given"), outcome, *given, label="function")
         letters = [name(f"#{at}") for at in range(len(law.args) + len(given))]
         if law.label in laws & summed:
+            text.tabled.add(law.label)
             text.imply(node("in", law.having(*letters), Node("simplex")))
             return law.having(*law.args, *given, *([] if outcome == DOT else [outcome]))
         if law.label in laws:

@@ -6,13 +6,14 @@ from dataclasses import replace
 from theory import ranges
 from theory.decide.cases.meaning.text import RANDOM, SHAPES, Text, hidden, unquantified
 from theory.decide.cases.terms import anywhere, head_of
-from theory.formulas.structure import DOT, HALF, ONE, TRUE, TWO, ZERO, Node, name, node
+from theory.formulas.structure import DOT, HALF, INFINITY, ONE, TRUE, TWO, ZERO, Node, name, node
 
 _PROJECTIONS = ("Pi", "proj", "Proj")
 
 
 def read_named_functions(text: Text) -> None:
     """Before the subscripts that are labels join their names."""
+    text.restate(lambda fact: [] if _goes_without_saying(fact) else [fact])
     _name_noisy_gradients(text)
     _open_places(text)
     _bound_functions(text)
@@ -32,7 +33,11 @@ def read_named_functions(text: Text) -> None:
 
     def read(part: Node) -> Node:
         label = head_of(part).label
-        if part.kind == "call" and label == "P" and [one.label in collections for one in part.args[0].args] == [True]:
+        if (
+            part.kind == "call"
+            and label in ("P", "P_cal")
+            and [one.label in collections for one in part.args[0].args] == [True]
+        ):
             return _projection(text, part)
         if part.kind == "call" and label in readers and label not in stated:
             return readers[label](text, part)
@@ -40,12 +45,23 @@ def read_named_functions(text: Text) -> None:
             return _conjugate(part)
         if part.kind == "mul" and [one.label for one in part.args[-2:]] == ["Delta", "f"] and "f" in functions:
             return part.having(*part.args[:-2], hidden("Delta_f", r"\Delta f"))  # its sensitivity
+        if part.kind == "mean" and len(part.args) == 3 and part.args[0].is_letter and part.args[0].label in functions:
+            return _of_a_draw(part)
         is_basis = part.kind == "name" and label == "e" and [x.label for x in part.args] in (["i"], ["j"], ["k"])
         if is_basis and "e" not in functions and not any("e" in fact.labels for fact in text.facts):
             return node("basis", *part.args) if text.parts("inner", "norm", "transpose", "gradient") else part
         return _between_laws(part) if part.kind in ("kl", "tv", "renyi") else part
 
     text.change(read)
+
+
+def _goes_without_saying(fact: Node) -> bool:
+    """Every value of a case is finite, and a projection is a nearest point."""
+    if (fact := unquantified(fact)).kind in ("<", "<="):
+        return fact.args[1] == INFINITY
+    is_nearest = fact.kind == "=" and fact.args[1].kind == "argmin" and fact.args[0].kind == "call"
+    is_nearest = is_nearest and not any(fact.args[1].find("call", "inner", "mul"))
+    return is_nearest and fact.args[0].args[0].label in (*_PROJECTIONS, "P", "P_cal")
 
 
 def _bound_functions(text: Text) -> None:
@@ -92,6 +108,7 @@ def _open_places(text: Text) -> None:
             return part
         callee, point = part.args[0], part.args[place]
         others = [one for at, one in enumerate(part.args) if at not in (0, place)]
+        text.arguments |= {one.label for one in others if one.is_letter}
         return callee if point == DOT else part.having(callee.having(*callee.args, *others), point)
 
     text.change(opened)
@@ -112,6 +129,15 @@ def _divergence(text: Text, call: Node) -> Node:
     return node(
         "add", at_x, -at_y, -node("inner", node("gradient", at_y, label="1"), node("add", points[0], -points[1]))
     )
+
+
+def _of_a_draw(mean: Node) -> Node:
+    """E_D[f] is the mean of f(z) for z drawn from D."""
+    function, given, law = mean.args
+    if law.kind != "name":
+        return mean
+    draw = node("sim", name("z"), replace(law, kind="set"))
+    return mean.having(node("call", function, name("z"), label="function"), given, draw)
 
 
 def _conjugate(call: Node) -> Node:

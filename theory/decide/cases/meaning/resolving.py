@@ -130,7 +130,7 @@ def _part_namesakes(text: Text) -> None:
 
 def _fold_labels(text: Text) -> None:
     r"""The D of L_D and the X of \sigma_X belong to the name."""
-    bound = text.bound() | {part.args[0].label for part in text.parts("sim")}
+    bound = text.bound() | text.arguments | {part.args[0].label for part in text.parts("sim")}
     bound |= {label for part in text.parts("integers") for label in part.labels}
     collections = {part.label for part in text.parts("set")}
     varying = {part.label for part in text.parts("set") if any(map(str.islower, part.labels - {part.label}))}
@@ -215,6 +215,7 @@ def _settle_calls(text: Text) -> None:
             return node("mul", *part.args)
         if family_of(callee) in bare and callee.label not in words:
             if all(one.kind == "name" and (one.label in bound or ranges.is_index(one.label)) for one in arguments):
+                text.tabled.add(callee.label)
                 return callee.having(*callee.args, *arguments)  # p(i) is an entry of p
             raise ValueError(f"{written(callee)} is a function in one place and a value in another")
         base, order = callee.label.replace("_prime", ""), callee.label.count("_prime")

@@ -17,6 +17,8 @@ class Text:
 
     formulas: list[Node]
     bold: set[Family] = field(default_factory=set)
+    arguments: set[str] = field(default_factory=set)  # those that have become indices of their function
+    tabled: set[str] = field(default_factory=set)  # the names whose arguments were read as indices, as in p(i)
     assumed: list[str] = field(default_factory=list)  # what the answer must say was taken for granted
     guesses: list[list[Guess]] = field(default_factory=list)  # the alternatives for each open point
     confined: list[tuple[Node, Node]] = field(default_factory=list)  # each member of a set that nothing describes

@@ -137,9 +137,18 @@ def unknown_operators(silence: Silence) -> list[str]:
     """A map of vectors to vectors that only a definition uses is most likely a projection or the like."""
     checks = (x.fact for x in silence.rules.checks if x.fact.kind != "=" or x.fact.args[0].kind != "name")
     said = silence.claim.labels.union(silence.text.defined("call"), *(fact.labels for fact in checks))
-    maps = (
-        x
-        for x in silence.text.parts("call")
-        if x.kind == "call" and silence.kinds.rank(x) and silence.kinds.rank(x.args[1])
-    )
+    maps = (x for x in silence.reached if x.kind == "call" and silence.kinds.rank(x) and silence.kinds.rank(x.args[1]))
     return [f"nothing is stated of {written(x.args[0])}" for x in maps if x.args[0].label not in said]
+
+
+def mixed_uses(silence: Silence) -> list[str]:
+    """If one letter was read as two unrelated things, one of the readings is probably wrong."""
+    ranks, called = silence.kinds.ranks, {call.args[0].label for call in silence.text.parts("call")}
+    reached = {head_of(one).label for one in silence.reached}
+    arrays = [(family, one) for family, one in silence.subjects.items() if one.kind == "name" and ranks.get(family)]
+    return [
+        f"{one.spelling} is used in two ways"
+        for (label, count), one in arrays
+        if label in called or (label in silence.text.tabled and ranks.get((label, count - 1)))
+        if label in reached
+    ]

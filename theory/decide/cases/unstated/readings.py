@@ -26,6 +26,7 @@ from theory.decide.cases.unstated.guesses import (
     guess_members,
     guess_namesakes,
     lone_names,
+    mixed_uses,
     unknown_operators,
 )
 from theory.decide.cases.unstated.indices import place_indices
@@ -52,7 +53,7 @@ class Readings:
             fill(silence)
         self.assumed, self.guesses, self.assumes_signs = silence.assumed, silence.guesses, silence.assumes_signs
         self.subjects, self.reached = silence.subjects, silence.reached
-        self.doubts += [*chance.doubts, *lone_names(silence), *unknown_operators(silence)]
+        self.doubts += [*chance.doubts, *lone_names(silence), *unknown_operators(silence), *mixed_uses(silence)]
 
     def wide(self, only: list[Node] | None = None) -> CaseRules:
         """Under `only` some of the stated conditions, nothing more is assumed than under all."""

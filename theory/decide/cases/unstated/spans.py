@@ -48,7 +48,8 @@ def give_ranges(silence: Silence) -> None:
             continue
         everywhere = anywhere(subject)
         variable = _variable(silence, family, subject)
-        if "whole" in forms or (variable.seems_whole and subject.kind == "name" and label not in silence.random):
+        may_count = subject.kind == "name" and label not in silence.random | silence.text.defined("name")
+        if "whole" in forms or (variable.seems_whole and may_count):
             silence.assume(node("is", everywhere, label="whole"))
         is_count = bool(forms - {"whole"})
         is_signed = subject.kind == "call" or label in silence.random

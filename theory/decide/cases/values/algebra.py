@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -129,6 +129,11 @@ def absolute(x: Value) -> Number:
     if isinstance(x, Array):
         return norm(x, 2 * ONE) if x.ndim == 1 else determinant(square(x))
     return numbers.absolute(scalar(x))
+
+
+def each(compute: Callable[[Number], Number], x: Value) -> Value:
+    """Of a number, or of each entry of a vector."""
+    return array(map(compute, x)) if isinstance(x, Array) and x.ndim == 1 else compute(scalar(x))
 
 
 def stacked(*parts: Value) -> Value:

@@ -10,7 +10,7 @@ from flint import fmpq
 
 from theory.decide.cases.terms import Scope
 from theory.decide.cases.values import algebra, numbers
-from theory.decide.cases.values.algebra import Array, Value, array, scalar
+from theory.decide.cases.values.algebra import Array, Value, array
 from theory.decide.cases.values.evaluator import Coin, Evaluator
 from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Discard, sign, whole
 from theory.formulas.structure import COMPARISONS, Node
@@ -64,9 +64,11 @@ def mean(at: Evaluator, formula: Node, scope: Scope) -> Value:
 
 
 def variance(at: Evaluator, formula: Node, scope: Scope) -> Value:
-    found = [(weight, scalar(value)) for weight, value in _weighted(at, formula, scope)]
-    centre = _average(found)
-    return _average([(weight, (value - centre) * (value - centre)) for weight, value in found])
+    """Of a vector, it is the matrix of covariances."""
+    found = _weighted(at, formula, scope)
+    centre = algebra.negative(_average(found))
+    gaps = [(weight, algebra.add(value, centre)) for weight, value in found]
+    return _average([(weight, algebra.multiply(gap, algebra.transpose(gap))) for weight, gap in gaps])
 
 
 def entropy(at: Evaluator, formula: Node, scope: Scope) -> Value:

@@ -274,8 +274,6 @@ def gamma(x: Number) -> Number:
 
 
 OF_ONE: dict[str, Callable[[Number], Number]] = {
-    "exp": exp,
-    "log": log,
     "floor": floor,
     "ceil": lambda x: -floor(-x),
     "factorial": factorial,

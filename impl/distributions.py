@@ -103,9 +103,13 @@ class Distribution:
         """The risk of each row, a labeling of `marginal.points`."""
         step = max(1, BLOCK // len(self.labels))
         if 0 < len(labelings) <= step:
-            return np.asarray(loss(labelings[:, self._places], self.labels) @ self.probabilities)
+            return self.losses(labelings, loss) @ self.probabilities
         blocks = (labelings[start : start + step] for start in range(0, len(labelings), step))
-        return np.concatenate([loss(b[:, self._places], self.labels) @ self.probabilities for b in blocks])
+        return np.concatenate([self.losses(block, loss) @ self.probabilities for block in blocks])
+
+    def losses(self, labelings: Array, loss: Loss = ZERO_ONE) -> Array:
+        """The loss of each row on each example."""
+        return np.asarray(loss(labelings[:, self._places], self.labels))
 
     def opt(self, hypotheses: HypothesisClass, loss: Loss = ZERO_ONE) -> float:
         """The least risk in the class."""
@@ -124,6 +128,20 @@ class Distribution:
     @cached_property
     def _starts(self) -> Array:
         return run_starts([self.points] if self.points.ndim == 1 else self.points.T)
+
+
+def on_same_examples(distribution: Distribution, masses: Array) -> list[Distribution]:
+    """One for each row of positive probabilities. It is for many at once, so it checks nothing and shares the rest."""
+    marginals = np.minimum(np.add.reduceat(masses, np.flatnonzero(distribution._starts), axis=1), 1.0)
+    masses.setflags(write=False)
+    marginals.setflags(write=False)
+    shared = {name: getattr(distribution, name) for name in ("points", "labels", "_places", "_starts")}
+    found = []
+    for mass, summed in zip(masses, marginals, strict=True):
+        found.append(twin := object.__new__(Distribution))
+        vars(twin).update(shared, probabilities=mass, marginal=object.__new__(Marginal))
+        vars(twin.marginal).update(points=distribution.marginal.points, probabilities=summed)
+    return found
 
 
 def _probabilities(values: ArrayLike) -> Array:

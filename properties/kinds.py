@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, partial
-from itertools import islice
+from itertools import islice, repeat
 from numbers import Real
 from typing import Any, ClassVar, Self, TypeAlias
 
@@ -41,6 +41,7 @@ _Scorer: TypeAlias = Callable[[Any], Trial | bool]
 
 _ROUNDING = 1e-9  # as a share of the limit, so that a mean that equals it passes
 _USUAL_COST, _LEAST_COST = 2.0, 1e-3
+_COSTLIEST_BATCHED = 30  # a costlier trial gains little from a batch, and single ones are surely independent
 _MOST_OUTCOMES = 10**6
 _RUN_AGAIN = 10  # one outcome in so many, to catch a random subject before it is called exact
 _RERUNS_IF_IT_DRAWS = 8
@@ -232,11 +233,11 @@ class _BoundedMean(Promise):
 
         def trials(streams: Streams) -> Iterator[Trial | bool]:
             rng = streams.subject
-            while True:
-                trial = _only(batch(streams, 1)) if self._batched else run(scored, rng)
+            for trial in _singly(partial(batch, streams)) if self._batched else map(run, repeat(scored), repeat(rng)):
                 yield trial if limit < 1 else False  # nothing can break a greater bound, but the subject must still run
 
-        options: dict[str, Any] = {"batch": batch, "batch_cost": declared} if self._batched else {}
+        in_batches = self._batched and cost <= _COSTLIEST_BATCHED
+        options: dict[str, Any] = {"batch": batch, "batch_cost": declared} if in_batches else {}
         return Experiment(
             limit if limit < 1 else 0.0, trials, cost, kind.limit_name, units=kind.units(instance), **options
         )
@@ -309,7 +310,21 @@ class _BoundedMean(Promise):
         return trial
 
 
-def _only(batch: Batch) -> Trial | bool:
+def _singly(batch: Callable[[int], Batch]) -> Iterator[Trial | bool]:
+    """Code that squeezes its arrays may take no batch of one. It then gets two, of which the first counts."""
+    size = 1
+    try:
+        first = batch(size)
+    except (Violation, Misuse) as error:
+        if isinstance(error, Violation) and not error.__cause__:
+            raise
+        first = batch(size := 2)
+    yield _first(first)
+    while True:
+        yield _first(batch(size))
+
+
+def _first(batch: Batch) -> Trial | bool:
     return bool(batch.failures[0]) if batch.nearness is None else Trial(float(batch.failures[0]), batch.nearness[0])
 
 

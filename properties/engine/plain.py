@@ -105,7 +105,7 @@ class Plain:
             attempt.tosses_coins = any(words for role, words in bench.streams.words().items() if role != "data")
         found = self._finding()
         if found is Found.REFUTED or (found is Found.CERTIFIED and (attempt.owed or bench.certified < _CROSS_CHECKED)):
-            require_independent(attempt)
+            require_independent(attempt, certifying=found is Found.CERTIFIED)
         bench.certified += found is Found.CERTIFIED
         return found
 
@@ -133,10 +133,13 @@ class Plain:
 
     def _size(self) -> int:
         """Steps grow with the trials so far, and depend on nothing else, so that a replay takes the same ones."""
-        done, cost = (self._confirmation or self.attempt.tally).runs, self._cost
+        tally, cost = self.attempt.tally, self._cost
+        done = (self._confirmation or tally).runs
         if self._experiment.batch:
             most = min(_LARGEST_BATCH, _WORDS_IN_A_BATCH / self._words, _MOST_STEP / cost)
-            size = min(max(3 * done, _LEAST_BATCH), most) if self.attempt.tally.runs else _FIRST_BATCH
+            size = min(max(3 * done, _LEAST_BATCH), most) if tally.runs else _FIRST_BATCH
+            if self._confirmation and self._confirmation.by_batch:  # so small a batch loses little by being one score
+                size = min(size, 1 + tally.trials / max(tally.failures - tally.allowed * tally.trials, 1))
         else:
             size = min(max(done / 3, _LEAST_STEP / cost), _MOST_STEP / cost) if done else 1
         return int(min(max(size, 1), self._runs_left))
@@ -195,5 +198,6 @@ class Plain:
         return Found.NOTHING
 
     def _suspect(self) -> None:
-        self._confirmation, self._first = Tally(self.attempt.allowed, self.attempt.tally.tolerated), []
+        by_batch = bool(self._experiment.batch) and not self._experiment.pilot  # a pilot's batches are our own
+        self._confirmation, self._first = Tally(self.attempt.allowed, self.attempt.tally.tolerated, by_batch), []
         self._needed = -math.log(self.attempt.bench.levels.take())

@@ -29,6 +29,7 @@ class Tally:
 
     allowed: float = 0.0
     tolerated: float = 0.0
+    by_batch: bool = False  # a batch's mean is one score, so that its results need not be independent
     runs: int = 0  # with the trials that said nothing
     trials: int = 0
     failures: float = 0  # the sum of the scores
@@ -67,13 +68,14 @@ class Tally:
 
     def _add_many(self, scores: Floats) -> None:
         self.trials += len(scores)
-        if scores.dtype == bool:
-            ones = int(np.count_nonzero(scores))
-            self.failures, self._ones = self.failures + ones, self._ones + ones
-            self._zeros += len(scores) - ones
+        total = int(np.count_nonzero(scores)) if scores.dtype == bool else float(scores.sum())
+        self.failures += total
+        if self.by_batch:
+            scores = np.array([min(total / len(scores), 1)])
+        elif scores.dtype == bool:
+            self._ones, self._zeros = self._ones + total, self._zeros + len(scores) - total
             return
-        self.failures += float(scores.sum())
-        if (each := len(scores) // _MOST_GROUPS) > 1:
+        elif (each := len(scores) // _MOST_GROUPS) > 1:
             scores = scores[: each * _MOST_GROUPS].reshape(each, _MOST_GROUPS).mean(axis=0)
         self._ones += int(np.count_nonzero(scores == 1))
         self._zeros += int(np.count_nonzero(scores == 0))

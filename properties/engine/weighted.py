@@ -31,7 +31,7 @@ class WeightedTest:
     def add(self, weight: float) -> None:
         self.weights.append(weight)
         self.total += weight
-        self._log_wealth += _log_gains([weight], self.allowed)
+        self._log_wealth += np.log1p((weight / self.allowed - 1) * _BETS)
 
     @property
     def log_evidence(self) -> float:

@@ -1,6 +1,6 @@
 """One learning problem, with everything that the subject is not told."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -32,6 +32,13 @@ class Instance:
     def replacing(self, **changes: Any) -> "Instance":
         """A copy whose task has other values for fields or model parameters."""
         return replace(self, task=self.task.replacing(**changes))
+
+    def under(self, distributions: Sequence[Distribution], opts: Sequence[float]) -> list["Instance"]:
+        """Copies with other distributions on the same examples, whose OPT is already known."""
+        copies = [Instance(self.task, distribution, self.family, self.hidden) for distribution in distributions]
+        for copy, opt in zip(copies, opts, strict=True):
+            vars(copy).update(opt=opt, cost=self.cost)
+        return copies
 
     @cached_property
     def opt(self) -> float:

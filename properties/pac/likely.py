@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeAlias
 
 from hypothesis.strategies import SearchStrategy
@@ -120,7 +120,12 @@ class Likely(Promise):
 
 def task_on(streams: Streams, task: Task) -> Task:
     """With a learner that takes its randomness from these streams."""
-    learner = with_rng(task.learner, streams.learner)
+    return _with_rng(task, streams.learner)
+
+
+@lru_cache(maxsize=1)  # a brood shares its task
+def _with_rng(task: Task, rng: Generator) -> Task:
+    learner = with_rng(task.learner, rng)
     return task if learner is task.learner else replace(task, learner=learner)
 
 

@@ -4,25 +4,43 @@ The offer is made while drawing, so it survives `map`, `flatmap` and `composite`
 the usual instances is added to these too. Outside the search, as under `@given`, only the usual ones are drawn.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal, NamedTuple, TypeVar
 
+import numpy as np
 from hypothesis import reject
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
+from numpy.typing import NDArray
+
+from properties.search.quick import QuickData
 
 T = TypeVar("T")
-Kind = Literal["extreme", "climbing"]
+Kind = Literal["extreme", "climbing", "moved"]
 Offer = Callable[[], Sequence[SearchStrategy[Any]]]
+Moves = NDArray[np.uint8]  # a row of MOVE bytes for each
+
+MOVE = 14
+_MOVES = st.binary(min_size=MOVE, max_size=MOVE)
 
 
 class Branch(NamedTuple):
     kind: Kind
     number: int
+
+
+class Moving(NamedTuple):
+    """What a `Movable` drew. Its family made the choices from `start` to `end`. Any before `rest` is the `move`."""
+
+    start: int
+    end: int
+    rest: int
+    move: bytes
+    moved: Callable[[Moves], Mapping[int, Any]]
 
 
 @dataclass
@@ -32,12 +50,40 @@ class Request:
     branch: Branch | None
     offers: dict[Kind, Offer] | None = None
     listed: bool = False
+    moving: Moving | None = None  # only if a `Movable` was drawn just once, and not again for a filter
+    movables: int = 0
+    ready: Any = None  # what the `Movable` is to give, with no choices made
 
     def offered(self, kind: Kind) -> list[Branch]:
         return [Branch(kind, number) for number in range(len(self.offers[kind]()))] if self.offers else []
 
 
 _request: ContextVar[Request | None] = ContextVar("request", default=None)
+
+
+class Movable(SearchStrategy[T]):
+    """A family for the climb whose instances can also be changed directly, many at once.
+
+    `moved(instance, moves)` gives the new instances by the places of their moves, and may leave some out.
+    """
+
+    def __init__(self, family: SearchStrategy[T], moved: Callable[[T, Moves], Mapping[int, T]]) -> None:
+        super().__init__()
+        self._family, self._moved = family, moved
+
+    def do_draw(self, data: Any) -> Any:
+        request = _request.get() or Request(None)
+        if request.ready is not None:
+            return request.ready
+        made = data.made if isinstance(data, QuickData) else []
+        start, drawn, end = len(made), data.draw(self._family), len(made)
+        moved, move = partial(self._moved, drawn), bytes(MOVE)
+        if request.branch and request.branch.kind == "moved":
+            move = data.draw(_MOVES)
+            drawn = (moved(np.frombuffer(move, np.uint8)[None]) or reject())[0]
+        request.movables += 1
+        request.moving = Moving(start, end, len(made), move, moved) if request.movables == 1 else None
+        return drawn
 
 
 def with_extremes(usual: SearchStrategy[T], extremes: Sequence[T | SearchStrategy[T]]) -> SearchStrategy[T]:
@@ -66,6 +112,7 @@ def listed(instance: T) -> SearchStrategy[T]:
 def branching(usual: SearchStrategy[T], extremes: Offer, climbing: Offer) -> SearchStrategy[T]:
     """Stored recipes number the branches, so a released list may only grow at its end."""
     offers: dict[Kind, Offer] = {"extreme": cache(extremes), "climbing": cache(climbing)}
+    offers["moved"] = offers["climbing"]
 
     @st.composite
     def usual_or_requested(draw: DrawFn) -> T:

@@ -20,6 +20,7 @@ _FRESH = 0.3  # the chance of a new random instance in place of a changed one
 _MOST_COST = 10  # of a parent, times that of the cheapest instance
 _PATIENCE = 100  # proposals in a row with nothing new, after which the strategies are taken to be exhausted
 _ODDS, _HEAD_START = 3.0, 200
+_BRED_FOR_ONE = 20  # instances of broods that pass, and lower its hope as much as one of its own
 
 # Each family and branch keeps its own best, or one that is always fairly near would crowd out all the others.
 Niche = tuple[int, Branch | None]
@@ -82,14 +83,11 @@ class Climb:
 
     @property
     def _prior(self) -> float:
-        return _ODDS / (self._proposed + _HEAD_START)
+        return _ODDS / (self._proposed + self._ground.tried_once / _BRED_FOR_ONE + _HEAD_START)
 
     @cached_property
     def _starts(self) -> list[Niche]:
-        """The families that the strategies offer for the climb, or else the usual ones."""
-        simplest = {family: next(self._ground.examples_of(family).first(1)) for family in self._ground.usual}
-        offered = [(family, branch) for family, one in simplest.items() for branch in one.request.offered("climbing")]
-        return [*offered] or [(family, None) for family in simplest]
+        return [*self._ground.climbing] or [(family, None) for family in self._ground.usual]
 
     def _parent(self) -> Attempt:
         """Half the time from a family made for climbing. Otherwise from the more dangerous of two niches."""

@@ -18,8 +18,8 @@ from hypothesis.internal.conjecture.data import ConjectureData, Status
 from hypothesis.internal.conjecture.engine import ConjectureRunner
 from hypothesis.strategies import SearchStrategy
 
-from properties.search.branches import Branch, Request, requesting
-from properties.search.quick import Independent, QuickData
+from properties.search.branches import Branch, Moves, Request, requesting
+from properties.search.quick import Choice, Independent, QuickData
 
 T = TypeVar("T")
 
@@ -68,6 +68,29 @@ def at_ends(strategy: SearchStrategy[T], random: Random, bottom: float, top: flo
 def rebuild(strategy: SearchStrategy[T], choices: Sequence[Any], branch: Branch | None = None) -> Example[T] | None:
     """The example that these choices make, or None if the strategy no longer takes them."""
     return _example(strategy, ConjectureData.for_choices(choices), branch)
+
+
+def brood_of(parent: Example[T], moves: Moves) -> dict[int, T]:
+    """What these moves make of it, by their places. The strategy still adds to each what it would, or refuses it."""
+    moving, choices = parent.request.moving, parent.choices
+    assert moving is not None
+    brood, data = {}, QuickData(None, choices[: moving.start] + choices[moving.rest :])
+    with BuildContext(data, wrapped_test=drawn), requesting(parent.branch) as request:
+        for place, request.ready in moving.moved(moves).items():
+            data.rewind()
+            with suppress(StopTest, UnsatisfiedAssumption):
+                brood[place] = data.draw(parent.strategy)
+    return brood
+
+
+def after_move(parent: Example[T], move: bytes, value: T) -> Example[T]:
+    """One of a brood, with the choices that would make it."""
+    moving, nodes = parent.request.moving, parent.nodes
+    assert moving is not None
+    assert parent.branch is not None
+    choice = Choice("bytes", move, {"min_size": len(move), "max_size": len(move)}, was_forced=False)
+    request = Request(Branch("moved", parent.branch.number), moving=moving._replace(rest=moving.end + 1, move=move))
+    return Example(value, parent.strategy, [*nodes[: moving.end], choice, *nodes[moving.rest :]], request)
 
 
 class Examples(Generic[T]):

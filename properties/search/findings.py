@@ -31,16 +31,17 @@ def verdict_of(
         notes += [ground.promise.caveat for ground in grounds]
     if status == "passed":
         notes += [note for ground in grounds for note in earning.reach_notes(ground)]
+    tried_once = sum(ground.tried_once for ground in grounds)
     sizes = [attempt.outline.sizes for attempt in ran]
     return Verdict(
         status=status,
         subject=name_of(grounds[0].subject),
         guarantee=name_of(guarantee),
         seed=seed,
-        trials=sum(attempt.runs for attempt in attempts) + sum(ground.other_runs for ground in grounds),
+        trials=sum(attempt.runs for attempt in attempts) + sum(ground.other_runs for ground in grounds) + tried_once,
         certified=states["certified"],
         exact=states["exact"],
-        screened=states["screened"],
+        screened=states["screened"] + tried_once,
         set_aside=len(attempts) - len(ran),
         unsettled=states["unsettled"],
         ranges=earning.ranges_of(attempt.outline.parameters for attempt in ran),

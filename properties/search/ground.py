@@ -12,6 +12,7 @@ from hypothesis.strategies import SearchStrategy
 from properties.engine.attempt import Attempt, Bench
 from properties.engine.profiles import Profile
 from properties.engine.promise import Promise, Subject
+from properties.search.branches import Branch
 from properties.search.examples import Example, Examples
 from properties.search.purse import Purse
 
@@ -40,6 +41,7 @@ class Ground:
     origins: dict[Attempt, Origin] = field(default_factory=dict)
     surveyed: bool = False  # whether every generated instance and every extreme was proposed
     other_runs: int = 0  # on instances that are not on record
+    tried_once: int = 0  # instances of broods, which are not on record either
     setting_up: float = 0.0  # the work that pilots and exact sums have taken, as instances were entered
     _examples: dict[int, Examples[Any]] = field(default_factory=dict, init=False)
     _cheapest: Attempt | None = field(default=None, init=False)
@@ -60,6 +62,12 @@ class Ground:
         if family not in self._examples:
             self._examples[family] = self.examples(self.families[family], self._first_seed + family)
         return self._examples[family]
+
+    @cached_property
+    def climbing(self) -> list[tuple[int, Branch]]:
+        """The families that the strategies offer for the climb."""
+        simplest = {family: next(self.examples_of(family).first(1)) for family in self.usual}
+        return [(family, branch) for family, one in simplest.items() for branch in one.request.offered("climbing")]
 
     def share(self, family: int) -> int:
         """How many of its instances are generated."""

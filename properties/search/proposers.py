@@ -19,6 +19,7 @@ _GENERATED_ODDS, _EXTREME_ODDS = 4.0, 0.3
 class Proposed(NamedTuple):
     origin: Origin
     prior: float  # the odds of a fault there
+    trouble: tuple[int, Exception] | None = None  # a seed whose first trial has already raised this
 
 
 class Proposer(Protocol):

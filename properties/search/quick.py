@@ -15,6 +15,7 @@ from hypothesis.strategies import SearchStrategy
 _TYPES = {"boolean": bool, "integer": int, "float": float, "string": str, "bytes": bytes}
 _MOST_CHOICES, _DEEPEST = 4096, 90
 _LARGEST = 2**63  # a greater end stands for none
+_UNIFORM = 256  # beyond so many, Hypothesis favours the small numbers
 _NEVER_USED = Random(0)
 
 
@@ -58,6 +59,11 @@ class QuickData(ConjectureData):
         self._ends, self._chooser = ends, random or _NEVER_USED
         self._start, self._is_random, self._nesting = start, random is not None, 0
 
+    def rewind(self) -> None:
+        """For another draw from the same start, which spares setting up anew."""
+        self.made, self.frozen, self.depth = [], False, 0
+        self._shared_strategy_draws.clear()
+
     def draw(self, strategy: Any, *_: Any, **__: Any) -> Any:
         if type(strategy) is Place:
             return self._place(strategy)
@@ -71,13 +77,17 @@ class QuickData(ConjectureData):
             self._nesting -= 1
 
     def _place(self, strategy: Place) -> int:
-        """Most draws are these, and most repeat a choice."""
+        """Most draws are these, and most repeat a choice or make a uniform one."""
         if (made := len(self.made)) < len(self._start):
             value = self._start[made]
-            if type(value) is int and 0 <= value < strategy.count:
-                self.made.append(Choice("integer", value, strategy.constraints, False))
-                return value
-        return strategy.do_draw(self)
+        elif self._is_random and not any(self._ends) and strategy.count <= _UNIFORM and made < _MOST_CHOICES:
+            value = int(self._chooser.random() * strategy.count)
+        else:
+            value = None
+        if type(value) is not int or not 0 <= value < strategy.count:
+            return strategy.do_draw(self)
+        self.made.append(Choice("integer", value, strategy.constraints, False))
+        return value
 
     def start_span(self, label: int) -> None:
         self.depth += 1

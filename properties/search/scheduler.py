@@ -21,6 +21,7 @@ from properties.engine.steered import Steered, methods_for
 from properties.engine.tally import Tally
 from properties.engine.watchdog import Unfinished, running
 from properties.search import earning
+from properties.search.brood import Broods
 from properties.search.climb import Climb
 from properties.search.ground import Ground, Origin, Progress
 from properties.search.proposers import Extremes, Family, Proposer
@@ -112,10 +113,15 @@ class Scheduler:
         return self.current
 
     def _propose(self, ground: Ground, proposer: Proposer) -> float:
-        work = ground.promise.work_to_build
+        work, self.current = ground.promise.work_to_build, None
         if proposed := proposer.propose():
-            origin, prior = proposed
-            work += self.enter(ground, origin.example.value, ground.seed(), prior, origin).work
+            origin, prior, trouble = proposed
+            attempt = self.enter(ground, origin.example.value, trouble[0] if trouble else ground.seed(), prior, origin)
+            work += attempt.work
+            if trouble:
+                attempt.charge(1, attempt.cost)
+                with self._recording(ground, attempt):
+                    raise trouble[1]
         else:
             work /= 2
         self._offer(ground, proposer)
@@ -275,4 +281,5 @@ def _gets_a_long_look(ground: Ground, tester: Tester) -> bool:
 def _usual_proposers(ground: Ground) -> list[Proposer]:
     if not ground.promise.explores:
         return [Family(ground, number) for number in ground.usual]
-    return [*(Family(ground, number) for number in range(len(ground.families))), Extremes(ground), Climb(ground)]
+    families = [Family(ground, number) for number in range(len(ground.families))]
+    return [*families, Extremes(ground), Climb(ground), Broods(ground)]

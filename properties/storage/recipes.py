@@ -147,7 +147,7 @@ def _branch(recipe: Recipe) -> Branch | None:
     match recipe.get("branch"):
         case None:
             return None
-        case ["extreme" | "climbing" as kind, int(number)] if number >= 0:
+        case ["extreme" | "climbing" | "moved" as kind, int(number)] if number >= 0:
             return Branch(kind, number)
     raise ValueError("a recipe's branch must be its kind and its number")
 

@@ -18,23 +18,27 @@ from impl.distributions import Distribution
 from impl.losses import ZERO_ONE
 from impl.points import Array
 from properties.pac.instance import Instance
+from properties.search.branches import Movable
 from properties.strategies import free
 from properties.strategies.base_learners import KINDS
 from properties.strategies.choices import drawn_rng, pick
 from properties.strategies.extremes import represented, split
 from properties.strategies.families import PacSetting, instances_of
+from properties.strategies.reweighting import GAPS, put_behind, reweighted
 from properties.strategies.scene import Problem, ProblemFamily, Scene
 
 _SIDE = 6  # the most points and rows
 _PER_POINT, _PER_ENTRY = (st.binary(min_size=size, max_size=size) for size in (_SIDE, _SIDE**2))
-_GAPS = (1, 1, 1, 0.53, 1.5, 4, 0)  # times the least gap that is a failure; a lazy learner spends nearly half
 
 
 def climbing(setting: PacSetting) -> list[SearchStrategy[Instance]]:
     """Given marginals fix the masses, so the usual families are climbed."""
     if setting.marginals is not None:
         return []
-    of = partial(instances_of, setting, smooth=True)
+
+    def of(name: str, family: ProblemFamily, kinds: Sequence[str] = KINDS) -> SearchStrategy[Instance]:
+        return Movable(instances_of(setting, name, family, kinds, smooth=True), reweighted)
+
     if setting.classes is not None:
         return [of(f"free {type(h).__name__}", partial(free_form, hypotheses=h)) for h in setting.classes]
     elsewhere = [family for _, family in represented(setting, free_form)]
@@ -69,7 +73,7 @@ def free_form(
     mass = 10 ** (-pick(draw, (1, 3, 7)) * masses)
     cells, truth = np.concatenate([mass * (1 - noise), mass * noise]), labels[np.concatenate([right, wrong])]
     losses = scene.loss(np.concatenate([rows, rows], axis=1), truth)
-    cells = _tied(cells / cells.sum(), losses, pick(draw, range(_SIDE)), pick(draw, _GAPS) * scene.gap)
+    cells = _tied(cells / cells.sum(), losses, pick(draw, range(_SIDE)), pick(draw, GAPS) * scene.gap)
     return hypotheses, Distribution(np.concatenate([points, points]), truth, cells)
 
 
@@ -99,16 +103,10 @@ def _shares(draw: DrawFn, strategy: SearchStrategy[bytes]) -> Array:
 
 
 def _tied(mass: Array, losses: Array, rank: int, gap: float) -> Array:
-    """Scales the examples on which the rival of this rank loses to the best row, until it is `gap` behind."""
+    """Puts the rival of this rank `gap` behind the best row."""
     risks = losses @ mass
     order = risks.argsort(kind="stable")
     behind = order[risks[order] > risks[order[0]]]
     if not (gap and len(behind)):
         return mass
-    extra = losses[behind[rank % len(behind)]] - losses[order[0]]
-    loses = extra > 0
-    needed, gained = (gap - extra) @ (mass * ~loses), (extra - gap) @ (mass * loses)
-    if needed <= 0 or gained <= 0:
-        return mass
-    scaled = np.where(loses, mass * needed / gained, mass)
-    return np.asarray(scaled / scaled.sum())
+    return put_behind(mass, losses[behind[rank % len(behind)]] - losses[order[0]], gap)

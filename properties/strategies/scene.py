@@ -16,6 +16,8 @@ from impl.losses import Loss, MatrixLoss
 from impl.points import Array
 from properties.strategies.choices import pick, pick_place
 
+JUST_OVER = 1.01
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -28,7 +30,7 @@ class Scene:
     @property
     def gap(self) -> float:
         """An excess risk that is a failure, but only just."""
-        return 1.01 * self.eps
+        return JUST_OVER * self.eps
 
     @cached_property
     def labels(self) -> Array:

@@ -236,25 +236,46 @@ def test_a_mean_without_its_axis_earns_no_certificate():
         examine(np.mean, Probably(close, [10], delta=0.1), profile="quick")
 
 
-def test_one_draw_for_a_whole_batch_refutes_nothing():
-    def together(chance, _, rng, size):
-        return np.full(size, rng.random() > chance())
-
-    statuses = set()
-    for seed in range(30):
-        try:
-            verdict = examine(
-                lambda: 0.15, Probably(together, [0], delta=0.2), seed=seed, profile="quick", shrink=False
-            )
-            statuses.add(verdict.status)
-        except ValueError as error:
-            statuses.add("refused" if "not independent" in str(error) else error)
-    assert "refused" in statuses <= {"refused", "passed", "undecided"}
-
-
 def test_an_error_in_the_trial_after_the_call_names_its_kind_and_its_line():
     def mistyped(subject, case, rng):
         return subject() < case["radus"]
 
     reason = examine(lambda: 0, Probably(mistyped, [{"radius": 1}], delta=0.1), shrink=False).witness.reason
     assert f"KeyError: 'radus' ({__file__}, line " in reason
+
+
+def shared_coin(chance, _, rng, size):
+    return np.full(size, rng.random() > chance())
+
+
+def outcome_of(chance, guarantee, seed):
+    try:
+        return examine(lambda: chance, guarantee, seed=seed, profile="quick", shrink=False).status
+    except ValueError as error:
+        return "refused" if "not independent" in str(error) else error
+
+
+@pytest.mark.parametrize(("chance", "status"), [(0.1, "passed"), (0.4, "refuted")])
+def test_a_costly_batch_with_one_draw_gets_the_verdict_of_single_trials(chance, status):
+    assert {outcome_of(chance, Probably(shared_coin, [0], delta=0.2, cost=31), seed) for seed in range(20)} == {status}
+
+
+def test_one_draw_for_a_whole_batch_certifies_no_slight_fault():
+    assert {outcome_of(0.25, Probably(shared_coin, [0], delta=0.1), seed) for seed in range(8)} <= {
+        "refused",
+        "refuted",
+    }
+
+
+def test_shared_noise_refutes_nothing():
+    def partly(chance, _, rng, size):
+        return rng.random(size) > chance() * rng.integers(3)
+
+    assert {outcome_of(0.15, Probably(shared_coin, [0], delta=0.2), seed) for seed in range(20)} == {"passed"}
+    assert "refuted" not in {outcome_of(0.08, Probably(partly, [0], delta=0.1), seed) for seed in range(20)}
+
+
+@pytest.mark.parametrize("cost", [2, 40])
+def test_a_subject_that_takes_no_batch_of_one_is_not_blamed(cost):
+    guarantee = Probably(means_within, [{"n": 4, "radius": 2.0}], delta=0.2, cost=cost)
+    assert examine(lambda draws: draws.squeeze().mean(axis=1), guarantee, profile="quick").status == "passed"

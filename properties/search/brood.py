@@ -1,0 +1,111 @@
+"""The climb in bulk. A *brood* is some dozens of moves from one instance, made together, and each tried once.
+
+Only the most dangerous of a brood is proposed. The others cost little more than the subject's run.
+"""
+
+import math
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from impl.limits import TooLarge
+from properties.engine.attempt import Attempt
+from properties.engine.outline import outline_of
+from properties.engine.promise import Exact, Trial, Violation
+from properties.engine.watchdog import Unfinished, running
+from properties.search.branches import MOVE, Moves
+from properties.search.examples import Example, after_move, brood_of, drawn
+from properties.search.ground import Ground, Origin
+from properties.search.proposers import FIRST_HOPE, Proposed
+from properties.search.purse import Purpose
+
+_SIZE, _MOST_WORK = 64, 150.0  # of a brood
+_COSTLIEST = 8  # of a trial. Beyond it, building an instance is the lesser part of the work.
+_SPREADS = (4, 16, 32, 64)  # of the step that each byte takes
+_PATIENCE = 15  # instances in a row that have no moves
+_ODDS, _HEAD_START, _IF_IT_FAILED = 6.0, 400, 10
+
+
+class Broods:
+    """Each is bred from a new random instance, or from the last that was proposed, if it has come near to failing."""
+
+    activity, purpose = "climbing", Purpose.HOPE
+
+    def __init__(self, ground: Ground) -> None:
+        self._ground, self._random = ground, Random(ground.seed())
+        self._rng = np.random.default_rng(self._random.getrandbits(64))
+        self._promising: Attempt | None = None
+        self._misses, self._work = 0, 0.0
+
+    @property
+    def hope(self) -> float:
+        ground = self._ground
+        if self._misses >= _PATIENCE or ground.purse.cheapest > _COSTLIEST or not ground.climbing:
+            return 0.0
+        return self._prior * FIRST_HOPE * (ground.tried_once + 1) / (self._work + 2)
+
+    def hear(self, attempt: Attempt) -> None:
+        if attempt.runs == 1 and attempt.nearness > 0 and (origin := self._ground.origins.get(attempt)):
+            self._promising = attempt if origin.example.request.moving else self._promising
+
+    def propose(self) -> Proposed | None:
+        family, parent = self._parent()
+        self._misses += 1
+        if parent is None or parent.request.moving is None:
+            return None
+        moves, first_seed = self._moves(parent.request.moving.move), self._ground.seed()
+        if not (brood := brood_of(parent, moves)):
+            return None
+        self._misses = 0
+        dangers, error = self._tried(brood, first_seed, f"{outline_of(parent.value).text}, moved by the climb")
+        place = max(dangers, key=dangers.__getitem__)
+        if dangers[place] <= 0 and not error:
+            return None
+        self._ground.tried_once -= 1  # it goes on record
+        origin = Origin(family, None, after_move(parent, moves[place].tobytes(), brood[place]))
+        prior = self._prior * (_IF_IT_FAILED if dangers[place] > 1 else 1)
+        return Proposed(origin, prior, (first_seed + place, error) if error else None)
+
+    @property
+    def _prior(self) -> float:
+        return _ODDS / (self._ground.tried_once + _HEAD_START)
+
+    def _parent(self) -> tuple[int, Example[Any] | None]:
+        ground, promising, self._promising = self._ground, self._promising, None
+        if promising and self._random.random() < 0.5:
+            return ground.origins[promising].family, ground.origins[promising].example
+        family, branch = self._random.choice(ground.climbing)
+        return family, drawn(ground.families[family], self._random, branch)
+
+    def _moves(self, start: bytes) -> Moves:
+        steps = self._rng.normal(size=(_SIZE, MOVE)) * np.resize(_SPREADS, (_SIZE, 1))
+        return (np.frombuffer(start, np.uint8) + steps.round().astype(int)).astype(np.uint8)
+
+    def _tried(self, brood: dict[int, Any], first_seed: int, text: str) -> tuple[dict[int, float], Exception | None]:
+        """The danger of each that was tried. One that raises an error is the last, and the most dangerous."""
+        dangers, error, before = dict[int, float](), None, self._work
+        try:
+            with running(text):
+                for place, instance in brood.items():
+                    dangers[place] = math.inf
+                    dangers[place] = self._danger(instance, first_seed + place)
+                    if self._work > before + _MOST_WORK:
+                        break
+        except (Violation, TooLarge, Unfinished) as raised:
+            error = raised
+        self._ground.tried_once += len(dangers)
+        self._ground.purse.spent[self.purpose] += self._work - before
+        return dangers, error
+
+    def _danger(self, instance: Any, seed: int) -> float:
+        """Above 1 for a failure, in the first trial that an attempt with this seed would run."""
+        ground, streams = self._ground, self._ground.bench.streams
+        experiment = ground.promise.experiment(ground.subject, instance, seed) or Exact()
+        self._work += experiment.cost * (ground.bench.slowness or 1)
+        if isinstance(experiment, Exact):
+            return experiment.nearness
+        streams.seek(seed)
+        streams.renew()
+        outcome = next(experiment.outcomes(streams))
+        return outcome.failure + outcome.nearness if isinstance(outcome, Trial) else 2.0 * bool(outcome)

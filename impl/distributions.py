@@ -10,6 +10,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from impl.classes.protocol import HypothesisClass, labelings_of
+from impl.classes.table import Table
 from impl.hypotheses import Hypothesis, predictions
 from impl.limits import BLOCK
 from impl.losses import ZERO_ONE, Loss
@@ -115,6 +116,8 @@ class Distribution:
         """The least risk in the class."""
         if hasattr(hypotheses, "least_risk"):
             return float(hypotheses.least_risk(self, loss))
+        if type(hypotheses) is Table:  # rows that agree on these points need not be merged
+            return float(self.risks(hypotheses.predict(self.marginal.points), loss).min())
         if not hasattr(hypotheses, "least_cost"):
             return float(self.risks(labelings_of(hypotheses, self.marginal.points), loss).min())
         costs = [loss(np.full(len(self.labels), label), self.labels) * self.probabilities for label in (0, 1)]

@@ -47,6 +47,12 @@ def distinct(points: Array) -> tuple[Array, Array]:
     return np.unique(points, return_inverse=True)
 
 
+def distinct_values(array: Array) -> Array:
+    """In increasing order. `np.unique` hashes, which takes ten times as long on a table of few labels."""
+    ordered = np.sort(array, axis=None)
+    return np.asarray(ordered[run_starts([ordered])])
+
+
 def increasing(values: Array) -> bool:
     """Strictly, as an oracle gives unlabeled points."""
     return not np.count_nonzero(values[1:] <= values[:-1])

@@ -1,6 +1,7 @@
 """Axis-aligned rectangles in the plane."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.random import Generator
@@ -47,12 +48,15 @@ class Rectangles:
         for left, right in zip(*np.triu_indices(len(xs)), strict=True):
             slab = (x >= left) & (x <= right)
             levels = np.unique(y[slab])
-            bottom, top = (levels[ends] for ends in np.triu_indices(len(levels)))
+            bottom, top = (levels[ends] for ends in _pairs(len(levels)))
             boxes = slab & (y >= bottom[:, None]) & (y <= top[:, None])
             blocks.append(boxes[boxes[:, x == left].any(axis=1) & boxes[:, x == right].any(axis=1)])
             count += len(blocks[-1])
             require_listable(count, len(points))
         return np.concatenate(blocks).astype(np.int64)
+
+
+_pairs = lru_cache(maxsize=64)(np.triu_indices)
 
 
 def plane_points(count: int, rng: Generator) -> Array:

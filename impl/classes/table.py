@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from impl.classes.protocol import HypothesisClass, labelings_of, remember_last, require_shape
 from impl.hypotheses import Cover, Hypothesis, Lookup
 from impl.limits import MOST_IN_A_TABLE, require_within
-from impl.points import Array, Domain, columns_at, numbers
+from impl.points import Array, Domain, columns_at, distinct_values, numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ class Table:
     @cached_property
     def labels(self) -> Array:
         """Those that its members give, in increasing order."""
-        return np.unique(self.rows)
+        return distinct_values(self.rows)
 
     def member(self, row: int) -> Hypothesis:
         return Lookup(self.rows[row], self._domain)

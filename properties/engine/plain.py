@@ -18,7 +18,7 @@ from properties.engine.watchdog import beat
 RARE = 0.01  # at a greater allowed rate, plain trials do as well as steered ones
 
 _CERTIFIED = -math.log(CERTIFICATE_LEVEL)
-_LEAST_STEP, _MOST_STEP = 3.0, 1000.0  # in work
+_LEAST_STEP, _MOST_STEP = 7.0, 1000.0  # in work
 _FIRST_BATCH, _LEAST_BATCH, _LARGEST_BATCH, _WORDS_IN_A_BATCH = 7, 256, 2**16, 2**19
 _WORK_OF_A_WORD, _LEAST_WORDS, _UNSEEN_WORDS = 1e-4, 10, 200
 _PILOT_OVERRULED = math.log(0.1)

@@ -33,6 +33,7 @@ class Streams:
         self._open: dict[Role, Generator] = {}
         self._spawner = _Spawner()
         self._digest = bytes(64)
+        self._state: Any = {"bit_generator": "PCG64", "state": {"inc": _INCREMENT}, "has_uint32": 0, "uinteger": 0}
         self.seek(*key)
 
     @property
@@ -102,12 +103,8 @@ class Streams:
         return int.from_bytes(self._digest[_SLICES[role]])
 
     def _set(self, role: Role) -> None:
-        self._open[role].bit_generator.state = {
-            "bit_generator": "PCG64",
-            "state": {"state": self._start(role), "inc": _INCREMENT},
-            "has_uint32": 0,
-            "uinteger": 0,
-        }
+        self._state["state"]["state"] = self._start(role)
+        self._open[role].bit_generator.state = self._state
 
 
 class _Spawner(ISpawnableSeedSequence):

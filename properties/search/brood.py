@@ -15,12 +15,13 @@ from properties.engine.outline import outline_of
 from properties.engine.promise import Exact, Trial, Violation
 from properties.engine.watchdog import Unfinished, running
 from properties.search.branches import MOVE, Moves
-from properties.search.examples import Example, after_move, brood_of, drawn
+from properties.search.examples import Child, Example, brood_of, drawn, example_of
 from properties.search.ground import Ground, Origin
 from properties.search.proposers import FIRST_HOPE, Proposed
 from properties.search.purse import Purpose
 
-_SIZE, _MOST_WORK = 64, 150.0  # of a brood
+_SIZE, _MOST_WORK = 80, 250.0  # of a brood
+_WORK_TO_MOVE = 0.5  # an instance, and to set its trial up
 _COSTLIEST = 8  # of a trial. Beyond it, building an instance is the lesser part of the work.
 _SPREADS = (4, 16, 32, 64)  # of the step that each byte takes
 _PATIENCE = 15  # instances in a row that have no moves
@@ -51,19 +52,17 @@ class Broods:
 
     def propose(self) -> Proposed | None:
         family, parent = self._parent()
-        self._misses += 1
-        if parent is None or parent.request.moving is None:
+        moving = parent.request.moving if parent else None
+        if not (parent and moving and (brood := brood_of(parent, self._moves(moving.move)))):
+            self._misses += 1
             return None
-        moves, first_seed = self._moves(parent.request.moving.move), self._ground.seed()
-        if not (brood := brood_of(parent, moves)):
-            return None
-        self._misses = 0
-        dangers, error = self._tried(brood, first_seed, f"{outline_of(parent.value).text}, moved by the climb")
-        place = max(dangers, key=dangers.__getitem__)
-        if dangers[place] <= 0 and not error:
+        self._misses, first_seed = 0, self._ground.seed()
+        dangers, error = self._tried(brood, first_seed, outline_of(parent.value).text)
+        place = dangers.index(max(dangers))
+        if dangers[place] <= 0:
             return None
         self._ground.tried_once -= 1  # it goes on record
-        origin = Origin(family, None, after_move(parent, moves[place].tobytes(), brood[place]))
+        origin = Origin(family, None, example_of(brood[place], parent))
         prior = self._prior * (_IF_IT_FAILED if dangers[place] > 1 else 1)
         return Proposed(origin, prior, (first_seed + place, error) if error else None)
 
@@ -82,26 +81,27 @@ class Broods:
         steps = self._rng.normal(size=(_SIZE, MOVE)) * np.resize(_SPREADS, (_SIZE, 1))
         return (np.frombuffer(start, np.uint8) + steps.round().astype(int)).astype(np.uint8)
 
-    def _tried(self, brood: dict[int, Any], first_seed: int, text: str) -> tuple[dict[int, float], Exception | None]:
+    def _tried(self, brood: list[Child[Any]], first_seed: int, text: str) -> tuple[list[float], Exception | None]:
         """The danger of each that was tried. One that raises an error is the last, and the most dangerous."""
-        dangers, error, before = dict[int, float](), None, self._work
+        dangers, error, before = list[float](), None, self._work
         try:
-            with running(text):
-                for place, instance in brood.items():
-                    dangers[place] = math.inf
-                    dangers[place] = self._danger(instance, first_seed + place)
+            with running(f"{text}, moved by the climb"):
+                for seed, child in enumerate(brood, first_seed):
+                    dangers.append(math.inf)
+                    dangers[-1] = self._danger(child, seed)
                     if self._work > before + _MOST_WORK:
                         break
         except (Violation, TooLarge, Unfinished) as raised:
-            error = raised
+            dangers[-1:], error = [math.inf], raised
         self._ground.tried_once += len(dangers)
         self._ground.purse.spent[self.purpose] += self._work - before
         return dangers, error
 
-    def _danger(self, instance: Any, seed: int) -> float:
+    def _danger(self, child: Child[Any], seed: int) -> float:
         """Above 1 for a failure, in the first trial that an attempt with this seed would run."""
         ground, streams = self._ground, self._ground.bench.streams
-        experiment = ground.promise.experiment(ground.subject, instance, seed) or Exact()
+        experiment = ground.promise.experiment(ground.subject, child.value, seed) or Exact()
+        self._work += ground.promise.work_to_build / 2 if child.was_rebuilt else _WORK_TO_MOVE
         self._work += experiment.cost * (ground.bench.slowness or 1)
         if isinstance(experiment, Exact):
             return experiment.nearness

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from hypothesis import HealthCheck, Phase, Verbosity, settings
 from hypothesis.control import BuildContext
@@ -53,6 +53,14 @@ class Example(Generic[T]):
         return repr((self.branch, self.choices))
 
 
+class Child(NamedTuple, Generic[T]):
+    """One of a brood. It `was_rebuilt` if a strategy around the `Movable` made something else of it."""
+
+    value: T
+    move: bytes
+    was_rebuilt: bool
+
+
 def drawn(
     strategy: SearchStrategy[T], random: Random | None, branch: Branch | None = None, start: Sequence[Any] = ()
 ) -> Example[T] | None:
@@ -70,27 +78,28 @@ def rebuild(strategy: SearchStrategy[T], choices: Sequence[Any], branch: Branch 
     return _example(strategy, ConjectureData.for_choices(choices), branch)
 
 
-def brood_of(parent: Example[T], moves: Moves) -> dict[int, T]:
-    """What these moves make of it, by their places. The strategy still adds to each what it would, or refuses it."""
+def brood_of(parent: Example[T], moves: Moves) -> list[Child[T]]:
+    """What these moves make of it. The strategy still adds to each what it would, or refuses it."""
     moving, choices = parent.request.moving, parent.choices
     assert moving is not None
-    brood, data = {}, QuickData(None, choices[: moving.start] + choices[moving.rest :])
+    brood, data = [], QuickData(None, choices[: moving.start] + choices[moving.rest :])
     with BuildContext(data, wrapped_test=drawn), requesting(parent.branch) as request:
         for place, request.ready in moving.moved(moves).items():
             data.rewind()
             with suppress(StopTest, UnsatisfiedAssumption):
-                brood[place] = data.draw(parent.strategy)
+                value = data.draw(parent.strategy)
+                brood.append(Child(value, moves[place].tobytes(), was_rebuilt=value is not request.ready))
     return brood
 
 
-def after_move(parent: Example[T], move: bytes, value: T) -> Example[T]:
+def example_of(child: Child[T], parent: Example[T]) -> Example[T]:
     """One of a brood, with the choices that would make it."""
-    moving, nodes = parent.request.moving, parent.nodes
+    moving, nodes, move = parent.request.moving, parent.nodes, child.move
     assert moving is not None
     assert parent.branch is not None
     choice = Choice("bytes", move, {"min_size": len(move), "max_size": len(move)}, was_forced=False)
     request = Request(Branch("moved", parent.branch.number), moving=moving._replace(rest=moving.end + 1, move=move))
-    return Example(value, parent.strategy, [*nodes[: moving.end], choice, *nodes[moving.rest :]], request)
+    return Example(child.value, parent.strategy, [*nodes[: moving.end], choice, *nodes[moving.rest :]], request)
 
 
 class Examples(Generic[T]):

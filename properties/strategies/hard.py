@@ -87,7 +87,7 @@ def behind_ladder(
     spent = _RUNGS[pick(draw, rungs_spent)]
     table, distribution = family(draw, replace(scene, eps=scene.eps * (1 - spent) / rest))
     # A lazy learner answers with the next label, so put here the label for which that costs most.
-    labels = np.unique(table.rows)
+    labels = table.labels
     label = labels[scene.loss(np.roll(labels, -1), labels).argmax()]
     return Table(np.hstack([np.full((table.size, len(rungs)), label), table.rows])), Distribution(
         np.concatenate([np.arange(len(rungs)), distribution.points + len(rungs)]),

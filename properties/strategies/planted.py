@@ -10,7 +10,7 @@ from numpy.random import Generator
 from impl.classes.protocol import HypothesisClass, labelings_of
 from impl.distributions import Distribution, Marginal
 from impl.hypotheses import predictions
-from impl.points import Array
+from impl.points import Array, distinct_values
 from properties.strategies.choices import drawn_rng, pick, pick_place
 from properties.strategies.free import marginal_on
 from properties.strategies.scene import Scene
@@ -69,4 +69,4 @@ def _member_and_rival(draw: DrawFn, hypotheses: Any, points: Array, rng: Generat
     rival = rows[nearest[min(1, len(rows) - 1)] if draw(st.booleans()) else rng.integers(len(rows))]
     if listed is not points:
         best, rival = (predictions(hypotheses.consistent(listed, row), points) for row in (best, rival))
-    return best, rival, np.unique(rows)
+    return best, rival, distinct_values(rows)

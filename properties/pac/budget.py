@@ -66,8 +66,13 @@ def _call(name: str, count: int, *arguments: sympy.Expr) -> sympy.Expr:
 
 
 def _value(limit: Limit, task: Task) -> object:
-    if not isinstance(limit, str):
-        return limit(task) if callable(limit) else limit
+    if isinstance(limit, str):
+        return _formula_value(limit, task)
+    return limit(task) if callable(limit) else limit
+
+
+@lru_cache(maxsize=4)  # a brood shares its task
+def _formula_value(limit: str, task: Task) -> float:
     formula = _formula(limit)
     point: dict[object, object] = {}
     point |= {symbol: exact.meant(_parameter(symbol.name, task)) for symbol in formula.free_symbols}

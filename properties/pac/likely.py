@@ -52,7 +52,7 @@ class Likely(Promise):
     budget: Budget | None = field(default=None, kw_only=True)
     overhead: Callable[[Instance], float] | None = field(default=None, kw_only=True)
 
-    work_to_build = 8
+    work_to_build = 12
 
     def experiment(self, subject: Subject, instance: Instance, seed: int) -> Experiment:
         if not isinstance(instance, Instance):

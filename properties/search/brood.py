@@ -101,7 +101,7 @@ class Broods:
         """Above 1 for a failure, in the first trial that an attempt with this seed would run."""
         ground, streams = self._ground, self._ground.bench.streams
         experiment = ground.promise.experiment(ground.subject, child.value, seed) or Exact()
-        self._work += ground.promise.work_to_build / 2 if child.was_rebuilt else _WORK_TO_MOVE
+        self._work += ground.promise.work_to_build / 3 if child.was_rebuilt else _WORK_TO_MOVE
         self._work += experiment.cost * (ground.bench.slowness or 1)
         if isinstance(experiment, Exact):
             return experiment.nearness

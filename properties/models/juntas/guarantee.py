@@ -37,6 +37,7 @@ class TwiceOptOnAverage(Promise):
     """Theorem 4. The expected risk is the chance of misclassifying one more example, so that is a trial."""
 
     text = "expected risk at most 2 OPT + 2.5 eps + the VC deviation"
+    work_to_build = 12
 
     @property
     def instances(self) -> list[SearchStrategy[Instance]]:  # type: ignore[override]

@@ -25,7 +25,7 @@ _WORK_TO_MOVE = 0.5  # an instance, and to set its trial up
 _COSTLIEST = 8  # of a trial. Beyond it, building an instance is the lesser part of the work.
 _SPREADS = (4, 16, 32, 64)  # of the step that each byte takes
 _PATIENCE = 15  # instances in a row that have no moves
-_ODDS, _HEAD_START, _IF_IT_FAILED = 6.0, 400, 10
+_ODDS, _HEAD_START, _IF_IT_FAILED = 7.5, 800, 10
 
 
 class Broods:

@@ -56,7 +56,8 @@ def _law(subject: Private, task: Task, ladder: Ladder, step: int, seed: int) -> 
     before, task = rng.bit_generator.state, replace(task, learner=with_rng(task.learner, rng))
     cover, log_law = called(subject.output_law, task, oracle, rng)
     law: _Law = {}
-    for labels, log_chance in zip(cover.predict(ladder.watched).astype(np.float64), log_law, strict=True):
-        law[labels.tobytes()] = float(np.logaddexp(law.get(labels.tobytes(), -math.inf), log_chance))
+    for labels, log_chance in zip(cover.predict(ladder.watched).astype(np.float64), log_law.tolist(), strict=True):
+        output = labels.tobytes()
+        law[output] = float(np.logaddexp(law[output], log_chance)) if output in law else log_chance
     possible = {output: log_chance for output, log_chance in law.items() if log_chance > -math.inf}
     return possible, rng.bit_generator.state != before, oracle.drawn["labeled"]

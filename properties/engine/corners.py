@@ -13,6 +13,7 @@ from numpy.random import Generator
 
 from properties.engine.promise import Experiment
 from properties.engine.tape import Tape
+from properties.engine.weighted import WeightedTest
 
 _MOST_WORDS, _FAR = 200, 1 / 32  # the far corner, which is tried first, takes this share of each word's values
 _CHANCES = (64, 8, 3, 1.5)  # times the allowed rate
@@ -60,6 +61,14 @@ def corners(experiment: Experiment, tape: Tape, rng: Generator, effort: int) -> 
         for step in (2, 1) if 0 < (words := tape.words_read(track)) <= _MOST_WORDS else ():
             places = range(0, words, step)
             tried = [Corner(tape, track, places, min(times * experiment.allowed, 1), large) for times in _CHANCES]
-            gains = [sum(one.weight(rng) for _ in range(_TRIES)) / _TRIES for one in tried]
-            if max(gains) > experiment.allowed:
-                yield tried[int(np.argmax(gains))]
+            tests = [_tried(one, experiment.allowed, rng) for one in tried]
+            if (best := max(tests, key=lambda test: test.log_evidence)).total > _TRIES * experiment.allowed:
+                yield tried[tests.index(best)]
+
+
+def _tried(corner: Corner, allowed: float, rng: Generator) -> WeightedTest:
+    """Evidence ranks the corners, since one lucky failure in a wide corner would give it the greatest mean."""
+    test = WeightedTest(allowed)
+    for _ in range(_TRIES):
+        test.add(corner.weight(rng))
+    return test

@@ -119,7 +119,6 @@ class Scheduler:
             attempt = self.enter(ground, origin.example.value, trouble[0] if trouble else ground.seed(), prior, origin)
             work += attempt.work
             if trouble:
-                attempt.charge(1, attempt.cost)
                 with self._recording(ground, attempt):
                     raise trouble[1]
         else:

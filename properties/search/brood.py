@@ -79,7 +79,7 @@ class Broods:
 
     def _moves(self, start: bytes) -> Moves:
         steps = self._rng.normal(size=(_SIZE, MOVE)) * np.resize(_SPREADS, (_SIZE, 1))
-        return (np.frombuffer(start, np.uint8) + steps.round().astype(int)).astype(np.uint8)
+        return np.asarray(np.frombuffer(start, np.uint8) + steps.round().astype(int)).astype(np.uint8)
 
     def _tried(self, brood: list[Child[Any]], first_seed: int, text: str) -> tuple[list[float], Exception | None]:
         """The danger of each that was tried. One that raises an error is the last, and the most dangerous."""

@@ -11,6 +11,7 @@ The kinds of node, with their arguments:
     <, <=, =, !=, psd, pd, in, is, sim, subset      and, or, not, indicator         tuple, dot
     sets: interval, integers, finite, simplex, power (a set, then sizes), set (its indices)
     law (its parameters)              unsure (two readings, the likelier first; the label says which they are)
+    based (a call that may be an entropy or a divergence, then the base of logarithms)
     vector (its entries, or `list` binders that give them)        matrix (its rows, as vectors)
 """
 

@@ -103,6 +103,8 @@ class Case(Evaluation):
         return self._free(family, key, places)
 
     def derived(self, call: Node, places: tuple[Value, ...], order: int) -> Value:
+        if call.args[2:]:
+            raise Discard("it is unclear by which argument a derivative is taken")
         traits = self.rules.traits[call.args[0].label]
         if family_of(call) in self.rules.definitions or order > 2 or traits.keys() & {"linear", "flat"}:
             self.lookup(call, places)  # conditions on the function now apply at this point

@@ -16,6 +16,8 @@ from theory.formulas.structure import Node
 def mended(case: Case, fact: Node, scope: Scope, spent: set[Key]) -> bool:
     """Moves one value, or scales all those of one name, until the fact holds. `spent` values have met an equation."""
 
+    latest: list[Gap] = []
+
     def measured() -> list[Gap]:
         nonlocal latest
         case.forget()
@@ -24,8 +26,7 @@ def mended(case: Case, fact: Node, scope: Scope, spent: set[Key]) -> bool:
         return latest
 
     failures, idle = 0, set[tuple[int, Key]]()  # the values that were moved in vain for a gap
-    latest = gaps = measured()
-    used = case.used
+    gaps, used = measured(), case.used
     for _ in range(40):
         if (place := next((i for i, gap in enumerate(gaps) if not (gap.is_met or gap.is_close)), None)) is None:
             return True

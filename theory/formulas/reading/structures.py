@@ -398,7 +398,8 @@ class Structures(Grammar):
         is_square, arguments = self.sees("["), self.arguments()
         if is_square and role == "function" and self.sees("(") and self.comma_in_bracket():  # m[w](x, y)
             arguments += self.arguments()
-        return node("call", unbold(callee), *self.undotted(arguments, "list", token), label=role)
+        call = node("call", unbold(callee), *self.undotted(arguments, "list", token), label=role)
+        return node("based", call, self.plain_base()) if token.text in ("D", "H") and self.notation.base else call
 
     def _divergence(self, callee: Node, token: Lexeme) -> Node:
         first, second = self._two_laws()

@@ -192,3 +192,8 @@ def test_no_trust_is_advised_for_a_link_that_seems_false(written, text):
 def test_a_lost_square_is_found_under_the_hypotheses(written):
     text = lemma(r"Let $0 < \eta \le 1/L$.", r"L \eta \le \eta")
     assert statuses(written(text).links)[0] == "f"
+
+
+def test_a_display_that_opens_with_a_sign_goes_on_from_the_one_before(written):
+    text = proof("% pacverify: given x > 0", r"Since $x > 0$, \[ x \le 2x \] \[ = x + x \] \[ \le x. \]")
+    assert statuses(written(text).links) == "hhf"

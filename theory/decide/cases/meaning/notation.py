@@ -6,6 +6,7 @@ from dataclasses import replace
 from theory import ranges
 from theory.decide.cases.meaning.text import RANDOM, SHAPES, Text, hidden, unquantified
 from theory.decide.cases.terms import anywhere, head_of
+from theory.formulas.reading.structures import in_base
 from theory.formulas.structure import DOT, HALF, INFINITY, ONE, TRUE, TWO, ZERO, Node, name, node
 
 _PROJECTIONS = ("Pi", "proj", "Proj")
@@ -20,7 +21,7 @@ def read_named_functions(text: Text) -> None:
     stated = text.defined("call") | text.defined("name") | text.declared(*SHAPES)
     functions, convex = {call.args[0].label for call in text.parts("call")}, text.declared("convex", "strong")
     collections = {part.label for part in text.parts("set")}
-    if any(_entropy(text, call).kind == "entropy" for call in text.parts("call") if call.args[0].label == "H"):
+    if any(any(_entropy(text, call).find("entropy")) for call in text.parts("call") if call.args[0].label == "H"):
         stated.discard("H")  # H(XY) = H(X, Y) is about entropy, and does not define it
     readers: dict[str, Callable[[Text, Node], Node]] = {"D": _divergence, "B": _divergence, "H": _entropy}
     readers |= {
@@ -121,7 +122,7 @@ def _divergence(text: Text, call: Node) -> Node:
         return call
     if not callee.args:
         is_kl = callee.label == "D" and {one.label for one in points} <= text.declared("distribution")
-        return node("kl", *points) if is_kl else call
+        return in_base(node("kl", *points), text.base) if is_kl else call
     functions = {part.args[0].label for part in text.parts("call")} | text.declared("convex", "strong")
     if callee.args[1:] or callee.args[0].label not in functions:
         return call
@@ -155,10 +156,10 @@ def _entropy(text: Text, call: Node) -> Node:
     if callee.args:
         return call
     if inside and inside <= text.declared(*RANDOM):
-        return node("entropy", node("tuple", *arguments), node("tuple"))
+        return in_base(node("entropy", node("tuple", *arguments), node("tuple")), text.base)
     if len(arguments) == 1 and arguments[0].kind == "name" and arguments[0].label in distributions(text):
         share = arguments[0].having(*arguments[0].args, name("#k"))
-        return -node("sum", node("mul", share, node("log", share)), label="#k")
+        return in_base(-node("sum", node("mul", share, node("log", share)), label="#k"), text.base)
     return call
 
 

@@ -25,7 +25,8 @@ def resolved(formulas: list[Node], unlikely: tuple[str, ...] = ()) -> Text:
     text = Text(list(formulas))
     text.bold = {family_of(part.args[0]) for part in text.parts("bold")}
     text.ambiguities = [part.label for part in text.parts("unsure")]
-    text.change(lambda part: part.args[part.label in unlikely] if part.kind in ("bold", "unsure") else part)
+    text.base = next((part.args[1] for part in text.parts("based")), text.base)
+    text.change(lambda part: part.args[part.label in unlikely] if part.kind in ("bold", "unsure", "based") else part)
     _name_constants(text)
     _lower_iterates(text)
     _part_namesakes(text)

@@ -16,6 +16,7 @@ class Text:
     """The claim, then the conditions."""
 
     formulas: list[Node]
+    base: Node = field(default=Node("e"))  # of the logarithm in an entropy
     bold: set[Family] = field(default_factory=set)
     arguments: set[str] = field(default_factory=set)  # those that have become indices of their function
     tabled: set[str] = field(default_factory=set)  # the names whose arguments were read as indices, as in p(i)

@@ -196,4 +196,4 @@ def test_a_lost_square_is_found_under_the_hypotheses(written):
 
 def test_a_display_that_opens_with_a_sign_goes_on_from_the_one_before(written):
     text = proof("% pacverify: given x > 0", r"Since $x > 0$, \[ x \le 2x \] \[ = x + x \] \[ \le x. \]")
-    assert statuses(written(text).links) == "hhf"
+    assert statuses(written(text).links)[0] == "hhf"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from statistics import median
 
 from flint import fmpq
-from numpy.random import Generator
+from numpy.random import Generator, default_rng
 
 from theory.decide.cases.case import Case, Key, key_of
 from theory.decide.cases.checking import Result, tried
@@ -90,14 +90,6 @@ class CaseSearch:
         if not self.met and turn > (_MOST_DRAWS // 2 if self._unmet else _MOST_DRAWS // 6):
             return True
         return self.work > _WORK * _PATIENCE * (2 if 0 < self.met < FEWEST_CASES else 1)
-
-    def can_meet(self) -> bool:
-        """Are a few short cases soon found?"""
-        for turn in range(FEWEST_CASES):
-            self.met += bool(self.attempt({}, Dice(self.rng, _STYLES[turn % 2], 2, most=2)))
-            if self.met == _FEWEST_PLURAL or self.work > _WORK // 2:
-                break
-        return self.met == _FEWEST_PLURAL
 
     @property
     def is_broken(self) -> bool:
@@ -267,6 +259,20 @@ class CaseSearch:
             if best is before:
                 break
         return self._confirmed(best) or self.counterexample
+
+
+def searched(rules: CaseRules, claim: Node, starts: Sequence[dict[Key, fmpq]] = (), effort: float = 1) -> CaseSearch:
+    return CaseSearch(rules, claim, default_rng(0), effort).run(starts)
+
+
+def can_be_met(rules: CaseRules, claim: Node) -> bool:
+    """Are a few short cases soon found?"""
+    search, met = CaseSearch(rules, claim, default_rng(0)), 0
+    for turn in range(FEWEST_CASES):
+        met += bool(search.attempt({}, Dice(search.rng, _STYLES[turn % 2], 2, most=2)))
+        if met == _FEWEST_PLURAL or search.work > _WORK // 2:
+            break
+    return met == _FEWEST_PLURAL
 
 
 def rescaled(case: Case) -> list[dict[Key, fmpq]]:

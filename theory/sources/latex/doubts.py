@@ -43,14 +43,17 @@ def doubt_about(step: ProofStep, facts: Sequence[Said], answer: Answer) -> str:
             return f"it turns on {term.latex}, which is not read and so counts as a name of its own"
     if far := next((fact for fact in facts if fact.kind == "equation"), None):
         return f"it is false with {far}; if that is meant here, state it in a given"
+    one_sided = step.one_sided
+    if answer.cases:  # a letter that has no value in the case and no definition was read as notation, as P in P_X is
+        one_sided &= letters(" ; ".join((*answer.point, *(text for text, _ in link.conditions))))
     settled = (fact.text for fact in facts if fact.kind != "link" or fact.name or step.context.cited)
     return (
         ("" if _follows(step) else link.doubt)
         or _not_free(link, answer, step.context.parameters | names_in(settled))
         or _unread(step)
-        or _put_in(step, facts)
-        or _untied(step, under(step.link, facts))
-        or (_unknown_value(link) if answer.cases else "")
+        or _put_in(step, facts, one_sided)
+        or _untied(step, under(step.link, facts), one_sided)
+        or (_unknown_value(link, answer) if answer.cases else "")
         or _demanded(step)
     )
 
@@ -133,23 +136,23 @@ def is_unstated(fact: Said, step: ProofStep) -> bool:
     return len(own) == 1 or not any(_BOUNDS.search(clause) and own <= letters(clause) for clause in clauses)
 
 
-def _put_in(step: ProofStep, facts: Sequence[Said]) -> str:
+def _put_in(step: ProofStep, facts: Sequence[Said], one_sided: frozenset[str]) -> str:
     """A name on one side only may have been replaced by its value, or by a bound."""
     link, cited, definitions = step.link, step.context.cited, [fact for fact in facts if fact.name]
     pinned = step.stated.union(letters(link.right.latex), *(fact.subject for fact in (*step.used, *definitions)))
     if head(link.left.latex) and not subject(link.left.latex) <= pinned and facts != step.used and not cited:
         return f"{link.left.written} seems to be defined elsewhere; state what is known of it in a given"
-    loose = step.one_sided - step.stated.union(*(letters(fact.text) for fact in definitions))
+    loose = one_sided - step.stated.union(*(letters(fact.text) for fact in definitions))
     if loose and link.kind == "=" and not is_order(link):
         return f"{in_latex(min(loose))} stands on one side only, so a value may have been put in; state it in a given"
-    if cited and step.one_sided - step.stated:
+    if cited and one_sided - step.stated:
         return f"it cites {cited[0]}, which may be meant for other names; state that instance in a given"
     return ""
 
 
-def _untied(step: ProofStep, link: Excerpt) -> str:
+def _untied(step: ProofStep, link: Excerpt, one_sided: frozenset[str]) -> str:
     """It compares names between which no condition states a relation."""
-    left, right = letters(link.left.latex) & step.one_sided, letters(link.right.latex) & step.one_sided
+    left, right = letters(link.left.latex) & one_sided, letters(link.right.latex) & one_sided
     for one, other in ((left, right), (right, left)) if left and right and not is_order(link) else ():
         loose = other - _tied(one, link)
         if loose == other or (loose and link.kind == "="):
@@ -157,7 +160,7 @@ def _untied(step: ProofStep, link: Excerpt) -> str:
             return f"no {tie} ties {in_latex(min(one))} to {in_latex(min(loose))}; state one in a given"
     for fact in step.context.conditions:
         is_in_a_set = fact.kind == "hypothesis" and is_idle(fact) and r"\mathbb" not in fact.text
-        if is_in_a_set and fact.subject & step.one_sided and _tied(fact.subject, link) == fact.subject:
+        if is_in_a_set and fact.subject & one_sided and _tied(fact.subject, link) == fact.subject:
             return f"it may need {fact.text}, at {fact.place}; state what matters of that set in a given"
     return ""
 
@@ -172,7 +175,7 @@ def _tied(names: frozenset[str], link: Excerpt) -> frozenset[str]:
     return names
 
 
-def _unknown_value(link: Excerpt) -> str:
+def _unknown_value(link: Excerpt, answer: Answer) -> str:
     """A set, or a function's value at a point, that stands on one side and of which no condition speaks."""
     relation, given = question_of(link)
     facts = [fact for condition in given for fact in facts_of(condition)]
@@ -183,7 +186,9 @@ def _unknown_value(link: Excerpt) -> str:
     for part in sorted((left ^ right) - stated, key=str):
         if part.kind == "set":
             return f"nothing is stated of the set {part.spelling or part.label}, which stands on one side only"
-        if stem_of((name := part.args[0]).label) in functions and name.label not in general:
+        name = part.args[0]
+        is_drawn = any(shown.startswith(name.spelling) for shown in answer.point)
+        if is_drawn and stem_of(name.label) in functions and name.label not in general:
             return f"it turns on a value of {name.spelling} of which nothing is stated; define it in a given"
     return ""
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import sympy
 
@@ -57,6 +58,8 @@ def _in_base_two(answer: Answer, excerpt: Excerpt, ask: Ask, is_spoken_of: bool)
     if not any("log" in text for text in (*excerpt.chain, *(text for text, _ in excerpt.conditions))):
         return answer
     binary = question_of(excerpt, base=sympy.Integer(2))
+    if answer.status == "fails" and _status(*binary, partial(ask, proofs=False)) == "fails":  # which is quicker
+        return answer
     if (status := _status(*binary, ask)) == answer.status:
         return answer
     if is_spoken_of:

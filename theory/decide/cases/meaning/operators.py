@@ -1,5 +1,7 @@
 """Functions that are not written as calls: an operator before its argument, as in T V, and a norm with a label."""
 
+from itertools import pairwise
+
 from theory import ranges
 from theory.decide.cases.meaning.text import Text, hidden, unquantified
 from theory.decide.cases.terms import head_of, written
@@ -12,44 +14,43 @@ def read_operators(text: Text) -> None:
 
 
 def _call_operators(text: Text) -> None:
-    """T is one if it stands nowhere but before a value function. T^pi is another."""
-
-    def joined(part: Node) -> Node:
-        is_policy = part.kind == "pow" and part.args[1].labels | {part.args[1].kind} & {"pi", "mu"}
-        if is_policy and ranges.is_operator(part.args[0].label) and not part.args[1].args:
-            base, policy = part.args[0], part.args[1].label or "pi"
-            return Node("name", base.args, f"{base.label}_{policy}", f"{base.spelling}^\\{policy}")
-        return part
-
-    def is_applied(operator: Node, operand: Node) -> bool:
-        is_value = any(ranges.is_value_function(label) for label in operand.labels)
-        return operator.kind == "name" and ranges.is_operator(operator.label) and is_value
+    """T is one if it stands nowhere but before a value function."""
+    text.change(_with_policies)
+    applied = [x for part in text.parts("mul") for x, y in pairwise(part.args) if _is_applied(x, y)]
+    applied += [call.args[0] for call in text.parts("call") if _is_applied(*call.args[:2])]
+    operators = {one.label for one in applied if applied.count(one) == text.parts("name").count(one)}
+    if not text.parts("norm", "power") and operators <= {"T"}:  # nothing speaks against a number of rounds
+        return
 
     def called(part: Node) -> Node:
         factors = list(part.args)
         for place in reversed(range(len(factors) - 1)) if part.kind == "mul" else ():
-            if factors[place].label in operators and is_applied(*factors[place : place + 2]):
+            if factors[place].label in operators and _is_applied(*factors[place : place + 2]):
                 factors[place : place + 2] = [node("call", *factors[place : place + 2])]
         return factors[0] if part.kind == "mul" and len(factors) == 1 else part.having(*factors)
 
-    text.change(joined)
-    applied = [
-        x for part in text.parts("mul") for x, y in zip(part.args, part.args[1:], strict=False) if is_applied(x, y)
-    ]
-    applied += [call.args[0] for call in text.parts("call")]
-    operators = {one.label for one in applied if applied.count(one) == text.parts("name").count(one)}
-    has_vectors = text.parts("norm", "power") or any(label.startswith(("T_", "B_")) for label in operators)
-    if operators and has_vectors:
+    if operators:
         text.change(called)
-        calls = (call for call in text.parts("call") if call.args[0].label in operators and is_applied(*call.args[:2]))
-        text.imply(
-            *(
-                node("is", one, label="vector")
-                for call in calls
-                for one in (call, call.args[1])
-                if one.kind in ("name", "call")
-            )
-        )
+    for call in (one for one in text.parts("call") if one.args[0].label in operators):
+        text.imply(*(node("is", x, label="vector") for x in (call, call.args[1]) if x.kind in ("name", "call")))
+
+
+def _is_applied(operator: Node, operand: Node) -> bool:
+    is_value = any(map(ranges.is_value_function, operand.labels))
+    return operator.kind == "name" and ranges.is_operator(operator.label) and is_value
+
+
+def _with_policies(part: Node) -> Node:
+    """Before a value function, T^pi is an operator of its own, and no power."""
+    if part.kind != "mul":
+        return part
+    factors = list(part.args)
+    for place, (raised, operand) in enumerate(pairwise(part.args)):
+        if raised.kind == "pow" and _is_applied(base := raised.args[0], operand):
+            policy = raised.args[1].label or raised.args[1].kind
+            if policy in ("pi", "mu"):
+                factors[place] = Node("name", base.args, f"{base.label}_{policy}", f"{base.spelling}^\\{policy}")
+    return part.having(*factors)
 
 
 def _choose_norms(text: Text) -> None:

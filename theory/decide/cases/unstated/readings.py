@@ -55,6 +55,11 @@ class Readings:
         self.subjects, self.reached = silence.subjects, silence.reached
         self.doubts += [*chance.doubts, *lone_names(silence), *unknown_operators(silence), *mixed_uses(silence)]
 
+    @property
+    def own(self) -> set[str]:
+        """The names of the claim, and of their definitions."""
+        return {head_of(one).label for one in self.reached} | self.claim.labels
+
     def wide(self, only: list[Node] | None = None) -> CaseRules:
         """Under `only` some of the stated conditions, nothing more is assumed than under all."""
         return rules_of(self.claim, [*(self.stated if only is None else only), *self.assumed], self.kinds)

@@ -123,9 +123,8 @@ class Evaluation(ABC):
         places = tuple([self.value(index, scope) for index in formula.args])
         if isinstance(container := scope.get(formula.label), Array) and container.ndim == len(places):
             return self.entry(container, places)
-        for index in places:
-            whole(index)
-        return self.lookup(formula, places)
+        found = self.certain.get(((formula.label, len(places)), tuple(map(whole, places))))
+        return self.lookup(formula, places) if found is None else found
 
     def _call(self, formula: Node, scope: Scope) -> Value:
         if formula.args[0].label in scope:

@@ -1,0 +1,59 @@
+"""From a case that breaks a claim to a counterexample that the author cannot dismiss, or to why there is none."""
+
+from theory.answers import Answer, Status, listed
+from theory.decide.cases.checking import Result
+from theory.decide.cases.meaning.text import unquantified
+from theory.decide.cases.search import CaseSearch, rescaled, searched
+from theory.decide.cases.showing import point_of, sides_of
+from theory.decide.cases.terms import index_letters
+from theory.decide.cases.unstated.readings import Readings
+from theory.formulas.structure import Node
+
+
+def refutation(readings: Readings, wide: CaseSearch, unmet: list[Node]) -> Answer:
+    """`wide` has found the case, in which the `unmet` conditions played no part."""
+    texts = dict.fromkeys(fact.spelling.partition(" (at ")[0] for fact in unmet)
+    missed = [f"no case could be made to meet '{text}'" for text in texts]
+    doubts = [*missed, *readings.doubts]
+    usual, doubt = (wide, doubts[0]) if doubts else _in_every_reading(readings, wide)
+    result = usual.shrunk()
+    notes = [f"'{text}' is met to 30 digits" for text in result.close if text]
+    notes += [f"a search found no value that breaks '{rule.fact.spelling}'" for rule in wide.rules.searched]
+    point, values = point_of(result, readings.subjects), sides_of(result, readings.claim)
+    reason = "" if point else "it is false as it stands"
+    if doubt:
+        reason = f"it is false{place_of(result, readings)}, but {doubt}"
+    if any(_restricts_the_claim(fact, readings) for fact in unmet):  # the case may break it, and so shows nothing
+        return Answer("unknown", reason=reason)
+    status: Status = "unknown" if doubt else "fails"
+    return Answer(status, point=point, values=values, reason=reason, notes=(*notes, *missed), cases=wide.met + 1)
+
+
+def place_of(result: Result, readings: Readings) -> str:
+    point = point_of(result, readings.subjects)
+    return f" at {listed(point)}" if point else ""
+
+
+def _restricts_the_claim(fact: Node, readings: Readings) -> bool:
+    """A law hardly does, and neither does a relation of which one side has only names that the claim does not use."""
+    fact, own = unquantified(fact), readings.own - index_letters([readings.claim, fact])
+    is_of_others = fact.kind != "in" and any(side.names and not side.labels & own for side in fact.args)
+    return bool(fact.labels & own) and fact.kind != "sim" and not is_of_others
+
+
+def _in_every_reading(readings: Readings, wide: CaseSearch) -> tuple[CaseSearch, str]:
+    """The search in the usual reading, if each has a counterexample. Otherwise the wide one, and what to state."""
+    assert wide.counterexample is not None
+    if (narrow := readings.narrow()) is None:
+        return wide, "too many of its names have no range; state their ranges in a given"
+    found, starts = [], rescaled(wide.counterexample.case)
+    for guesses in narrow:
+        for rules in readings.under(guesses):
+            if (search := searched(rules, readings.claim, starts, effort=2)).met or search.counterexample:
+                break
+        if search.counterexample is None:
+            likeliest = sorted([x for x in guesses if not x.is_minor] or guesses, key=lambda one: one.is_range)
+            advice = list(dict.fromkeys(one.advice for one in likeliest))
+            return wide, f"that may not be meant; {'; '.join(advice[:3]) or 'say for which indices each holds'}"
+        found.append(search)
+    return found[0] if found else wide, ""

@@ -1,10 +1,16 @@
 """The constructions by which a case meets its conditions, against their definitions."""
 
+import itertools
+
 import numpy as np
 import pytest
 from flint import fmpq
 
+from theory.decide.cases.case import Case
+from theory.decide.cases.draws import Dice
+from theory.decide.cases.question import Question
 from theory.decide.cases.values import algebra, chance
+from theory.formulas.structure import TRUE, ZERO, name, node
 
 
 def fractions(rng, *shape):
@@ -28,3 +34,37 @@ def test_orthonormal_columns(shape):
     found = algebra.orthonormal(fractions(np.random.default_rng(0), *shape))
     assert found.shape == shape
     assert (found.T.dot(found) == algebra.identity(shape[1])).all()
+
+
+def random_formula(rng, depth):
+    """Of X, Y and Z, with expectations over some of them inside one another."""
+    if depth == 0:
+        return name("XYZ"[rng.integers(3)])
+    kind = ["add", "mul", "max", "mean"][rng.integers(4)]
+    if kind != "mean":
+        return node(kind, random_formula(rng, depth - 1), random_formula(rng, depth - 1))
+    return node("mean", random_formula(rng, depth - 1), TRUE, *(name(x) for x in "XYZ" if rng.random() < 0.4))
+
+
+def by_enumeration(formula, laws, values):
+    if formula.kind == "name":
+        return values[formula.label]
+    if formula.kind != "mean":
+        a, b = (by_enumeration(part, laws, values) for part in formula.args)
+        return {"add": a + b, "mul": a * b, "max": max(a, b)}[formula.kind]
+    over, total = [one.label for one in formula.args[2:]] or [*laws], fmpq(0)
+    for outcome in itertools.product(*(laws[label] for label in over)):
+        drawn = {label: value for label, (_, value) in zip(over, outcome, strict=True)}
+        total += np.prod([p for p, _ in outcome]) * by_enumeration(formula.args[0], laws, values | drawn)
+    return total
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_nested_expectations_agree_with_going_through_every_outcome(seed):
+    rng = np.random.default_rng(seed)
+    formula = node("mean", random_formula(rng, 4), TRUE)
+    facts = [node("is", name(label), label="independent") for label in "XYZ"]
+    case = Case(Question(node("=", formula, ZERO), facts).readings.wide(), Dice(rng, "fine"), {}, sure=True)
+    found = case.value(formula, {})
+    laws = {label: case.outcomes(lambda label=label: case.value(name(label), {})) for label in "XYZ"}
+    assert found == by_enumeration(formula, laws, {})

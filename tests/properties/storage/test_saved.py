@@ -131,7 +131,7 @@ def test_a_fixed_subject_passes_and_the_file_stays(file):
 
 
 def test_a_rare_failure_is_replayed_too(tmp_path):
-    hasty = with_m_u(lambda eps, delta, n: n(eps / 2, 0.001))
+    hasty = with_m_u(lambda eps, delta, n: n(eps / 2, 1e-4))
     assert quick(hasty, Agnostic(), tmp_path).witness.rare
     assert "refuted by the saved witness" in str(quick(hasty, Agnostic(), tmp_path, seed=3))
 

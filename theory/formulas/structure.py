@@ -8,7 +8,7 @@ The kinds of node, with their arguments:
     sum, prod, sup, least, any, all (the body, then constraints on the variable that is the label)
     integral (body, low, high)        derivative, limit (body, where)               gradient (a call)
     mean, variance (body, given, then what the subscript says)      entropy (what, given)      kl, tv, renyi
-    <, <=, =, !=, psd, pd, in, is, sim, subset      and, or, not, indicator         tuple, dot
+    <, <=, =, !=, psd, pd, in, is, sim, perp, subset      and, or, not, indicator         tuple, dot
     sets: interval, integers, finite, simplex, power (a set, then sizes), set (its indices)
     law (its parameters)              unsure (two readings, the likelier first; the label says which they are)
     based (a call that may be an entropy or a divergence, then the base of logarithms)

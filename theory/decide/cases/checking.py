@@ -9,16 +9,15 @@ from flint import fmpq
 
 from theory.decide.cases.case import Case, Key, key_of
 from theory.decide.cases.conditions.rules import Rule
+from theory.decide.cases.everywhere import require_everywhere
 from theory.decide.cases.gaps import Gap, gaps_of
 from theory.decide.cases.mending import mended
 from theory.decide.cases.terms import Scope, references
 from theory.decide.cases.values.algebra import Value
-from theory.decide.cases.values.evaluation import MOST_WORK
-from theory.decide.cases.values.numbers import ONE, Discard, TooCostly, Unmet, near, whole
-from theory.formulas.structure import TRUE, Node, name, node
+from theory.decide.cases.values.numbers import ONE, Discard, TooCostly, Unmet, whole
+from theory.formulas.structure import TRUE, Node, name
 
 _SWEEPS = 3
-_ROUNDING = fmpq(1, 10**30)
 _ROUNDS = 3  # of conditions that lead to further values, and so to further conditions
 
 
@@ -122,14 +121,5 @@ def tried(case: Case, claim: Node, *, mend: bool) -> Result:
     for fact, kind in dict(case.moves).items():
         case.rules.helpful[fact].append(kind)
     for rule in case.rules.searched if any(gap.is_broken() for gap in gaps) else ():
-        _require_everywhere(case, rule)
+        require_everywhere(case, rule)
     return Result(case, gaps, max(gap.margin for gap in gaps), tuple(dict.fromkeys(close)))
-
-
-def _require_everywhere(case: Case, rule: Rule) -> None:
-    """It was met at the values that the claim uses. A counterexample must also survive a search of the others."""
-    left, right = rule.fact.args
-    worst = Node("extreme", (node("add", left, -right), *rule.guard.args), rule.variables[0])
-    case.most_work += MOST_WORK
-    if any(near(excess) > _ROUNDING for _, excess in case.outcomes(lambda: case.value(worst, {}))):
-        raise Unmet(f"none met '{rule.fact.spelling}'")

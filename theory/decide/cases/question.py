@@ -47,7 +47,7 @@ class Question:
         except ValueError:
             self._choose_usable()
             self.readings = self._readings(self.usable)
-        self.unmet = [fact for fact in facts if fact not in self.usable]
+        self.unmet = [fact for fact in facts if fact not in self.usable] + self.readings.text.unmet
 
     def _readings(self, facts: list[Node], *, signed: bool = False) -> Readings:
         text = resolved([self.claim, *facts], self.unlikely)

@@ -5,7 +5,7 @@ from theory.decide.cases.checking import Result
 from theory.decide.cases.meaning.text import unquantified
 from theory.decide.cases.search import CaseSearch, rescaled, searched
 from theory.decide.cases.showing import point_of, sides_of
-from theory.decide.cases.terms import index_letters
+from theory.decide.cases.terms import head_of, index_letters
 from theory.decide.cases.unstated.readings import Readings
 from theory.formulas.structure import Node
 
@@ -13,7 +13,7 @@ from theory.formulas.structure import Node
 def refutation(readings: Readings, wide: CaseSearch, unmet: list[Node]) -> Answer:
     """`wide` has found the case, in which the `unmet` conditions played no part."""
     texts = dict.fromkeys(fact.spelling.partition(" (at ")[0] for fact in unmet)
-    missed = [f"no case could be made to meet '{text}'" for text in texts]
+    missed = [f"no case could be made to meet '{text}'" if text else "its law could not be used" for text in texts]
     doubts = [*missed, *readings.doubts]
     usual, doubt = (wide, doubts[0]) if doubts else _in_every_reading(readings, wide)
     result = usual.shrunk()
@@ -35,10 +35,11 @@ def place_of(result: Result, readings: Readings) -> str:
 
 
 def _restricts_the_claim(fact: Node, readings: Readings) -> bool:
-    """A law hardly does, and neither does a relation of which one side has only names that the claim does not use."""
+    """A law hardly does, and neither does an equation that only gives a value to something else."""
     fact, own = unquantified(fact), readings.own - index_letters([readings.claim, fact])
-    is_of_others = fact.kind != "in" and any(side.names and not side.labels & own for side in fact.args)
-    return bool(fact.labels & own) and fact.kind != "sim" and not is_of_others
+    if fact.kind == "=" and fact.args[0].kind in ("name", "call", "mean"):
+        return bool(head_of(fact.args[0]).labels & own)
+    return fact.kind != "sim" and bool(fact.labels & own)
 
 
 def _in_every_reading(readings: Readings, wide: CaseSearch) -> tuple[CaseSearch, str]:

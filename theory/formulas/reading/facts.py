@@ -85,7 +85,7 @@ def _facts(grammar: Statements) -> list[Node]:
         return _mapping(grammar)
     if grammar.sees("name", "perp", "name"):
         first, _, second = grammar.advance(), grammar.advance(), grammar.advance()
-        return [node("is", grammar.variable(one), label="independent") for one in (first, second)]
+        return [node("perp", grammar.variable(first), grammar.variable(second))]
     if _is_in_words(grammar):
         is_gradient = grammar.take("gradient")
         facts = _properties(grammar, _subjects(grammar))

@@ -13,6 +13,7 @@ from theory.formulas.reading.vocabulary import FUNCTIONS
 
 COMMAND = re.compile(r"\\([A-Za-z]+)")
 _LETTERS = re.compile(r"[A-Za-z]+")
+_LONE_U = re.compile(r"(?<![\\A-Za-z])u(?![A-Za-z])")
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
 _MODULE = re.compile(r"(?:math|np|numpy|sympy|sp)\.(?=([a-z0-9]+))")
 MARK = re.compile(r"'|\^\s*(\{\s*)?(\*|\\star|\\ast|\\prime)(?![A-Za-z*])(?(1)\s*\})")
@@ -114,6 +115,8 @@ class NameReader:
         return tokens
 
     def words_in(self, run: str, *, before_bracket: bool) -> list[str]:
+        if self.source.is_latex and run in ("mu", "nu") and _LONE_U.search(self.text):  # as in e^{-2nu^2} for u > 0
+            return list(run)
         return vocabulary.divide(run, self.declared, is_latex=self.source.is_latex, before_bracket=before_bracket)
 
     def is_snake_case(self, identifier: str) -> bool:

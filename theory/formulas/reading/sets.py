@@ -23,7 +23,7 @@ _LAWS = {
     **dict.fromkeys(("Lap", "Laplace"), "laplace"),
     **dict.fromkeys(("U", "Unif", "Uniform", "unif"), "uniform"),
 }
-_OTHER_LAWS = ("exp", "geom", "geometric", "gumbel", "dirichlet")  # the name is then just random
+_WEIGHTS = ("pi", "mu", "nu", "rho", "sigma")  # with arguments, as in pi(. | s), these are no named laws
 _PARAMETERS = {"normal": (2,), "bernoulli": (1,), "poisson": (1,), "binomial": (2,), "laplace": (1, 2)}
 _ELEMENT = name("#e")
 
@@ -225,7 +225,8 @@ class Sets(Structures):
 
     def law(self) -> Node:
         r"""A named one, the uniform one on a set, or a name such as D, p_t or P(\cdot | s)."""
-        if not self.sees_law() and self.ahead(1).kind == "(" and self.next.text.lower() in _OTHER_LAWS:
+        is_word = len(self.next.text) > 1 and self.next.text.isalpha() and self.next.text not in _WEIGHTS
+        if is_word and not self.sees_law() and self.ahead(1).kind == "(":  # the name is then just random
             self.advance()
             self.arguments()
             return node("law", label="unknown")

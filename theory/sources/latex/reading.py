@@ -15,6 +15,7 @@ from theory.formulas.hidden import hidden_term, hidden_terms, reading_from, requ
 from theory.formulas.reading import applications
 from theory.formulas.reading.bounds import require_one_reading
 from theory.formulas.reading.conditions import declared_in, read_conditions
+from theory.formulas.reading.facts import clauses_of
 from theory.formulas.reading.grammar import Notation
 from theory.formulas.reading.names import Lexeme
 from theory.formulas.reading.quantities import spelled
@@ -25,6 +26,8 @@ from theory.relevance import bearing_on, names_of
 from theory.sources.latex.chains import Excerpt, Side
 from theory.sources.latex.rows import UNCLEAR
 from theory.sources.links import within
+
+_OF_FUNCTIONS = ("convex", "concave", "strong", "smooth", "lipschitz", "function")
 
 
 @functools.lru_cache(maxsize=256)
@@ -168,5 +171,14 @@ def notation_of(excerpt: Excerpt, base: Expr | None = None) -> Notation:
     variables = {name for tokens in _tokens(texts) for name in applications.bare_names(tokens)}
     functions = {name for name in names_in(texts) - variables - {"e", "pi"} if not ranges.is_constant(name)}
     declared = declared_in((text for text, _ in excerpt.conditions), Notation(base=base))
-    functions |= declared.functions
+    functions |= declared.functions.union(*(_shaped_in(text) for text, _ in excerpt.conditions))
     return Notation(frozenset(functions), frozenset(variables - functions), True, _sizes(texts), declared.base)
+
+
+@functools.lru_cache(maxsize=4096)
+def _shaped_in(text: str) -> frozenset[str]:
+    """The names that it calls convex or the like, which are functions though no bracket follows."""
+    with suppress(ValueError):
+        facts = (fact for clause in clauses_of(text, Notation(signed=True)) for fact in clause.facts)
+        return frozenset(fact.args[0].label for fact in facts if fact.kind == "is" and fact.label in _OF_FUNCTIONS)
+    return frozenset()

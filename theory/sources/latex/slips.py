@@ -60,12 +60,12 @@ def slip_in(step: ProofStep, facts: Sequence[Said], answer: Answer, ask: Ask, *,
     # Any edit can mend an inequality by weakening it. As written, a hypothesis could at most make its sides equal.
     sign = _REVERSED.get(link.kind)
     is_known = step.one_sided <= step.stated and not any(letters(one.text) & step.one_sided for one in step.unread)
-    if sign and is_known and stands(replace(link, sign=Side(sign, sign))):
+    if sign and is_known and not answer.unmet and stands(replace(link, sign=Side(sign, sign))):
         return f"no counterexample is left with {sign} for {link.sign.latex}"
     if link.kind == "=":
         edits = _edits(link, _EDITABLE if step.one_sided <= known else ["sign"])  # only a sign makes a name cancel
     else:
-        edits = _edits(link, _POWERS if sign and is_complete and names_of(link) <= known else ())
+        edits = _edits(link, _POWERS if sign and is_complete and not answer.unmet and names_of(link) <= known else ())
     edits = itertools.islice((edit for edit in edits if not edit.is_trivial), _MOST_EDITS)
     for _, alike in itertools.groupby(edits, key=lambda edit: edit.group):
         mending = (edit for edit in alike if stands(edit.link))

@@ -39,18 +39,8 @@ def defined_by(rules: CaseRules, rule: Rule) -> Stipulation | None:
         lags = list(_lags(rules, subject, subject, value, 0, set()))
         is_drawn = value.kind != "law" and {"independent", "iid", "signs"} & rules.traits[label].keys()
         if all(lag > 0 for lag in lags) and not is_drawn:
-            return Stipulation(rule, subject, value, 0, _terms_left_free(rules, subject, value, lags))
+            return Stipulation(rule, subject, value, 0, max(_lag(subject, value), *lags) if lags else 0)
     return None
-
-
-def _terms_left_free(rules: CaseRules, subject: Node, value: Node, lags: list[int]) -> int:
-    """x_{t+1} = x_t - g_t says nothing of x_1, but g_t = f'(x_t) is then meant for g_1 too."""
-    own = _lag(subject, value)
-    if not lags:
-        is_next = any(pair and pair[1] > 0 for pair in map(shifted, head_of(subject).args))
-        return max(own, 0) if is_next else 0
-    has_start = own <= 0 and any(family_of(one) in rules.recurrent for one in rules.reach(value))
-    return 0 if has_start else max(own, *lags)
 
 
 def _lags(
@@ -71,12 +61,26 @@ def define(rules: CaseRules, rule: Rule) -> bool:
     """Whether that meets the rule. It does not if cases may overlap, or if the first terms are left out."""
     if (limit := defined_by(rules, rule)) is None:
         return False
+    if limit.lag and _start_elsewhere(rules, limit):
+        limit = replace(limit, lag=max(_lag(limit.subject, limit.value), 0))
     known = rules.definitions[family_of(limit.subject)]
     known.append(limit)
     known.sort(key=lambda one: len(one.rule.variables))  # x_1 = 0 comes before x_{t+1} = ...
     if limit.lag:
         rules.recurrent.add(family_of(limit.subject))
     return not rule.guard.args and limit.lag <= max(_lag(limit.subject, limit.value), 0)
+
+
+def _start_elsewhere(rules: CaseRules, closing: Stipulation) -> bool:
+    """Beside x_{t+1} = x_t - g_t, it is x_1 that is free, and g_t = f'(x_t) is meant for g_1 too."""
+    has_start = False
+    for family in dict.fromkeys(map(family_of, rules.reach(closing.value))):
+        for place, limit in enumerate(rules.definitions.get(family, ())):
+            is_in_circle = family_of(closing.subject) in map(family_of, rules.reach(limit.value))
+            if is_in_circle and (lag := _lag(limit.subject, limit.value)) > 0:
+                rules.definitions[family][place], has_start = replace(limit, lag=max(lag, limit.lag)), True
+                rules.recurrent.add(family)
+    return has_start
 
 
 def limits_of(rules: CaseRules, rule: Rule) -> Iterator[Stipulation]:

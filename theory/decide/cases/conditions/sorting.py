@@ -14,6 +14,7 @@ from theory.decide.cases.terms import (
     Slot,
     family_of,
     index_letters,
+    is_affine,
     parts_of,
     places_of,
     references_in,
@@ -232,6 +233,8 @@ class _Sorter:
             return
         is_number = len(rule.variables) == 1 and not self.kinds.ranks.get((rule.variables[0], 0))
         is_hit = any(rule.variables[0] in part.labels for part in rule.fact.find("=", "!=", "integers", "factorial"))
+        events = (part for event in rule.fact.find("indicator") for part in event.find("<", "<="))
+        is_hit |= not all(is_affine(side, rule.variables[0]) for part in events for side in part.args)
         if is_number and rule.fact.kind in ("<", "<=") and not is_hit:
             self.rules.searched.append(rule)
         elif rule.fact.labels - {*rule.variables}:  # or else it says nothing of any name

@@ -1,6 +1,7 @@
 """A normal, Laplace, uniform or Poisson law, which no finite list of outcomes has."""
 
 import math
+from dataclasses import replace
 
 from theory import ranges
 from theory.decide.cases.meaning.text import Text
@@ -24,6 +25,7 @@ def read_continuous_laws(text: Text) -> None:
     has_stand_in = all(law.label != "poisson" for _, law in draws.values())
     if has_stand_in and all(_has_low_moments(one, text, {*draws}) for one in checks):
         return
+    laws = [replace(fact, kind="sim") for fact in text.facts if fact.labels & {*draws} and any(fact.find("law"))]
     text.restate(lambda fact: [] if fact.labels & {*draws} and fact not in others else [fact])
     (subject, law), *further = draws.values()
     is_alone = not further and not subject.args and not any(subject.label in fact.labels for fact in others)
@@ -38,7 +40,7 @@ def read_continuous_laws(text: Text) -> None:
             raise ValueError(f"{written(subject)} has a continuous law, and stands outside an expectation")
         return
     text.imply(*(node("is", one, label="independent") for one, _ in draws.values()))
-    text.doubts += [f"the law of {written(one)} could not be used" for one, _ in draws.values()]
+    text.unmet += laws
 
 
 def _has_low_moments(formula: Node, text: Text, drawn: set[str]) -> bool:

@@ -29,7 +29,11 @@ def read_histories(text: Text) -> None:
     """E_t and a filtration become the last round that is known. If round t is still open, F_t is what came before."""
 
     _condition_on_the_past(text)
-    iterates = {subject.label for subject, step in text.equations() if subject.label in step.labels}
+    stated = (fact.args[0] for fact in map(unquantified, text.facts) if fact.kind == "=")
+    noisy = (mean for mean in stated if mean.kind == "mean" and mean.args[0].kind == "name")
+    steps = {(x.label, label) for x, step in text.equations() if x.label in step.labels for label in step.labels}
+    # In E[g_t | x_t], the iterate stands for all that came before g_t.
+    iterates = {x.label for mean in noisy for x in mean.args[1].args if (x.label, mean.args[0].label) in steps}
 
     def round_of(average: Node) -> Node | None:
         if average.args[1].kind == "history":

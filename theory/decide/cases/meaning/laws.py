@@ -226,7 +226,7 @@ def _define_draws(text: Text) -> None:
             law = node("law", replace(law, kind="name"), label="index")
             text.imply(node("in", law.args[0], Node("simplex")))
         if law.label == "unknown":
-            text.doubts.append(f"the law of {written(subject)} could not be used")
+            text.unmet.append(fact)
             return [node("is", subject, label="independent")]
         if law.kind != "law" or any(law.find("set")):
             raise ValueError("small cases cannot be made for this law")

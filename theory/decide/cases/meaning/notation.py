@@ -15,6 +15,7 @@ _PROJECTIONS = ("Pi", "proj", "Proj")
 def read_named_functions(text: Text) -> None:
     """Before the subscripts that are labels join their names."""
     text.restate(lambda fact: [] if _goes_without_saying(fact) else [fact])
+    _read_perpendicular(text)
     _name_noisy_gradients(text)
     _open_places(text)
     _bound_functions(text)
@@ -63,6 +64,20 @@ def _goes_without_saying(fact: Node) -> bool:
     is_nearest = fact.kind == "=" and fact.args[1].kind == "argmin" and fact.args[0].kind == "call"
     is_nearest = is_nearest and not any(fact.args[1].find("call", "inner", "mul"))
     return is_nearest and fact.args[0].args[0].label in (*_PROJECTIONS, "P", "P_cal")
+
+
+def _read_perpendicular(text: Text) -> None:
+    """Where anything is random, the sign says that two names are independent. Otherwise they are orthogonal."""
+    is_random = text.parts("mean", "variance", "entropy", "sim") or text.declared(*RANDOM)
+
+    def restated(fact: Node) -> list[Node]:
+        if (pair := unquantified(fact)).kind != "perp":
+            return [fact]
+        if is_random or all(ranges.is_random(one.label) for one in pair.args):
+            return [node("is", one, label="independent") for one in pair.args]
+        return [node("=", node("inner", *pair.args), ZERO)]
+
+    text.restate(restated)
 
 
 def _bound_functions(text: Text) -> None:

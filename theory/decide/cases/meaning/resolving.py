@@ -185,6 +185,8 @@ def _settle_calls(text: Text) -> None:
     bound, defined = text.bound(), text.defined("call")
     words = text.declared(*SHAPES, "function")
     bare = {family_of(one) for one in references_in(f for f in plain if f.kind != "is") if one.kind == "name"}
+    constants = (value for f in plain if f.kind == "is" and f.label in SHAPES for value in f.args[1:])
+    bare |= {family_of(one) for one in references_in(constants) if one.kind == "name"}
     bare |= {family_of(f.args[0]) for f in plain if f.label in ("distribution", "vector")}
     bare -= {family_of(f.args[0]) for f in map(unquantified, plain) if f.kind == "in" and f.args[1].kind == "set"}
     numbers = {part.label for part in text.parts(*BINDERS) if not any(part.find("set"))}

@@ -158,11 +158,24 @@ class Binders(Sets):
                 bars[token.kind] = not bars[token.kind]
             if outside and token.kind in ("+", "-"):
                 found.append(False)
-            if token.kind in (*_BINDERS, "derivative") and not found[-1] and _mentions(token.parts[0], variables):
+            if token.kind in (*_BINDERS, "derivative") and not found[-1] and self._names(token.parts[0], variables):
                 return found[:-1]
-            scripts = " ".join([token.text] if token.kind == "subscript" else token.parts)
-            found[-1] |= (token.kind == "name" and token.text in variables) or _mentions(scripts, variables)
+            found[-1] |= self._speaks_of(token, variables)
         return found
+
+    def _speaks_of(self, token: Lexeme, variables: list[str]) -> bool:
+        scripts = [token.text] if token.kind == "subscript" else token.parts
+        return (token.kind == "name" and token.text in variables) or any(self._names(one, variables) for one in scripts)
+
+    def _names(self, script: str, variables: list[str]) -> bool:
+        """Whether a subscript or a limit has one of them. A prime or a hat makes another name."""
+        if not any(character.isalpha() for character in script):
+            return False
+        try:
+            tokens = type(self)(f"${script}$", self.notation).tokens
+        except ValueError:  # words
+            return False
+        return any(self._speaks_of(one, variables) for one in tokens if script not in (*one.parts,))
 
     def _integral(self, token: Lexeme) -> Node:
         body = ONE if self.sees("differential") else self.side()
@@ -253,8 +266,3 @@ def bound(kind: str, body: Node, variables: list[str], constraints: list[Node]) 
         left = [one for one in left if one not in own]
         body = node(kind, body, *own, label=variable)
     return body
-
-
-def _mentions(script: str, variables: list[str]) -> bool:
-    words = {*re.findall(r"(?<=\\)[A-Za-z]+", script), *re.sub(r"\\[A-Za-z]+", "", script)}
-    return bool(words & {*variables})

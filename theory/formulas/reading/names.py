@@ -13,6 +13,7 @@ from theory.formulas.reading.vocabulary import FUNCTIONS
 
 COMMAND = re.compile(r"\\([A-Za-z]+)")
 _LETTERS = re.compile(r"[A-Za-z]+")
+_TRANSPOSED = re.compile(r"\^\{?(?:[Tt]\b|\\top)")
 _LONE_U = re.compile(r"(?<![\\A-Za-z])u(?![A-Za-z])")
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
 _MODULE = re.compile(r"(?:math|np|numpy|sympy|sp)\.(?=([a-z0-9]+))")
@@ -116,6 +117,8 @@ class NameReader:
 
     def words_in(self, run: str, *, before_bracket: bool) -> list[str]:
         if self.source.is_latex and run in ("mu", "nu") and _LONE_U.search(self.text):  # as in e^{-2nu^2} for u > 0
+            return list(run)
+        if len(run) <= 3 and run[-2:] == 2 * run[-1] and _TRANSPOSED.match(self.text, self.at):  # x x^T
             return list(run)
         return vocabulary.divide(run, self.declared, is_latex=self.source.is_latex, before_bracket=before_bracket)
 

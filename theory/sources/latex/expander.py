@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from theory.sources.latex.files import File, RootFolder, TexToken, Unreadable, tokenize
-from theory.sources.latex.macros import DEFINERS, Macro
+from theory.sources.latex.macros import DEFINERS, VALUE_TEST, Macro, chosen_branch
 from theory.sources.latex.stream import Stream, Unclosed, text_of, tokens_of
 from theory.sources.links import Problem
 
@@ -27,7 +27,7 @@ _CONDITIONAL = re.compile(
 _COMPUTES = re.compile(r"\\(?:if(?!f$).*|If[A-Z].*|expandafter|csname|futurelet|afterassignment|loop)")
 # Redefining these changes how a formula looks, and not what it says.
 _FIXED = {rf"\{name}" for name in ("begin", "end", "label", "tag", "left", "right", "text", "color", "textcolor", "\\")}
-_FIXED |= {*_INCLUDES, *DEFINERS, *_COPIERS}
+_FIXED |= {r"\stackrel", r"\overset", r"\underset", *_INCLUDES, *DEFINERS, *_COPIERS}
 _TWO_ARGUMENTS = {r"\frac", r"\dfrac", r"\tfrac", r"\nicefrac", r"\binom"}
 
 
@@ -104,6 +104,8 @@ class Expander:
             for defined, meaning in DEFINERS[name](stream, token):
                 if "provide" not in name.lower() or self._macros.get(defined) is None:
                     self._define(defined, meaning, lasting=name in (r"\gdef", r"\xdef"))
+        elif VALUE_TEST.fullmatch(name) and not token.file.is_style:
+            stream.push(chosen_branch(name, stream))
         elif name in _COPIERS:
             copy, _, original = text_of(stream.content()), stream.take("="), stream.content()
             frozen = Macro(tuple(t._replace(kind="primitive") if t.kind == "command" else t for t in original))
@@ -178,6 +180,8 @@ class Expander:
     def _computes(self, token: TexToken) -> bool:
         name = token.text
         if token.kind != "command" or name in self._flags or name in (r"\ifmmode", r"\@ifstar", r"\@"):
+            return False
+        if VALUE_TEST.fullmatch(name):
             return False
         return bool(_COMPUTES.fullmatch(name)) or ("@" in name and name not in self._macros)
 

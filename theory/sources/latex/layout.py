@@ -40,7 +40,7 @@ _DROPPED = {
 _LAST_ARGUMENT = {  # all that matters of these
     **_commands("boxed Aboxed lefteqn mathrel mathbin mathop mathord mathopen mathclose ensuremath", "{"),
     **_commands("mathclap mathrlap mathllap shoveleft shoveright underbrace overbrace cancel bcancel", "{"),
-    **_commands("smash", "[{"),
+    **_commands("smash smashoperator", "[{"),
     **_commands("textcolor", "[{{"),
     **_commands("overset underset stackrel", "{{"),
 }
@@ -97,6 +97,7 @@ _AFTER |= {
     f"\\{name}": re.compile(r"\s*-?[0-9.]+\s*(?:pt|mu|em|ex|mm|cm)") for name in ("kern", "mkern", "hskip", "mskip")
 }
 _DEFINITION = re.compile(r"(?:\\(?![a-zC]*ref)[a-z]+|[\s{}])*(?:def\.?|\\Delta|\\triangle)[\s{}]*")
+_ANNOTATED = re.compile(r"\{?(\\[a-z]+|[=<>])\}?\s*\^\s*(\{.*\})")
 _BARS = re.compile(r"\s*(?:\\\||\\[lr]?Vert|\\[lr]vert|\\[lr]angle)")
 
 
@@ -253,8 +254,11 @@ def _content(node: Any) -> Iterator[Piece]:
     *others, last = node.nodeargd.argnlist
     inner = _inner(last)
     text, stacked = joined(inner), node.macroname in ("overset", "underset", "stackrel")
+    above = others[0].latex_verbatim() if stacked else ""
+    if node.macroname == "mathrel" and (annotated := _ANNOTATED.fullmatch(text)) and annotated[1] in SIGNS:
+        text, above = annotated.groups()
     if text in SIGNS:
-        defines = text == "=" and stacked and _DEFINITION.fullmatch(others[0].latex_verbatim())
+        defines = text == "=" and _DEFINITION.fullmatch(above)
         yield Piece(":=" if defines else text, next(p.start for p in inner if p.text.strip()), _span(node)[1])
     elif stacked and text in (r"\max", r"\min", r"\sup"):
         yield Piece(f"{text}_{{{joined(_inner(others[0]))}}}", *_span(node))

@@ -8,6 +8,8 @@ from theory.sources.latex.files import TexToken
 from theory.sources.latex.stream import Stream, text_of, tokens_of, unbraced, unbracketed
 
 _MOST_IN_ARGUMENT = 5_000  # tokens before a delimiter
+_NO_VALUE = "-NoValue-"  # what an optional argument of the kind o is when it is left out
+VALUE_TEST = re.compile(r"\\If(No)?Value(?:TF|T|F)")
 
 
 @dataclass(frozen=True)
@@ -116,10 +118,18 @@ def _delimiters(stream: Stream, definer: TexToken) -> Definitions:
 def _document_command(stream: Stream, definer: TexToken) -> Definitions:
     name, kinds, body = text_of(stream.content()), text_of(stream.content()), tuple(stream.content())
     parameter = re.compile(r"[\s+]*(?:m|O\{([^{}]*)\})")
+    kinds = re.sub(r"o(?![^{]*\})", f"O{{{_NO_VALUE}}}", kinds)
     if parameter.sub("", kinds):
         return [(name, None)]
     defaults = tuple(None if p[1] is None else tuple(tokens_of(p[1], definer)) for p in parameter.finditer(kinds))
     return [(name, Macro(body, ((),) * len(defaults), defaults))]
+
+
+def chosen_branch(test: str, stream: Stream) -> list[TexToken]:
+    r"""Of \IfValueTF and its kin."""
+    is_met = (text_of(stream.content()) == _NO_VALUE) == ("NoValue" in test)
+    branches = {letter: stream.content() for letter in test.partition("Value")[2]}
+    return branches.get("T" if is_met else "F", [])
 
 
 DEFINERS: dict[str, Callable[[Stream, TexToken], Definitions]] = {

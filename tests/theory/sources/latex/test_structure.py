@@ -43,6 +43,8 @@ def compact(link):
         (r"\DeclarePairedDelimiter\p()\let\q\p\def\p{\@ifstar{\q}{\q*}}", r"2\p{n+1}", "2n + 2"),
         (r"\let\oldlog\log\renewcommand{\log}{\oldlog_2}", r"\log(n)", "log2(n)"),
         (r"\NewDocumentCommand{\pw}{O{2} m}{#2^{#1}}", r"\pw{n} + \pw[3]{d}", "n^2 + d^3"),
+        (r"\NewDocumentCommand{\pw}{m o}{#1\IfValueT{#2}{^{#2}}}", r"\pw{n} + \pw{d}[3]", "n + d^3"),
+        (r"\NewDocumentCommand{\pw}{o m}{\IfNoValueTF{#1}{2 #2}{#2^{#1}}}", r"\pw{n} + \pw[3]{d}", "2n + d^3"),
         (r"\newcommand{\maker}[1]{\newcommand{#1}[1]{##1^2}}\maker\sq", r"\sq n", "n^2"),
         (r"\newcommand{\x}{n}\providecommand{\x}{d}", r"\x", "n"),
         (r"\def\x{n}{\def\x{d}}\begin{proof}\renewcommand{\x}{k}\end{proof}", r"\x", "n"),

@@ -61,6 +61,10 @@ def define(rules: CaseRules, rule: Rule) -> bool:
     """Whether that meets the rule. It does not if cases may overlap, or if the first terms are left out."""
     if (limit := defined_by(rules, rule)) is None:
         return False
+    earlier = rules.definitions.get(family_of(limit.subject), ())
+    if any(_is_instance(limit, one) for one in earlier):
+        return False
+    is_overridden = any(_is_instance(one, limit) for one in earlier)
     if limit.lag and _start_elsewhere(rules, limit):
         limit = replace(limit, lag=max(_lag(limit.subject, limit.value), 0))
     known = rules.definitions[family_of(limit.subject)]
@@ -68,7 +72,13 @@ def define(rules: CaseRules, rule: Rule) -> bool:
     known.sort(key=lambda one: len(one.rule.variables))  # x_1 = 0 comes before x_{t+1} = ...
     if limit.lag:
         rules.recurrent.add(family_of(limit.subject))
-    return not rule.guard.args and limit.lag <= max(_lag(limit.subject, limit.value), 0)
+    return not (rule.guard.args or is_overridden) and limit.lag <= max(_lag(limit.subject, limit.value), 0)
+
+
+def _is_instance(special: Stipulation, general: Stipulation) -> bool:
+    """Beside a_t = 1/t, a_0 = 1 is an exception, but a_T = 1 says something of T."""
+    places = zip(_pattern(special.subject, special.rule), _pattern(general.subject, general.rule), strict=False)
+    return not general.rule.guard.args and any(one and one.names and other is None for one, other in places)
 
 
 def _start_elsewhere(rules: CaseRules, closing: Stipulation) -> bool:

@@ -41,6 +41,7 @@ def resolved(formulas: list[Node], unlikely: tuple[str, ...] = ()) -> Text:
     sets.list_sets(text)
     settle_domains(text)
     _stack_tuples(text)
+    _doubt_marginals(text)
     for part in text.parts(*_LEFT_OVER):
         raise ValueError(_LEFT_OVER[part.kind])
     return text
@@ -58,9 +59,22 @@ def _stack_tuples(text: Text) -> None:
         return part.having(*(node("vector", *one.args) if one.kind == "tuple" else one for one in part.args))
 
     text.change(stacked)
-    arities = {(call.args[0].label, len(call.args)) for call in text.parts("call")}
-    if text.parts("vector") and len(arities) > len({label for label, _ in arities}):
+    if text.parts("vector") and _overloaded(node("tuple", text.claim, *text.facts)):
         text.doubts.append("a function may take a tuple in one place, and its entries in another")
+
+
+def _overloaded(formula: Node) -> set[str]:
+    """The functions that it calls with different numbers of arguments."""
+    forms = {(call.args[0].label.removesuffix("_given"), len(call.args)) for call in formula.find("call")}
+    return {label for label, count in forms for other, more in forms if label == other and count < more}
+
+
+def _doubt_marginals(text: Text) -> None:
+    """p(x), p(z) and p(x | z) are three laws under one name, and the rules of probability tie them."""
+    tied = {label for fact in text.facts if any(fact.find("=")) for label in _overloaded(fact)}
+    untied = _overloaded(text.claim) - tied
+    for callee in dict.fromkeys(call.args[0] for call in text.claim.find("call") if call.args[0].label in untied):
+        text.doubts.append(f"{written(callee)} may name several laws or functions; tie them in a given")
 
 
 def _name_constants(text: Text) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import sympy
@@ -95,7 +96,7 @@ class Structures(Grammar):
         return node("unsure", likely, other, label=str(doubt).partition(" (at ")[0])
 
     def is_called(self, name: Lexeme) -> bool:
-        return super().is_called(name) or not re.fullmatch("[dkmntKNT]|eps|delta", name.text) or bool(name.parts)
+        return super().is_called(name) or not re.fullmatch("[dkmntNT]|eps|delta", name.text) or bool(name.parts)
 
     def undotted(self, terms: Sequence[Node], kind: str, token: Lexeme) -> list[Node]:
         try:
@@ -162,7 +163,9 @@ class Structures(Grammar):
         plain, braced = self.sees("name", "^", "number", "("), self.sees("name", "^", "{", "number", "}", "(")
         if not (plain or braced) or self.next.text == "e":
             return False
-        return applications.role("", self.tokens, self.index + (3 if plain else 5)) == "function"
+        role = applications.role("", self.tokens, self.index + (3 if plain else 5))
+        is_applied = any(one.text == self.next.text and after.kind == "(" for one, after in pairwise(self.tokens))
+        return role == "function" or (role == "either" and is_applied)
 
     def _suffixed(self, value: Node, token: Lexeme) -> Node:
         if token.kind == "inverse_transpose":

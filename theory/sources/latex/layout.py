@@ -97,6 +97,8 @@ _AFTER |= {
     f"\\{name}": re.compile(r"\s*-?[0-9.]+\s*(?:pt|mu|em|ex|mm|cm)") for name in ("kern", "mkern", "hskip", "mskip")
 }
 _DEFINITION = re.compile(r"(?:\\(?![a-zC]*ref)[a-z]+|[\s{}])*(?:def\.?|\\Delta|\\triangle)[\s{}]*")
+# Equal in law, asked, or demanded.
+_NO_EQUATION = re.compile(r"(?:\\(?![a-zC]*ref)[a-z]+|[\s{}])*(?:(?:in )?(?:[dDL]|law|dist[a-z]*)\.?|[?!])[\s{}]*")
 _ANNOTATED = re.compile(r"\{?(\\[a-z]+|[=<>])\}?\s*\^\s*(\{.*\})")
 _BARS = re.compile(r"\s*(?:\\\||\\[lr]?Vert|\\[lr]vert|\\[lr]angle)")
 
@@ -258,8 +260,9 @@ def _content(node: Any) -> Iterator[Piece]:
     if node.macroname == "mathrel" and (annotated := _ANNOTATED.fullmatch(text)) and annotated[1] in SIGNS:
         text, above = annotated.groups()
     if text in SIGNS:
-        defines = text == "=" and _DEFINITION.fullmatch(above)
-        yield Piece(":=" if defines else text, next(p.start for p in inner if p.text.strip()), _span(node)[1])
+        if text == "=":
+            text = ":=" if _DEFINITION.fullmatch(above) else r"\sim" if _NO_EQUATION.fullmatch(above) else text
+        yield Piece(text, next(p.start for p in inner if p.text.strip()), _span(node)[1])
     elif stacked and text in (r"\max", r"\min", r"\sup"):
         yield Piece(f"{text}_{{{joined(_inner(others[0]))}}}", *_span(node))
     elif stacked:

@@ -20,6 +20,7 @@ _MOST_EDITS, _MOST_READINGS = 40, 6
 _RUNS_ON = re.compile(r"\\(?:sum|sup|inf|max|min)(?:\s*[_^]\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\w))+")
 _SOON = 12  # cases until one broke the link
 _SCRIPT = re.compile(r"_\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w)|\\math[a-z]+\{1\}")
+_CONDITION = re.compile(r"\\mid\b[^\]]*(?=\])")  # an edit there may only leave fewer cases in which it has a value
 _EDITABLE = {
     "sign": r"(?<!\^)(?<!\^\{)\+|(?<!\^)-",
     "number": r"(?<![\d.])\d{1,3}(?![\d.])",
@@ -120,7 +121,8 @@ def _scaled(link: Excerpt, factor: str) -> Excerpt:
 
 def _changed(latex: str, kind: str) -> Iterator[tuple[str, str, Side]]:
     """Each with its group: all the signs of a side, or else the edits at one place."""
-    for found in re.finditer(_EDITABLE[kind], _SCRIPT.sub(lambda script: "_" * len(script[0]), latex)):
+    masked = _SCRIPT.sub(lambda script: "_" * len(script[0]), latex)
+    for found in re.finditer(_EDITABLE[kind], _CONDITION.sub(lambda condition: " " * len(condition[0]), masked)):
         before, old, after = latex[: found.start()], found[0], latex[found.end() :]
         if kind == "missing square":
             before, old = before + latex[found.start() : found.end()], ""

@@ -13,7 +13,7 @@ from theory.formulas.reading.vocabulary import FUNCTIONS
 
 COMMAND = re.compile(r"\\([A-Za-z]+)")
 _LETTERS = re.compile(r"[A-Za-z]+")
-_TRANSPOSED = re.compile(r"\^\{?(?:[Tt]\b|\\top)")
+_TRANSPOSED = re.compile(r"\^\s*\{?\s*(?:[TtH*-]|\\(?:top|intercal|dagger|ast|star|prime|math|text))")
 _LONE_U = re.compile(r"(?<![\\A-Za-z])u(?![A-Za-z])")
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
 _MODULE = re.compile(r"(?:math|np|numpy|sympy|sp)\.(?=([a-z0-9]+))")

@@ -235,11 +235,6 @@ class _StructureLexer(Lexer):
         self.after_logarithm = tokens[-1].kind == "function"
         return tokens
 
-    def words_in(self, run: str, *, before_bracket: bool) -> list[str]:
-        if self.text.startswith("^", self.at) and len(run) <= 3 and run[-2:] == 2 * run[-1]:  # x x^T
-            return list(run)
-        return super().words_in(run, before_bracket=before_bracket)
-
     def word(self, word: str, start: int, end: int) -> Lexeme:
         """A word with a capital, and an index or an argument, is no prose."""
         token = super().word(word, start, end)

@@ -20,7 +20,7 @@ _MOST_EDITS, _MOST_READINGS = 40, 6
 _RUNS_ON = re.compile(r"\\(?:sum|sup|inf|max|min)(?:\s*[_^]\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\w))+")
 _SOON = 12  # cases until one broke the link
 _SCRIPT = re.compile(r"_\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w)|\\math[a-z]+\{1\}")
-_CONDITION = re.compile(r"\\mid\b[^\]]*(?=\])")  # an edit there may only leave fewer cases in which it has a value
+_CONDITION = re.compile(r"\\mid\b[^][]*(?=\])")  # an edit there may only leave fewer cases in which it has a value
 _EDITABLE = {
     "sign": r"(?<!\^)(?<!\^\{)\+|(?<!\^)-",
     "number": r"(?<![\d.])\d{1,3}(?![\d.])",

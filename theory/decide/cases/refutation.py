@@ -2,6 +2,7 @@
 
 from theory.answers import Answer, Status, listed
 from theory.decide.cases.checking import Result
+from theory.decide.cases.everywhere import is_settled
 from theory.decide.cases.meaning.text import unquantified
 from theory.decide.cases.search import CaseSearch, rescaled, searched
 from theory.decide.cases.showing import point_of, sides_of
@@ -17,13 +18,16 @@ def refutation(readings: Readings, wide: CaseSearch, unmet: list[Node]) -> Answe
     doubts = [*missed, *readings.doubts]
     usual, doubt = (wide, doubts[0]) if doubts else _in_every_reading(readings, wide)
     result = usual.shrunk()
+    unsure = [rule.fact.spelling for rule in result.case.rules.searched if not is_settled(result.case, rule)]
+    if unsure and not doubt:
+        doubt = f"it could not be confirmed that this meets '{unsure[0]}'; state the instance that is used"
     notes = [f"'{text}' is met to 30 digits" for text in result.close if text]
-    notes += [f"a search found no value that breaks '{rule.fact.spelling}'" for rule in wide.rules.searched]
     point, values = point_of(result, readings.subjects), sides_of(result, readings.claim)
     reason = "" if point else "it is false as it stands"
     if doubt:
         reason = f"it is false{place_of(result, readings)}, but {doubt}"
-    if any(_restricts_the_claim(fact, readings) for fact in unmet):  # the case may break it, and so shows nothing
+    may_break_a_condition = unsure or readings.rules.doubts or any(_restricts_the_claim(x, readings) for x in unmet)
+    if may_break_a_condition:  # so it shows nothing
         return Answer("unknown", reason=reason)
     status: Status = "unknown" if doubt else "fails"
     return Answer(status, point=point, values=values, reason=reason, notes=(*notes, *missed), cases=wide.met + 1)

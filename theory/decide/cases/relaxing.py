@@ -29,12 +29,12 @@ def _meetable(readings: Readings) -> list[Node] | None:
         return len({stem_of(label) for fact in facts if fact.spelling == text for label in fact.labels} - own)
 
     def chosen(texts: list[str]) -> list[Node]:
-        return [fact for fact in facts if _is_declaration(fact) or fact.spelling in texts]
+        return [fact for fact in facts if _is_always_kept(fact) or fact.spelling in texts]
 
     def fit(texts: list[str]) -> bool:
         return can_be_met(readings.wide(chosen(texts)), readings.claim)
 
-    texts = sorted(dict.fromkeys(fact.spelling for fact in facts if not _is_declaration(fact)), key=distance)
+    texts = sorted(dict.fromkeys(fact.spelling for fact in facts if not _is_always_kept(fact)), key=distance)
     if (count := next((count for count in reversed(range(len(texts))) if fit(texts[:count])), None)) is None:
         return None
     kept = texts[:count]
@@ -44,7 +44,7 @@ def _meetable(readings: Readings) -> list[Node] | None:
     return chosen(kept)
 
 
-def _is_declaration(fact: Node) -> bool:
+def _is_always_kept(fact: Node) -> bool:
     return not fact.spelling or unquantified(fact).kind in ("is", "in")
 
 

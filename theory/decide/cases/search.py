@@ -113,9 +113,8 @@ class CaseSearch:
         """Why its cases say too little, if they do."""
         if self.lacks_plural:
             return f"few cases had more than one term or entry: {self.obstacle}"
-        is_filtered = (
-            self.discards.total() - self.discards[str(TooCostly())] > self.met
-        )  # so that only zeros got through
+        # The conditions may have let only zeros through.
+        is_filtered = self.discards.total() - self.discards[str(TooCostly())] > self.met
         is_zero = all(side.names for side in self.claim.args) and all(map(all, self._zeros))
         if is_zero and (is_filtered or any(self.claim.find("entropy"))):
             return "both sides were 0 in all of them"

@@ -175,7 +175,7 @@ class Binders(Sets):
             tokens = type(self)(f"${script}$", self.notation).tokens
         except ValueError:  # words
             return False
-        return any(self._speaks_of(one, variables) for one in tokens if script not in (*one.parts,))
+        return any(self._speaks_of(one, variables) for one in tokens if script not in one.parts)
 
     def _integral(self, token: Lexeme) -> Node:
         body = ONE if self.sees("differential") else self.side()

@@ -104,7 +104,8 @@ class Manuscript:
         premises = [fact for label in cited for fact in self._labelled(label) if fact.formula is not formula]
         premises += [fact for fact in reversed(facts) if fact.kind == "link"]
         known = {fact.name for fact in facts if fact.kind in ("definition", "link")}
-        known |= _defined_in([*formula.givens, *(given for passage in passages for given in passage.givens)])
+        givens = [*formula.givens, *(given for passage in passages for given in passage.givens)]
+        known |= {*map(head, _left_sides(givens))}
         premises += [fact for fact in self._equations_before(formula, link) if fact.name not in known]
         return Background(
             tuple(fact for fact in facts if fact.kind in ("given", "hypothesis", "definition")),
@@ -250,18 +251,17 @@ def _is_blank(part: str | Formula) -> bool:
     return isinstance(part, str) and not part.strip()
 
 
-def _defined_in(givens: Iterable[Given]) -> set[str]:
+def _left_sides(givens: Iterable[Given]) -> list[str]:
+    """Of their equations."""
     clauses = (part for given in givens for part in clauses_in(stated_by(given)))
-    return {head(part.partition("=")[0]) for part in clauses if "=" in part}
+    return [part.partition("=")[0] for part in clauses if "=" in part]
 
 
 def _in_force(facts: list[Said], local: int, givens: tuple[Given, ...]) -> list[Said]:
     """A definition ends where its name is defined again, or is introduced anew by a hypothesis or a given."""
     stated = [part for given in givens for part in re.split("[,;]", stated_by(given))]
-    defined = _defined_in(givens)
-    restated = {
-        squeezed(part.partition("=")[0]) for given in givens for part in clauses_in(stated_by(given)) if "=" in part
-    }
+    sides = _left_sides(givens)
+    defined, restated = {*map(head, sides)}, {*map(squeezed, sides)}
     facts = [
         fact for fact in facts if fact.kind != "hypothesis" or squeezed(fact.text.partition("=")[0]) not in restated
     ]

@@ -31,13 +31,8 @@ def rules_of(claim: Node, facts: Sequence[Node], kinds: Kinds, *, universal: boo
 
 class _Sorter:
     def __init__(self, claim: Node, facts: Sequence[Node], kinds: Kinds, universal: bool) -> None:
-        self.rules, self.kinds, self.claim, self.facts, self.universal = (
-            CaseRules(kinds),
-            kinds,
-            claim,
-            facts,
-            universal,
-        )
+        self.rules, self.kinds = CaseRules(kinds), kinds
+        self.claim, self.facts, self.universal = claim, facts, universal
         self.formulas = [claim, *facts]
         self.indices = index_letters(self.formulas)
         highs = (part.args[1].args[1] for part in parts_of(self.formulas, *BINDERS) if is_over_indices(part))
@@ -173,9 +168,8 @@ class _Sorter:
         if fact.kind == "=" and fact.args[0].kind == "call":  # and f(u) = u S_n of one n
             letters = [x for x in letters if x in fact.args[0].labels or x not in self.sizes | self.fixed]
         own = [x for x in letters if x in self.fixed]
-        if (
-            fact.kind != "=" and {*own} - self.indices and fact.labels & self.points - {*letters}
-        ):  # it relates two given points
+        relates_given_points = {*own} - self.indices and fact.labels & self.points - {*letters}
+        if fact.kind != "=" and relates_given_points:
             self.rules.has_local = True
             letters = [x for x in letters if self.universal or x in self.indices or x not in own]
         if fact.kind == "=" and any(place.args and place.kind == "name" for place in fact.args[0].args):

@@ -123,9 +123,8 @@ def lone_names(silence: Silence) -> list[str]:
     settled -= {one.label for one in special if one.label not in summed} - described - counted
     stated = references_in(silence.stated)
     first_terms = {x.label for x in stated} - {x.label for x in stated if x.is_letter or x.labels - {x.label}}
-    settled -= {x.label for x in lone if x.kind == "name" and x.labels - {x.label}} & (
-        first_terms - counted
-    )  # x_0 is not x_t
+    general_terms = {x.label for x in lone if x.kind == "name" and x.labels - {x.label}}
+    settled -= general_terms & (first_terms - counted)  # x_0 is not x_t
     lone = [one for one in lone if head_of(one).label not in settled and head_of(one).label[0] != "#"]
     if silence.claim.kind == "=":
         named = [side for side in silence.claim.args if side.is_letter and side.label not in silence.mentioned]

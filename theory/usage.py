@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-_used: set[sympy.Expr] = set()
+_used: dict[int, sympy.Expr] = {}  # by identity, since a trial notes several and sympy is slow to hash
 _special_cases: defaultdict[sympy.Expr, set[sympy.Expr]] = defaultdict(set)
 
 
@@ -27,7 +27,8 @@ class NotedFormula:
 
 def note(bound: object) -> None:
     """By its formula, so that a copy stands for it."""
-    _used.add(bound.__dict__["formula"])
+    formula = bound.__dict__["formula"]
+    _used[id(formula)] = formula
 
 
 def note_special_case(formula: sympy.Expr, case: sympy.Expr) -> None:
@@ -42,7 +43,7 @@ def special_cases(formula: sympy.Expr) -> set[sympy.Expr]:
 
 def used() -> frozenset[sympy.Expr]:
     """The formulas of the bounds that were called or read since `forget`."""
-    return frozenset(_used)
+    return frozenset(_used.values())
 
 
 def forget() -> None:
@@ -52,8 +53,9 @@ def forget() -> None:
 @contextmanager
 def unnoted() -> Iterator[None]:
     """For uses that do not check a bound."""
-    before = used()
+    before = set(_used)
     try:
         yield
     finally:
-        _used.intersection_update(before)
+        for key in _used.keys() - before:
+            del _used[key]

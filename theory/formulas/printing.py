@@ -1,5 +1,6 @@
 """Printing a formula so that it reads back the same."""
 
+import functools
 import re
 
 import sympy
@@ -9,6 +10,7 @@ from sympy.printing.str import StrPrinter
 from theory.formulas.greek import GREEK
 
 
+@functools.lru_cache(maxsize=4096, typed=True)
 def render(expression: Expr) -> str:
     """Python syntax, as `parse` reads it."""
     return str(_Printer().doprint(expression))

@@ -157,7 +157,8 @@ def _failure(f: Expr, g: Expr, region: Region, path: Path) -> Answer:
     name = next(name for name in ("t", "s", "u", *(f"t_{i}" for i in range(20))) if name not in taken)
     exactly = {v.name: x.xreplace({T: sympy.Symbol(name, positive=True)}) for v, x in path.items()}
     written = {variable: render(x) for variable, x in exactly.items()}
-    dips = ((side, find_point(region.where(Relation(side, "<=", _ZERO)), wide=False)) for side in (f, g))
+    signed = (side for side in (f, g) if not side.is_positive)
+    dips = ((side, find_point(region.where(Relation(side, "<=", _ZERO)), wide=False)) for side in signed)
     notes = tuple(f"{render(side)} is not positive{at(point)}" for side, point in dips if point)
     values = values_along(f, g, region, path)
     return Answer("fails", path=written, parameter=name, values=values, notes=notes, witness=exactly)

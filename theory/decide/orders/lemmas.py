@@ -3,7 +3,6 @@
 There are too many instances to state at once. The prover asks for those that a proposed model breaks.
 """
 
-import functools
 import itertools
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -86,11 +85,11 @@ class LogLemmas:
             if one.size > one.magnitude / point.magnitude + point.size - 1:
                 rule = "log x <= x - 1" if point.magnitude == 1 else "log x grows more slowly than any power of x"
                 tangent = term.size <= x * (1 / point.magnitude) + point.term.size - 1
-                yield LinearFact(implies(premise, tangent), f"{rule}, at x = {_rendered(term.formula, one.sign)}")
+                yield LinearFact(implies(premise, tangent), f"{rule}, at x = {render(term.formula * one.sign)}")
                 break
         for low, high, slope, height in _CHORDS:
             if low <= one.magnitude <= high and one.size < one.magnitude * slope + height:
-                says = f"log x lies above its chords, at x = {_rendered(term.formula, one.sign)}"
+                says = f"log x lies above its chords, at x = {render(term.formula * one.sign)}"
                 yield LinearFact(implies([x >= low, x <= high], term.size >= x * slope + height), says)
 
 
@@ -117,8 +116,3 @@ def _order(one: _Seen, other: _Seen, ratio: Part) -> LinearFact:
 
 def _disagree(one: _Seen, magnitude: fmpq, size: fmpq) -> bool:
     return bool((one.magnitude < magnitude) != (one.size < size) or (one.magnitude == magnitude) != (one.size == size))
-
-
-@functools.lru_cache(maxsize=1024)
-def _rendered(formula: sympy.Expr, sign: int) -> str:
-    return render(formula * sign)

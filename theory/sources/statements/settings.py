@@ -65,8 +65,8 @@ def written_out(statement: Statement, before: str, *formulas: Expr) -> tuple[lis
         if bound.name == _MARGIN.name and not sympy.Tuple(*parts[: len(formulas)]).has(eps):
             kept = (part for part in parts[len(formulas) :] if not part.has(eps))
             parts = sympy.Tuple(*parts[: len(formulas)], *kept, _MARGIN_REGION)
-        else:
-            parts = parts.xreplace({s: bound.formula for s in parts.free_symbols if s.name == bound.name})
+        elif named := [s for s in parts.free_symbols if s.name == bound.name]:
+            parts = parts.xreplace(dict.fromkeys(named, bound.formula))
     used = sympy.Tuple(*parts[: len(formulas)]).free_symbols
     conditions = [c for c in dict.fromkeys(parts[len(formulas) :]) if c.free_symbols & used]
     # Conditions on n and Pi only say that a size is large enough for its own formula; the prover checks that itself.

@@ -8,6 +8,7 @@ from flint import arb, fmpq
 
 from theory.bound import Bound
 from theory.formulas import exact
+from theory.recall import recalling
 
 MOST_TERMS = 50_000
 _PRECISIONS = (128, 512, 3400)  # bits; the last is 1,000 digits
@@ -22,6 +23,7 @@ class ClosedForm(Bound):
     sense: Literal["at most", "at least", "exactly"] = field(default="exactly", kw_only=True)
     counts: tuple[str, ...] = ()
 
+    @recalling
     def value(self, **values: Any) -> float:
         """To within 1e-15."""
         point = self._checked(values)

@@ -20,7 +20,7 @@ def recalling(evaluate: Method) -> Method:
         numbers = values
         for name in bound.functions:
             numbers = {**numbers, name: name in values}
-        key = tuple(numbers.items())
+        key = (evaluate.__name__, *numbers.items())
         try:
             result, calls = bound.__dict__["_recalled"][key]
         except KeyError:

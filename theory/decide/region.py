@@ -23,6 +23,9 @@ class Region:
     constants: frozenset[Expr] = frozenset()  # a hidden constant may depend on these
     counts: frozenset[Expr] = frozenset()  # these only seem whole, so a counterexample had better keep them so
 
+    def __hash__(self) -> int:
+        return hash((*self.ranges.values(), *self.relations))
+
     def conditions(self) -> list[Relation]:
         return [*relations_of(self.ranges.values()), *self.relations]
 

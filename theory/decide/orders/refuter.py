@@ -4,6 +4,7 @@ Floating point proposes a path. The prover must then show that the path stays in
 ratio outgrows a power of log log log t, so a refutation is as sound as a proof.
 """
 
+import functools
 import itertools
 from collections.abc import Iterable, Iterator
 
@@ -28,6 +29,7 @@ _ATTEMPTS = 4
 _BITS = 512
 
 
+@functools.lru_cache(maxsize=256)  # the comparisons of one paper share a few regions
 def find_point(region: Region, *, wide: bool = True) -> Path | None:
     """A point of the region, checked beyond floating point."""
     times = (4, 64, 2**20)

@@ -11,7 +11,7 @@ from flint import arb, fmpq
 
 from theory.decide.cases.conditions.rules import SHAPED, CaseRules, Stipulation
 from theory.decide.cases.draws import Dice, Ends
-from theory.decide.cases.functions import Coefficients, shaped_value
+from theory.decide.cases.functions import Coefficients, is_bump, shaped_value
 from theory.decide.cases.terms import Family, Scope, family_of, places_of, shifted
 from theory.decide.cases.values import algebra, chance, numbers
 from theory.decide.cases.values.algebra import Array, Value, array
@@ -26,7 +26,7 @@ _RAW = -1  # after an outcome, marks the value that is drawn before it is centre
 _LARGEST_SIDE = 8
 _DEEPEST = 60  # definitions and bounds that wait for one another
 _ANY = Ends()
-_SLACK = fmpq(1, 2**40)
+_SLACK, _LARGEST_END = fmpq(1, 2**40), fmpq(2**1000)
 
 
 class _Circular(Discard):
@@ -106,7 +106,12 @@ class Case(Evaluation):
         if call.args[2:]:
             raise Discard("it is unclear by which argument a derivative is taken")
         traits = self.rules.traits[call.args[0].label]
-        if family_of(call) in self.rules.definitions or order > 2 or traits.keys() & {"linear", "flat"}:
+        if (
+            family_of(call) in self.rules.definitions
+            or order > 2
+            or traits.keys() & {"linear", "flat"}
+            or is_bump(traits)
+        ):
             self.lookup(call, places)  # conditions on the function now apply at this point
             return super().derived(call, places, order)
         key = tuple(map(key_of, places))
@@ -141,7 +146,7 @@ class Case(Evaluation):
             if pair and pair[0].label in limit.rule.variables and pair[0].label not in scope:
                 scope[pair[0].label] = value - pair[1] if pair[1] else value
                 is_stepping = limit.lag and pair[0].label in limit.stepping
-                if is_stepping and value - limit.lag < self.rules.starts.get(family_of(limit.subject), 1):
+                if is_stepping and value - limit.lag < max(self.rules.starts.get(one, 1) for one in limit.behind):
                     return None
             elif key_of(self.value(pattern, scope)) != key_of(value):
                 return None
@@ -347,5 +352,6 @@ def _inside(end: Value, side: int) -> fmpq:
     """A short fraction on the allowed side of a bound, or the bound itself if it is one."""
     if type(end) is fmpq and end.height_bits() < 200:
         return end
-    middle = near(end)
+    if not abs(middle := near(end)) < _LARGEST_END:
+        raise TooCostly
     return fmpq(*(float(arb(middle - side * _SLACK * abs(middle)))).as_integer_ratio())

@@ -99,6 +99,11 @@ class Result:
 def tried(case: Case, claim: Node, *, mend: bool) -> Result:
     """Raises `Discard` if the case does not meet the conditions."""
     spent: set[Key] = set()
+    for rule in case.rules.checks if mend else ():
+        if rule.fact in case.rules.helpful and not rule.variables:  # the claim is dearer than what often needs mending
+            _require(mended(case, rule.fact, {}, spent), rule)
+            case.forget()
+            case.seen.clear()
     for sweep in range(_SWEEPS + 1):
         close, is_met = [], True
         gaps = gaps_of(case, claim, {})
@@ -107,8 +112,7 @@ def tried(case: Case, claim: Node, *, mend: bool) -> Result:
             if not all(gap.is_close for gap in found):
                 if all(gap.is_close or gap.is_undecided for gap in found):
                     raise Discard(f"'{rule.fact.spelling}' could not be checked closely enough")
-                if not (mend and sweep < _SWEEPS and mended(case, rule.fact, scope, spent)):
-                    raise Unmet(f"none met '{rule.fact.spelling}'; solve it for one name, or leave it out")
+                _require(mend and sweep < _SWEEPS and mended(case, rule.fact, scope, spent), rule)
                 is_met = False
             elif found:
                 close.append(rule.fact.spelling)
@@ -123,3 +127,8 @@ def tried(case: Case, claim: Node, *, mend: bool) -> Result:
     for rule in case.rules.searched if any(gap.is_broken() for gap in gaps) else ():
         require_everywhere(case, rule)
     return Result(case, gaps, max(gap.margin for gap in gaps), tuple(dict.fromkeys(close)))
+
+
+def _require(is_met: bool, rule: Rule) -> None:
+    if not is_met:
+        raise Unmet(f"none met '{rule.fact.spelling}'; solve it for one name, or leave it out")

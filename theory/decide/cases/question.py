@@ -13,7 +13,7 @@ from theory.decide.cases.case import Key
 from theory.decide.cases.meaning.inference import kinds_of
 from theory.decide.cases.meaning.resolving import resolved
 from theory.decide.cases.refutation import place_of, refutation
-from theory.decide.cases.relaxing import on_fewer_conditions, term_by_term
+from theory.decide.cases.relaxing import on_fewer_conditions, term_by_term, without_idle
 from theory.decide.cases.search import CaseSearch, searched
 from theory.decide.cases.terms import is_identity
 from theory.decide.cases.unstated.readings import Readings
@@ -110,6 +110,8 @@ class Question:
         if not search.is_broken and (search.lacks_plural or not search.is_enough):
             search, dropped = on_fewer_conditions(self.readings, search)
             self.unmet += dropped
+        if not search.met and not search.is_broken and search.is_unmet:
+            self.unmet = list(self.facts)
         return search
 
     def _answer_of(self, search: CaseSearch) -> Answer:
@@ -138,7 +140,7 @@ def _facts_in(given: Sequence[Condition]) -> list[Node]:
 
 def question_of(relation: Claim, given: Sequence[Condition], *, refute: bool = True) -> Question:
     claim = facts_of(relation if len(relation.meaning) == 1 else replace(relation, meaning=()))[0]
-    return Question(claim, _facts_in(given), refute=refute)
+    return Question(claim, without_idle(claim, _facts_in(given)), refute=refute)
 
 
 def some_case_meets(conditions: Sequence[Condition]) -> bool:

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from theory.formulas.reading.cursor import BRACKETS
@@ -50,11 +51,13 @@ class Binders(Sets):
         if not (token.parts and token.parts[0].strip()):
             return self._without_subscript(token)
         constraints = self._constraints_of(token)
+        plain = _with_plain_variable(constraints[0], self.scope)
+        constraints = [one.mapped(plain) for one in constraints]
         variables = variables_in(constraints) or self._unnamed_variables(constraints[0], token)
         if [one.label for one in constraints[0].names] == ["i", "j"] and "j" not in self.scope:
             variables = ["i", "j"]  # a sum over pairs
         first, outer, self.scope = self.next, self.scope, (*self.scope, *variables)
-        body = self._term(token, variables)
+        body = self._term(token, variables).mapped(plain)
         self.scope = outer
         if variables == ["i", "j"] and "j" not in body.labels:
             variables = ["i"]
@@ -245,6 +248,17 @@ class Binders(Sets):
         raise self.error("write a gradient with its function and its point", token)
 
 
+def _with_plain_variable(constraint: Node, scope: tuple[str, ...]) -> Callable[[Node], Node]:
+    r"""The n_k of \sum_{n_k = 1}^t is one letter. In \sum_{y_i = 1}, which has no upper limit, it is i that runs."""
+    subject = constraint.args[0] if constraint.kind == "in" else ONE
+    is_listed = constraint.kind == "in" and constraint.args[1].kind == "set" and subject.labels & {*"ijt"} - {*scope}
+    if subject.kind != "name" or not subject.args or is_listed:
+        return lambda part: part
+    label = "_".join(part.label or part.kind for part in subject.parts)
+    letter = Node("name", (), label, f"{subject.spelling}_{{{','.join(x.spelling or x.label for x in subject.args)}}}")
+    return lambda part: letter if part == subject else part
+
+
 def variables_in(constraints: list[Node]) -> list[str]:
     """Those that are listed or given a set, or else the inner ones of a chain, or else the first that is named."""
     plain = [one.mapped(unbold) for one in constraints]
@@ -252,9 +266,9 @@ def variables_in(constraints: list[Node]) -> list[str]:
     subjects = [part for one in subjects for part in (one.args if one.kind == "tuple" else [one])]
     if listed := [one.label for one in subjects if one.is_letter]:
         return list(dict.fromkeys(listed))
-    inner = [a.args[1] for a, b in itertools.pairwise(plain) if len(a.args) == 2 and a.args[1:] == b.args[:1]]
-    first = plain[0].args[::-1] if plain[0].label == "swapped" else plain[0].args
-    named = [one for side in first for one in side.names][:1]
+    links = [one.args[::-1] if one.label == "swapped" else one.args for one in plain]
+    inner = [a[1] for a, b in itertools.pairwise(links) if len(a) == 2 and a[1:] == b[:1]]
+    named = [one for side in links[0] for one in side.names][:1]
     return [one.label for one in inner or named if one.is_letter]
 
 

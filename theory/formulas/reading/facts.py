@@ -8,7 +8,7 @@ from theory.formulas.reading.grammar import Notation
 from theory.formulas.reading.sets import members
 from theory.formulas.reading.statements import Statements
 from theory.formulas.reading.structures import CLOSERS, OPENERS, SIGNS, unbold
-from theory.formulas.structure import DOT, ONE, REALS, TRUE, ZERO, Node, name, node
+from theory.formulas.structure import DOT, INFINITY, ONE, REALS, TRUE, ZERO, Node, name, node
 
 _WORDS = ("property", "constant", "whole", "rises", "falls", "above", "at_least", "below", "real")
 _WITH_A_VALUE = ("strong", "smooth", "lipschitz", "subgaussian", "measurable")
@@ -47,10 +47,11 @@ def _clause(grammar: Statements) -> Clause:
         grammar.advance()
     while grammar.take("forall"):
         ranges += _ranges(grammar)
+    further = grammar.chain() if ranges and grammar.take(":") else []
     text = grammar.since(opening)
     if ranges:
         variables = list(dict.fromkeys(variable for one in ranges for variable in variables_in(one)))
-        constraints = [constraint for one in ranges for constraint in one]
+        constraints = [constraint for one in (*ranges, further) for constraint in one]
         facts = [bound("all", fact, variables, constraints) for fact in facts]
         plain = plain if all(one.is_letter for one in constraints) else text
     return Clause(opening.start, grammar.last.end, plain, text, tuple(replace(fact, spelling=text) for fact in facts))
@@ -58,6 +59,15 @@ def _clause(grammar: Statements) -> Clause:
 
 def _ranges(grammar: Statements) -> list[list[Node]]:
     r"""What follows "for all": `t`, `s, t`, `t \in [T]` or `x, y \in \mathbb{R}^d`."""
+    if word := grammar.take("whole", "real", "above", "at_least"):  # for all integers k
+        found = _ranges(grammar)
+        domain = node("integers", -INFINITY, INFINITY) if word.kind == "whole" else REALS
+        signs = [] if word.kind in ("whole", "real") else [word.kind]
+        letters = [name(x) for one in found for x in variables_in(one)]
+        return [
+            *found,
+            *([node("in", x, domain), *(y for one in signs for y in _meaning(one, x, []))] for x in letters),
+        ]
     letters = []
     while grammar.sees("name", ",", "name") and _ends_a_range(grammar):
         letters.append(grammar.variable(grammar.advance()))
@@ -193,10 +203,20 @@ def _properties(grammar: Statements, subjects: list[Node]) -> list[Node]:
             subjects, label = [*subjects, grammar.variable(grammar.expect("name"))], "independent"
         elif label == "uniform":
             values = [grammar.set()]
+        elif label == "on":
+            _require_whole_space(grammar)
+            continue
         elif label == "iid":  # all have the law of the first
             values = subjects[:1]
         facts += [fact for subject in dict.fromkeys(subjects) for fact in _meaning(label, subject, values)]
     return facts
+
+
+def _require_whole_space(grammar: Statements) -> None:
+    """A property on an unspecified set is taken for one everywhere. On an interval, that would say more."""
+    token, domain = grammar.next, grammar.set()
+    if domain.kind != "set" and domain != REALS and domain.args[:1] != (REALS,) and domain.kind != "integers":
+        raise grammar.error("a property on a part of the numbers is not read", token)
 
 
 def _word_follows(grammar: Statements, *, after_word: bool) -> bool:
@@ -228,6 +248,14 @@ def _meaning(word: str, subject: Node, values: list[Node]) -> list[Node]:
             return members(subject, REALS)
         case "unit":
             return [node("is", subject, label="vector"), node("=", node("norm", subject), ONE)]
+        case "orthonormal" if len(unbold(subject).args) == 1:  # the rows of one orthogonal matrix
+            rows = Node("name", (), f"#rows_{unbold(subject).label}")
+            return [
+                node("is", rows, label="orthogonal"),
+                node("=", subject, node("entry", rows, *unbold(subject).args)),
+            ]
+        case "orthonormal":
+            raise ValueError("orthonormal is read of a sequence of vectors, as in 'v_i orthonormal'")
         case "uniform":
             return [node("sim", subject, node("law", *values, label="uniform"))]
         case "normal":

@@ -31,6 +31,7 @@ _FONTS = {"mathcal": "cal", "cal": "cal", "mathscr": "cal", "mathbb": "bb", "mat
 _FONTS |= dict.fromkeys(("mathbf", "bm", "boldsymbol", "bf"), "bold")
 _ACCENTS = {"hat": "hat", "widehat": "hat", "tilde": "tilde", "widetilde": "tilde"}
 _ACCENTS |= {"bar": "bar", "overline": "bar", "vec": "vec", "underline": "under"}
+_ACCENTS |= {accent: accent for accent in ("check", "acute", "grave", "breve")}
 STYLES = {*_UPRIGHT, *_FONTS, *_ACCENTS}
 
 

@@ -12,7 +12,9 @@ from theory.formulas.reading.structures import SIGNS, in_base
 from theory.formulas.structure import TRUE, Node, name, node
 
 _AVERAGES = ("mean", "variance", "chance")
-_CASE_WORDS = re.compile(r"\\(?:text|mbox|textrm)\s*\{\s*(?:if|for|when)\s*\}|\b(?:if|for|when)\b|[.,]\s*$")
+_CASE_WORDS = re.compile(
+    r"\\(?:text|mbox|textrm)\s*(?:\{\s*(?:if|for|when)\s*\}|(?=\{[^{}]*\$))|\b(?:if|for|when)\b|[.,]\s*$"
+)
 
 
 class Statements(Binders):
@@ -101,6 +103,7 @@ class Statements(Binders):
         with self.bracket():
             first = self._variables_listed()
             second = self._variables_listed() if token.text == "I" and self.expect(";") else []
+            self.in_event = True
             given = self._variables_listed() if self.take("given") else []
         self.in_event = outer
         whole = node("entropy", node("tuple", *first), node("tuple", *given))

@@ -54,7 +54,7 @@ _PLAIN = {
     "forall": rf"\\forall{_END}|∀|for(?: +(?:all|every|each|any))?\b",
     "exists": _commands("exists", "∃"),
     "kl": rf"(?:(?:[Dd]|{_upright('D')})_\{{?\s*(?:\\rm\s*)?(?:{_KL})(?:\s*\}})?|{_KL}){_BRACKET_NEXT}",
-    "tv": rf"(?:[Dd]_\{{?\s*(?:\\rm\s*)?(?:{_TV})(?:\s*\}})?|{_TV}){_BRACKET_NEXT}",
+    "tv": rf"(?:(?:[Dd]|{_upright('[Dd]')})_\{{?\s*(?:\\rm\s*)?(?:{_TV})(?:\s*\}})?|{_TV}){_BRACKET_NEXT}",
     "chi": r"\\chi\^(?:2|\{2\})" + _BRACKET_NEXT,
     "eigenvalue": r"\\(?:lambda|sigma)_\{?\s*(?:\\|\\(?:mathrm|text)\{|\\rm\s+)?m(?:in|ax)\}*" + _BRACKET_NEXT,
     "covariance": _operator("[Cc]ov"),
@@ -92,7 +92,7 @@ _PLAIN = {
     "odot": _commands("odot", "⊙"),
     "pm": _commands("pm", "±"),
     "dots": _DOTS,
-    ":": r":(?!=)|\\colon|\\(?:text|mathrm)\{\s*(?:s\.t\.|such that)\s*\}",
+    ":": r":(?!=)|\\colon|\\(?:text|mathrm)\{\s*(?:s\.t\.|such that)\s*\}|such +that|s\.t\.|with\b",
 }
 _WORDS = {
     "iid": r"i\.i\.d\.?|iid|independent +(?:and +identically +distributed|copies)",
@@ -118,6 +118,8 @@ _WORDS = {
     "definite": "positive[- ]+definite",
     "semidefinite": "positive[- ]+semi-?definite|PSD|psd",
     "orthogonal": "orthogonal(?: +matrix)?",
+    "orthonormal": "orthonormal(?: +(?:basis|vectors))?",
+    "on": "on|over",
     "stochastic": "(?:row[- ]+)?stochastic(?: +matri(?:x|ces))?",
     "unit": "unit +vectors?",
     "vector": "vectors?",
@@ -161,6 +163,7 @@ _ONE_NAME = re.compile(
 )
 _MARKS = {"+": "_plus", "-": "_minus", r"\dagger": "_dagger"}
 _HAS_POWERS = ("e", "alpha", "beta", "gamma", "eta", "lambda", "rho")
+_PRIMES = re.compile(r"\^\s*\{(?:\s*\\prime){2,3}\s*\}")
 _STAR = re.compile(r"\*|\\star|\\ast")
 
 
@@ -249,7 +252,9 @@ class _StructureLexer(Lexer):
         text, scripts = name.text, []
         while True:
             self.skip_to_script()
-            if mark := self.take(MARK):
+            if primes := self.take(_PRIMES):
+                text += "_prime" * primes[0].count("prime")
+            elif mark := self.take(MARK):
                 text += "_prime" if mark[0] == "'" or "prime" in mark[0] else "_star"
             elif text not in ("R", "Z", "N") and (mark := self.take(_RAISED_MARK)):
                 text += _MARKS[mark[1] or mark[2]]

@@ -45,6 +45,8 @@ _MARKS = {"_plus": "^+", "_minus": "^-", "_dagger": r"^\dagger"}
 _BASES = {"lg": TWO, "log2": TWO, "log10": number(10)}
 _NAMED_NORMS = {"F": "F", "op": "op", "TV": "TV", "tv": "TV", "*": "dual", "star": "dual", "ast": "dual"}
 _RELATION = re.compile(r"[<>]|\\(?:[lg]eq?|neq?|in)(?![A-Za-z])")  # in a subscript, it makes no label
+_PIECES = re.compile(r"[,:;](?![^({\[]*[)}\]])")  # of a subscript, as in x_{1:t} and a_{t,\max}
+_LONE_LETTER = re.compile(r"(?<![A-Za-z\\])[A-Za-z](?![A-Za-z])")
 _NAMES_A_NORM = re.compile(r"\\(?:psi|text|math(?:rm|sf)|operatorname)|L[_^]")
 _STATE = re.compile(r"\s*\(\s*s(?:'|_\w)?\s*(?:,\s*a(?:'|_\w)?\s*)?\)")
 _HILBERT = re.compile("(?:math)?(?:cal|scr|bb)H")
@@ -364,11 +366,12 @@ class Structures(Grammar):
         spelling += "}" * (spelling.count("{") - spelling.count("}"))
         spelling += "'" * token.text.count("_prime") + "^*" * token.text.count("_star")
         spelling += "".join(mark for word, mark in _MARKS.items() if word in token.text)
-        for script in token.parts:
+        for script in (piece for whole in token.parts for piece in _PIECES.split(whole)):
             try:
                 indices += self.indices(script)
             except ValueError:
-                if self._depth > _DEEPEST_LABEL or _RELATION.search(script):
+                is_bound = not set(self.scope).isdisjoint(_LONE_LETTER.findall(script))
+                if self._depth > _DEEPEST_LABEL or _RELATION.search(script) or is_bound:
                     raise
                 label += "_" + _FONT_WORDS.sub("", spelled(script))
                 spelling += f"_{{{script}}}"

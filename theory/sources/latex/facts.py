@@ -51,8 +51,11 @@ def fact_of(given: Given) -> Said:
 
 def facts_of(formula: Formula, relations: list[Excerpt], use: Use) -> Iterator[Said]:
     relations = [relation for relation in relations if not relation.problem]
+    place = f"{formula.opener.file.path.name}:{formula.opener.line}"
+    if formula.is_display and formula.first_sign and not relations and _KINDS[use.role] == "hypothesis":
+        yield Said("description", _text_of(formula), place, letters(_text_of(formula)))
     if not formula.is_display:
-        text, place = _text_of(formula), f"{formula.opener.file.path.name}:{formula.opener.line}"
+        text = _text_of(formula)
         if use.role != "claimed":
             yield from _described(text, use, place)
         if relations and not any(one.kind == "defines" for one in relations):
@@ -129,7 +132,10 @@ def _fact(relation: Excerpt, formula: Formula, kind: Kind) -> Said:
     if kind != "description" and (relation.kind == "defines" or (name and kind == "hypothesis")):
         kind = "definition" if name else "description"  # w := w - 1 defines nothing
     about = subject(relation.left.latex) or letters(relation.right.latex)
-    return Said(kind, relation.stated, f"{relation.file.name}:{relation.line}", about, name, link, formula)
+    spans = [f" for all {text}" for text, place in relation.conditions if not place.startswith("the given")]
+    return Said(
+        kind, relation.stated + "".join(spans), f"{relation.file.name}:{relation.line}", about, name, link, formula
+    )
 
 
 def _is_conditional(relation: Excerpt) -> bool:

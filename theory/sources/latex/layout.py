@@ -39,7 +39,7 @@ _DROPPED = {
 }
 _LAST_ARGUMENT = {  # all that matters of these
     **_commands("boxed Aboxed lefteqn mathrel mathbin mathop mathord mathopen mathclose ensuremath", "{"),
-    **_commands("mathclap mathrlap mathllap shoveleft shoveright underbrace overbrace cancel bcancel", "{"),
+    **_commands("mathclap mathrlap mathllap shoveleft shoveright underbrace overbrace cancel bcancel hiderel", "{"),
     **_commands("smash smashoperator", "[{"),
     **_commands("textcolor", "[{{"),
     **_commands("overset underset stackrel", "{{"),
@@ -48,9 +48,10 @@ _TEXTS = _commands("text textrm textit textup textnormal mbox hbox intertext sho
 _STYLES = _commands(
     "mathrm mathsf mathtt mathit mathcal mathscr mathbb mathfrak mathbf bm boldsymbol textsf textsc textbf", "{"
 )
-_STYLES |= _commands("hat widehat tilde widetilde bar overline underline vec", "{") | _commands("operatorname", "*{")
+_STYLES |= _commands("hat widehat tilde widetilde bar overline underline vec check acute grave breve", "{")
+_STYLES |= _commands("operatorname", "*{")
 _OTHERS = _commands("frac dfrac tfrac nicefrac binom dbinom tbinom", "{{") | _commands("sqrt", "[{")
-_OTHERS |= _commands("eqref ref cref Cref autoref", "{")
+_OTHERS |= _commands("eqref ref cref Cref autoref gls", "{")
 _PAIRED = {"norm": (r"\|", r"\|"), "abs": ("|", "|")}  # of the physics and commath packages
 _OTHERS |= _commands(" ".join(_PAIRED), "*{")
 _FONTS = ("mathbf", "boldsymbol", "bm", "textbf", "textsc", "textsf", "mathtt")
@@ -214,6 +215,8 @@ def _command(node: Any) -> Iterator[Piece]:
         yield from _content(node)
     elif name.endswith("intertext"):
         yield Piece("\\\\", *_span(node))
+    elif name == "gls":  # an entry of a glossary
+        yield Piece(rf"\operatorname{{{re.sub('[^A-Za-z]', '', joined(_inner(arguments[-1])))}}}", *_span(node))
     elif name in _TEXTS:
         words = _FONT_SWITCH.sub("", arguments[-1].latex_verbatim().removeprefix("{").removesuffix("}"))
         yield Piece(rf"\text{{{words}}}", *_span(node), words)
@@ -278,7 +281,7 @@ def _group(node: Any, previous: str, following: str, *, is_argument: bool) -> It
     elif previous.endswith(("^", "_")) or (is_argument and not _BARS.match(joined(inner))):
         yield Piece(f"{{{joined(inner)}}}", *_span(node))
     else:
-        in_brackets = previous.endswith("(") and re.match(r"\)|\\m?right|\\[bB]ig", following)
+        in_brackets = previous.endswith(("(", "[")) and re.match(r"[)\]]|\\m?right|\\[bB]ig", following)
         decorated = _NAME.fullmatch(joined(inner)) and re.match(r"[_^'(\[]|\\(?:m?left|[bB]ig|!)", following)
         yield from _braced(inner, node, keep=not (in_brackets or decorated))
 

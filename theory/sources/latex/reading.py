@@ -10,7 +10,7 @@ from pathlib import Path
 from sympy import Expr
 
 from theory import ranges
-from theory.formulas.conditions import ORDERS, Condition, Relation, facts_of
+from theory.formulas.conditions import ORDERS, Condition, Described, Relation, facts_of
 from theory.formulas.hidden import hidden_term, hidden_terms, reading_from, require_agreement
 from theory.formulas.reading import applications
 from theory.formulas.reading.bounds import require_one_reading
@@ -22,6 +22,7 @@ from theory.formulas.reading.quantities import spelled
 from theory.formulas.reading.relations import read_relation
 from theory.formulas.reading.source import Source
 from theory.formulas.reading.tokens import tokenize
+from theory.formulas.structure import Node
 from theory.relevance import bearing_on, names_of
 from theory.sources.latex.chains import Excerpt, Side
 from theory.sources.latex.rows import UNCLEAR
@@ -60,8 +61,20 @@ def question_of(excerpt: Excerpt, base: Expr | None = None) -> tuple[Relation, l
             raise refusal
     for token, _ in _occurrences(text for text, _ in excerpt.conditions):
         if token.text in names - notation.sizes and fonts.setdefault(token.text, token.font) != token.font:
-            raise ValueError(f"{token.text} has two fonts here and in the conditions; use two letters, or one font")
+            if not any(_tells_from_its_set(fact, token.text) for one in conditions for fact in facts_of(one)):
+                raise ValueError(f"{token.text} has two fonts here and in the conditions; use two letters, or one font")
+            conditions = [_for_cases(one) if token.text in names_of(one) else one for one in conditions]
     return relation, conditions
+
+
+def _tells_from_its_set(fact: Node, letter: str) -> bool:
+    labels = [part.label for part in fact.args]
+    return (fact.kind, labels) == ("in", [letter, f"{letter}_cal"]) or (fact.label, labels) == ("random", [letter])
+
+
+def _for_cases(condition: Condition) -> Condition:
+    """Small cases tell fonts apart, and the provers do not."""
+    return Described(facts_of(condition)[0].spelling, meaning=facts_of(condition))
 
 
 @functools.lru_cache(maxsize=8192)

@@ -33,6 +33,7 @@ _LABEL = re.compile(
 _NUMBER, _NAME = r"(?:[-0-9./]+|\\t?frac\{[0-9]+\}\{[0-9]+\})", r"(?:\\[A-Za-z]+|[A-Za-z])"
 _SIGN = r"\s*(?:[<>]|\\[lg]eq?(?![A-Za-z]))\s*"
 _RANGE = re.compile(rf"\(?\s*(?:{_NUMBER}{_SIGN})?({_NAME})(?:(?:{_SIGN}{_NUMBER})?\s*\)?|\s*\\in(?![A-Za-z]).*)")
+_ONLY_NAMES = re.compile(rf"(?:{_NAME}'?|{_NUMBER})(?:\s*\\in(?![A-Za-z]).*|(?:{_SIGN}(?:{_NAME}'?|{_NUMBER})){{1,2}})")
 _MAY_RESTRICT = re.compile(rf"\(?\s*{_NAME}(?:{_SIGN}{_NAME}|\s*=\s*{_NUMBER})\s*\)?")
 
 
@@ -126,7 +127,9 @@ class Display:
 def arranged(pieces: Sequence[Piece], *, one_chain: bool) -> Display:
     display, role = Display(), "chain"
     asides: list[str] = []  # the conditions of this row that have no chain yet
-    for segment in _segments(_whole_remarks(list(_whole_signs(pieces)))):
+    segments = _segments(_whole_remarks(list(_whole_signs(pieces))))
+    quantified = _after_quantifier(segments)
+    for segment in segments:
         before, text = display.continued_by(segment), joined(segment.pieces)
         display.has_alternative |= bool(_ALTERNATIVE.search(f"{segment.prose} {joined(segment.outer)}"))
         if segment.is_implied or display.has_alternative:
@@ -134,7 +137,7 @@ def arranged(pieces: Sequence[Piece], *, one_chain: bool) -> Display:
         if segment.led_by(_NEW_ROW, *_ARROWS) or (not before and segment.led_by(*_GAPS)):
             role = "chain"
             display.add_conditions(asides)
-        role = "chain" if segment.led_by(":") else _role(segment, before) or role
+        role = "chain" if segment.led_by(":") or segment is quantified else _role(segment, before) or role
         display.remarks.append(segment.words if role == "chain" else segment.written)
         if role == "condition" and text:
             listed = bool(asides) and not segment.prose and not re.search(r"[<>=]|\\(?:[lg]e|in)", asides[-1])
@@ -162,6 +165,13 @@ def arranged(pieces: Sequence[Piece], *, one_chain: bool) -> Display:
         if not chain.signs and not chain.led_by(*_STOPS) and not chain.prose:
             before.pieces.append(_SPOILER)  # what follows may be the rest of its last side
     return display
+
+
+def _after_quantifier(segments: list[Segment]) -> Segment | None:
+    r"""The statement of \forall t \le T, a_t \le b_t, which only a comma parts from its range."""
+    row = itertools.takewhile(lambda one: one.led_by(",") and not one.led_by(_NEW_ROW, *_GAPS, *_ARROWS), segments[1:])
+    relations = (one for one in row if one.signs and segments[0].led_by(r"\forall"))
+    return next((one for one in relations if not _ONLY_NAMES.fullmatch(joined(one.pieces))), None)
 
 
 def _segments(pieces: Sequence[Piece]) -> list[Segment]:

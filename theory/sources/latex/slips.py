@@ -73,8 +73,9 @@ def slip_in(step: ProofStep, facts: Sequence[Said], answer: Answer, ask: Ask, *,
         if edit := next(mending, None):
             if next(mending, None):
                 return ""  # two terms cancel, as they would if a hypothesis made them zero, or the cases are too few
-            if (link.kind == "=" and stands(_scaled(edit.link, "3"))) or stands(_scaled(link, "1")):
-                return ""  # both sides were always zero, or mere brackets change how it is read
+            harder = _FACTORS["1/2"] if link.kind[0] == "<" else "2"
+            if stands(_scaled(edit.link, harder)) or stands(_scaled(link, "1")):
+                return ""  # the edit only gives a side a sign or leaves much room, or mere brackets change its reading
             return f"no counterexample is left with {edit.text}"
     return ""
 

@@ -56,12 +56,15 @@ class ProofStep:
             fact for fact in facts if not any(text and squeezed(text) in squeezed(fact.text) for text in answer.unmet)
         ]
         if answer.status == "unknown" and len(met) < len(facts):
-            return self.asked(met, ask)
+            # If no case meets them all, a given may contradict what the paper says of its names for one case.
+            beyond_givens = [fact for fact in facts if not fact.subject <= self.stated]
+            return self.asked(met or (beyond_givens if len(beyond_givens) < len(facts) else []), ask)
         if answer.status == "unknown" and answer.witness and not answer.values:  # a prover doubts its counterexample
             on_cases = posed(partial(ask, proofs=False))
             answer = on_cases if on_cases.status == "unknown" and on_cases.values else answer
         for clause, refusal in self.refused.items():
-            if answer.status in STANDS and letters(clause) & assumed_signs(answer):
+            is_of_sets = re.search(r"\\subset|disjoint", clause)
+            if answer.status in STANDS and letters(clause) & assumed_signs(answer) and not is_of_sets:
                 answer = answer.doubted(refusal)
         notes = *(f"it uses {fact}" for fact in met), *(f"{clause} could not be read" for clause in self.refused)
         return Asked(tuple(met), replace(answer, notes=(*answer.notes, *notes)))

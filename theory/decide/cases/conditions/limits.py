@@ -13,7 +13,7 @@ from theory.decide.cases.terms import (
     shifted,
     slots_of,
 )
-from theory.formulas.structure import ZERO, Node, node
+from theory.formulas.structure import ONE, ZERO, Node, node
 
 
 def defined_by(rules: CaseRules, rule: Rule) -> Stipulation | None:
@@ -73,6 +73,16 @@ def define(rules: CaseRules, rule: Rule) -> bool:
     if limit.lag:
         rules.recurrent.add(family_of(limit.subject))
     return not (rule.guard.args or is_overridden) and limit.lag <= max(_lag(limit.subject, limit.value), 0)
+
+
+def start_recurrences(rules: CaseRules) -> None:
+    """An equation for x_t that looks at y_{t-1} is meant for t = 1 too, unless x_1 or y_1 has one of its own."""
+    limits = [limit for group in rules.definitions.values() for limit in group]
+    begun = {family_of(one.subject) for one in limits if ONE in places_of(one.subject)}
+    for limit in limits:
+        is_current = all(index.is_letter for index in head_of(limit.subject).args if index.labels & limit.stepping)
+        if limit.lag == 1 == _lag(limit.subject, limit.value) and is_current:
+            rules.starts |= dict.fromkeys(() if begun & {*limit.behind, family_of(limit.subject)} else limit.behind, 0)
 
 
 def _is_instance(special: Stipulation, general: Stipulation) -> bool:

@@ -63,6 +63,13 @@ class Stipulation:
         back = {x.label for x, own in pairs if own > 0 or any(at < own for _, at in slots_of(x.label, self.value))}
         return back or {x.label for x, _ in pairs[:1]}  # through another name
 
+    @cached_property
+    def behind(self) -> set[Family]:
+        """The sequences at whose earlier terms it looks."""
+        pairs = (pair for index in head_of(self.subject).args if (pair := shifted(index)))
+        earlier = {family for x, own in pairs for (family, _), at in slots_of(x.label, self.value) if at < own}
+        return earlier or {family_of(self.subject)}
+
 
 @dataclass
 class CaseRules:

@@ -5,7 +5,14 @@ from dataclasses import replace
 
 from theory import ranges
 from theory.decide.cases.conditions.instances import instances_in
-from theory.decide.cases.conditions.limits import define, defined_by, is_built_in, limits_of, note_moment
+from theory.decide.cases.conditions.limits import (
+    define,
+    defined_by,
+    is_built_in,
+    limits_of,
+    note_moment,
+    start_recurrences,
+)
 from theory.decide.cases.conditions.rules import SHAPED, CaseRules, Rule
 from theory.decide.cases.conditions.uses import is_over_indices, note_uses
 from theory.decide.cases.meaning.kinds import Kinds
@@ -52,6 +59,7 @@ class _Sorter:
         ]
         rules = [self._with_variables(rule) for rule in rules]
         checks = [rule for rule in rules if not define(self.rules, rule)]
+        start_recurrences(self.rules)
         checks = [self._with_places(rule) for rule in checks]
         for rule in checks:
             limits = [] if rule.fact.kind == "in" else list(limits_of(self.rules, rule))
@@ -221,7 +229,7 @@ class _Sorter:
         is_formula = any(SHAPED & self.rules.traits[x].keys() for x in called)
         if rule.fact.kind == "<=" and rule.fact.args[0].kind == "norm" and rule.fact.args[0].args[0].kind == "gradient":
             is_formula &= not all("strong" in self.rules.traits[x] for x in called)  # it is meant on a bounded set
-        relates_points = len(points) > 1 and len({*rule.fact.find("call")}) > 1
+        relates_points = len(points) > 1 and _ties_values(rule.fact)
         is_listed = (slots or rule.range_of(x) for slots, x in zip(rule.slots, rule.variables, strict=True))
         if all(is_listed) and not relates_points and not (points and is_formula):
             return
@@ -235,6 +243,15 @@ class _Sorter:
             self.rules.doubts.append(
                 f"'{rule.fact.spelling or 'what its notation implies'}' could be checked only at the points of the case"
             )
+
+
+def _ties_values(fact: Node) -> bool:
+    """Of functions at different points. A function that is called once can be given any value at further points."""
+    calls = {*fact.find("call")}
+    outermost = [call for call in calls if not any(call in other.parts[1:] for other in calls)]
+    labels = [call.args[0].label for call in calls]
+    is_solved = fact.kind == "=" and any(x in outermost and labels.count(x.args[0].label) == 1 for x in fact.args)
+    return len(outermost) > 1 and not is_solved
 
 
 def _is_stepped(size: str, fact: Node) -> bool:

@@ -6,7 +6,7 @@ from theory import ranges
 from theory.decide.cases.meaning.text import RANDOM, Text, hidden
 from theory.decide.cases.terms import anywhere, head_of, places_of
 from theory.formulas.reading.sets import all_of, size_of
-from theory.formulas.structure import ONE, TRUE, Node, name, node
+from theory.formulas.structure import ONE, TRUE, ZERO, Node, name, node, number
 
 _MASS = re.compile(r"[Pp]_([A-Z](?:_?[A-Z])*)(?:(?:\||mid)((?:[A-Z],?)+))?")
 
@@ -15,16 +15,44 @@ def read_discrete(text: Text) -> None:
     text.change(_with_joint_entropy)
     _read_masses(text)
     events = [part.args for event in text.parts("indicator") for part in event.find("=") if part.args[1].kind == "name"]
-    described = {head_of(fact.args[0]).label for fact in text.facts if fact.kind in ("sim", "in", "=")}
+    events += [part.args for one in text.parts("entropy") for part in one.args[1].args if part.kind == "="]
+    facts = (fact for fact in text.facts if fact.kind in ("sim", "in", "=") and not any(fact.args[1].find("set")))
+    described = {head_of(fact.args[0]).label for fact in (*facts, *text.parts("sim"))}
     found = {x.label for x, y in events if x.is_letter and y.is_letter and x.label == y.label.upper() != y.label}
     if not found & described and found & {label.upper() for label in text.bound()}:
         for place, label in enumerate(order := sorted(found)):
             earlier = [] if label in text.declared("independent", "iid") else [*map(name, order[:place])]
             _draw(text, name(label), name(label.lower()), earlier)
+    _count_values(text)
+    _share_values(text)
     for x, y in events:
         is_output = x.kind == "call" and ranges.is_mechanism(x.args[0].label) and not ranges.is_random(y.label)
         if is_output and x.args[0].label not in described:
             _draw(text, anywhere(x), y, list(places_of(anywhere(x))))
+
+
+def _count_values(text: Text) -> None:
+    """Beside the size of its set, a random X has no more values than that."""
+    sized = {part.args[0].label for part in text.parts("abs")}
+
+    def restated(fact: Node) -> list[Node]:
+        is_member = fact.kind == "in" and fact.args[1].kind == "set" and fact.args[1].label in sized
+        if is_member and fact.args[0].label in text.declared(*RANDOM) and text.parts("entropy"):
+            return [fact.having(fact.args[0], node("integers", ONE, size_of(fact.args[1])))]
+        return [fact]
+
+    text.restate(restated)
+
+
+def _share_values(text: Text) -> None:
+    """An entropy asks only which values are equal, and freely drawn numbers seldom are."""
+    measured = {x.label: x for part in text.parts("entropy") for x in part.names if x.label in text.declared(*RANDOM)}
+    holders = (part for one in text.formulas for part in one.parts if part.kind not in ("tuple", "list", "!=", "is"))
+    compared = {part for event in text.parts("indicator", "entropy") for part in event.find("=")}
+    computed = {x.label for part in holders if part not in compared for x in part.args if x.kind == "name"}
+    computed |= text.declared("event", "signs") | {x.label for part in compared for x in part.args if ZERO in part.args}
+    few = node("integers", ONE, number(3))
+    text.imply(*(node("in", anywhere(x), few) for label, x in measured.items() if label not in computed))
 
 
 def _with_joint_entropy(part: Node) -> Node:
@@ -59,17 +87,19 @@ def _read_masses(text: Text) -> None:
 def _draw(text: Text, subject: Node, letter: Node, given: list[Node]) -> None:
     """From 1 to the size of the letter's set, by a law of its own for each value of what is given."""
     head = head_of(subject)
-    sets = (one.args[1] for one in text.parts("in") if one.args[0] == letter and one.args[1].kind == "set")
+    sets = (one.args[1] for one in text.parts("in") if one.args[0] in (letter, subject) and one.args[1].kind == "set")
     size = size_of(next(sets, Node("set", (), f"{head.label}_values", rf"\mathrm{{range}}({head.spelling})")))
     values = node("integers", ONE, size)
 
     def ranged(part: Node) -> Node:
-        if part.kind in ("sum", "prod", "sup", "least", "all") and part.label == letter.label:
+        if part.kind in ("sum", "prod", "sup", "least", "all", "argmin") and part.label == letter.label:
             others = (one for one in part.args[1:] if not any(one.find("set")) and one.args[-1:] != (values,))
             return part.having(part.args[0], node("in", letter, values), *others)
         return part
 
     def for_each(fact: Node) -> list[Node]:
+        if fact.kind == "in" and fact.args[0] == subject:
+            return []
         is_meant = letter.label in fact.labels - text.claim.labels and fact.kind in ("<", "<=")
         return [node("all", fact, label=letter.label) if is_meant and letter.is_letter else fact]
 

@@ -26,6 +26,10 @@ def _for_each(fact: Node) -> Node:
     return replace(fact, kind="each", args=(_for_each(fact.args[0]), *fact.args[1:])) if fact.kind == "all" else fact
 
 
+def _is_low(constraint: Node, variable: Node) -> bool:
+    return constraint.kind in ("<", "<=") and constraint.args[1] == variable
+
+
 def _with_domain(binder: Node, letters: set[str]) -> Node:
     """One over indices becomes (body, range, filter). One over numbers or vectors is an `extreme`."""
     if binder.kind in ("argmin", "each"):
@@ -37,13 +41,14 @@ def _with_domain(binder: Node, letters: set[str]) -> Node:
     for one in constraints:
         left, right = one.args if len(one.args) == 2 else (TRUE, TRUE)
         step = [ONE] if one.kind == "<" else []
-        if one.kind == "in" and left == variable and right.kind == "integers":
+        is_counted = right.kind == "integers" or (right.label == "[]" and binder.kind in ("sum", "prod"))
+        if one.kind == "in" and left == variable and is_counted:
             lows, highs, is_discrete = [*lows, right.args[0]], [*highs, right.args[1]], True
         elif one.kind == "in" and left == variable and right.kind == "finite":
             values, is_discrete = right, True
         elif one.kind == "=" and left == variable and not highs:
             lows.append(right)
-        elif one.kind in ("<", "<=") and right == variable and binder.label not in left.labels:
+        elif _is_low(one, variable) and binder.label not in left.labels:
             lows.append(node("add", node("floor", left), ONE) if step else node("ceil", left))
         elif one.kind in ("<", "<=") and left == variable and binder.label not in right.labels:
             highs.append(node("add", node("ceil", right), -ONE) if step else node("floor", right))
@@ -61,7 +66,7 @@ def _with_domain(binder: Node, letters: set[str]) -> Node:
     if any(one.kind == "in" and one.args[0] == variable for one in others):
         raise ValueError(f"small cases cannot be made for the set that {binder.label} runs over")
     if values is None:
-        is_endless = not highs and any(one.kind in ("<", "<=") and one.args[0].kind == "number" for one in constraints)
+        is_endless = not highs and any(one.args[0].kind == "number" for one in constraints if _is_low(one, variable))
         high = node("min", *highs) if highs[1:] else highs[0] if highs else INFINITY if is_endless else ANY_SIZE
         values = node("integers", node("max", *lows) if lows[1:] else lows[0] if lows else ONE, high)
     return binder.having(body, values, node("and", *others))

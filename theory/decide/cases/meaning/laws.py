@@ -15,7 +15,8 @@ from theory.formulas.structure import DOT, ONE, TRUE, TWO, ZERO, Node, name, nod
 
 def read_laws(text: Text) -> None:
     events = {event for part in text.claim.find("mean", "variance") for event in part.args[1].args}
-    text.restate(lambda fact: [] if fact in events else [fact])  # it is supposed only under that expectation
+    events |= {node("=", name(label), name(label.lower())) for label in text.declared("random") if label.isupper()}
+    text.restate(lambda fact: [] if fact in events else [fact])  # it is supposed only under an expectation
     read_histories(text)
     _read_words(text)
     read_discrete(text)

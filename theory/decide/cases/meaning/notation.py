@@ -21,7 +21,7 @@ def read_named_functions(text: Text) -> None:
     _bound_functions(text)
     stated = text.defined("call") | text.defined("name") | text.declared(*SHAPES)
     functions, convex = {call.args[0].label for call in text.parts("call")}, text.declared("convex", "strong")
-    collections = {part.label for part in text.parts("set")}
+    collections, laws = {part.label for part in text.parts("set")}, distributions(text)
     if any(any(_entropy(text, call).find("entropy")) for call in text.parts("call") if call.args[0].label == "H"):
         stated.discard("H")  # H(XY) = H(X, Y) is about entropy, and does not define it
     readers: dict[str, Callable[[Text, Node], Node]] = {"D": _divergence, "B": _divergence, "H": _entropy}
@@ -43,6 +43,8 @@ def read_named_functions(text: Text) -> None:
             return _projection(text, part)
         if part.kind == "call" and label in readers and label not in stated:
             return readers[label](text, part)
+        if part.kind == "call" and label in laws and label not in stated:
+            return _chance(text, part)
         if part.kind == "call" and label.endswith("_star") and label[:-5] in convex and label not in stated:
             return _conjugate(part)
         if part.kind == "mul" and [one.label for one in part.args[-2:]] == ["Delta", "f"] and "f" in functions:
@@ -170,7 +172,7 @@ def _entropy(text: Text, call: Node) -> Node:
     inside = {one.label for argument in arguments for one in argument.names if not ranges.is_index(one.label)}
     if callee.args:
         return call
-    if inside and inside <= text.declared(*RANDOM):
+    if inside and all(text.reached(name(label)) & text.declared(*RANDOM) for label in inside):
         return in_base(node("entropy", node("tuple", *arguments), node("tuple")), text.base)
     if len(arguments) == 1 and arguments[0].kind == "name" and arguments[0].label in distributions(text):
         share = arguments[0].having(*arguments[0].args, name("#k"))
@@ -211,7 +213,10 @@ def _chance(text: Text, call: Node) -> Node:
     """P(A) and P(A | B), for events. If P is a probability vector, A is a set of its indices."""
     callee, *events = call.args
     bases = [one.args[0] if one.kind == "pow" and one.args[1].label in ("c", "C") else one for one in events]
-    if callee.args or not all(one.kind == "name" and ranges.is_event(one.label) for one in bases):
+    subsets = {fact.args[0].label for fact in text.parts("subset")} if callee.label in distributions(text) else set()
+    if callee.args or not all(
+        one.kind == "name" and (ranges.is_event(one.label) or one.label in subsets) for one in bases
+    ):
         return call
     if callee.label in distributions(text) and len(events) == 1:
         inside = node("in", name("#k"), replace(bases[0], kind="set"))
@@ -326,10 +331,9 @@ def _as_word(fact: Node, text: Text) -> Node | None:
         return node("is", function, right, label="lipschitz") if is_global else None
     if len(calls) != 2 or left.kind not in ("norm", "abs") or left.args[1:] not in ((), (TWO,)):
         return None
-    slopes = [node("gradient", call, label="1") for call in calls]
-    word = {node("add", calls[0], -calls[1]): "lipschitz", node("add", slopes[0], -slopes[1]): "smooth"}.get(
-        left.args[0]
-    )
+    slopes, bends = ([node("gradient", call, label=order) for call in calls] for order in "12")
+    changes = {"lipschitz": calls, "smooth": slopes, "steady": bends}
+    word = next((word for word, (one, other) in changes.items() if left.args[0] == node("add", one, -other)), None)
     *factors, distance = right.args if right.kind == "mul" else (right,)
     is_distance = distance.kind in ("norm", "abs") and distance.args[1:] in ((), (TWO,))
     if not word or not is_distance or distance.args[0] not in (node("add", x, -y) for x, y in (points, points[::-1])):

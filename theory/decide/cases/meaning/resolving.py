@@ -4,13 +4,14 @@ Is a subscript an index or a label? Is a(b + c) a call or a product? The other s
 them, a formula holds only sums over indices, and no sets, minimisers or abstract laws.
 """
 
+from collections import defaultdict
 from dataclasses import replace
 
 from theory import ranges
 from theory.decide.cases.meaning import laws, minimisers, notation, operators, sets
 from theory.decide.cases.meaning.domains import settle_domains
 from theory.decide.cases.meaning.text import SHAPES, Text, hidden, unquantified
-from theory.decide.cases.terms import family_of, references_in, shifted, written
+from theory.decide.cases.terms import family_of, places_of, references_in, shifted, written
 from theory.formulas.structure import BINDERS, DOT, MARKS, Node, name, node
 
 _LEFT_OVER = {
@@ -30,11 +31,13 @@ def resolved(formulas: list[Node], unlikely: tuple[str, ...] = ()) -> Text:
     _name_constants(text)
     _lower_iterates(text)
     _part_namesakes(text)
+    _free_pairs(text)
     notation.read_named_functions(text)
     _fold_labels(text)
     laws.read_laws(text)
     _pass_functions(text)
     _settle_calls(text)
+    _index_rounds(text)
     operators.read_operators(text)
     notation.read_properties(text)
     minimisers.read_minimisers(text)
@@ -143,6 +146,43 @@ def _part_namesakes(text: Text) -> None:
     text.change(renamed)
 
 
+def _free_pairs(text: Text) -> None:
+    r"""Beside a free i, \sum_{i \ne j} runs over j alone."""
+    free = text.claim.labels
+
+    def single(part: Node) -> Node:
+        inner = part.args[0] if part.kind in ("sum", "prod") and not part.args[1:] else part
+        if (part.label, inner.label, inner.kind) != ("i", "j", part.kind) or len(free & {"i", "j"}) != 1:
+            return part
+        return inner if "i" in free else replace(inner, label="i")
+
+    text.formulas[0] = replace(text.claim.mapped(single), spelling=text.claim.spelling)
+
+
+def _index_rounds(text: Text) -> None:
+    """If a condition ties x(t + 1) to x(t), then x is a sequence."""
+    rounds: dict[str, list[tuple[Node, int] | None]] = defaultdict(list)
+    for call in text.parts("call"):
+        last = call.args[-1]
+        rounds[call.args[0].label].append((last, 0) if last.label.isdigit() else shifted(last))
+    sequences = {
+        label
+        for label, pairs in rounds.items()
+        if all(pair and (pair[0].kind == "number" or pair[0].label in (*"tsknT", "tau")) for pair in pairs)
+        if any(len({x.args[-1] for x in fact.find("call") if x.args[0].label == label}) > 1 for fact in text.facts)
+        if any(pair and pair[1] for pair in pairs)
+    }
+    sequences -= text.declared(*SHAPES, "function") | {one.args[0].args[0].label for one in text.parts("gradient")}
+    if text.parts("integral", "derivative"):
+        return
+
+    def indexed(part: Node) -> Node:
+        is_term = part.kind == "call" and part.args[0].label in sequences
+        return part.args[0].having(*places_of(part)) if is_term else part
+
+    text.change(indexed)
+
+
 def _fold_labels(text: Text) -> None:
     r"""The D of L_D and the X of \sigma_X belong to the name."""
     bound = text.bound() | text.arguments | {part.args[0].label for part in text.parts("sim")}
@@ -160,6 +200,10 @@ def _fold_labels(text: Text) -> None:
             return Node(part.kind, (), label, written(replace(part, kind="name")))  # S_0 and S_1 are two sets
         if part.kind != "name" or not part.args or (part.label == "I" and ranges.is_size(part.args[0].label)):
             return part
+        if samples := [one for one in part.args if one.label in ("S", "D", "S_prime") and one.labels - {one.label}]:
+            indices = (index for one in part.args for index in (one.args if one in samples else [one]))
+            label = "_".join([part.label, *(one.label for one in samples), "at"])  # as in R_{S^{(i)}}
+            return Node("name", tuple(indices), label, written(part.having(*(one.having() for one in samples))))
         labels = [
             one for one in part.args if one.kind == "name" and not one.labels & bound and _is_label(one, collections)
         ]
@@ -204,6 +248,7 @@ def _settle_calls(text: Text) -> None:
     bare |= {family_of(f.args[0]) for f in plain if f.label in ("distribution", "vector")}
     bare -= {family_of(f.args[0]) for f in map(unquantified, plain) if f.kind == "in" and f.args[1].kind == "set"}
     numbers = {part.label for part in text.parts(*BINDERS) if not any(part.find("set"))}
+    drawn = {x.label for x, law in text.equations() if law.kind == "law" and law.label == "index"}
     called = {part.args[0].label for part in text.parts("call")}
 
     def is_factor(call: Node) -> bool:
@@ -231,7 +276,9 @@ def _settle_calls(text: Text) -> None:
         if is_factor(part):
             return node("mul", *part.args)
         if family_of(callee) in bare and callee.label not in words:
-            if all(one.kind == "name" and (one.label in bound or ranges.is_index(one.label)) for one in arguments):
+            if all(
+                one.kind == "name" and (one.label in bound | drawn or ranges.is_index(one.label)) for one in arguments
+            ):
                 text.tabled.add(callee.label)
                 return callee.having(*callee.args, *arguments)  # p(i) is an entry of p
             raise ValueError(f"{written(callee)} is a function in one place and a value in another")

@@ -44,7 +44,7 @@ def only_tells_apart(letter: str, formulas: Iterable[Node], text: Text) -> bool:
     def without(part: Node) -> Node:
         is_table = part.kind == "call" and part.args[0].label not in computed
         is_plain = part.kind in ("=", "!=") and all(side.kind in ("name", "call") for side in part.args)
-        if not (is_table or is_plain or is_membership(part)):
+        if not (is_table or is_plain or is_membership(part) or part.kind in ("place", "name")):
             return part
         kept = part.args[:1] if is_table else ()
         return part.having(*kept, *(x for x in part.args[len(kept) :] if (x.kind, x.label) != ("name", letter)))

@@ -7,7 +7,7 @@ from theory.decide.cases.terms import Family, Guess, head_of, parts_of
 from theory.formulas.structure import BINDERS, Node
 
 ANY_SIZE = Node("size")  # the upper limit of a sum that states none
-SHAPES = ("convex", "concave", "strong", "smooth", "lipschitz", "rises", "falls")
+SHAPES = ("convex", "concave", "strong", "smooth", "lipschitz", "steady", "rises", "falls")  # steady: in its Hessian
 RANDOM = frozenset({"random", "independent", "iid", "signs", "event"})
 
 

@@ -121,6 +121,8 @@ def lone_names(silence: Silence) -> list[str]:
     described = {head_of(one).label for one in references_in(x for x in silence.stated if not is_declaration(x))}
     special = (x for x in lone if x.kind == "name" and (ranges.is_singled_out(x.label) or any(x.find("add"))))
     settled -= {one.label for one in special if one.label not in summed} - described - counted
+    arguments = {x.label for call in silence.text.parts("call") for x in places_of(call) if x.kind == "name"}
+    settled |= {f"{label}_prime" for label in arguments & settled} & arguments  # another point of the same kind
     stated = references_in(silence.stated)
     first_terms = {x.label for x in stated} - {x.label for x in stated if x.is_letter or x.labels - {x.label}}
     general_terms = {x.label for x in lone if x.kind == "name" and x.labels - {x.label}}

@@ -45,7 +45,12 @@ def _weighted(at: Evaluator, average: Node, scope: Scope) -> list[tuple[fmpq, Va
         gaps = (algebra.add(at.value(one, scope), -x) for one, x in zip(given.args, wanted, strict=True))
         return None if any(sign(x) for gap in gaps for x in algebra.entries(gap)) else at.value(body, scope)
 
-    found = [(weight, value) for weight, value in at.outcomes(agreeing, kept) if value is not None]
+    return _conditioned(at.outcomes(agreeing, kept))
+
+
+def _conditioned(outcomes: list[tuple[fmpq, Value | None]]) -> list[tuple[fmpq, Value]]:
+    """On those that have a value."""
+    found = [(weight, value) for weight, value in outcomes if value is not None]
     scale = numbers.inverse(sum((weight for weight, _ in found), ZERO))
     return [(weight * scale, value) for weight, value in found]
 
@@ -72,14 +77,19 @@ def variance(at: Evaluator, formula: Node, scope: Scope) -> Value:
 
 
 def entropy(at: Evaluator, formula: Node, scope: Scope) -> Value:
-    def values() -> list[tuple[fmpq, ...]]:
+    """Given the variables after the bar, and within the events there."""
+    events = [one for one in formula.args[1].args if _is_event(at, one)]
+
+    def values() -> list[tuple[fmpq, ...]] | None:
+        if not all(at.value(one, scope) for one in events):
+            return None
         found = [tuple(x for one in part.args for x in algebra.entries(at.value(one, scope))) for part in formula.args]
         if any(type(x) is not fmpq for part in found for x in part):
             raise Discard("two values are too close to tell apart")
         return found
 
     joint, given = defaultdict[Hashable, Any](int), defaultdict[Hashable, Any](int)
-    for weight, (what, known) in at.outcomes(values):
+    for weight, (what, known) in _conditioned(at.outcomes(values)):
         joint[what, known] += weight
         given[known] += weight
     return sum((p * numbers.log(p) for p in given.values()), ZERO) - sum(p * numbers.log(p) for p in joint.values())

@@ -148,7 +148,8 @@ class Evaluation(ABC):
     def _mul(self, formula: Node, scope: Scope) -> Value:
         total = self.value(formula.args[0], scope)
         for factor in formula.args[1:]:
-            if factor.kind == "log" and type(total) is fmpq and total == 0:  # 0 log 0 is 0
+            kind = factor.args[0].kind if factor.kind == "div" else factor.kind  # in any base
+            if kind in ("log", "entropy") and type(total) is fmpq and total == 0:  # 0 log 0 is 0
                 continue
             total = algebra.multiply(total, self.value(factor, scope))
         return numbers.tidy(total)
@@ -327,6 +328,7 @@ _METHODS: dict[str, Callable[[Any, Node, Scope], Value]] = {
     "vector": _of_values(algebra.stacked),
     "matrix": _of_values(algebra.matrix),
     "cases": Evaluation._cases,
+    "place": _of_values(scalar),
     "basis": Evaluation._basis,
     "diagonal": _of_values(algebra.diagonal),
     "singular": lambda self, f, scope: algebra.singular_value(self.value(f.args[0], scope), largest=f.label == "max"),

@@ -11,7 +11,7 @@ from flint import arb, fmpq
 
 from theory.decide.cases.conditions.rules import SHAPED, CaseRules, Stipulation
 from theory.decide.cases.draws import Dice, Ends
-from theory.decide.cases.functions import Coefficients, is_bump, shaped_value
+from theory.decide.cases.functions import LAST_STEP, Coefficients, middle_of_step, shaped_value
 from theory.decide.cases.terms import Family, Scope, family_of, places_of, shifted
 from theory.decide.cases.values import algebra, chance, numbers
 from theory.decide.cases.values.algebra import Array, Value, array
@@ -71,11 +71,15 @@ class Case(Evaluation):
         is_moving = reference.kind == "call" and any(type(x) is Dual for one in places for x in algebra.entries(one))
         if is_moving and not (is_shaped or family in self.rules.definitions):
             raise Discard(f"{label} has no derivative here")
+        if is_stepped := bool(traits) and self.rules.is_stepped(reference):
+            places = (*places[:-1], middle_of_step(self, places[-1]))
         key = tuple(map(key_of, places))
         self.work += 4 if reference.kind == "call" else 1
         self.check_work()
         if not is_moving:
             self.seen[family].setdefault(key, places)
+        if is_stepped and "fading" in self.rules.traits[label] and abs(places[-1]) > LAST_STEP:
+            return ZERO
         # A formula tells apart even the arguments that share a key.
         is_kept = not is_moving and (not (is_shaped or family in self.rules.definitions) or all(map(_is_whole, places)))
 
@@ -102,16 +106,15 @@ class Case(Evaluation):
             return self.entry(self.lookup(reference.having(*reference.args[:count]), places[:count]), places[count:])
         return self._free(family, key, places)
 
+    def is_quadratic(self, call: Node) -> bool:
+        is_shaped = not SHAPED.isdisjoint(self.rules.traits.get(call.args[0].label, ()))
+        return is_shaped and all(w == 0 for shape in self.shapes.values() for _, _, w, _ in shape)
+
     def derived(self, call: Node, places: tuple[Value, ...], order: int) -> Value:
         if call.args[2:]:
             raise Discard("it is unclear by which argument a derivative is taken")
         traits = self.rules.traits[call.args[0].label]
-        if (
-            family_of(call) in self.rules.definitions
-            or order > 2
-            or traits.keys() & {"linear", "flat"}
-            or is_bump(traits)
-        ):
+        if family_of(call) in self.rules.definitions or order > 2 or traits.keys() & {"linear", "flat"}:
             self.lookup(call, places)  # conditions on the function now apply at this point
             return super().derived(call, places, order)
         key = tuple(map(key_of, places))

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from theory.decide.cases.case import Case, Key, key_of
 from theory.decide.cases.conditions.rules import Rule
-from theory.decide.cases.everywhere import require_everywhere
+from theory.decide.cases.everywhere import UnmetElsewhere, broken_at
 from theory.decide.cases.gaps import Gap, gaps_of
 from theory.decide.cases.mending import mended
 from theory.decide.cases.terms import Scope, references
@@ -29,7 +29,7 @@ def instances(case: Case) -> Iterator[tuple[Rule, Scope]]:
         for place, rule in enumerate(case.rules.checks):
             if rule.is_built_in and not case.sure:
                 continue
-            options = [_candidates(case, rule, at) for at in range(len(rule.variables))]
+            options = [candidates(case, rule, at) for at in range(len(rule.variables))]
             for chosen in itertools.product(*(list(one.items()) for one in options)):
                 if (mark := (place, tuple(key for key, _ in chosen))) not in done:
                     done.add(mark)
@@ -41,7 +41,7 @@ def instances(case: Case) -> Iterator[tuple[Rule, Scope]]:
             return
 
 
-def _candidates(case: Case, rule: Rule, at: int) -> dict[object, Value]:
+def candidates(case: Case, rule: Rule, at: int) -> dict[object, Value]:
     found: dict[object, Value] = {}
     slots = rule.slots[at]
     letter = name(rule.variables[at])
@@ -116,6 +116,11 @@ def tried(case: Case, claim: Node, *, mend: bool) -> Result:
                 is_met = False
             elif found:
                 close.append(rule.fact.spelling)
+        for rule in case.rules.searched if is_met and any(gap.is_broken() for gap in gaps) else ():
+            if is_met and (point := broken_at(case, rule)) is not None:
+                is_met = False
+                if not (mend and sweep < _SWEEPS and mended(case, rule.fact, {rule.variables[0]: point}, spent)):
+                    raise UnmetElsewhere(f"none met '{rule.fact.spelling}'")
         if is_met:
             break
         case.forget()
@@ -124,8 +129,6 @@ def tried(case: Case, claim: Node, *, mend: bool) -> Result:
         raise Discard("its sides could not be computed closely enough")
     for fact, kind in dict(case.moves).items():
         case.rules.helpful[fact].append(kind)
-    for rule in case.rules.searched if any(gap.is_broken() for gap in gaps) else ():
-        require_everywhere(case, rule)
     return Result(case, gaps, max(gap.margin for gap in gaps), tuple(dict.fromkeys(close)))
 
 

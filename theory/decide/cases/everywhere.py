@@ -1,7 +1,7 @@
 """A condition for all values of a number.
 
-A case meets it where the claim uses it. One that breaks the claim is dropped if a search finds a value at which it
-breaks the condition, and refutes only if that search is complete.
+A case meets it where the claim uses it. One that breaks the claim is mended or dropped if a search finds a value at
+which it breaks the condition. It refutes only if `throughout` then confirms that there is none.
 """
 
 from collections.abc import Iterator
@@ -14,44 +14,26 @@ from theory.decide.cases.conditions.rules import Rule
 from theory.decide.cases.gaps import gaps_of
 from theory.decide.cases.values.evaluation import MOST_WORK
 from theory.decide.cases.values.numbers import ONE, ZERO, Discard, TooCostly, Unmet, near
-from theory.formulas.structure import Node, name, node, number
+from theory.formulas.structure import Node, node
 
 _GRID = [side * fmpq(step, 2) * fmpq(2) ** scale for scale in range(-14, 11) for step in (2, 3) for side in (1, -1)]
 _ROUNDING = fmpq(1, 10**30)
 _NUDGE = fmpq(1, 2**30)
 
 
-def require_everywhere(case: Case, rule: Rule) -> None:
-    """Raises `Unmet` if it is broken at a jump, on a grid, or where a climb ends."""
+class UnmetElsewhere(Unmet):
+    """A case broke the claim, and also a condition at a value that the claim does not use."""
+
+
+def broken_at(case: Case, rule: Rule) -> fmpq | None:
+    """A jump or a point of a grid. Raises `UnmetElsewhere` if only a climb finds that it is broken."""
     case.most_work += 2 * MOST_WORK
     left, right = rule.fact.args
     worst = Node("extreme", (node("add", left, -right), *rule.guard.args), rule.variables[0])
-    is_broken = any(_is_broken_at(case, rule, point) for point in (*_jumps(case, rule), ZERO, *_GRID))
-    if is_broken or any(near(excess) > _ROUNDING for _, excess in case.outcomes(lambda: case.value(worst, {}))):
-        raise Unmet(f"none met '{rule.fact.spelling}'")
-
-
-def is_settled(case: Case, rule: Rule) -> bool:
-    """Of a case that survived the search. A falling bound on a chance that ends at 0 is worst at the jumps."""
-    (left, right), variable = rule.fact.args, rule.variables[0]
-    is_tail = left.kind == "mean" and left.args[0].kind == "indicator" and left.args[0].args[0].kind in ("<", "<=")
-    is_tail = is_tail and not any(variable in part.labels for part in left.args[1:])
-    ends = [one.args if one.kind in ("<", "<=") else () for one in rule.guard.args]
-    is_positive = ends == [(number(0), name(variable))]
-    if not (is_tail and is_positive and _is_monotone(right, variable)):
-        return False
-    with suppress(Discard):
-        beyond = max([ONE, *_jumps(case, rule)]) + 1
-        first, second = (case.value(right, {variable: point}) for point in (ONE, 2 * ONE))
-        return bool(first > second > 0 and case.value(left, {variable: beyond}) == 0)
-    return False
-
-
-def _is_monotone(formula: Node, variable: str) -> bool:
-    """By its shape, and of one sign, while the variable is positive."""
-    moving = [part for part in formula.args if variable in part.labels]
-    is_simple = formula.kind in ("neg", "mul", "div", "exp", "pow") and len(moving) == 1
-    return formula == name(variable) or (is_simple and _is_monotone(moving[0], variable))
+    point = next((x for x in (*_jumps(case, rule), ZERO, *_GRID) if _is_broken_at(case, rule, x)), None)
+    if point is None and any(near(excess) > _ROUNDING for _, excess in case.outcomes(lambda: case.value(worst, {}))):
+        raise UnmetElsewhere(f"none met '{rule.fact.spelling}'")
+    return point
 
 
 def _is_broken_at(case: Case, rule: Rule, point: fmpq) -> bool:
@@ -68,10 +50,9 @@ def _jumps(case: Case, rule: Rule) -> Iterator[fmpq]:
     """Where an event in it changes. The bound is worst there, and a grid would step over it."""
 
     def edges(point: fmpq) -> list[fmpq]:
-        case.certain, case.edges = {}, []
         with suppress(Discard):
-            gaps_of(case, rule.fact, {rule.variables[0]: point})
-        return [near(edge) for edge in case.edges]
+            return [near(x) for x in case.edges_in(lambda: gaps_of(case, rule.fact, {rule.variables[0]: point}))]
+        return []
 
     for first, second in zip(edges(ONE), edges(2 * ONE), strict=False):
         if first != second:

@@ -3,7 +3,7 @@
 f(x) = c + the sum over the entries x_j of (b x_j + q x_j^2 / 2 + w sqrt(1 + (x_j - s)^2)).
 
 The last term has a curvature between 0 and 1, and its slope and third derivative are between -1 and 1. So each property
-is a bound on b, q or w. A function that is integrated over an endless range is a bump, c exp(-q (x - s)^2), instead.
+is a bound on b, q or w.
 """
 
 from collections.abc import Hashable, Mapping
@@ -20,7 +20,7 @@ from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Discard
 from theory.formulas.structure import Node
 
 _NOTHING = Ends(ZERO, ZERO)
-_BUMP = {"c": Ends(ZERO, low_open=True), "q": Ends(HALF, 2 * ONE), "s": Ends(-ONE, ONE)}
+LAST_STEP = 2
 Coefficients = tuple[fmpq, fmpq, fmpq, fmpq]  # b, q, w and s
 
 
@@ -28,10 +28,6 @@ class ShapeStore(Evaluator, Protocol):
     shapes: dict[Hashable, list[Coefficients]]
 
     def atom(self, key: tuple[Hashable, ...], span: Ends) -> fmpq: ...
-
-
-def is_bump(traits: Mapping[str, Node]) -> bool:
-    return "fading" in traits and traits.keys().isdisjoint(SHAPES)
 
 
 def shaped_value(
@@ -53,13 +49,17 @@ def shaped_value(
         return found.reshape(arguments[0].shape) if isinstance(arguments[0], Array) else found[0]
     if "flat" in traits:
         return case.atom((*key, "c", 0), Ends(ZERO, low_open=True))
-    if is_bump(traits):
-        height, rate, centre = (case.atom((*key, letter, "bump"), span) for letter, span in _BUMP.items())
-        return height * numbers.exp(-rate * (_total(arguments) - centre) * (_total(arguments) - centre))
     found = _formula(case, call, key, [entry for argument in arguments for entry in algebra.entries(argument)], order)
     if not order or not isinstance(arguments[0], Array):
         return found[0] if order else found
     return found.reshape(arguments[0].shape) if order == 1 else algebra.diagonal(found)
+
+
+def middle_of_step(case: Evaluator, x: Value) -> fmpq:
+    """An unspecified function under an integral is a table, with one value for each step."""
+    gaps = [algebra.scalar(x) - edge for edge in range(-LAST_STEP, LAST_STEP + 1)]
+    case.edges += gaps
+    return sum(numbers.sign(gap) >= 0 for gap in gaps) - LAST_STEP - HALF
 
 
 def _formula(case: ShapeStore, call: Node, key: tuple[Hashable, ...], entries: list[Value], order: int) -> Value:
@@ -123,9 +123,6 @@ def _coefficients(
 
 def formula_of(atoms: Mapping[tuple[Hashable, ...], fmpq]) -> str:
     """From the coefficients of one function, by their letter and place."""
-    if ("c", "bump") in atoms:
-        height, rate, centre = (atoms[letter, "bump"] for letter in _BUMP)
-        return rf"{height} \exp(-{rate} (x - {centre})^2)".replace("- -", "+ ")
     size = 1 + max(int(str(place)) for _, place in atoms)
     terms = [str(atoms["c", 0])] if atoms.get(("c", 0)) else []
     for place in range(size):

@@ -2,11 +2,11 @@
 
 from theory.answers import Answer, Status, listed
 from theory.decide.cases.checking import Result
-from theory.decide.cases.everywhere import is_settled
 from theory.decide.cases.meaning.text import unquantified
 from theory.decide.cases.search import CaseSearch, rescaled, searched
 from theory.decide.cases.showing import point_of, sides_of
 from theory.decide.cases.terms import head_of, index_letters
+from theory.decide.cases.throughout import is_met_throughout
 from theory.decide.cases.unstated.readings import Readings
 from theory.formulas.structure import Node
 
@@ -18,7 +18,8 @@ def refutation(readings: Readings, wide: CaseSearch, unmet: list[Node]) -> Answe
     doubts = [*missed, *readings.doubts]
     usual, doubt = (wide, doubts[0]) if doubts else _in_every_reading(readings, wide)
     result = usual.shrunk()
-    unsure = [rule.fact.spelling for rule in result.case.rules.searched if not is_settled(result.case, rule)]
+    if (unsure := _unconfirmed(result)) and (calmer := usual.at_rest(result)) and not _unconfirmed(calmer):
+        result, unsure = calmer, []
     if unsure and not doubt:
         doubt = f"it could not be confirmed that this meets '{unsure[0]}'; state the instance that is used"
     notes = [f"'{text}' is met to 30 digits" for text in result.close if text]
@@ -31,6 +32,10 @@ def refutation(readings: Readings, wide: CaseSearch, unmet: list[Node]) -> Answe
         return Answer("unknown", reason=reason)
     status: Status = "unknown" if doubt else "fails"
     return Answer(status, point=point, values=values, reason=reason, notes=(*notes, *missed), cases=wide.met + 1)
+
+
+def _unconfirmed(result: Result) -> list[str]:
+    return [rule.fact.spelling for rule in result.case.rules.endless if not is_met_throughout(result.case, rule)]
 
 
 def place_of(result: Result, readings: Readings) -> str:

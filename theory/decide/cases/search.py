@@ -13,12 +13,15 @@ from theory.decide.cases.case import Case, Key, key_of
 from theory.decide.cases.checking import Result, tried
 from theory.decide.cases.conditions.rules import CaseRules
 from theory.decide.cases.draws import Dice
+from theory.decide.cases.everywhere import UnmetElsewhere
+from theory.decide.cases.gaps import gaps_of
 from theory.decide.cases.mending import mended
 from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Discard, Number, TooCostly, Unmet, inverse, near, short
 from theory.formulas.structure import Node, node
 
 FEWEST_CASES = 12
 _FEWEST_PLURAL = 3
+_EXCUSES = 8  # cases for each that is dropped after it broke the claim
 _WORK = 16_000  # for drawing; as much again goes to climbing
 _PATIENCE = 6  # times as much, while too few cases have met the conditions
 _MOST_DRAWS = 240
@@ -45,6 +48,7 @@ class CaseSearch:
     suspect: Result | None = None  # a tie in a strict claim, or a failure that could not be confirmed
     _doubted: int = 0
     _unmet: int = 0
+    _excused: int = 0  # they broke the claim, but also a condition for all values
     _too_large: int = 0  # though nothing was spared
     _plural: Counter[Key] = field(default_factory=Counter)  # of each size that may exceed 1, the cases where it did
     _zeros: list[tuple[bool, bool]] = field(default_factory=list)  # of each case, whether each side was 0
@@ -113,6 +117,8 @@ class CaseSearch:
         """Why its cases say too little, if they do."""
         if self.lacks_plural:
             return f"few cases had more than one term or entry: {self.obstacle}"
+        if _EXCUSES * self._excused > self.met and any(any(rule.instances) for rule in self.rules.searched):
+            return "it does not follow from the instance of a quoted result that it shows; state the one that is used"
         # The conditions may have let only zeros through.
         is_filtered = self.discards.total() - self.discards[str(TooCostly())] > self.met
         is_zero = all(side.names for side in self.claim.args) and all(map(all, self._zeros))
@@ -147,6 +153,7 @@ class CaseSearch:
             return result
         except Discard as discard:
             self._unmet += isinstance(discard, Unmet)
+            self._excused += isinstance(discard, UnmetElsewhere)
             self._too_large += isinstance(discard, TooCostly) and not thrifty
             self.discards[str(discard)] += 1
             self._plural.update(dict.fromkeys(_plural_sizes(case), 0))
@@ -236,6 +243,15 @@ class CaseSearch:
             mended(case, node("<", *reversed(self.claim.args)), {}, set())
         self.work += case.work
         return case.atoms
+
+    def at_rest(self, broken: Result) -> Result | None:
+        """The counterexample with 0 for each number that the claim does not read, if the conditions allow that."""
+        own = Case(self.rules, broken.case.draws, dict(broken.case.atoms), sure=True)
+        gaps_of(own, self.claim, {})
+        idle = [key for key, is_whole in broken.case.used.items() if not (is_whole or key in own.used)]
+        calm = broken.case.atoms | {key: ZERO for key in idle if key[0] != "#weight"}
+        trial = self.attempt(calm, broken.case.draws)
+        return trial and self._confirmed(trial)
 
     def shrunk(self) -> Result:
         """The counterexample with fewer and simpler numbers."""

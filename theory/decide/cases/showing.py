@@ -9,7 +9,7 @@ from flint import arb, fmpq
 
 from theory.decide.cases.case import Case, Key
 from theory.decide.cases.checking import Result
-from theory.decide.cases.functions import formula_of
+from theory.decide.cases.functions import LAST_STEP, formula_of
 from theory.decide.cases.terms import Family, head_of, with_indices
 from theory.decide.cases.values import algebra
 from theory.decide.cases.values.algebra import Array, Value
@@ -47,6 +47,9 @@ def point_of(result: Result, subjects: dict[Family, Node]) -> dict[str, str]:
         spelling = next(head_of(one).spelling for family, one in subjects.items() if family[0] == label)
         point[f"{with_indices(spelling, list(map(str, indices)))}(x)"] = formula_of(atoms)
     for family, subject in subjects.items():
+        if case.rules.is_stepped(subject):
+            beyond = "0" if "fading" in case.rules.traits[head_of(subject).label] else "constant"
+            point[head_of(subject).spelling] = f"constant between whole numbers, and {beyond} beyond ±{LAST_STEP}"
         if "signs" in case.rules.traits.get(family[0], ()):
             point[subject.spelling] = "independent uniform signs"
     return point

@@ -256,6 +256,8 @@ def _meaning(word: str, subject: Node, values: list[Node]) -> list[Node]:
             ]
         case "orthonormal":
             raise ValueError("orthonormal is read of a sequence of vectors, as in 'v_i orthonormal'")
+        case "continuous":
+            return [node("is", subject, label=one) for one in ("function", word)]
         case "uniform":
             return [node("sim", subject, node("law", *values, label="uniform"))]
         case "normal":

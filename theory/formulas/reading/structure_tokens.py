@@ -124,7 +124,8 @@ _WORDS = {
     "unit": "unit +vectors?",
     "vector": "vectors?",
     "matrix": "matrix|matrices|invertible",
-    "function": "functions?|(?:twice +)?(?:continuously +)?differentiable|continuous",
+    "function": "functions?",
+    "continuous": "(?:twice +)?(?:continuously +)?differentiable|continuous",
     "noun": "variables?|sequences?|numbers?|sets?|finite|closed|compact|non-?empty",
 }
 

@@ -37,6 +37,11 @@ class Rule:
     instances: tuple[tuple[Node, ...], ...] = ()  # of each variable, the values at which the claim may use the rule
     is_built_in: bool = False  # every drawn value meets it
 
+    @property
+    def endless(self) -> list[str]:
+        """The variables of which a case cannot list the values that matter."""
+        return [x for slots, x in zip(self.slots, self.variables, strict=True) if not (slots or self.range_of(x))]
+
     def range_of(self, variable: str) -> Node | None:
         """The whole numbers over which it runs, if they are finitely many."""
         spans = (one.args[1] for one in self.guard.args if one.kind == "in" and one.args[0] == name(variable))
@@ -79,7 +84,8 @@ class CaseRules:
     centres: dict[Family, list[Stipulation]] = field(default_factory=dict)  # stated means that a draw can be given
     squares: dict[Family, list[Stipulation]] = field(default_factory=dict)  # likewise of squares, beside a mean
     checks: list[Rule] = field(default_factory=list)
-    searched: list[Rule] = field(default_factory=list)  # the checks for all values of a number
+    endless: list[Rule] = field(default_factory=list)  # the checks for all values of some numbers
+    searched: list[Rule] = field(default_factory=list)  # those of them whose worst value a search can find
     helpful: dict[Node, list[Hashable]] = field(default_factory=lambda: defaultdict(list))  # what has mended a fact
     single: set[Node] = field(default_factory=set)  # each call that is the only one of its function
     traits: dict[str, dict[str, Node]] = field(default_factory=lambda: defaultdict(dict))  # by label, with a constant
@@ -92,6 +98,10 @@ class CaseRules:
 
     def is_random(self, label: str) -> bool:
         return not RANDOM.isdisjoint(self.traits.get(label, ())) and "fixed" not in self.traits[label]
+
+    def is_stepped(self, reference: Node) -> bool:
+        traits = self.traits.get(head_of(reference).label, {}).keys() if reference.kind == "call" else set()
+        return "integrated" in traits and SHAPED.isdisjoint(traits) and family_of(reference) not in self.definitions
 
     def is_restricted(self, family: Family) -> bool:
         return bool(self.bounds.get(family) or self.forms.get(family)) or family in self.values

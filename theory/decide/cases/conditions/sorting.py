@@ -194,7 +194,7 @@ class _Sorter:
         return replace(rule, variables=variables, own=frozenset(self.fixed & {*variables}))
 
     def _stands_for_all(self, letter: str, fact: Node) -> bool:
-        if "point" in self.rules.traits.get(letter, ()):
+        if "point" in self.rules.traits.get(letter, ()) or letter in ("#n", "#d"):  # the sizes that nothing states
             return False
         is_parameter = fact.kind == "=" and fact.args[0].kind == "call" and name(letter) in fact.args[0].args[1:]
         is_parameter = is_parameter and letter in fact.args[1].labels - self.fixed and len(letter) == 1
@@ -230,8 +230,9 @@ class _Sorter:
         if rule.fact.kind == "<=" and rule.fact.args[0].kind == "norm" and rule.fact.args[0].args[0].kind == "gradient":
             is_formula &= not all("strong" in self.rules.traits[x] for x in called)  # it is meant on a bounded set
         relates_points = len(points) > 1 and _ties_values(rule.fact)
-        is_listed = (slots or rule.range_of(x) for slots, x in zip(rule.slots, rule.variables, strict=True))
-        if all(is_listed) and not relates_points and not (points and is_formula):
+        is_formula |= any(map(self.rules.is_stepped, rule.fact.find("call"))) and not _is_alike_within_steps(rule)
+        is_pointwise = not relates_points and not (points and is_formula)
+        if is_pointwise and not rule.endless:
             return
         is_number = len(rule.variables) == 1 and not self.kinds.ranks.get((rule.variables[0], 0))
         is_hit = any(rule.variables[0] in part.labels for part in rule.fact.find("=", "!=", "integers", "factorial"))
@@ -239,10 +240,23 @@ class _Sorter:
         is_hit |= not all(is_affine(side, rule.variables[0]) for part in events for side in part.args)
         if is_number and rule.fact.kind in ("<", "<=") and not is_hit:
             self.rules.searched.append(rule)
-        elif rule.fact.labels - {*rule.variables}:  # or else it says nothing of any name
+        if not rule.fact.labels - {*rule.variables}:  # it says nothing of any name
+            return
+        if is_pointwise and not any(self.kinds.ranks.get((letter, 0)) for letter in rule.endless):
+            self.rules.endless.append(rule)
+        else:
             self.rules.doubts.append(
                 f"'{rule.fact.spelling or 'what its notation implies'}' could be checked only at the points of the case"
             )
+
+
+def _is_alike_within_steps(rule: Rule) -> bool:
+    """As K(u) = K(-u) is, and p(x) >= 0 for x > 0."""
+    letters = [name(x) for x in rule.variables]
+    plain = [*letters, *(-letter for letter in letters)]
+    rest = rule.fact.mapped(lambda part: part.args[0] if part.kind == "call" and part.args[-1] in plain else part)
+    ends = {part for part in rule.guard.parts if not part.args and part.kind not in ("inf", "and")} - {*letters}
+    return not rest.labels & {*rule.variables} and ends <= {ZERO, ONE, -ONE}
 
 
 def _ties_values(fact: Node) -> bool:

@@ -41,10 +41,14 @@ def note_uses(rules: CaseRules, formulas: list[Node]) -> None:
     for derivative in parts_of(formulas, "derivative"):
         for call in (one for one in derivative.args[0].find("call") if derivative.label in one.labels):
             rules.traits[call.args[0].label]["curved"] = ONE
+    continuous = {fact.args[0].label for fact in parts_of(formulas, "is") if fact.label == "continuous"}
     for integral in parts_of(formulas, "integral"):
         is_endless = bool(parts_of(integral.args[1:], "inf"))
         for call in (one for one in integral.args[0].find("call") if integral.label in one.labels):
-            rules.traits[call.args[0].label] |= dict.fromkeys(("curved", "fading") if is_endless else ("curved",), ONE)
+            is_plain = len(call.args) == 2 and call.args[0].label not in continuous
+            is_plain = is_plain and not rules.kinds.rank(call) and not rules.kinds.rank(call.args[1])
+            words = ("integrated", "fading") if is_endless else ("integrated",)
+            rules.traits[call.args[0].label] |= dict.fromkeys(words if is_plain else ("curved",), ONE)
     lows = {
         part.label: constant(part.args[1].args[0]) for part in parts_of(formulas, *BINDERS) if is_over_indices(part)
     }

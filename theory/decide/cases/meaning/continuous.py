@@ -1,18 +1,19 @@
-"""A normal, Laplace, uniform or Poisson law, which no finite list of outcomes has."""
+"""A normal, Laplace, uniform or Poisson law, or one with a density, which no finite list of outcomes has."""
 
 import math
 from dataclasses import replace
 
 from theory import ranges
 from theory.decide.cases.meaning.text import Text
-from theory.decide.cases.terms import degree_in, head_of, written
+from theory.decide.cases.terms import degree_in, head_of, is_declaration, written
 from theory.formulas.structure import HALF, INFINITY, ONE, TRUE, TWO, ZERO, Node, name, node, number
 
 _MOMENTS = 5  # that the few outcomes which stand in for a continuous law share with it
 
 
 def _is_continuous(law: Node) -> bool:
-    return law.label in ("normal", "laplace", "poisson") or (law.label == "uniform" and any(law.find("interval")))
+    is_spread = law.label == "uniform" and any(law.find("interval"))
+    return is_spread or law.label in ("normal", "laplace", "poisson", "density")
 
 
 def read_continuous_laws(text: Text) -> None:
@@ -20,9 +21,13 @@ def read_continuous_laws(text: Text) -> None:
     draws = {x.label: (x, law) for x, law in text.equations() if law.kind == "law" and _is_continuous(law)}
     if not draws:
         return
+    for subject, law in draws.values():
+        if law.label == "density":
+            _describe_density(text, subject, law.args[0])
     others = [fact for fact in text.facts if fact.kind != "is" and not any(fact.find("law"))]
-    checks = [text.claim, *(fact for fact in others if fact.kind != "=" or fact.args[0].kind != "name")]
-    has_stand_in = all(law.label != "poisson" for _, law in draws.values())
+    relations = (fact for fact in others if not is_declaration(fact))
+    checks = [text.claim, *(fact for fact in relations if fact.kind != "=" or fact.args[0].kind != "name")]
+    has_stand_in = all(law.label not in ("poisson", "density") for _, law in draws.values())
     if has_stand_in and all(_has_low_moments(one, text, {*draws}) for one in checks):
         return
     laws = [replace(fact, kind="sim") for fact in text.facts if fact.labels & {*draws} and any(fact.find("law"))]
@@ -41,6 +46,19 @@ def read_continuous_laws(text: Text) -> None:
         return
     text.imply(*(node("is", one, label="independent") for one, _ in draws.values()))
     text.unmet += laws
+
+
+def _describe_density(text: Text, subject: Node, density: Node) -> None:
+    """A condition on the variable alone says where its density is 0."""
+    z = name("#z")
+    height = node("call", density, z, label="function")
+    limits = [fact for fact in text.facts if fact.kind in ("<", "<=") and fact.labels == {subject.label}]
+    outside = (
+        node("all", node("<=", height, ZERO), node("not", x.replaced({subject.label: z})), label="#z") for x in limits
+    )
+    text.restate(lambda fact: [] if fact in limits else [fact])
+    text.imply(node("all", node("<=", ZERO, height), label=z.label), *outside)
+    text.imply(node("=", node("integral", height, -INFINITY, INFINITY, label=z.label), ONE))
 
 
 def _has_low_moments(formula: Node, text: Text, drawn: set[str]) -> bool:
@@ -69,6 +87,8 @@ def _integral(mean: Node, subject: Node, law: Node, is_mixed: bool) -> Node:
     elif law.label == "laplace":
         value = node("add", law.args[0], node("mul", law.args[1], z))
         density = node("mul", HALF, node("exp", -node("abs", z)))
+    elif law.label == "density":
+        value, density = z, node("call", law.args[0], z, label="function")
     elif law.label == "poisson":
         value = z
         density = node("div", node("mul", node("exp", -law.args[0]), node("pow", law.args[0], z)), node("factorial", z))

@@ -32,11 +32,10 @@ def read_discrete(text: Text) -> None:
 
 
 def _count_values(text: Text) -> None:
-    """Beside the size of its set, a random X has no more values than that."""
-    sized = {part.args[0].label for part in text.parts("abs")}
+    """Where an entropy is taken, the members of the set of a random X are counted from 1."""
 
     def restated(fact: Node) -> list[Node]:
-        is_member = fact.kind == "in" and fact.args[1].kind == "set" and fact.args[1].label in sized
+        is_member = fact.kind == "in" and fact.args[1].kind == "set"
         if is_member and fact.args[0].label in text.declared(*RANDOM) and text.parts("entropy"):
             return [fact.having(fact.args[0], node("integers", ONE, size_of(fact.args[1])))]
         return [fact]

@@ -6,6 +6,7 @@ from theory import ranges
 from theory.decide.cases.meaning.continuous import read_continuous_laws
 from theory.decide.cases.meaning.discrete import read_discrete
 from theory.decide.cases.meaning.histories import read_histories
+from theory.decide.cases.meaning.moments import read_moment_words, read_moments
 from theory.decide.cases.meaning.notation import distributions
 from theory.decide.cases.meaning.text import Text, hidden, unquantified
 from theory.decide.cases.terms import anywhere, head_of, written
@@ -17,8 +18,9 @@ def read_laws(text: Text) -> None:
     events = {event for part in text.claim.find("mean", "variance") for event in part.args[1].args}
     events |= {node("=", name(label), name(label.lower())) for label in text.declared("random") if label.isupper()}
     text.restate(lambda fact: [] if fact in events else [fact])  # it is supposed only under an expectation
+    read_moments(text)
     read_histories(text)
-    _read_words(text)
+    read_moment_words(text)
     read_discrete(text)
     _read_conditional_laws(text)
     text.restate(_of_each_draw)
@@ -28,26 +30,6 @@ def read_laws(text: Text) -> None:
     _assume_draws(text)
     _define_draws(text)
     read_continuous_laws(text)
-
-
-def _read_words(text: Text) -> None:
-    """A variable within s of its centre is s-sub-Gaussian. The centre is 0, unless its mean is spoken of."""
-    averaged = {part.args[0].label for part in text.parts("mean")}
-
-    def restated(fact: Node) -> list[Node]:
-        if fact.kind != "is" or fact.label not in ("martingale", "subgaussian"):
-            return [fact]
-        subject, scale = fact.args[0], fact.args[-1]
-        facts = [node("is", subject, label="random")]
-        if fact.label == "martingale":
-            past = node("history", node("add", *subject.args[:1], -ONE))
-            return [*facts, node("=", node("mean", subject, past), ZERO)]
-        scale = scale.args[0] if scale.kind == "pow" and scale.args[1] == TWO else scale
-        if subject.label in averaged:
-            return [*facts, node("<=", node("abs", node("add", subject, -hidden("centre"))), scale)]
-        return [*facts, node("<=", node("abs", subject), scale), node("=", node("mean", subject, TRUE), ZERO)]
-
-    text.restate(restated)
 
 
 def _read_conditional_laws(text: Text) -> None:
@@ -215,12 +197,15 @@ def _assume_draws(text: Text) -> None:
 def _define_draws(text: Text) -> None:
     """X ~ law gives X its value, as an equation does. All that are drawn from one unspecified law are i.i.d."""
     owners: dict[str, Node] = {}
+    densities = {call.args[0].label for part in text.parts("integral") for call in part.find("call")}
     vectors = {fact.args[1].label for fact in text.parts("sim") if _is_vector(fact.args[1], text)}
 
     def restated(fact: Node) -> list[Node]:
         if (draw := unquantified(fact)).kind != "sim" or draw.args[0].kind != "name":
             return [fact]
         subject, law = draw.args
+        if law.kind == "set" and law.label in densities:
+            return [node("=", subject, node("law", replace(law, kind="name"), label="density"))]
         if law.kind == "set" and law.label not in vectors and not law.args:
             return [node("is", subject, owners.setdefault(law.label, subject), label="iid")]
         if law.kind == "set":

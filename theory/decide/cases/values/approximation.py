@@ -16,6 +16,7 @@ from theory.decide.cases.values import algebra
 from theory.decide.cases.values.algebra import Array, Value
 from theory.decide.cases.values.evaluator import Evaluator
 from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Beyond, Discard, Number, TooCostly, near, sign, whole
+from theory.decide.cases.values.piecewise import exact_integral
 from theory.formulas.structure import COMPARISONS, INFINITY, Node
 
 _TERMS = 200
@@ -128,12 +129,15 @@ def integral(at: Evaluator, formula: Node, scope: Scope) -> Value:
         found = at.value(body, {**scope, formula.label: x})
         return _each(plain, found if isinstance(found, Array) else algebra.scalar(found))
 
+    if (found := exact_integral(at, formula, scope, height, low, high)) is not None:
+        return found
     if at.sure:
         return _enclosure(at, height, low, high, is_positive=_is_never_negative(at, body, formula.label, low, scope))
-    is_plain = low is not None and high is not None and not any(body.find(*_NOT_SMOOTH))
+    has_steps = any(map(at.rules.is_stepped, body.find("call")))
+    is_plain = low is not None and high is not None and not (has_steps or any(body.find(*_NOT_SMOOTH)))
     if is_plain and (found := _of_polynomial(height, low, high)) is not None:
         return found
-    jumps = _jumps(at, height, low, high) if any(body.find("in", *COMPARISONS)) else []
+    jumps = _jumps(at, height, low, high) if has_steps or any(body.find("in", *COMPARISONS)) else []
     if low is None and high is None and any(body.find("abs")):
         jumps = sorted({*jumps, ZERO})
     return sum(_estimate(height, *piece) for piece in itertools.pairwise([low, *jumps, high]))
@@ -197,9 +201,7 @@ def _jumps(at: Evaluator, height: Callable[[Number], Value], low: Number | None,
     """Where a comparison inside it changes, by bisection."""
 
     def turns(x: fmpq) -> list[int]:
-        at.edges = []
-        height(x)
-        return list(map(sign, at.edges))
+        return list(map(sign, at.edges_in(lambda: height(x))))
 
     points = sorted(near(x) for x, _ in _points(low, high)[::2])
     pending = list(itertools.pairwise((x, turns(x)) for x in points))

@@ -54,6 +54,10 @@ class Evaluation(ABC):
     def lookup(self, reference: Node, places: tuple[Value, ...]) -> Value:
         """The value of a name, at these indices or arguments."""
 
+    @abstractmethod
+    def is_quadratic(self, call: Node) -> bool:
+        """Is the function drawn as a formula, and of degree 2 at most in this case?"""
+
     def value(self, formula: Node, scope: Scope) -> Value:
         found = _METHODS.get(formula.kind, _meaningless)(self, formula, scope)
         self.work += 1
@@ -80,6 +84,16 @@ class Evaluation(ABC):
         else:
             self.coins_read += 1
         return found
+
+    def edges_in(self, compute: Callable[[], object]) -> list[Value]:
+        """Of all the comparisons that it makes, so nothing may be remembered from before."""
+        outer = self.edges, self.known, self.certain
+        self.edges, self.known, self.certain = [], {}, {}
+        try:
+            compute()
+            return self.edges
+        finally:
+            self.edges, self.known, self.certain = outer
 
     def tossed(self, coin: Coin, law: Callable[[], list[fmpq]]) -> int:
         """A coin that is needed for the first time shows its first side. The other sides wait for their turn."""
@@ -174,7 +188,7 @@ class Evaluation(ABC):
             return 2 * ONE
         return None if norm.args[1] == INFINITY else self.value(norm.args[1], scope)
 
-    def _values(self, formula: Node, scope: Scope) -> Iterator[Scope]:
+    def scopes_of(self, formula: Node, scope: Scope) -> Iterator[Scope]:
         """The scopes of a binder over indices."""
         _, domain, wanted = formula.args
         if domain.kind == "finite":
@@ -196,7 +210,7 @@ class Evaluation(ABC):
         if formula.kind == "sum" and span.kind == "integers" and not wanted.args and formula.label not in body.labels:
             low, high = (whole(self.value(end, scope)) for end in span.args)
             return algebra.multiply(self.value(body, scope), fmpq(high - low + 1)) if low <= high else ZERO
-        terms = [self.value(body, inner) for inner in self._values(formula, scope)]
+        terms = [self.value(body, inner) for inner in self.scopes_of(formula, scope)]
         if formula.kind == "list":
             return algebra.stacked(*terms)
         combine, empty = _FOLDS[formula.kind]

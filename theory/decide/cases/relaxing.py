@@ -1,11 +1,15 @@
 """Easier questions. A claim that is true on fewer conditions, or term by term, is true as it was asked."""
 
+import re
+
 from theory import ranges
 from theory.decide.cases.meaning.text import unquantified
 from theory.decide.cases.search import CaseSearch, can_be_met, searched
 from theory.decide.cases.terms import head_of, index_letters, is_declaration
 from theory.decide.cases.unstated.readings import Readings
 from theory.formulas.structure import ONE, ZERO, Node, name, node, stem_of
+
+_PIECES = re.compile("[A-Z][a-z]*|[a-z]+")
 
 
 def on_fewer_conditions(readings: Readings, stuck: CaseSearch) -> tuple[CaseSearch, list[Node]]:
@@ -51,14 +55,20 @@ def _is_always_kept(fact: Node) -> bool:
 
 def without_idle(claim: Node, facts: list[Node]) -> list[Node]:
     """A name that is only defined, or only drawn, can be given its value whatever the others are."""
-    for stem in dict.fromkeys(stem_of(label) for fact in facts for label in sorted(fact.labels)):
-        about = [fact for fact in facts if stem in map(stem_of, fact.labels)]
+    for label in dict.fromkeys(label for fact in facts for label in sorted(fact.labels)):
+        about = [fact for fact in facts if _speaks_of(fact, label)]
         values = [fact for fact in map(unquantified, about) if not _only_declares(fact)]
         general = [fact for fact in values if not _is_first_term(fact)]
-        is_used = ranges.is_size(stem) or stem in {stem_of(part.label) for part in claim.parts}
-        if not is_used and values and len(general) < 2 and all(_gives_value(fact, stem) for fact in values):
+        is_used = ranges.is_size(label) or label == "I" or _speaks_of(claim, label)
+        if not is_used and values and len(general) < 2 and all(_gives_value(fact, label) for fact in values):
             return without_idle(claim, [fact for fact in facts if fact not in about or _only_declares(fact)])
     return facts
+
+
+def _speaks_of(formula: Node, label: str) -> bool:
+    """Also through notation: f' and f^* speak of f and the other way round, and P_{X|Y} speaks of X."""
+    own = {*_PIECES.findall(label)} - {"prime", "star", "bar", "dagger", "plus", "minus"}
+    return any(own <= {*_PIECES.findall(part.label)} for part in formula.parts if part.label)
 
 
 def _only_declares(fact: Node) -> bool:
@@ -69,12 +79,12 @@ def _is_first_term(fact: Node) -> bool:
     return fact.kind == "=" and fact.args[0].kind == "name" and fact.args[0].args in ((ZERO,), (ONE,))
 
 
-def _gives_value(fact: Node, stem: str) -> bool:
+def _gives_value(fact: Node, label: str) -> bool:
     """Some laws say more: the p of a Bernoulli law is a chance, and a law that is a name is a probability vector."""
     if fact.kind not in ("=", "sim") or fact.args[0].kind not in ("name", "call"):
         return False
     subject, value = fact.args
-    is_own = stem_of(head_of(subject).label) == stem != "I" and subject not in value.parts
+    is_own = head_of(subject).label == label and subject not in value.parts
     return is_own and (fact.kind == "=" or (value.kind == "law" and value.label in ("normal", "laplace", "uniform")))
 
 

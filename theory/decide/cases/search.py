@@ -25,6 +25,7 @@ _EXCUSES = 8  # cases for each that is dropped after it broke the claim
 _WORK = 16_000  # for drawing; as much again goes to climbing
 _PATIENCE = 6  # times as much, while too few cases have met the conditions
 _MOST_DRAWS = 240
+_STEPS = 40  # of a climb, where cases are so costly that its work would allow fewer
 _MOST_STRETCHES, _NEAR_TIE = 6, 1e-3
 _CASE_COST = 10
 _STYLES = ("plain", "fine", "tied", "wide", "plain", "fine", "tiny")
@@ -78,13 +79,14 @@ class CaseSearch:
                     self.met = 3 * FEWEST_CASES
                     break
         self._seek_edges(found, self.effort * _WORK / 2)
-        if self.claim.kind != "=":
+        if self.claim.kind != "=" and found:
             ties = [one for one in found if one.margin > -1e-12]
             others = sorted((one for one in found if one.margin <= -1e-12), key=lambda one: -one.margin)
             cheap = [one for one in others if one.case.work <= median(x.case.work for x in found)]
             longest = sorted(others[:20], key=lambda one: len(one.case.used))[-1:]
             closest = [*cheap[:3], *longest, *ties[-1:]]
-            climbed = [self._climb(result, self.effort * _WORK / len(closest)) for result in closest]
+            work = self.effort * min(max(_WORK, _STEPS * median(x.case.work for x in found)), 4 * _WORK)
+            climbed = [self._climb(result, work / len(closest)) for result in closest]
             self._climb_on([one for one in climbed if one.margin < -_NEAR_TIE])
         return self
 
@@ -93,7 +95,8 @@ class CaseSearch:
             return self.work > _WORK * self.effort or turn > _MOST_DRAWS
         if not self.met and turn > (_MOST_DRAWS // 2 if self._unmet else _MOST_DRAWS // 6):
             return True
-        return self.work > _WORK * _PATIENCE * (2 if 0 < self.met < FEWEST_CASES else 1)
+        hope = 1 + min(self.met, 3) if self.met < FEWEST_CASES else 1
+        return self.work > _WORK * _PATIENCE * hope
 
     @property
     def is_broken(self) -> bool:

@@ -98,7 +98,12 @@ def _facts(grammar: Statements) -> list[Node]:
         return [node("perp", grammar.variable(first), grammar.variable(second))]
     if _is_in_words(grammar):
         is_gradient = grammar.take("gradient")
-        facts = _properties(grammar, _subjects(grammar))
+        subjects = _subjects(grammar)
+        centre = grammar.power() if grammar.take("-") else None  # as in X - mu sigma-subgaussian
+        facts = _properties(grammar, subjects)
+        if centre and {fact.label for fact in facts} != {"subgaussian"}:
+            raise grammar.error("of a difference, only that it is sub-Gaussian is read")
+        facts += [node("=", node("mean", subject, TRUE), centre) for subject in subjects if centre]
         if is_gradient and any(fact.label != "lipschitz" for fact in facts):
             raise grammar.error("of a gradient, only that it is Lipschitz is read")
         return [replace(fact, label="smooth") for fact in facts] if is_gradient else facts
@@ -180,6 +185,8 @@ def _subjects(grammar: Statements) -> list[Node]:
             grammar.take("subscript")
         else:
             subjects.append(grammar.variable(grammar.expect("name")))
+            if grammar.take("^"):  # an iterate
+                subjects[-1] = (plain := unbold(subjects[-1])).having(grammar.tex_argument(), *plain.args)
             after = grammar.tokens[min(grammar.closing(grammar.index) + 1, len(grammar.tokens) - 1)]
             if grammar.sees("(") and after.text not in _WITH_A_VALUE:
                 role = "conditional" if grammar.mark_divider("|", "given") else ""

@@ -168,7 +168,9 @@ def _untied(step: ProofStep, link: Excerpt, one_sided: frozenset[str]) -> str:
 def _tied(names: frozenset[str], link: Excerpt) -> frozenset[str]:
     """With all that its conditions relate them to. Only equations can make an equation true."""
     signs = (
-        r"=|\\sim" if link.kind == "=" else r"[=<>]|\\(?:[lgn]e|sim|prec|succ|partial|subset)|smooth|Lipschitz|strongly"
+        r"=|\\sim"
+        if link.kind == "="
+        else r"[=<>]|\\(?:[lgn]e|sim|prec|succ|partial|subset)|smooth|Lipschitz|strongly|aussian"
     )
     clauses = (part for text, _ in link.conditions for part in clauses_in(text))
     ties = [letters(part) for part in clauses if re.search(signs, part)]

@@ -132,7 +132,7 @@ def _fact(relation: Excerpt, formula: Formula, kind: Kind) -> Said:
     if kind != "description" and (relation.kind == "defines" or (name and kind == "hypothesis")):
         kind = "definition" if name else "description"  # w := w - 1 defines nothing
     about = subject(relation.left.latex) or letters(relation.right.latex)
-    spans = [f" for all {text}" for text, place in relation.conditions if not place.startswith("the given")]
+    spans = [f" for all {text}" for text in _ranges_of(relation)]
     return Said(
         kind, relation.stated + "".join(spans), f"{relation.file.name}:{relation.line}", about, name, link, formula
     )
@@ -142,7 +142,12 @@ def _is_conditional(relation: Excerpt) -> bool:
     """It is stated for one case only, or as one side of an implication."""
     if any(re.search(r"forall|for (?:all|each|every|any)", remark) for remark in relation.remarks):
         return "implication" in relation.doubt
-    return bool(relation.doubt) or any(not place.startswith("the given") for _, place in relation.conditions)
+    return bool(relation.doubt) or any("=" in text and "dots" not in text for text in _ranges_of(relation))
+
+
+def _ranges_of(relation: Excerpt) -> list[str]:
+    """The conditions that stand beside it in its display."""
+    return [text for text, place in relation.conditions if not place.startswith("the given")]
 
 
 def _whole_chains(relations: list[Excerpt]) -> Iterator[Excerpt]:

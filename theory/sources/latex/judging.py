@@ -7,7 +7,7 @@ from dataclasses import replace
 from theory.answers import Answer
 from theory.sources.latex.doubts import doubt_about, is_unstated
 from theory.sources.latex.facts import Said
-from theory.sources.latex.letters import squeezed
+from theory.sources.latex.letters import clauses_in, head, squeezed, subject
 from theory.sources.latex.slips import reach_in, slip_in
 from theory.sources.latex.steps import Asked, ProofStep, readable
 from theory.sources.latex.terms import with_terms_named, written_out
@@ -40,6 +40,11 @@ def _may_need(step: ProofStep, fact: Said) -> bool:
     """Of a hypothesis, the givens may say all that matters. An earlier link is used by putting in one of its sides."""
     if fact in step.used:
         return is_unstated(fact, step)
+    equated = (
+        clause.partition("=")[0] for text, _ in step.link.conditions for clause in clauses_in(text) if "=" in clause
+    )
+    if fact.name and any(head(side) and subject(side) == fact.subject for side in equated):  # a given defines it
+        return False
     left, right = squeezed(step.link.left.latex), squeezed(step.link.right.latex)
     sides = (squeezed(side) for side in _SIGN.split(fact.text))
     return bool(step.context.cited or fact.name) or any((side in left) != (side in right) for side in sides)

@@ -266,6 +266,7 @@ def _in_force(facts: list[Said], local: int, givens: tuple[Given, ...]) -> list[
         fact for fact in facts if fact.kind != "hypothesis" or squeezed(fact.text.partition("=")[0]) not in restated
     ]
     introduced = {name for part in stated if re.search(r"\\in(?![A-Za-z])", part) for name in letters(part)}
+    facts = [replace(x, kind="supposition") if _pins_to_zero(x) and x.subject <= introduced else x for x in facts]
     kept = []
     for place, fact in reversed(list(enumerate(facts))):
         if fact.kind == "definition":
@@ -276,3 +277,8 @@ def _in_force(facts: list[Said], local: int, givens: tuple[Given, ...]) -> list[
             introduced |= fact.subject
         kept.append(fact)
     return kept[::-1]
+
+
+def _pins_to_zero(fact: Said) -> bool:
+    """Beside a given that lets t vary, t = 0 is about one case. Under it, most links would be true."""
+    return fact.kind == "definition" and squeezed(fact.text.partition("=")[2]) == "0"

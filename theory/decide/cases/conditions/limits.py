@@ -142,7 +142,11 @@ def note_moment(rules: CaseRules, rule: Rule) -> None:
     subject, value, moments = rule.fact.args[0].args[0], rule.fact.args[1], rules.centres
     if subject.kind == "pow" and subject.args[1].label == "2" and not rules.kinds.rank(subject.args[0]):
         subject, moments = subject.args[0], rules.squares
-    if subject.kind != "name" or not _binds_all(subject, rule) or subject.label in value.labels:
+    if (
+        subject.kind != "name"
+        or not _binds_all(subject, rule)
+        or family_of(subject) in map(family_of, rules.reach(value))
+    ):
         return
     is_bounded = any(family[0] == subject.label for family in rules.bounds)
     may_be_bounded = moments is rules.centres and not rules.kinds.rank(subject)

@@ -92,9 +92,25 @@ class _Sorter:
         while fact.kind == "each":
             variables.append(fact.label)
             is_placed = bool(slots_reached(fact.label, fact.args[0]))
-            guards += [one for one in fact.args[1:] if not _is_whole_range(one, fact.label, variables, is_placed)]
+            plain = [one for one in fact.args[1:] if _is_whole_range(one, fact.label, variables, is_placed)]
+            early = [one for one in plain if self._ends_early(one, fact)]
+            self.rules.has_local |= bool(early)
+            guards += [one for one in fact.args[1:] if one not in plain or (one in early and not self.universal)]
             fact = fact.args[0]
         return Rule(replace(fact, spelling=spelling), tuple(variables), node("and", *guards))
+
+    def _ends_early(self, guard: Node, fact: Node) -> bool:
+        """May a sum of the claim run past it? One that ends at a round, such as t, is taken not to."""
+        last = guard.args[1].args[1] if guard.args[1].kind == "integers" else guard.args[1]
+        if not last.names or fact.label in last.labels or guard.args[1].kind == "power":
+            return False
+        slots = {slot for slot, _ in slots_reached(fact.label, fact.args[0])}
+        sums = (part for part in self.claim.find(*BINDERS) if is_over_indices(part))
+        highs = {x.args[1].args[1] for x in sums if slots & {slot for slot, _ in slots_of(x.label, x.args[0])}}
+        later = {one.args[1] for one in self.facts if one.kind in ("<", "<=") and one.args[0] == last}
+        earlier = {last, *(one.args[0] for one in self.facts if one.kind in ("<", "<=") and one.args[1] == last)}
+        ends = {pair[0] if (pair := shifted(high)) and pair[1] < 0 and high != last else high for high in highs}
+        return any(high in later or (high not in earlier and high.labels & self.sizes) for high in ends)
 
     def _plain(self, fact: Node) -> Iterator[Node]:
         """As comparisons. What is no comparison is noted as a trait."""
@@ -173,6 +189,8 @@ class _Sorter:
         letters = [x for x in letters if x not in rule.variables and (x not in self.sizes or _is_stepped(x, fact))]
         if fact.kind == "=" and fact.args[0].is_letter and not any(fact.find("mean", "variance")):
             letters = []  # x = a_t speaks of one t
+        if fact.kind == "=" and fact.args[0].kind == "name" and fact.args[0].args and {*letters} - fact.args[0].labels:
+            letters = [x for x in letters if x in fact.args[0].labels and x not in self.fixed]  # w_k = x_i, of one i
         if fact.kind == "=" and fact.args[0].kind == "call":  # and f(u) = u S_n of one n
             letters = [x for x in letters if x in fact.args[0].labels or x not in self.sizes | self.fixed]
         own = [x for x in letters if x in self.fixed]

@@ -38,7 +38,11 @@ def _within_scale(fact: Node) -> list[Node]:
     if bound.kind != "<=" or [part.kind for part in (*bound.args, *bound.args[0].args[:1])] != ["mean", "exp", "exp"]:
         return [fact]
     mean, exponent, limit = bound.args[0], bound.args[0].args[0].args[0], bound.args[1].args[0]
-    if exponent.kind not in ("mul", "call") or len(exponent.args) != 2 or not _is_any_number(rate := exponent.args[0], fact):
+    if (
+        exponent.kind not in ("mul", "call")
+        or len(exponent.args) != 2
+        or not _is_any_number(rate := exponent.args[0], fact)
+    ):
         return [fact]
     subject, *shift = exponent.args[1].args if exponent.args[1].kind == "add" else (exponent.args[1],)
     if subject.kind != "name" or rate.label in exponent.args[1].labels or not _is_multiple_of_square(limit, rate):

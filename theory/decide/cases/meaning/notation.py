@@ -19,6 +19,7 @@ def read_named_functions(text: Text) -> None:
     _name_noisy_gradients(text)
     _open_places(text)
     _bound_functions(text)
+    _drop_inherited(text)
     stated = text.defined("call") | text.defined("name") | text.declared(*SHAPES)
     functions, convex = {call.args[0].label for call in text.parts("call")}, text.declared("convex", "strong")
     collections, laws = {part.label for part in text.parts("set")}, distributions(text)
@@ -99,6 +100,24 @@ def _bound_functions(text: Text) -> None:
         return [node("all", fact.replaced({min(labels): everywhere}), label=everywhere.args[1].label)]
 
     text.restate(restated)
+
+
+def _drop_inherited(text: Text) -> None:
+    """An average of functions has the properties that each of them has."""
+    averaged = {}
+    for subject, value in text.equations():
+        share, total = value.args if value.kind == "mul" and len(value.args) == 2 else (ONE, value)
+        is_mean = total.kind == "sum" and [*total.find("integers")][:1] == [node("integers", ONE, *share.args[1:])]
+        is_mean = is_mean and share.kind == "div" and share.args[0] == ONE and len(total.args) == 2
+        is_of_calls = (is_mean or value.kind == "mean") and subject.kind == total.args[0].kind == "call"
+        if is_of_calls and subject.args[1:] == total.args[0].args[1:]:
+            averaged[subject.args[0].label] = total.args[0].args[0].label
+    words = {(fact.args[0].label, fact.label, fact.args[1:]) for fact in text.facts if fact.kind == "is"}
+
+    def is_inherited(fact: Node) -> bool:
+        return fact.label in SHAPES and (averaged.get(fact.args[0].label), fact.label, fact.args[1:]) in words
+
+    text.restate(lambda fact: [] if fact.kind == "is" and is_inherited(fact) else [fact])
 
 
 def _name_noisy_gradients(text: Text) -> None:

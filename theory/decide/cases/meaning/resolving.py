@@ -237,6 +237,10 @@ def _pass_functions(text: Text) -> None:
     text.change(applied)
 
 
+def _is_term_of(letter: Node, total: Node) -> bool:
+    return total.kind == "add" and not {letter, -letter}.isdisjoint(total.args)
+
+
 def _settle_calls(text: Text) -> None:
     plain = [one.mapped(lambda part: part.args[2] if part.kind == "either" else part) for one in text.formulas]
     plain = [one.mapped(lambda part: part.having(*part.args[:2]) if part.kind == "mean" else part) for one in plain]
@@ -258,7 +262,8 @@ def _settle_calls(text: Text) -> None:
         plain = callee.label.removesuffix("_prime") if ranges.is_vector(callee.label) else callee.label
         is_number = not bare.isdisjoint([family_of(callee), (plain, len(callee.args))]) or callee.label in numbers
         is_number |= bool(callee.args) and (ranges.is_sign(callee.label) or callee.label == "y")
-        return call.label != "function" and (is_number or ranges.is_coefficient(callee.label))
+        is_evident = is_number and (callee.label in ("n", "m") or _is_term_of(callee, call.args[1]))  # f(1 - f)
+        return is_evident or (call.label != "function" and (is_number or ranges.is_coefficient(callee.label)))
 
     def choose(part: Node) -> Node:
         return (

@@ -296,6 +296,7 @@ def _list_points(text: Text, labels: set[str]) -> None:
         if inside.args[1].label in text.declared("convex") or text.parts("gradient", "derivative"):
             text.doubts.append(f"{inside.args[1].spelling} was taken for a few points, which are no convex set")
         about = (fact for fact in facts if part.label in fact.labels and not is_membership(fact))
+        about = (fact for fact in about if fact.kind != "=" or part.label not in text.claim.labels)
         text.formulas += [Node("all", (fact, inside), part.label, fact.spelling) for fact in about]  # of w, so of each
 
     def listed(part: Node) -> Node:

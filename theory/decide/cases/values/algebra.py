@@ -88,6 +88,8 @@ def entrywise(x: Value, y: Value) -> Value:
 
 
 def inner(x: Value, y: Value) -> Number:
+    if any(type(one) is fmpq and one == 0 for one in (x, y)):
+        return ZERO
     return product.sum() if isinstance(product := entrywise(x, y), Array) else product
 
 

@@ -130,6 +130,9 @@ class Question:
         if search.hollow:
             return Answer("unknown", reason=f"no small case breaks it, but {search.hollow}")
         notes = [f"it took the likelier reading of what is {one}" for one in self.readings.text.ambiguities]
+        unused = [f"no case met '{fact.spelling}'" for fact in self.unmet if fact.spelling]
+        if obstacles := [*unused, *self.readings.rules.doubts]:
+            notes.append(f"a slip here would only be unknown, since {obstacles[0]}; give that only where it is needed")
         return Answer("tested", cases=len(search.cases), notes=tuple(dict.fromkeys(notes)))
 
 

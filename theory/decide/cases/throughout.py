@@ -21,7 +21,7 @@ from theory.formulas.structure import INFINITY, TRUE, Node, node
 
 Interval = Any
 Box = Mapping[str, Interval]
-_MOST_BOXES = 300
+_MOST_BOXES, _LARGEST_EXPONENT = 300, 10**6
 _NEAREST_ZERO = iv.ldexp(1, -(2**40))  # an interval cannot be open at 0, so it ends this close to it
 _NO, _YES, _EITHER = iv.mpf(0), iv.mpf(1), iv.mpf([0, 1])
 _POSITIVE = (iv.mpf([_NEAREST_ZERO, 1]), iv.mpf([1, math.inf]))
@@ -115,8 +115,15 @@ def _product(*factors: Interval) -> Interval:
 def _power(base: Interval, exponent: Interval) -> Interval:
     if base.a == base.b == 0 and exponent.a > 0:
         return _NO
-    is_whole = exponent.delta == 0 and iv.isint(exponent)
-    return base**exponent if is_whole or base.a >= 0 else iv.mpf([-math.inf, math.inf])
+    if exponent.delta == 0 and abs(exponent).b < _LARGEST_EXPONENT and iv.isint(exponent):
+        return base**exponent
+    return _exp(_product(exponent, iv.log(base))) if base.a >= 0 else iv.mpf([-math.inf, math.inf])
+
+
+def _exp(x: Interval) -> Interval:
+    """Wider where an end is far from 0, since mpmath would work out all its digits."""
+    low = -math.inf if x.a < -_LARGEST_EXPONENT else min(x.a, _LARGEST_EXPONENT)
+    return iv.exp(iv.mpf([low, math.inf if x.b > _LARGEST_EXPONENT else max(x.b, -_LARGEST_EXPONENT)]))
 
 
 def _compared(is_certain: Callable[..., bool], is_excluded: Callable[..., bool]) -> Callable[..., Interval]:
@@ -130,7 +137,7 @@ _OPERATIONS: dict[str, Callable[..., Interval]] = {
     "mul": _product,
     "div": lambda x, y: _product(x, 1 / y),
     "pow": _power,
-    "exp": iv.exp,
+    "exp": _exp,
     "log": iv.log,
     "abs": abs,
     "factorial": lambda x: iv.mpf([1 / 2 if x.a >= 0 else -math.inf, math.inf]),

@@ -11,7 +11,8 @@ from fractions import Fraction
 
 from theory.formulas.reading.cursor import BRACKETS
 from theory.formulas.reading.names import Lexeme
-from theory.formulas.reading.structures import SIGNS, Structures, unbold
+from theory.formulas.reading.structures import SIGNS, unbold
+from theory.formulas.reading.vectors import Vectors
 from theory.formulas.structure import DOT, INFINITY, ONE, REALS, ZERO, Node, name, node, number, related
 
 _OPERATIONS = {"cup": "or", "cap": "and", "without": "without"}
@@ -28,7 +29,7 @@ _PARAMETERS = {"normal": (2,), "bernoulli": (1,), "poisson": (1,), "binomial": (
 _ELEMENT = name("#e")
 
 
-class Sets(Structures):
+class Sets(Vectors):
     def formula(self) -> Node:
         return self._joined("or", "cup") if self.in_event else super().formula()
 
@@ -145,8 +146,8 @@ class Sets(Structures):
                 constraints = self.constraints()
             variable = next(constraints[0].find("name"))
             return node("such", *(one for one in constraints if one != variable), label=variable.label)
-        if self.take(r"\{"):
-            return self._listed_set()
+        if self.take(r"\{", "{"):
+            return self._listed_set(BRACKETS[token.kind])
         if self.take("[", "("):
             low = self.side()
             if token.kind == "[" and self.take("]"):
@@ -198,15 +199,15 @@ class Sets(Structures):
             raise self.error("the dots must stand for consecutive whole numbers")
         return node("integers", values[0], INFINITY if self.next.kind in ("end", r"\}", ";") else self.side())
 
-    def _listed_set(self) -> Node:
+    def _listed_set(self, closer: str) -> Node:
         values: list[Node] = []
         while not values or self.take(","):
             both, value = self.take("pm"), self.side()
             values += [-value, value] if both else [value]
             if self.sees(",", "dots"):
-                found, _ = self._counted(values), self.expect(r"\}")
+                found, _ = self._counted(values), self.expect(closer)
                 return found
-        self.expect(r"\}")
+        self.expect(closer)
         return node("finite", *values)
 
     def _simplex(self, token: Lexeme) -> Node:

@@ -1,11 +1,11 @@
 """The same grammar, building a `Node` in place of a sympy formula, with the further atoms that only a `Node` can hold.
 
-It grows in four steps: `Structures` here, then `Sets`, `Binders` and `Statements`.
+It grows in five steps: `Structures` here, then `Vectors`, `Sets`, `Binders` and `Statements`.
 """
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
@@ -37,27 +37,22 @@ _OPERATIONS: dict[Callable[..., Any], str] = {
     **{arithmetic.CALLS[word][0]: word for word in ("abs", "ceil", "floor", "factorial", "binomial")},
     **{sympy.Add: "add", sympy.Mul: "mul", arithmetic.divide: "div", arithmetic.power: "pow"},
 }
-_OF_ONE_FACTOR = ("trace", "det", "sign", "cosh", "sinh", "tanh", "cos", "sin", "diagonal")
 _PRODUCTS = {"odot": "hadamard", "bullet": "inner", "mod": "mod"}
 _PI = Node("name", (), "pi", r"\pi")
 _AS_NAMES = {"pi": _PI, "e": Node("name", (), "e", "e")}
 _MARKS = {"_plus": "^+", "_minus": "^-", "_dagger": r"^\dagger"}
 _BASES = {"lg": TWO, "log2": TWO, "log10": number(10)}
-_NAMED_NORMS = {"F": "F", "op": "op", "TV": "TV", "tv": "TV", "*": "dual", "star": "dual", "ast": "dual"}
 _RELATION = re.compile(r"[<>]|\\(?:[lg]eq?|neq?|in)(?![A-Za-z])")  # in a subscript, it makes no label
 _PIECES = re.compile(r"[,:;](?![^({\[]*[)}\]])")  # of a subscript, as in x_{1:t} and a_{t,\max}
 _LONE_LETTER = re.compile(r"(?<![A-Za-z\\])[A-Za-z](?![A-Za-z])")
-_NAMES_A_NORM = re.compile(r"\\(?:psi|text|math(?:rm|sf)|operatorname)|L[_^]")
 _STATE = re.compile(r"\s*\(\s*s(?:'|_\w)?\s*(?:,\s*a(?:'|_\w)?\s*)?\)")
-_HILBERT = re.compile("(?:math)?(?:cal|scr|bb)H")
-_FONT_WORDS = re.compile(r"\\(?:math(?:rm|sf|it)|text(?:rm|sf|up|sc|normal)?|operatorname|rm|sf)(?![A-Za-z])|[\\{}\s]")
+FONT_WORDS = re.compile(r"\\(?:math(?:rm|sf|it)|text(?:rm|sf|up|sc|normal)?|operatorname|rm|sf)(?![A-Za-z])|[\\{}\s]")
 
 
 class Structures(Grammar):
-    """Numbers, names, functions and linear algebra."""
+    """Numbers, names and functions."""
 
-    factor_starts = Grammar.factor_starts | {"||", "norm", "langle", "eigenvalue", "kl", "tv", *_OF_ONE_FACTOR}
-    factor_starts |= {"dots", "chi", "matrix"}
+    factor_starts = Grammar.factor_starts | {"kl", "tv", "chi", "dots"}
     in_event = in_divergence = False
     scope: tuple[str, ...] = ()  # the variables that are bound here
 
@@ -149,10 +144,10 @@ class Structures(Grammar):
             if not (token := self.take("!", "^", "**", "transpose", "inverse_transpose", "positive", "subscript")):
                 break
             if not (is_call and token.kind in ("!", "^", "**", "transpose")):
-                value = self._suffixed(value, token)
+                value = self.suffixed(value, token)
                 continue
             # In a(b + c)^2 it is not yet known whether a is a function or a factor.
-            raised = self._suffixed(value, token)
+            raised = self.suffixed(value, token)
             as_product = node("mul", value.args[0], raised.having(value.args[1], *raised.args[1:]))
             value, is_call = node("either", raised, as_product, value), False
         if self.last.kind == ")" and _STATE.match(self.source.text, self.last.end):  # (T V)(s)
@@ -169,7 +164,7 @@ class Structures(Grammar):
         is_applied = any(one.text == self.next.text and after.kind == "(" for one, after in pairwise(self.tokens))
         return role == "function" or (role == "either" and is_applied)
 
-    def _suffixed(self, value: Node, token: Lexeme) -> Node:
+    def suffixed(self, value: Node, token: Lexeme) -> Node:
         if token.kind == "inverse_transpose":
             return node("transpose", node("pow", value, -ONE))
         if token.kind == "positive" or (token.kind == "subscript" and token.text == "+"):
@@ -238,25 +233,6 @@ class Structures(Grammar):
 
     def atom(self) -> Node:
         token = self.next
-        if self.take("||"):
-            return self._norm(self.enclosed("||")[0])
-        if self.take("norm"):
-            return self._norm(self.tex_argument())
-        if self.take("langle"):
-            values = self.enclosed("rangle", commas=True)
-            if len(values) != 2:
-                raise self.error("an inner product takes two vectors", token)
-            weight = self._weight(self.take("subscript"))
-            return node("inner", values[0], node("mul", weight, values[1]) if weight else values[1])
-        if self.take(*_OF_ONE_FACTOR):
-            return self._of_one_factor(token)
-        if self.take("matrix"):
-            return self._matrix(token)
-        if self.take("eigenvalue"):
-            matrix, which = self.atom(), "min" if "min" in token.text else "max"
-            if "sigma" in token.text:
-                return node("singular", matrix, label=which)
-            return node("eigenvalue", matrix, label=which)
         if self.take("chi"):
             return node("add", node("exp", node("renyi", *self._two_laws(), TWO)), -ONE)
         if self.sees("*") and self.ahead(1).kind in (",", ")", "given"):
@@ -275,32 +251,6 @@ class Structures(Grammar):
             return node("tuple", *self.undotted(self.arguments(), "list", token))
         return super().atom()  # type: ignore[no-any-return]
 
-    def _of_one_factor(self, token: Lexeme) -> Node:
-        power = self.tex_argument() if self.take("^") else None  # cos^2 x
-        if power and not power.label.isdigit():
-            raise self.error("an inverse function is not read", token)
-
-        def applied(operand: Node) -> Node:
-            value = node(token.kind, operand)
-            if token.kind == "cos" and operand.kind == "tuple" and len(operand.args) == 2:  # of the angle between them
-                value = node("div", node("inner", *operand.args), node("mul", *(node("norm", x) for x in operand.args)))
-            return node("pow", value, power) if power else value
-
-        if self.next.kind in BRACKETS:
-            return applied(self.atom())
-        return self.without_brackets(token, token.text, applied)  # type: ignore[no-any-return]
-
-    def _matrix(self, token: Lexeme) -> Node:
-        """One column is a vector, and so is one row with commas, as a tuple is."""
-        lines = filter(str.strip, token.text.split(r"\\"))
-        rows = [self.inside(line.replace("&", ","), Structures.listed) for line in lines]
-        if all(len(row) == 1 for row in rows):
-            return node("vector", *self.undotted([row[0] for row in rows], "list", token))
-        if rows[1:]:
-            return node("matrix", *(node("vector", *row) for row in rows))
-        entries = self.undotted(rows[0], "list", token)
-        return node("transpose", node("vector", *entries)) if "&" in token.text else node("tuple", *entries)
-
     def _two_laws(self) -> tuple[Node, Node]:
         self.mark_divider("||", ",")
         with self.bracket():
@@ -310,36 +260,6 @@ class Structures(Grammar):
                 raise self.unexpected("two distributions")
             second, self.in_divergence = self.formula(), False
         return first, second
-
-    def _norm(self, inside: Node) -> Node:
-        power = self._suffixed(ONE, self.advance()) if self._is_raised_first() else None
-        script = self.take("subscript")
-        word = _FONT_WORDS.sub("", script.text) if script else ""
-        if not script or word in _NAMED_NORMS or _HILBERT.fullmatch(word):
-            norm = node("norm", inside, label=_NAMED_NORMS.get(word, ""))
-        else:
-            norm = self._other_norm(inside, script.text)
-        return power.having(norm, power.args[1]) if power else norm
-
-    def _other_norm(self, inside: Node, script: str) -> Node:
-        """Its subscript is an order or a matrix. Any other makes it a function, which a condition may define."""
-        with suppress(ValueError):
-            order = self.formula_in(re.sub(r"^\\ell_", "", script))
-            if not _NAMES_A_NORM.search(script):
-                return node("norm", inside, order)
-        label = "norm_" + _FONT_WORDS.sub("", spelled(script))
-        return node("call", Node("name", (), label, rf"\|\cdot\|_{{{script}}}"), inside, label="function")
-
-    def _weight(self, script: Lexeme | None) -> Node | None:
-        """The matrix in the subscript of an inner product, unless that only names the space."""
-        word = _FONT_WORDS.sub("", script.text) if script else ""
-        if not script or word in ("F", "2") or _HILBERT.fullmatch(word):
-            return None
-        return self.formula_in(script.text)
-
-    def _is_raised_first(self) -> bool:
-        after = self.closing(self.index + 1) + 1 - self.index if self.sees("^") else 0
-        return bool(after) and self.ahead(after).kind == "subscript"
 
     def indices(self, text: str) -> list[Node]:
         """Raises `ValueError` for a subscript that is a label."""
@@ -373,7 +293,7 @@ class Structures(Grammar):
                 is_bound = not set(self.scope).isdisjoint(_LONE_LETTER.findall(script))
                 if self._depth > _DEEPEST_LABEL or _RELATION.search(script) or is_bound:
                     raise
-                label += "_" + _FONT_WORDS.sub("", spelled(script))
+                label += "_" + FONT_WORDS.sub("", spelled(script))
                 spelling += f"_{{{script}}}"
         if isinstance(defined := self.functions.get("_".join([token.text, *token.parts])), Definition):
             return structure_of(defined.formula)

@@ -69,7 +69,9 @@ def test_a_proof_is_never_replaced_by_cases():
 
 def test_a_condition_that_no_case_can_honour_blocks_a_failure_but_not_a_test():
     given = r"x = \arg\min_{z \in [0, 1]^d} F(z), y \in \mathbb{R}^d"
-    assert asked(given, r"\|x + y\| \le \|x\| + \|y\|").status == "tested"
+    answer = asked(given, r"\|x + y\| \le \|x\| + \|y\|")
+    assert answer.status == "tested"
+    assert "a slip here would only be unknown" in answer.notes[0]
     answer = asked(given, r"\|x + y\| \le \|x - y\|")
     assert answer.status == "unknown"
     assert "no case could be made to meet" in answer.reason

@@ -108,7 +108,7 @@ class Case(Evaluation):
 
     def is_quadratic(self, call: Node) -> bool:
         is_shaped = not SHAPED.isdisjoint(self.rules.traits.get(call.args[0].label, ()))
-        return is_shaped and all(w == 0 for shape in self.shapes.values() for _, _, w, _ in shape)
+        return is_shaped and all(w == 0 for shape in self.shapes.values() for _, _, w, *_ in shape)
 
     def derived(self, call: Node, places: tuple[Value, ...], order: int) -> Value:
         if call.args[2:]:
@@ -149,7 +149,7 @@ class Case(Evaluation):
             if pair and pair[0].label in limit.rule.variables and pair[0].label not in scope:
                 scope[pair[0].label] = value - pair[1] if pair[1] else value
                 is_stepping = limit.lag and pair[0].label in limit.stepping
-                if is_stepping and value - limit.lag < max(self.rules.starts.get(one, 1) for one in limit.behind):
+                if is_stepping and value - limit.lag < min(self.rules.starts.get(one, 1) for one in limit.behind):
                     return None
             elif key_of(self.value(pattern, scope)) != key_of(value):
                 return None
@@ -216,12 +216,16 @@ class Case(Evaluation):
             if outcome:
                 prefix = (*prefix, f"outcome {outcome}")
             shape = self._shape(family)
-            draw = functools.partial(self._array, shape=shape) if shape else self._number
+            side = sum(k for k in outcome if k != _RAW) if outcome and self.draws.style == "coins" else None
+            draw = functools.partial(self._array, shape=shape) if shape else functools.partial(self._number, side=side)
             found = self._waited((family, key, outcome), lambda: draw(family, prefix, places))
             self.drawn[family, key, outcome] = found
         return found
 
-    def _number(self, family: Family, key: Key, places: tuple[Value, ...], span: Ends = _ANY) -> Value:
+    def _number(
+        self, family: Family, key: Key, places: tuple[Value, ...], span: Ends = _ANY, side: int | None = None
+    ) -> Value:
+        """A `side` of a coin puts a new value at one end of its range."""
         if "event" in self.rules.traits.get(family[0], ()):
             return self.atom(key, Ends(ZERO, ONE), {"index"})
         if options := self.rules.values.get(family):
@@ -235,6 +239,8 @@ class Case(Evaluation):
             narrower = span.narrowed(_inside(end, limit.side), limit.side, limit.rule.fact.kind == "<")
             if not (narrower.is_empty and limit.value.names):  # then other names must move
                 span = narrower
+        if side is not None and span.low is not None and span.high is not None:
+            self.atoms.setdefault(key, (span.low, span.high)[(side + self.draws.turn_of(key[:-1])) % 2])
         forms = self.rules.forms.get(family, set())
         return self.atom(key, span, forms if "whole" in forms else None)
 
@@ -328,6 +334,12 @@ class Case(Evaluation):
         return self.remembered(("#law", coin), lambda: self._chances(coin, most))  # type: ignore[no-any-return]
 
     def _chances(self, coin: Coin, most: int) -> list[fmpq]:
+        if self.draws.style == "coins":
+            self.atoms = {
+                ("#outcomes", *coin): 2 * ONE,
+                ("#weight", *coin, 0): ONE,
+                ("#weight", *coin, 1): ONE,
+            } | self.atoms
         count = whole(self.atom(("#outcomes", *coin), Ends(2 * ONE, fmpq(most)), {"index"}))
         weights = [self.atom(("#weight", *coin, k), Ends(ZERO, low_open=True)) for k in range(count)]
         total = sum(weights, ZERO)

@@ -1,7 +1,7 @@
 """Drawing the numbers of which a case is made. Each case has a style, so that ties and extremes come together."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -63,10 +63,13 @@ class Ends:
 @dataclass
 class Dice:
     rng: Generator
-    style: str = "plain"  # plain, fine, wide, tiny, tied, equal (within a name) or alike (across names)
+    # Plain, fine, wide, tiny, tied, equal (within a name), alike (across names), level (all of one size, and at the
+    # ends of their ranges) or coins.
+    style: str = "plain"
     length: int = 0  # if it is not 0, what sizes tend to be
     most: int | None = None  # of a size or an index, where the conditions allow that
     earlier: dict[str, fmpq] = field(default_factory=dict)  # the last value of each name
+    _turns: dict[Hashable, int] = field(default_factory=dict)
 
     def chance(self, probability: float) -> bool:
         return bool(self.rng.random() < probability)
@@ -74,9 +77,17 @@ class Dice:
     def pick(self, options: Sequence[T]) -> T:
         return options[int(self.rng.random() * len(options))]
 
+    def turn_of(self, variable: Hashable) -> int:
+        """Variables that share a coin move together, or in every other case some move against the rest."""
+        if variable not in self._turns:
+            self._turns[variable] = int(self.length % 2 and self.chance(0.5))
+        return self._turns[variable]
+
     def magnitude(self) -> fmpq:
-        if self.style == "plain":
+        if self.style in ("plain", "coins"):
             return fmpq(self.pick((1, 1, 2, 2, 3, 4, 6, 8)), 2)
+        if self.style == "level":
+            return fmpq(self.pick((1, 2, 3, 4)), 4)
         if self.style == "wide":
             return fmpq(self.pick(range(4, 8)), 4) * fmpq(2) ** self.pick(range(-9, 10))
         return fmpq(self.pick(range(1, 49)), 256 if self.style == "tiny" and self.chance(0.7) else 16)
@@ -97,11 +108,12 @@ class Dice:
         ends = [
             end for end, is_open in ((low, span.low_open), (high, span.high_open)) if end is not None and not is_open
         ]
-        if ends and self.style != "equal" and self.chance(0.5 if self.style == "tied" else 0.2):
+        is_extreme = self.style == "level" and len(ends) == 2
+        if ends and self.style != "equal" and self.chance(0.8 if is_extreme else 0.5 if self.style == "tied" else 0.2):
             return self.pick(ends)
         if low is not None and high is not None:
             share = self.pick(_NEAR_ENDS) if self.style in ("wide", "tiny") and self.chance(0.5) else None
-            parts = 4 if self.style == "plain" else 32
+            parts = 4 if self.style in ("plain", "level") else 32
             return low + (high - low) * (share or fmpq(self.pick(range(1, parts)), parts))
         if low is not None or high is not None:
             return low + self.magnitude() if low is not None else high - self.magnitude()

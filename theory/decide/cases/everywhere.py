@@ -26,14 +26,15 @@ class UnmetElsewhere(Unmet):
 
 
 def broken_at(case: Case, rule: Rule) -> fmpq | None:
-    """A jump or a point of a grid. Raises `UnmetElsewhere` if only a climb finds that it is broken."""
+    """A jump or a point of a grid. If there is none, raises `UnmetElsewhere` unless a climb finds none either."""
     case.most_work += 2 * MOST_WORK
     left, right = rule.fact.args
     worst = Node("extreme", (node("add", left, -right), *rule.guard.args), rule.variables[0])
     point = next((x for x in (*_jumps(case, rule), ZERO, *_GRID) if _is_broken_at(case, rule, x)), None)
-    if point is None and any(near(excess) > _ROUNDING for _, excess in case.outcomes(lambda: case.value(worst, {}))):
-        raise UnmetElsewhere(f"none met '{rule.fact.spelling}'")
-    return point
+    with suppress(Discard):
+        if point is not None or all(near(x) <= _ROUNDING for _, x in case.outcomes(lambda: case.value(worst, {}))):
+            return point
+    raise UnmetElsewhere(f"none met '{rule.fact.spelling}'")
 
 
 def _is_broken_at(case: Case, rule: Rule, point: fmpq) -> bool:

@@ -1,12 +1,13 @@
 """A function of which only properties are given, as a formula with a few drawn coefficients.
 
-f(x) = c + the sum over the entries x_j of (b x_j + q x_j^2 / 2 + w sqrt(1 + (x_j - s)^2)).
+f(x) = c + the sum over the entries x_j of (b x_j + q x_j^2 / 2 + w sqrt(r + (x_j - s)^2)).
 
-The last term has a curvature between 0 and 1, and its slope and third derivative are between -1 and 1. So each property
-is a bound on b, q or w.
+For r = 1 the last term has a curvature between 0 and 1, and its slope and third derivative are between -1 and 1. So
+each property is a bound on b, q or w. Where only the slope is bounded, r may be small, which comes close to |x - s|.
 """
 
 from collections.abc import Hashable, Mapping
+from itertools import pairwise
 from typing import Protocol
 
 from flint import fmpq
@@ -20,8 +21,13 @@ from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Discard
 from theory.formulas.structure import Node
 
 _NOTHING = Ends(ZERO, ZERO)
-LAST_STEP = 2
-Coefficients = tuple[fmpq, fmpq, fmpq, fmpq]  # b, q, w and s
+LAST_STEP = 4
+_STEPS = sorted(
+    {side * fmpq(*edge) for edge in ((0, 1), (1, 3), (2, 3), (1, 1), (2, 1), (LAST_STEP, 1)) for side in (1, -1)}
+)
+_MIDDLES = [_STEPS[0] - 1, *((low + high) * HALF for low, high in pairwise(_STEPS)), _STEPS[-1] + 1]
+_SHARP = fmpq(1, 1024)
+Coefficients = tuple[fmpq, fmpq, fmpq, fmpq, fmpq]  # b, q, w, s and r
 
 
 class ShapeStore(Evaluator, Protocol):
@@ -57,9 +63,9 @@ def shaped_value(
 
 def middle_of_step(case: Evaluator, x: Value) -> fmpq:
     """An unspecified function under an integral is a table, with one value for each step."""
-    gaps = [algebra.scalar(x) - edge for edge in range(-LAST_STEP, LAST_STEP + 1)]
+    gaps = [algebra.scalar(x) - edge for edge in _STEPS]
     case.edges += gaps
-    return sum(numbers.sign(gap) >= 0 for gap in gaps) - LAST_STEP - HALF
+    return _MIDDLES[sum(numbers.sign(gap) >= 0 for gap in gaps)]
 
 
 def _formula(case: ShapeStore, call: Node, key: tuple[Hashable, ...], entries: list[Value], order: int) -> Value:
@@ -77,12 +83,12 @@ def _formula(case: ShapeStore, call: Node, key: tuple[Hashable, ...], entries: l
 
 
 def _term(x: Value, coefficients: Coefficients, order: int) -> Value:
-    b, q, w, s = coefficients
+    b, q, w, s, r = coefficients
     quadratic = (b * x + q * HALF * x * x, b + q * x, q)[order]
     if w == 0:
         return quadratic
-    bend = numbers.power(1 + (x - s) * (x - s), HALF - order)
-    return quadratic + w * (x - s if order == 1 else ONE) * bend
+    bend = numbers.power(r + (x - s) * (x - s), HALF - order)
+    return quadratic + w * (ONE, x - s, r)[order] * bend
 
 
 def _total(arguments: tuple[Value, ...]) -> Value:
@@ -118,7 +124,12 @@ def _coefficients(
         slope = slope.narrowed(abs(w), -1, True)
     if "falls" in constants:
         slope = slope.narrowed(-abs(w), 1, True)
-    return case.atom((*key, "b", place), slope), q, w, case.atom((*key, "s", place), Ends()) if w != 0 else ZERO
+    b = case.atom((*key, "b", place), slope)
+    if w == 0:
+        return b, q, w, ZERO, ONE
+    may_be_sharp = "lipschitz" in constants and constants.keys().isdisjoint(("smooth", "steady", "strong"))
+    r = case.atom((*key, "r", place), Ends(_SHARP, ONE)) if may_be_sharp else ONE
+    return b, q, w, case.atom((*key, "s", place), Ends()), r
 
 
 def formula_of(atoms: Mapping[tuple[Hashable, ...], fmpq]) -> str:
@@ -128,6 +139,6 @@ def formula_of(atoms: Mapping[tuple[Hashable, ...], fmpq]) -> str:
     for place in range(size):
         x = f"x_{place + 1}" if size > 1 else "x"
         b, q, w, s = (atoms.get((letter, place), ZERO) for letter in "bqws")
-        parts = ((b, x), (q / 2, f"{x}^2"), (w, rf"\sqrt{{1 + ({x} - {s})^2}}"))
+        parts = ((b, x), (q / 2, f"{x}^2"), (w, rf"\sqrt{{{atoms.get(('r', place), 1)} + ({x} - {s})^2}}"))
         terms += [text if weight == 1 else f"{weight} {text}" for weight, text in parts if weight != 0]
     return " + ".join(terms).replace("+ -", "- ").replace("- -", "+ ") or "0"

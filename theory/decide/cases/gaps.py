@@ -1,5 +1,6 @@
 """A relation at one case, as comparisons of numbers."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from flint import arb, fmpq
 from theory.decide.cases.case import Case
 from theory.decide.cases.terms import Scope
 from theory.decide.cases.values import algebra
-from theory.decide.cases.values.numbers import ONE, ZERO, Beyond, Number, floor, near
+from theory.decide.cases.values.numbers import ONE, ZERO, Beyond, Number, floor, near, tidy
 from theory.formulas.structure import COMPARISONS, Node
 
 CLOSE = 1e-30  # an irrational value cannot be shown to equal another, but it can be shown to be this close
@@ -21,6 +22,7 @@ class Gap:
     left: Number
     sign: str
     right: Number
+    terms: tuple[Number, ...] = ()  # of which the sides are sums
 
     @property
     def excess(self) -> Number:
@@ -59,9 +61,10 @@ class Gap:
 
     @property
     def margin(self) -> float:
-        """From -1 to 1, and positive if it is broken."""
+        """From -1 to 1, and positive if it is broken. Beside its least term, since both sides may share a large one."""
         left, right = near(self.left), near(self.right)
-        share = float(arb((left - right) / (abs(left) + abs(right)))) if left != right else 0.0
+        least = min(filter(None, (abs(near(term)) for term in self.terms)), default=min(abs(left), abs(right)))
+        share = float(arb((left - right) / (abs(left - right) + least))) if left != right else 0.0
         return abs(share) if self.sign == "=" else share
 
     @property
@@ -83,9 +86,12 @@ def gaps_of(case: Case, fact: Node, scope: Scope) -> list[Gap]:
 
 def _gaps(case: Case, fact: Node, scope: Scope) -> Iterator[Gap]:
     if fact.kind in COMPARISONS or fact.kind in ("psd", "pd"):
-        left, right = (case.value(side, scope) for side in fact.args)
+        lefts, rights = (
+            [case.value(x, scope) for x in (one.args if one.kind == "add" else (one,))] for one in fact.args
+        )
+        left, right = tidy(functools.reduce(algebra.add, lefts)), tidy(functools.reduce(algebra.add, rights))
         if fact.kind in COMPARISONS and not any(isinstance(x, algebra.Array | algebra.Row) for x in (left, right)):
-            yield Gap(left, fact.kind, right)
+            yield Gap(left, fact.kind, right, (*lefts, *rights) if lefts[1:] or rights[1:] else ())
             return
         difference = algebra.add(right, algebra.negative(left))
         if fact.kind in ("psd", "pd"):

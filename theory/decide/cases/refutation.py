@@ -3,8 +3,9 @@
 from theory.answers import Answer, Status, listed
 from theory.decide.cases.checking import Result
 from theory.decide.cases.meaning.text import unquantified
-from theory.decide.cases.search import CaseSearch, rescaled, searched
+from theory.decide.cases.search import CaseSearch, searched
 from theory.decide.cases.showing import point_of, sides_of
+from theory.decide.cases.shrinking import at_rest, rescaled, shrunk
 from theory.decide.cases.terms import head_of, index_letters
 from theory.decide.cases.throughout import is_met_throughout
 from theory.decide.cases.unstated.readings import Readings
@@ -17,8 +18,8 @@ def refutation(readings: Readings, wide: CaseSearch, unmet: list[Node]) -> Answe
     missed = [f"no case could be made to meet '{text}'" if text else "its law could not be used" for text in texts]
     doubts = [*missed, *readings.doubts]
     usual, doubt = (wide, doubts[0]) if doubts else _in_every_reading(readings, wide)
-    result = usual.shrunk()
-    if (unsure := _unconfirmed(result)) and (calmer := usual.at_rest(result)) and not _unconfirmed(calmer):
+    result = shrunk(usual)
+    if (unsure := _unconfirmed(result)) and (calmer := at_rest(usual, result)) and not _unconfirmed(calmer):
         result, unsure = calmer, []
     if unsure and not doubt:
         doubt = f"it could not be confirmed that this meets '{unsure[0]}'; state the instance that is used"

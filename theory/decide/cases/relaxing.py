@@ -5,6 +5,7 @@ import re
 from theory import ranges
 from theory.decide.cases.meaning.text import unquantified
 from theory.decide.cases.search import CaseSearch, can_be_met, searched
+from theory.decide.cases.shrinking import shrunk
 from theory.decide.cases.terms import head_of, index_letters, is_declaration
 from theory.decide.cases.unstated.readings import Readings
 from theory.formulas.structure import ONE, ZERO, Node, name, node, stem_of
@@ -21,7 +22,7 @@ def on_fewer_conditions(readings: Readings, stuck: CaseSearch) -> tuple[CaseSear
         return stuck, []  # they may contradict one another
     search = searched(readings.wide(fewer), readings.claim, effort=stuck.effort)
     if search.counterexample is not None:
-        again = searched(stuck.rules, readings.claim, [search.shrunk().case.atoms] * 12, stuck.effort)
+        again = searched(stuck.rules, readings.claim, [shrunk(search).case.atoms] * 12, stuck.effort)
         return (again, []) if again.counterexample else (search, dropped)
     return (stuck, []) if search.is_broken or search.hollow or not search.is_enough else (search, dropped)
 

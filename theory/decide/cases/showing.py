@@ -49,7 +49,7 @@ def point_of(result: Result, subjects: dict[Family, Node]) -> dict[str, str]:
     for family, subject in subjects.items():
         if case.rules.is_stepped(subject):
             beyond = "0" if "fading" in case.rules.traits[head_of(subject).label] else "constant"
-            point[head_of(subject).spelling] = f"constant between whole numbers, and {beyond} beyond ±{LAST_STEP}"
+            point[head_of(subject).spelling] = f"a step function with those values, and {beyond} beyond ±{LAST_STEP}"
         if "signs" in case.rules.traits.get(family[0], ()):
             point[subject.spelling] = "independent uniform signs"
     return point

@@ -155,6 +155,8 @@ def _condition(grammar: Grammar) -> list[Condition]:
     if not signs:
         raise grammar.unexpected("<, <=, =, >=, >, in or constant")
     links = [oriented(*link) for link in zip(sides, signs, sides[1:], strict=False)]
+    if sides[0].is_Symbol and (described := _described(grammar, sides[:1])):  # n >= 1 integer
+        return [*links, *described]
     one_way = all(sign[0] == "<" for sign in signs) or all(sign[0] == ">" for sign in signs)
     inner = sides[1:-1]
     if not (one_way and inner and sides[0].is_number and sides[-1].is_number and all(x.is_Symbol for x in inner)):

@@ -1,6 +1,7 @@
 r"""The structure of conditions, such as `x, y \in \mathbb{R}^d`, `f convex` or `a_t > 0 for all t`."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from theory.formulas.reading.binders import bound, variables_in
 from theory.formulas.reading.ellipses import DOTS
@@ -93,6 +94,8 @@ def _ends_a_range(grammar: Statements) -> bool:
 def _facts(grammar: Statements) -> list[Node]:
     if grammar.sees("name", ":"):
         return _mapping(grammar)
+    if grammar.sees("name", "to", "name", "to"):
+        return _markov_chain(grammar)
     if grammar.sees("name", "perp", "name"):
         first, _, second = grammar.advance(), grammar.advance(), grammar.advance()
         return [node("perp", grammar.variable(first), grammar.variable(second))]
@@ -140,6 +143,14 @@ def _mapping(grammar: Statements) -> list[Node]:
     grammar.expect("to")
     facts = [node("is", function, label="function"), node("is", function, grammar.set(), label="into")]
     return facts + _properties(grammar, [function])
+
+
+def _markov_chain(grammar: Statements) -> list[Node]:
+    chain = [grammar.variable(grammar.advance())]
+    while grammar.take("to"):
+        chain.append(grammar.variable(grammar.expect("name")))
+    links = (node("is", one, before, label="after") for before, one in pairwise(chain))
+    return [*(node("is", one, label="random") for one in chain), *links, *_properties(grammar, [])]
 
 
 def _listed(grammar: Statements) -> list[Node]:

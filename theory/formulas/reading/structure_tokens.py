@@ -52,7 +52,7 @@ _WITH_LIMITS = {
 _KL = rf"{_upright('KL|kl')}|KL|kl"
 _TV = rf"{_upright('TV|tv')}|TV"
 _PLAIN = {
-    "forall": rf"\\forall{_END}|∀|for(?: +(?:all|every|each|any))?\b",
+    "forall": rf"\\forall{_END}|∀|for(?: +(?:all|every|each|any))?\b|and +(?:all|every|each)\b",
     "exists": _commands("exists", "∃"),
     "kl": rf"(?:(?:[Dd]|{_upright('D')})_\{{?\s*(?:\\rm\s*)?(?:{_KL})(?:\s*\}})?|{_KL}){_BRACKET_NEXT}",
     "tv": rf"(?:(?:[Dd]|{_upright('[Dd]')})_\{{?\s*(?:\\rm\s*)?(?:{_TV})(?:\s*\}})?|{_TV}){_BRACKET_NEXT}",
@@ -127,7 +127,7 @@ _WORDS = {
     "matrix": "matrix|matrices|invertible",
     "function": "functions?",
     "continuous": "(?:twice +)?(?:continuously +)?differentiable|continuous",
-    "noun": "variables?|sequences?|numbers?|sets?|finite|closed|compact|non-?empty",
+    "noun": "variables?|sequences?|numbers?|sets?|finite|closed|compact|non-?empty|Markov(?: +chain)?",
 }
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import sympy
 
@@ -16,7 +17,7 @@ from theory.formulas.reading.vocabulary import WORDS
 from theory.formulas.structure import Node, stem_of
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.facts import Said
-from theory.sources.latex.letters import clauses_in, head, in_latex, letters, subject
+from theory.sources.latex.letters import clauses_in, head, in_latex, letters, subject, with_indices
 from theory.sources.latex.mentions import is_order
 from theory.sources.latex.reading import names_in, notation_of, question_of, spellings_in
 from theory.sources.latex.steps import ProofStep, is_idle, names_of, readable, under
@@ -69,12 +70,18 @@ def _not_free(link: Excerpt, answer: Answer, parameters: frozenset[str]) -> str:
     relation, given = question_of(link)
     if answer.cases and any(map(is_opaque, sympy.preorder_traversal(relation.formulas))):
         return ""
-    equations = (fact for condition in given for fact in facts_of(condition) if any(fact.find("=")))
+    equations = (fact for condition in given for fact in facts_of(condition) if _is_recurrence(fact))
     sequences = {part.label for fact in equations for part in fact.find("name") if part.args and part.args[0].names}
     terms = [x.name for x in relation.formulas.free_symbols if x.name.partition("_")[0] in sequences and answer.cases]
     indices = (index for term in terms for index in re.findall("[A-Za-z]+", term.partition("_")[2]))
     name, doubt = stands_for_more(relation, given, parameters, frozenset((*terms, *indices)))
     return doubt.replace("#", spellings_in(link).get(name, name))
+
+
+def _is_recurrence(fact: Node) -> bool:
+    """An equation, or a bound on one term by another."""
+    labels = [term.label for term in {*fact.find("name")} if term.args]
+    return any(fact.find("=")) or len({*labels}) < len(labels)
 
 
 def stands_for_more(
@@ -173,7 +180,8 @@ def _tied(names: frozenset[str], link: Excerpt) -> frozenset[str]:
         else r"[=<>]|\\(?:[lgn]e|sim|prec|succ|partial|subset)|smooth|Lipschitz|strongly|aussian"
     )
     clauses = (part for text, _ in link.conditions for part in clauses_in(text))
-    ties = [letters(part) for part in clauses if re.search(signs, part)]
+    ties = [letters(part) for part in clauses if re.search(signs + r"|\\in(?![A-Za-z])", part)]
+    ties += [with_indices(part) for text, _ in link.conditions for part in clauses_in(text) if "times" in part]
     for _ in ties:
         names = names.union(*(tie for tie in ties if tie & names))
     return names
@@ -184,9 +192,10 @@ def _unknown_value(link: Excerpt, answer: Answer) -> str:
     relation, given = question_of(link)
     facts = [fact for condition in given for fact in facts_of(condition)]
     stated = {part for fact in facts for part in fact.find("call", "set")}
-    general = {part.label for fact in facts for part in _spoken_of_everywhere(fact)}
+    general = {part.label for fact in facts for part in _spoken_of_everywhere(fact, facts_of(relation)[0].labels)}
     functions = {stem_of(name) for name in notation_of(link).functions}
     left, right = ({*side.find("call", "set")} for side in facts_of(relation)[0].args)
+    stated |= {part for part in left | right if part.kind == "set" and part.label in general}  # it is a law
     for part in sorted((left ^ right) - stated, key=str):
         if part.kind == "set":
             return f"nothing is stated of the set {part.spelling or part.label}, which stands on one side only"
@@ -197,13 +206,16 @@ def _unknown_value(link: Excerpt, answer: Answer) -> str:
     return ""
 
 
-def _spoken_of_everywhere(fact: Node) -> list[Node]:
+def _spoken_of_everywhere(fact: Node, fixed: frozenset[str]) -> list[Node]:
     """The functions that it describes, defines, or bounds at all points."""
     if fact.kind == "is":
         return list(fact.args[0].find("name"))
-    defined = [side for side in fact.args if side.kind == "call" and all(unbold(x).is_letter for x in side.args[1:])]
-    calls = fact.find("call") if fact.kind == "all" else defined if fact.kind == "=" else ()
-    return [call.args[0] for call in calls]
+    sides = (side for side in fact.args if side.kind == "call")
+    is_general = any(all(unbold(x).is_letter or x.labels == {"t"} for x in side.args[1:]) for side in sides)
+    is_general = fact.kind == "all" or (is_general and fact.kind == "=")
+    dummies = {Node("name", (), label) for label in fact.labels - fixed if ranges.is_dummy(label)}
+    calls = (call for call in fact.find("call") if is_general or {*call.args[1:]} <= dummies)
+    return [replace(call.args[0], label=call.args[0].label.removesuffix("_prime")) for call in calls]
 
 
 def _demanded(step: ProofStep) -> str:

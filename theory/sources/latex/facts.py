@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from theory.sources.latex.chains import Excerpt, Side, stated_by
-from theory.sources.latex.letters import head, letters, subject
+from theory.sources.latex.letters import bound_in, head, letters, subject, with_indices
 from theory.sources.latex.prose import Role, Use
 from theory.sources.latex.scanner import Formula, Given
 
@@ -18,12 +18,16 @@ _KINDS: dict[Role, Kind] = {"assumed": "hypothesis", "claimed": "link", "sought"
 _KINDS |= {"supposed": "supposition", "entertained": "supposition"}
 _ADJECTIVES = {word: word for word in ("random", "independent", "convex", "concave", "symmetric", "integer", "events")}
 _ADJECTIVES |= {"integers": "integer", "positive": "> 0", "nonnegative": r"\ge 0", "non-negative": r"\ge 0"}
+_ADJECTIVES |= dict.fromkeys(("zero-mean", "mean-zero", "centered", "centred"), "centered")
 _HAS_RANGE = re.compile(r"[<>]|\\[lg]eq?(?![A-Za-z])|\\in\s*[(\[]")
 _ASSERTS = re.compile(
     r"(?i)(?:^|[,:;]|\b(?:that|have|get|obtain|since|because|as|so|hence|thus|therefore|then|and|but|also|clearly|using"
     r"|gives|yields|implies|note|recall|observe|know|satisf\w+|fact|property))\s*$"
 )
 _GIVES_AN_EXAMPLE = re.compile(r"(?i)\([^)]*$|e\.g|example|instance|\bsay\b|\b(?:equality|tight|optimal|best)\b")
+_INDEX_RANGE = re.compile(
+    r"(?:\d\s*(?:<|\\leq?)\s*)?(?P<index>[ijknst])\s*(?:(?:[<>]|\\[lg]eq?)[^,]*|\\in\s*\[\w\]|(?:=|\\in).*dots.*)"
+)
 _INDICES = ("i", "j", "t", "T")
 _RESTRICTS = re.compile(
     r"small|large|enough|even|odd|prime|power|multiple|divis|imal|im[iu]|least|solution|root|unique"
@@ -65,7 +69,8 @@ def facts_of(formula: Formula, relations: list[Excerpt], use: Use) -> Iterator[S
         yield from (_fact(relation, formula, "description") for relation in relations if _is_conditional(relation))
     relations = [relation for relation in relations if not _is_conditional(relation)]
     for relation in relations:
-        yield _fact(relation, formula, "link" if continues_an_equation(relation, relations) else _KINDS[use.role])
+        fact = _fact(relation, formula, "link" if continues_an_equation(relation, relations) else _KINDS[use.role])
+        yield replace(fact, text=fact.text + _spans_of(fact.text, formula, use)) if fact.kind == "hypothesis" else fact
     for whole in _whole_chains(relations):
         yield replace(_fact(whole, formula, "link"), link=None)
 
@@ -99,9 +104,17 @@ def _inline(formula: Formula, relations: list[Excerpt], use: Use, place: str) ->
         kind = "supposition"
     own: Kind = "definition" if name and kind == "hypothesis" else kind
     about = subject(first.left.latex) or letters(text)
+    text += _spans_of(text, formula, use) if own == "hypothesis" else ""
     yield Said(own, text, place, about, name, first if len(relations) == 1 else None, formula)
     if first.kind == "=":
         yield from (_fact(one, formula, kind) for one in relations[1:] if one.chain == first.chain)
+
+
+def _spans_of(text: str, formula: Formula, use: Use) -> str:
+    """The ranges that its sentence gives to its indices, as in 'suppose that a_t <= 1 for all t < T'."""
+    spans = (_INDEX_RANGE.fullmatch(_text_of(span)) for span in use.spans if span is not formula)
+    indices = with_indices(text) - letters(text) - bound_in(text)
+    return "".join(f" for all {span[0]}" for span in spans if span and span["index"] in indices)
 
 
 def _described(text: str, use: Use, place: str) -> Iterator[Said]:

@@ -278,6 +278,8 @@ def _group(node: Any, previous: str, following: str, *, is_argument: bool) -> It
     inner = _inner(node)
     if previous.endswith("^") and (mark := _TRANSPOSED.fullmatch(_RAISING.sub("", node.latex_verbatim()))):
         yield Piece(r"*^\top" if mark["star"] else r"\top", *_span(node))
+    elif previous.endswith("^") and joined(inner).startswith(r"\otimes "):  # a product law
+        yield Piece("{" + joined(inner).removeprefix(r"\otimes ") + "}", *_span(node))
     elif previous.endswith(("^", "_")) or (is_argument and not _BARS.match(joined(inner))):
         yield Piece(f"{{{joined(inner)}}}", *_span(node))
     else:

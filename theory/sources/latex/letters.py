@@ -26,7 +26,7 @@ _RUNS_OVER = re.compile(
 )
 _DIFFERENTIAL = re.compile(r"(?<![A-Za-z\\])d\}?\s*\\?([a-z]|(?<=\\)[a-z]+)(?![A-Za-z])")
 _WITHOUT_BACKSLASH = re.compile(rf"(?<![A-Za-z\\{{])(?:{'|'.join(GREEK)}|log|ln|exp|min|max|in|inf)\b")
-_BETWEEN_CLAUSES = re.compile(r"[,;](?!(?:(?!\\langle)[^(\[])*(?:[)\]]|\\rangle))")
+_BETWEEN_CLAUSES = re.compile(r"[,;](?!(?:(?!\\langle)[^(\[])*(?:[)\]]|\\rangle)|[^{]*\})")
 _INDEX = re.compile(r"_[-+0-9ijkstnT,]+")
 _WORD = re.compile(r"(?<![\\A-Za-z{])(?:for|all|and|[a-z]{4,})\b")
 
@@ -47,7 +47,12 @@ def letters(latex: str) -> frozenset[str]:
 
 def only_in(latex: str, other: str) -> frozenset[str]:
     """Its names that the other does not have, not even as an index or a limit."""
-    return letters(latex) - letters(other) - letters(re.sub(r"[_^](?!\{?(?:\*|\\star|\\ast))", " ", other))
+    return letters(latex) - with_indices(other)
+
+
+def with_indices(latex: str) -> frozenset[str]:
+    """Also the names that stand only as an index or a limit."""
+    return letters(latex) | letters(re.sub(r"[_^](?!\{?(?:\*|\\star|\\ast))", " ", latex))
 
 
 def in_latex(letter: str) -> str:

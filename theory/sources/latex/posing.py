@@ -19,6 +19,7 @@ from theory.sources.latex.terms import with_terms_named, written_out
 from theory.sources.links import Ask
 
 STANDS = ("holds", "tested")
+_ALL_BELOW = re.compile(r"\\?([xyzu]|lambda)\s*(?:<|\\leq?)\s*[\d./]+")
 _LASTING = "each given lasts until the end of its environment, and adds to the earlier ones"
 
 
@@ -102,6 +103,9 @@ def _unused_about(excerpt: Excerpt, variables: list[sympy.Symbol]) -> Iterator[t
     for remark in excerpt.remarks:
         named = letters_in(bare_symbols(remark))
         yield remark, [x for x in variables if not named or x.name.partition("_")[0] in named]
+    for text, place in excerpt.conditions:
+        if (below := _ALL_BELOW.fullmatch(text)) and place.endswith("display"):
+            yield f"for all real {text}", [x for x in variables if x.name == below[1]]
     stated = names_in(text for text, _ in excerpt.conditions)
     indexed = [x for x in variables if x.name not in stated and "_" in x.name]
     for text, _ in excerpt.conditions:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from theory.sources.latex.scanner import Formula, Passage
@@ -40,6 +40,7 @@ _ANNOUNCES = re.compile(r"(?is)^(?!.*\b(?:then|one of|equivalent)\b).*\b(?:if|su
 _ABSURD = re.compile(r"(?<!for )(?<!by )(?<!of )contradict|absurd|impossible", re.IGNORECASE)
 _COUNTED = re.compile(r"\s*(?:independent|random|i\.i\.d|positive|non-?negative|convex|symmetric)\b.*[a-z]{3}s\b")
 _TRAIT = re.compile(r"\x00(\d+)\x00\s*-\s*(smooth|Lipschitz|strongly convex)")
+_SPAN = re.compile(r"(?i)\bfor (?:(?:all|every|each|any) )?(?:[a-z]+ )?\x00(\d+)\x00")
 _TRAITS = ("smooth", "lipschitz")
 _BEING = re.compile(r"\s*(?:be|is)\b")
 _JOINT = re.compile(r"[\s,]*(?:and\s*)?")
@@ -64,6 +65,7 @@ class Use:
     traits: tuple[tuple[Formula, str], ...] = ()  # as L and "smooth" are in "let f be L-smooth"
     lead: str = ""  # its sentence up to it, without the formulas
     is_absurd: bool = False  # its sentence, or the next, speaks of a contradiction
+    spans: tuple[Formula, ...] = ()  # those that follow a "for" in its sentence
 
 
 class Prose:
@@ -91,6 +93,7 @@ class Prose:
             )
             is_absurd = bool(_ABSURD.search(" ".join(sentences[number : number + 2])))
             is_conditional = any(cue.lastgroup == "branches" for cue in _CUE.finditer(words))
+            spans = tuple(self._formulas[int(slot)] for slot in _SPAN.findall(words))
             for role, clause in self._clauses(words, branching=branching or is_item):
                 parts = _FORMULA.split(_TRAIT.sub(r"\2", clause).replace("strongly convex", "convex"))
                 traits = tuple((self._formulas[int(slot)], word) for slot, word in _TRAIT.findall(clause))
@@ -99,7 +102,7 @@ class Prose:
                     described = tuple(word for word in _describing(parts, place) if not (own and word in _TRAITS))
                     lead = _FORMULA.sub("", words.partition(f"{_SLOT}{parts[place]}{_SLOT}")[0])
                     use = Use(role, number, described, references_in(sentence), is_conditional, own, lead, is_absurd)
-                    found[self._formulas[int(parts[place])]] = use
+                    found[self._formulas[int(parts[place])]] = replace(use, spans=spans)
         return found
 
     def _clauses(self, sentence: str, *, branching: bool) -> Iterator[tuple[Role, str]]:

@@ -10,7 +10,7 @@ from theory.answers import Answer
 from theory.formulas.reading.conditions import read_conditions
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.facts import Said
-from theory.sources.latex.letters import letters, mentions, only_in, squeezed
+from theory.sources.latex.letters import letters, mentions, only_in, squeezed, with_indices
 from theory.sources.latex.manuscript import Background
 from theory.sources.latex.posing import STANDS, pose
 from theory.sources.latex.reading import notation_of, question_of
@@ -22,6 +22,7 @@ _PLAIN_SET = re.compile(
     r"\\(?:in|subset(?:eq)?|to|rightarrow)\s*"
     r"(?P<set>\\math(?:cal|scr)\{[^BSP]\}|[A-Z]|\\Omega|\\Theta|\[\w\]|\\mathbb\{R\})(?:\^(?:\w|\{[^{}]*\}))?(?<!\+\})$"
 )
+_PICKS = re.compile(r"arg|^[^=]*=[^=]*(?:min|max|ceil|floor)")  # it may define an index
 _CLAUSE_END = re.compile(r";(?![^(\[]{0,200}[)\]])")
 
 
@@ -187,7 +188,8 @@ def _bearing_on(link: Excerpt, facts: Sequence[Said]) -> list[Said]:
         is_member = fact.link is not None and fact.link.kind == "in"
         return fact.subject if fact.name or is_member else letters(fact.text)
 
-    reached, chosen = names_of(link), set[Said]()
+    picked = frozenset().union(*(fact.subject for fact in facts if _PICKS.search(fact.text)))
+    reached, chosen = names_of(link) | (picked & with_indices(link.stated)), set[Said]()
     facts = [fact for fact in dict.fromkeys(facts) if not (_is_for_another_index(fact, link) or _is_aside(fact, link))]
     while further := [fact for fact in facts if fact not in chosen and keys(fact) & reached]:
         chosen.update(further)

@@ -70,3 +70,25 @@ def test_a_failure_that_another_convention_would_mend_says_so_first(written, giv
     (finding,) = findings(written(f"% pacverify: given {given}\n% pacverify: check\n\\[ {display} \\]"))
     assert finding.answer.status == "fails"
     assert otherwise in finding.details()[0]
+
+
+@pytest.mark.parametrize(
+    ("lemma", "link", "status"),
+    [
+        (r"Suppose $a_t \le 1$ for $t = 2, \dots, T$.", r"\sum_{t=1}^T a_t \le T", "unknown"),
+        (r"Suppose $a_t \le 1$ for $t = 1, \dots, T$.", r"\sum_{t=1}^T a_t \le T", "tested"),
+        (r"Suppose $a_t \le 1$ for all $t \in [T]$.", r"\sum_{t=1}^{T+1} a_t \le T + 1", "unknown"),
+        (r"Suppose \[ \forall t \le T, a_t \le 1. \]", r"\sum_{t=1}^T a_t \le T", "tested"),
+        (r"Let $j = \arg\max_{a \in [K]} \mu_a$.", r"\mu_j \ge \mu_1", "tested"),
+        (r"Let $X$ be a zero-mean random variable.", r"\mathbb{E}[X^2] = \mathrm{Var}(X)", "tested"),
+        (
+            r"Suppose $|g(x) - f(x)| \le \epsilon$ for all $x \in S$. Let $\hat x \in \arg\min_{x \in S} g(x)$.",
+            r"f(\hat x) \le \min_{x \in S} f(x) + \epsilon",
+            "fails",
+        ),
+    ],
+)
+def test_what_a_lemma_says_of_an_index_is_kept(written, lemma, link, status):
+    text = f"\\begin{{lemma}} {lemma} \\end{{lemma}}\\begin{{proof}}\n% pacverify: check proof\n"
+    (finding,) = findings(written(f"{text}We have \\[ {link} \\]\\end{{proof}}"))
+    assert finding.answer.status == status, finding.text()

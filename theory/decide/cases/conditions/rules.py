@@ -73,7 +73,7 @@ class Stipulation:
         """The sequences at whose earlier terms it looks."""
         pairs = (pair for index in head_of(self.subject).args if (pair := shifted(index)))
         earlier = {family for x, own in pairs for (family, _), at in slots_of(x.label, self.value) if at < own}
-        return earlier or {family_of(self.subject)}
+        return earlier if earlier and family_of(self.subject) not in earlier else {family_of(self.subject)}
 
 
 @dataclass

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from theory import ranges
+from theory.decide.cases.conditions.extents import is_exceeded, is_plain_range
 from theory.decide.cases.conditions.instances import instances_in
 from theory.decide.cases.conditions.limits import (
     define,
@@ -47,6 +48,7 @@ class _Sorter:
         plain = [fact for fact in facts if fact.kind == "=" and fact.args[0].is_letter]
         calls = parts_of(self.formulas, "call")
         self.points = {x.label for call in calls for x in call.args[1:] if x.kind == "name"}
+        self.points |= {x.label for call in calls for one in call.args[1:] for x in one.names if kinds.rank(x)}
         self.fixed = {one.label for one in references_in([claim, *plain]) if one.is_letter}
 
     def sort(self) -> CaseRules:
@@ -68,7 +70,8 @@ class _Sorter:
             self.rules.checks.append(replace(rule, is_built_in=any(is_built_in(self.rules, one) for one in limits)))
             self._doubt_unless_pointwise(rule)
             bound = {part.label for part in self.claim.find(*BINDERS)} - self.fixed - {*rule.variables}
-            is_range = rule.fact.labels <= self.sizes | self.indices
+            counted = {family[0] for family, forms in self.rules.forms.items() if "whole" in forms}
+            is_range = rule.fact.labels <= self.sizes | self.indices | counted
             if len(rule.fact.labels) > 1 and bound & rule.fact.labels and not (rule.variables or is_range):
                 self.rules.doubts.append(f"'{rule.fact.spelling}' may be meant for each value of a bound variable")
         self._doubt_properties()
@@ -87,30 +90,18 @@ class _Sorter:
                 self.rules.doubts.append(f"{label} has both a formula and a property")
 
     def _quantified(self, fact: Node) -> Rule:
-        """A range that begins at 1 or before is dropped, since x_0 or x_{T+1} is hardly meant to be left out."""
+        """A range within which the claim stays is dropped. One that it leaves may be meant to be wider."""
         variables, guards, spelling = [], [], fact.spelling
         while fact.kind == "each":
             variables.append(fact.label)
-            is_placed = bool(slots_reached(fact.label, fact.args[0]))
-            plain = [one for one in fact.args[1:] if _is_whole_range(one, fact.label, variables, is_placed)]
-            early = [one for one in plain if self._ends_early(one, fact)]
-            self.rules.has_local |= bool(early)
-            guards += [one for one in fact.args[1:] if one not in plain or (one in early and not self.universal)]
+            for guard in (one for one in fact.args[1:] if not _is_everywhere(one)):
+                if len(guard.labels & {*variables}) > 1 or not is_plain_range(guard, fact.label, fact.args[0]):
+                    guards.append(guard)
+                elif is_exceeded(guard, fact.label, fact.args[0], self.claim, self.facts):
+                    self.rules.has_local = True
+                    guards += [] if self.universal else [guard]
             fact = fact.args[0]
         return Rule(replace(fact, spelling=spelling), tuple(variables), node("and", *guards))
-
-    def _ends_early(self, guard: Node, fact: Node) -> bool:
-        """May a sum of the claim run past it? One that ends at a round, such as t, is taken not to."""
-        last = guard.args[1].args[1] if guard.args[1].kind == "integers" else guard.args[1]
-        if not last.names or fact.label in last.labels or guard.args[1].kind == "power":
-            return False
-        slots = {slot for slot, _ in slots_reached(fact.label, fact.args[0])}
-        sums = (part for part in self.claim.find(*BINDERS) if is_over_indices(part))
-        highs = {x.args[1].args[1] for x in sums if slots & {slot for slot, _ in slots_of(x.label, x.args[0])}}
-        later = {one.args[1] for one in self.facts if one.kind in ("<", "<=") and one.args[0] == last}
-        earlier = {last, *(one.args[0] for one in self.facts if one.kind in ("<", "<=") and one.args[1] == last)}
-        ends = {pair[0] if (pair := shifted(high)) and pair[1] < 0 and high != last else high for high in highs}
-        return any(high in later or (high not in earlier and high.labels & self.sizes) for high in ends)
 
     def _plain(self, fact: Node) -> Iterator[Node]:
         """As comparisons. What is no comparison is noted as a trait."""
@@ -283,7 +274,7 @@ def _ties_values(fact: Node) -> bool:
     outermost = [call for call in calls if not any(call in other.parts[1:] for other in calls)]
     labels = [call.args[0].label for call in calls]
     is_solved = fact.kind == "=" and any(x in outermost and labels.count(x.args[0].label) == 1 for x in fact.args)
-    return len(outermost) > 1 and not is_solved
+    return len({call.args[1:] for call in outermost}) > 1 and not is_solved
 
 
 def _is_stepped(size: str, fact: Node) -> bool:
@@ -291,17 +282,6 @@ def _is_stepped(size: str, fact: Node) -> bool:
     return fact.kind == "=" and bool(slots_of(size, fact))
 
 
-def _is_whole_range(guard: Node, variable: str, variables: list[str], is_placed: bool) -> bool:
-    if len(guard.labels & {*variables}) > 1 or guard.kind not in ("in", "<", "<="):
-        return False
-    if guard.kind == "in":
-        domain = guard.args[1]
-        if domain.kind == "power":
-            domain = domain.args[0]
-        is_counted = is_placed and domain.kind == "integers" and domain.args[0] in (ZERO, ONE)
-        return domain.args == (-INFINITY, INFINITY) or is_counted
-    return (
-        is_placed
-        and ranges.is_index(variable)
-        and (guard.args[0] in (ZERO, ONE) or (guard.args[0] == name(variable) and guard.kind == "<="))
-    )
+def _is_everywhere(guard: Node) -> bool:
+    domain = guard.args[1] if guard.kind == "in" else guard
+    return (domain.args[0] if domain.kind == "power" else domain).args == (-INFINITY, INFINITY)

@@ -20,7 +20,7 @@ def note_uses(rules: CaseRules, formulas: list[Node]) -> None:
     spans = [part.args[1] for part in parts_of(formulas, *BINDERS) if is_over_indices(part)]
     sizes = [size for family in rules.kinds.ranks for size in rules.kinds.shape(family)]
     indices = [index for part in parts_of(formulas, "name", "entry") for index in part.args[part.kind == "entry" :]]
-    indices += [part for one in parts_of(formulas, "binomial", "factorial") for part in one.args[-1:]]
+    indices += [part for one in parts_of(formulas, "binomial", "factorial", "copies") for part in one.args[-1:]]
     choices = [part.args for event in parts_of(formulas, "indicator") for part in event.find("=", "!=")]
     indices += [
         side for sides in choices if any(x.is_letter and ranges.is_index(x.label) for x in sides) for side in sides

@@ -19,16 +19,31 @@ def read_discrete(text: Text) -> None:
     facts = (fact for fact in text.facts if fact.kind in ("sim", "in", "=") and not any(fact.args[1].find("set")))
     described = {head_of(fact.args[0]).label for fact in (*facts, *text.parts("sim"))}
     found = {x.label for x, y in events if x.is_letter and y.is_letter and x.label == y.label.upper() != y.label}
-    if not found & described and found & {label.upper() for label in text.bound()}:
-        for place, label in enumerate(order := sorted(found)):
-            earlier = [] if label in text.declared("independent", "iid") else [*map(name, order[:place])]
-            _draw(text, name(label), name(label.lower()), earlier)
+    is_summed = found & {label.upper() for label in text.bound()}
+    if text.parts("entropy") and text.declared("independent", "after"):  # a few joint outcomes would hardly meet that
+        plain = [fact.args[0] for fact in text.parts("is") if fact.label in ("random", "independent")]
+        is_summed = found = {one.label for one in plain} if all(one.is_letter for one in plain) else found & is_summed
+    if not found & described and is_summed:
+        _draw_jointly(text, found)
+    for fact in text.parts("is"):
+        if fact.label == "after" and fact.args[0].label not in text.defined("name"):
+            raise ValueError("small cases cannot be made for this Markov chain")
     _count_values(text)
     _share_values(text)
     for x, y in events:
         is_output = x.kind == "call" and ranges.is_mechanism(x.args[0].label) and not ranges.is_random(y.label)
         if is_output and x.args[0].label not in described:
             _draw(text, anywhere(x), y, list(places_of(anywhere(x))))
+
+
+def _draw_jointly(text: Text, labels: set[str]) -> None:
+    """Each given those before it. In a Markov chain, that is only the one before."""
+    before = {fact.args[0].label: fact.args[1] for fact in text.parts("is") if fact.label == "after"}
+    free = text.declared("independent", "iid") | ({one.label for one in before.values()} - {*before})
+    order = sorted(labels, key=lambda label: (label not in free, label not in before, label))
+    for place, label in enumerate(order):
+        earlier = [before[label]] if label in before else [] if label in free else [*map(name, order[:place])]
+        _draw(text, name(label), name(label.lower()), earlier)
 
 
 def _count_values(text: Text) -> None:

@@ -161,6 +161,8 @@ class _Inference:
                     self._expect(one, MATRIX)
         elif kind == "law" and part.label == "normal" and any(map(ranges.is_matrix, args[1].labels)):
             self._expect(args[1], MATRIX)
+        elif kind == "copies":
+            self._expect(args[0], VECTOR)
         elif kind == "diagonal" and self.may_guess:
             self._expect(args[0], self._usual(args[0]))
         elif kind == "norm":

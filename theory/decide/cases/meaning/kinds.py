@@ -13,7 +13,10 @@ NUMBER, VECTOR, MATRIX, ROW = 0, 1, 2, -1
 MISFIT = "the sizes or kinds of its terms do not fit together; state them, as in x \\in \\mathbb{R}^d"
 _PRODUCTS = {(ROW, VECTOR): NUMBER, (VECTOR, VECTOR): NUMBER, (VECTOR, ROW): MATRIX, (ROW, MATRIX): ROW}
 _PRODUCTS |= {(MATRIX, VECTOR): VECTOR}
-_RANKS = dict.fromkeys(("ones", "basis", "vector", "entrywise"), VECTOR) | {"identity": MATRIX, "matrix": MATRIX}
+_RANKS = dict.fromkeys(("ones", "basis", "vector", "entrywise", "copies"), VECTOR) | {
+    "identity": MATRIX,
+    "matrix": MATRIX,
+}
 
 
 @dataclass

@@ -59,7 +59,7 @@ def _conditions(text: Text, point: Node, search: Node) -> list[Node]:
     limits = [one for one in constraints if not _is_everywhere(one)]
     is_listed = only_tells_apart(variable, [body], text) and only_tells_apart(point.label, [text.claim], text)
     is_listed &= not any(x.args[0].label == point.label and x.args[1].kind == "power" for x in text.parts("in"))
-    if is_listed and point.kind == "name":
+    if is_listed and all(one.is_letter for one in point.args[1:] if point.kind == "call"):
         is_best = node("<=", body, replace(search, kind="least"))
         first = node("least", node("place", name(variable)), *constraints, is_best, label=variable)
         return [node("=", point, first), *inside]

@@ -189,6 +189,7 @@ def _entropy(text: Text, call: Node) -> Node:
     """Of random variables, or of a probability vector."""
     callee, *arguments = call.args
     inside = {one.label for argument in arguments for one in argument.names if not ranges.is_index(one.label)}
+    inside -= {part.args[0].label for argument in arguments for part in argument.find("call")}
     if callee.args:
         return call
     if inside and all(text.reached(name(label)) & text.declared(*RANDOM) for label in inside):
@@ -345,7 +346,11 @@ def _as_word(fact: Node, text: Text) -> Node | None:
         if hessian is left:  # an upper bound alone allows any downward curvature, of which this takes some
             return node("is", function, node("mul", ONE, *factors), label="smooth")
         return node("is", function, node("mul", ONE, *factors), label="strong")
-    if left.kind == "norm" and left.args == (node("gradient", calls[0], label="1"),) and not any(right.find("call")):
+    if (
+        left.kind in ("norm", "abs")
+        and left.args == (node("gradient", calls[0], label="1"),)
+        and not any(right.find("call"))
+    ):
         is_global = points[0].label not in right.labels and function.label not in text.declared("strong")
         return node("is", function, right, label="lipschitz") if is_global else None
     if len(calls) != 2 or left.kind not in ("norm", "abs") or left.args[1:] not in ((), (TWO,)):

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from theory import ranges
 from theory.decide.cases.meaning import laws, minimisers, notation, operators, sets
+from theory.decide.cases.meaning.blocks import read_blocks
 from theory.decide.cases.meaning.domains import settle_domains
 from theory.decide.cases.meaning.text import SHAPES, Text, hidden, unquantified
 from theory.decide.cases.terms import family_of, places_of, references_in, shifted, written
@@ -17,6 +18,7 @@ from theory.formulas.structure import BINDERS, DOT, MARKS, Node, name, node
 _LEFT_OVER = {
     "dots": "the pattern of the dots is unclear; write a sum or a product",
     "argmin": "small cases cannot be made for a minimiser",
+    "slice": "a slice is read only as the subscript of a name",
     "dot": "small cases cannot be made for a function with an open place",
     **dict.fromkeys(("sim", "set", "such", "subset", "same"), "small cases cannot be made for this set or law"),
 }
@@ -28,6 +30,7 @@ def resolved(formulas: list[Node], unlikely: tuple[str, ...] = ()) -> Text:
     text.ambiguities = [part.label for part in text.parts("unsure")]
     text.base = next((part.args[1] for part in text.parts("based")), text.base)
     text.change(lambda part: part.args[part.label in unlikely] if part.kind in ("bold", "unsure", "based") else part)
+    read_blocks(text)
     _name_constants(text)
     _lower_iterates(text)
     _part_namesakes(text)

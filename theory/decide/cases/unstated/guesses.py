@@ -22,6 +22,7 @@ def guess_kinds(silence: Silence) -> None:
     for doubt, fact in silence.kinds.guesses.items():
         silence.guesses.append([Guess((fact,), doubt)])
     laws = [x for part in silence.text.parts("kl", "tv", "renyi") for x in part.args[:2] if x.kind == "name"]
+    laws += [part.args[0] for part in silence.text.parts("copies")]
     weights = [x for part in silence.text.parts("norm") for y in part.args[1:] for x in references(y)]
     equated = {label for fact in silence.stated if fact.kind == "=" for label in fact.labels}
     for family, subject in sorted(silence.subjects.items()):
@@ -147,7 +148,10 @@ def mixed_uses(silence: Silence) -> list[str]:
     ranks, called = silence.kinds.ranks, {call.args[0].label for call in silence.text.parts("call")}
     reached = {head_of(one).label for one in silence.reached}
     arrays = [(family, one) for family, one in silence.subjects.items() if one.kind == "name" and ranks.get(family)]
-    return [
+    tied = {family_of(x) for fact in silence.stated if fact.kind == "=" for x in references(fact)}
+    lines = [one for (label, count), one in arrays if ranks.get((label, count - 1)) == MATRIX != ranks[label, count]]
+    doubts = [f"{written(one)} may be a row or a column; define it" for one in lines if family_of(one) not in tied]
+    return doubts + [
         f"{one.spelling} is used in two ways"
         for (label, count), one in arrays
         if label in called or (label in silence.text.tabled and ranks.get((label, count - 1)))

@@ -128,10 +128,11 @@ def mark_events(text: Text) -> None:
 
     def given(part: Node) -> Node:
         is_named = part.kind == "name" and (part.label.replace("_bar", "") in found or ranges.is_event(part.label))
+        is_named &= part.label not in text.defined("name") or not text.parts("entropy")
         return event(part) if part.kind == "pow" or (is_named and part.label not in variables) else part
 
     def conditioned(part: Node) -> Node:
-        if part.kind not in ("mean", "variance"):
+        if part.kind not in _AVERAGES:
             return part
         return part.having(part.args[0], part.args[1].having(*map(given, part.args[1].args)), *part.args[2:])
 

@@ -21,7 +21,7 @@ from theory.formulas.structure import COMPARISONS, INFINITY, Node
 
 _TERMS = 200
 _PIECES = 1024
-_MOST_JUMPS = 6
+_MOST_JUMPS = 12
 _NEVER_NEGATIVE = ("exp", "abs", "norm", "indicator", "variance", "cosh", "e", "pi", "factorial", "positive")
 _NOT_SMOOTH = ("abs", "max", "min", "positive", "floor", "ceil", "sign", "in", *COMPARISONS)
 

@@ -1,6 +1,7 @@
 """Expectations, entropies and divergences, as exact sums over finitely many outcomes."""
 
 import functools
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable
@@ -115,6 +116,14 @@ def divergence(at: Evaluator, formula: Node, scope: Scope) -> Value:
     order = at.number(formula.args[2], scope)
     total = sum(numbers.power(a, order) * numbers.power(b, 1 - order) for a, b in pairs)
     return numbers.log(total) * numbers.inverse(order - 1)
+
+
+def copies(law: Value, count: Value) -> Value:
+    """The law of so many independent draws."""
+    chances = algebra.entries(law)
+    if not 0 < whole(count) < 7 or len(chances) ** whole(count) > 2 * _MOST_OUTCOMES:
+        raise numbers.TooCostly
+    return array(math.prod(draws, start=ONE) for draws in itertools.product(chances, repeat=whole(count)))
 
 
 def centred(values: list[Value], law: list[fmpq], centre: Value) -> list[Value]:

@@ -203,6 +203,10 @@ class Evaluation(ABC):
             if not wanted.args or self.value(wanted, inner):
                 yield inner
 
+    def _least(self, formula: Node, scope: Scope) -> Value:
+        """A search for a minimiser compares each term with it."""
+        return self._once(formula, scope, self._fold)
+
     def _fold(self, formula: Node, scope: Scope) -> Value:
         if formula.args[1].args[-1] == INFINITY:
             return approximation.series(self, formula, scope)
@@ -249,10 +253,13 @@ class Evaluation(ABC):
 
     def _mean(self, formula: Node, scope: Scope) -> Value:
         """Within another expectation, the same one is needed under each outcome."""
-        places = [scope[label] for label in formula.labels if label in scope]
-        if not all(type(place) is fmpq for place in places):
-            return chance.mean(self, formula, scope)
-        return self.remembered((formula, str(places)), lambda: chance.mean(self, formula, scope))
+        return self._once(formula, scope, functools.partial(chance.mean, self))
+
+    def _once(self, formula: Node, scope: Scope, compute: Callable[[Node, Scope], Value]) -> Value:
+        places = [(label, scope[label]) for label in formula.labels if label in scope]
+        if not all(type(place) is fmpq for _, place in places):
+            return compute(formula, scope)
+        return self.remembered((formula, str(places)), lambda: compute(formula, scope))
 
     def slope(self, compute: Callable[[Value], Value], at: Value) -> Value:
         """The derivative by a number, or the array of those by each entry."""
@@ -359,6 +366,7 @@ _METHODS: dict[str, Callable[[Any, Node, Scope], Value]] = {
     "det": _of_values(lambda x: algebra.determinant(algebra.square(x))),
     "eigenvalue": lambda self, f, scope: algebra.eigenvalue(self.value(f.args[0], scope), largest=f.label == "max"),
     **dict.fromkeys((*_FOLDS, "list"), Evaluation._fold),
+    "least": Evaluation._least,
     "hadamard": _of_values(algebra.entrywise),
     **dict.fromkeys(_SIGNS, Evaluation._compare),
     "in": Evaluation._member,
@@ -367,6 +375,7 @@ _METHODS: dict[str, Callable[[Any, Node, Scope], Value]] = {
     "not": lambda self, formula, scope: fmpq(int(not self.truth(formula.args[0], scope))),
     "indicator": lambda self, formula, scope: fmpq(int(self.truth(formula.args[0], scope))),
     "mean": Evaluation._mean,
+    "copies": _of_values(chance.copies),
     "variance": chance.variance,
     "entropy": chance.entropy,
     **dict.fromkeys(("kl", "tv", "renyi"), chance.divergence),

@@ -36,6 +36,8 @@ def exact_integral(
         return None
     with suppress(_Inexact):
         pieces = _pieces(at, height, low, high)
+        if not pieces[1:] and any(map(at.rules.is_stepped, integral.args[0].find("call"))) and low != high:
+            raise Discard("its functions are constant over the range of an integral")
         return sum((_of_polynomial(height, *piece, int(degree) + 1) for piece in pieces), first * ZERO)
     return None
 

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from theory.decide.cases.terms import Scope, degree_in, is_affine
 from theory.decide.cases.values import algebra, numbers
@@ -42,7 +42,7 @@ class _Domain:
         if self.is_simplex:
             return [x * numbers.inverse(sum(entries)) for x in entries]
         if self.radius is not None and not (length := algebra.norm(array(entries), self.order)) <= self.radius:
-            factor = fmpq(*(float(arb(self.radius) / length) * (1 - 1e-12)).as_integer_ratio())
+            factor = numbers.short(near(self.radius * numbers.inverse(length)), 10**15) * (1 - fmpq(1, 10**12))
             return [x * factor for x in entries]
         return entries
 

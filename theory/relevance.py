@@ -10,7 +10,7 @@ from theory import ranges
 from theory.formulas.conditions import Claim, Condition, Described, Monotone, Relation, facts_of, has_only_structure
 from theory.formulas.hidden import is_hidden
 from theory.formulas.opaque import Quantity, letters_of
-from theory.formulas.structure import is_scalar_text, stem_of
+from theory.formulas.structure import Node, is_scalar_text, stem_of
 
 
 def bearing_on(relation: Claim, given: Sequence[Condition]) -> list[Condition]:
@@ -37,14 +37,19 @@ def is_plain(part: Condition) -> bool:
 def stems_of(part: Condition, *, bound: bool = False) -> set[str]:
     """Its names without indices and marks: x, for x_t and x_hat. With `bound`, also those that a supremum binds."""
     facts = facts_of(part)
-    found = {stem_of(label) for fact in facts for label in fact.labels}
+    found = {stem for fact in facts for stem in _stems_in(fact)}
     return found | {stem_of(one.label) for fact in facts for one in fact.find("sup", "least", "sim") if bound}
 
 
 def _subjects(condition: Condition) -> set[str]:
     """A condition on a_t says nothing of t."""
     bare = (fact.mapped(lambda part: part.having() if part.kind == "name" else part) for fact in facts_of(condition))
-    return {stem_of(label) for fact in bare for label in fact.labels}
+    return {stem for fact in bare for stem in _stems_in(fact)}
+
+
+def _stems_in(fact: Node) -> set[str]:
+    """A bold 1 counts as a name, since a condition may show that it is not the vector of ones."""
+    return {*map(stem_of, fact.labels), *("1" for _ in fact.find("ones"))}
 
 
 def _only_defines(condition: Condition, reached: set[str], given: Sequence[Condition]) -> bool:

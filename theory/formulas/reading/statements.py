@@ -134,7 +134,7 @@ class Statements(Binders):
         if self.next.kind in BRACKETS and not token.parts[0]:
             return node("indicator", self._event()[0])
         if not token.parts[0] or token.parts[0] in ("d", "n", "K"):
-            return Node("ones")
+            return name("I") if "I" in token.text else Node("ones")
         if self.sees("("):
             raise self.error("write an indicator with its event alone", token)
         return node("indicator", self.inside(f"({token.parts[0]})", Statements._event)[0])

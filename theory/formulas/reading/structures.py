@@ -44,6 +44,7 @@ _MARKS = {"_plus": "^+", "_minus": "^-", "_dagger": r"^\dagger"}
 _BASES = {"lg": TWO, "log2": TWO, "log10": number(10)}
 _RELATION = re.compile(r"[<>]|\\(?:[lg]eq?|neq?|in)(?![A-Za-z])")  # in a subscript, it makes no label
 _PIECES = re.compile(r"[,;](?![^({\[]*[)}\]])")  # of a subscript, as in a_{t,\max}
+_OUTER_COLON = re.compile(r":(?![^({\[]*[)}\]])")
 _LONE_LETTER = re.compile(r"(?<![A-Za-z\\])[A-Za-z](?![A-Za-z])")
 _STATE = re.compile(r"\s*\(\s*s(?:'|_\w)?\s*(?:,\s*a(?:'|_\w)?\s*)?\)")
 FONT_WORDS = re.compile(r"\\(?:math(?:rm|sf|it)|text(?:rm|sf|up|sc|normal)?|operatorname|rm|sf)(?![A-Za-z])|[\\{}\s]")
@@ -268,8 +269,8 @@ class Structures(Grammar):
             raise self.error("this subscript is no index")
         if before := re.fullmatch(r"\s*(<|\\leq?)\s*([a-zT])\s*", text):  # all the terms up to one
             text = f"1:{before[2]}" + "-1" * (before[1] == "<")
-        if text.count(":") == 1:
-            return [node("slice", *map(self.formula_in, text.split(":")))]
+        if len(ends := _OUTER_COLON.split(text)) == 2:
+            return [node("slice", *map(self.formula_in, ends))]
         return [_AS_NAMES.get(one.kind, one) for one in self.inside(text, Structures.listed)]
 
     def listed(self) -> list[Node]:

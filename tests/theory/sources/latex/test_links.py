@@ -75,7 +75,7 @@ def test_a_failure_that_another_convention_would_mend_says_so_first(written, giv
 @pytest.mark.parametrize(
     ("lemma", "link", "status"),
     [
-        (r"Suppose $a_t \le 1$ for $t = 2, \dots, T$.", r"\sum_{t=1}^T a_t \le T", "unknown"),
+        (r"Suppose $a_t \le 1$ for $t = 2, \dots, T$.", r"\sum_{t=1}^T a_t \le T", "fails"),
         (r"Suppose $a_t \le 1$ for $t = 1, \dots, T$.", r"\sum_{t=1}^T a_t \le T", "tested"),
         (r"Suppose $a_t \le 1$ for all $t \in [T]$.", r"\sum_{t=1}^{T+1} a_t \le T + 1", "unknown"),
         (r"Suppose \[ \forall t \le T, a_t \le 1. \]", r"\sum_{t=1}^T a_t \le T", "tested"),

@@ -1,5 +1,7 @@
 """What an author may take for granted of vectors, matrices and functions, and which names may be defined elsewhere."""
 
+from itertools import pairwise
+
 from theory import ranges
 from theory.decide.cases.conditions.rules import SHAPED
 from theory.decide.cases.meaning.kinds import MATRIX, VECTOR
@@ -151,6 +153,9 @@ def mixed_uses(silence: Silence) -> list[str]:
     tied = {family_of(x) for fact in silence.stated if fact.kind == "=" for x in references(fact)}
     lines = [one for (label, count), one in arrays if ranks.get((label, count - 1)) == MATRIX != ranks[label, count]]
     doubts = [f"{written(one)} may be a row or a column; define it" for one in lines if family_of(one) not in tied]
+    pairs = (pair for product in silence.text.parts("mul") for pair in pairwise(product.args))
+    if any(one.kind == "ones" and silence.kinds.rank(other) == VECTOR for one, other in pairs):
+        doubts.append("a bold 1 before a vector may be the identity matrix; write I or a transpose")
     return doubts + [
         f"{one.spelling} is used in two ways"
         for (label, count), one in arrays

@@ -3,6 +3,7 @@
 sympy's own numerics estimate their error, and are sometimes wrong. Nothing that decides an answer may use them.
 """
 
+import functools
 import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -163,6 +164,7 @@ class _Evaluation:
     ) -> None:
         self._point, self._last, self._fraction_bits = dict(point), last, fraction_bits
         self._terms, self._most_terms, self._total = 0, terms, total
+        self._known: dict[Any, Number] = {}  # within a sum, its index and the parts that do not depend on that
 
     def truth(self, node: Any) -> bool:
         if node is sympy.true or node is sympy.false:
@@ -204,6 +206,8 @@ class _Evaluation:
             return fmpq(node.numerator, node.denominator)
         if node.is_Rational:
             return fmpq(node.p, node.q)
+        if self._known and (known := self._known.get(node)) is not None:
+            return known
         if self._total and node.is_Mul:
             product = fmpq(1)
             for factor in sorted(node.args, key=lambda part: isinstance(part, sympy.Sum)):
@@ -297,14 +301,28 @@ class _Evaluation:
         self._terms += int(last.p - first.p) + 1
         if self._terms > self._most_terms:
             raise _TooLong(f"this sum has more than {self._most_terms:,} terms, which is the limit")
-        outside, parts = self._point, []
+        outside, known, parts = self._point, self._known, []
+        fixed = {}
+        for part in _parts_without(node.function, frozenset(limit[0] for limit in limits)):
+            with suppress(Undefined, _Unsure):  # no term may need it
+                fixed[part] = self.value(part)
         try:
             for i in range(int(first.p), int(last.p) + 1):
-                self._point = outside | {index: Fraction(i)}
+                self._point, self._known = outside | {index: i}, fixed | {index: fmpq(i)}
                 parts.append(self._series(node, limits[:-1]))
         finally:
-            self._point = outside
+            self._point, self._known = outside, known
         return sum(parts, fmpq()) if isinstance(node, sympy.Sum) else math.prod(parts, start=fmpq(1))
+
+
+@functools.lru_cache(maxsize=256)
+def _parts_without(formula: Any, indices: frozenset[Any]) -> tuple[Any, ...]:
+    """The largest that are worth remembering. An inner sum is left alone, since a zero beside it may spare it."""
+    if formula.is_Rational or isinstance(formula, sympy.Sum | sympy.Product):
+        return ()
+    if isinstance(formula, sympy.Expr) and not formula.has(sympy.Sum, sympy.Product, *indices):
+        return (formula,)
+    return tuple(dict.fromkeys(part for argument in formula.args for part in _parts_without(argument, indices)))
 
 
 def _greatest(parts: list[Number]) -> Number:

@@ -145,3 +145,12 @@ def test_a_rates_own_error_is_passed_on_whatever_it_says():
 def test_a_value_as_a_float(text, value):
     found = exact.as_float(parse(text), {x: Rational(1, 8)})
     assert found == pytest.approx(value, rel=1e-15, abs=0, nan_ok=True)
+
+
+def test_a_sum_remembers_only_what_its_index_leaves_alone():
+    i, j, a = sympy.symbols("i j a")
+    rebound = sympy.Sum((a + 1) * j * sympy.Sum((j + 1) * i + sympy.Sum(j + 1, (j, 0, i)), (i, 0, 2)), (j, 1, 3))
+    by_loops = sum(3 * y * sum((y + 1) * x + sum(range(1, x + 2)) for x in range(3)) for y in (1, 2, 3))
+    assert exact.rational(rebound, {a: 2}) == by_loops
+    unneeded = sympy.Sum(sympy.Piecewise((1 / a, i > 5), (i, True)), (i, 1, 3))
+    assert exact.rational(unneeded, {a: 0}) == 6

@@ -142,6 +142,7 @@ class Prover:
     def _new_solver(self) -> z3.Solver:
         solver = z3.SimpleSolver(ctx=self._context)
         solver.set("rlimit", _EFFORT)
+        solver.set("arith.solver", 2)  # plain simplex, which is quicker than the default on these small linear problems
         return solver
 
     def _tell(self, question: str = "") -> None:

@@ -93,6 +93,7 @@ is_size = _named(r"(?:[dmnKMNT]|\|.*\|)$")
 is_dummy = _named("[a-z]$|theta$|lambda$|alpha$")  # as the argument in a condition, it stands for every point
 is_coefficient = _named("alpha|beta|gamma|eta|lambda|eps|delta|rho|kappa|tau")
 is_label = _named("y|sigma|xi|[acp]|[LGCT]|mu")  # a number that often multiplies a vector
+is_tag = _named("[ADSUVWXYZ]|pi")  # raised above a term, as in P_t^S, where it is hardly a power
 is_order = _named("[pqr]$")  # of a norm
 is_vector = _named("[bguvwxyz]|theta|phi|mu|nabla")
 is_matrix = _named("[ABHIMPQUVW]|Sigma|Lambda|Gamma")

@@ -13,6 +13,7 @@ from theory.formulas.structure import INFINITY, ONE, REALS, ZERO, Node, name, no
 
 _BINDERS = ("sum", "prod", "sup", "least", "any", "all", "argmin")
 _ENDS_A_SIDE = {*SIGNS, *CLOSERS, "end", ",", ";", ":", "in", "given", "versus", "forall", "and", "cup", "cap"}
+_DESCRIBED = re.compile(r"\\\{((?:(?!\\[{}]).)*(?::|\\colon)(?:(?!\\[{}]).)*)\\\}")  # \{i : a_i > 0\}, as a subscript
 
 
 class Binders(Sets):
@@ -110,7 +111,8 @@ class Binders(Sets):
         scope = self.scope
         if re.match(r"\s*e\s*(?:$|\\in)", token.parts[0]):  # an edge, and no constant
             self.scope = (*scope, "e")
-        constraints = self.inside(token.parts[0], Sets.constraints)
+        described = _DESCRIBED.fullmatch(token.parts[0].strip())
+        constraints = self.inside(described[1] if described else token.parts[0], Sets.constraints)
         self.scope = scope
         if not token.parts[1]:
             return constraints

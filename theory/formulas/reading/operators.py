@@ -38,7 +38,7 @@ class Operators(Cursor, ABC):
                 values.append(self.product())
             return self.call(lattice, "max" if lattice.kind == "vee" else "min", values)
         value = self.sum(value)
-        if self._closer == "}" and (infix := self.take("over", "choose")):
+        if self._closer in ("}", ")", "]") and (infix := self.take("over", "choose")):
             operation = arithmetic.divide if infix.kind == "over" else arithmetic.binomial
             return self.apply(infix, operation, value, self.sum(self.product()))
         if self.next.kind in ("vee", "wedge"):

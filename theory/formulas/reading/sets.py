@@ -152,6 +152,9 @@ class Sets(Vectors):
             low = self.side()
             if token.kind == "[" and self.take("]"):
                 return node("integers", ONE, low)
+            if token.kind == "[" and self._sees_dots():
+                counted, _ = self._counted([low]), self.expect("]")
+                return counted
             _, high, closer = self.expect(","), self.side(), self.take("]", ")") or self.expect("]")
             return node("interval", low, high, label=token.kind + closer.kind)
         if not self.take("name"):

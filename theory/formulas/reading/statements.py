@@ -9,7 +9,7 @@ from theory.formulas.reading.ellipses import DOTS
 from theory.formulas.reading.names import Lexeme
 from theory.formulas.reading.sets import all_of, members
 from theory.formulas.reading.structures import SIGNS, in_base
-from theory.formulas.structure import TRUE, Node, name, node
+from theory.formulas.structure import TRUE, TWO, Node, name, node
 
 _AVERAGES = ("mean", "variance", "chance")
 _CASE_WORDS = re.compile(
@@ -140,6 +140,8 @@ class Statements(Binders):
         return node("indicator", self.inside(f"({token.parts[0]})", Statements._event)[0])
 
     def _average(self, token: Lexeme) -> Node:
+        if token.parts[1].strip() == "2" and self.next.kind in BRACKETS:
+            return node("pow", self._average(replace(token, parts=(token.parts[0], ""))), TWO)
         if token.parts[1]:
             raise self.error("a superscript on an expectation is not read", token)
         script = token.parts[0].strip()

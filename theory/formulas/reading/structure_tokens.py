@@ -144,6 +144,7 @@ _CASES = re.compile(r"\\begin\{d?cases\*?\}(.*?)\\end\{d?cases\*?\}", re.DOTALL)
 _MATRIX = re.compile(r"\\begin\{([bp]?matrix|smallmatrix)\}(.*?)\\end\{\1\}", re.DOTALL)
 _EVALUATED = re.compile(r"(?:\||\\r?vert)\s*(?=_\s*(?:\{[^{}=]*=|(?:\{[^{}]*\}|\w)\s*\^))")
 _IN_WORDS = re.compile(r"\\text(?:rm|sf|it)?\{([A-Za-z]+(?:[- ][A-Za-z]+)+)\}(?=\s*(?:[\])|]|\\(?:\}|mid|right)))")
+_IN_BARE_WORDS = re.compile(r"([A-Z][a-z]{2,}(?: +[A-Za-z][a-z]{2,})+)(?=\s*[\])|])")
 _EUCLIDEAN = re.compile(r"(?:w\.r\.t\.?|with respect to|in) *(?:the norm *)?\\\|\s*\\cdot\s*\\\|(?:_2)?(?!_)")
 _COPULA = re.compile(r"(?:is|are)\b(?: +an?\b)?")
 _D = r"(?:\\partial|\\mathrm\s*\{d\}|\\mathrm d|\{\\rm d\}|d)"
@@ -197,7 +198,7 @@ class _StructureLexer(Lexer):
         if not self.in_bars and self.take(_EVALUATED):
             ends = self.limits()
             return Lexeme("evaluated", "|", start, self.at, parts=(ends["_"], ends.get("^", "")))
-        if found := self.take(_IN_WORDS):  # an event, as in Pr[it fails]
+        if found := self.take(_IN_WORDS) or self.take(_IN_BARE_WORDS):  # an event, as in Pr[it fails]
             return Lexeme("name", found[1], start, self.at)
         if not (self.in_bars and self.text.startswith("|", start)) and self.take(NORM_BAR):
             return Lexeme("||", "||", start, self.at)

@@ -19,6 +19,8 @@ from theory.sources.latex.scanner import Formula, Given, Passage, Scan
 _LOOKED_BACK = 60  # formulas of a passage
 _DEFINES = re.compile(r":=|=:|colon|\\triangle|\\doteq|\\equiv|def|\\Delta\s*\}\s*\{?=")
 _BEFORE_EQUALS = re.compile(r"\s*(?:\\label\{[^{}]*\}|&)?([^=&]{1,80}?)[\s&:]*(?:=|\\(?:coloneqq|triangleq|equiv))")
+_AT_A_NUMBER = re.compile(r"\([\d\s,.]+\)")  # as in an example
+_RUNNING_INDEX = re.compile(r"_[ijkst](?:[-+]\d)?(?![A-Za-z,])")
 _CLAIMED = Use("claimed", -1)
 
 
@@ -91,7 +93,7 @@ class Manuscript:
     def context(self, formula: Formula, link: Excerpt) -> Background:
         passages = list(self._passages_around(formula.passage))
         near = [fact for passage in reversed(passages) for fact in self._said_in(passage, formula)]
-        start = max((number for number in self._chapters if number <= formula.number), default=0)
+        start = self._start_of_chapter(formula)
         far = [
             fact for other in self._defining if start <= other.number < formula.number for fact in self._facts(other)
         ]
@@ -105,8 +107,8 @@ class Manuscript:
         premises += [fact for fact in reversed(facts) if fact.kind == "link"]
         known = {fact.name for fact in facts if fact.kind in ("definition", "link")}
         givens = [*formula.givens, *(given for passage in passages for given in passage.givens)]
-        known |= {*map(head, _left_sides(givens))}
-        premises += [fact for fact in self._equations_before(formula, link) if fact.name not in known]
+        known |= {_at_any_index(head(side)) for side in _left_sides(givens)}
+        premises += [fact for fact in self._equations_before(formula, link) if not _is_among(fact.name, known)]
         return Background(
             tuple(fact for fact in facts if fact.kind in ("given", "hypothesis", "definition")),
             tuple({fact.text: fact for fact in reversed(premises) if fact.kind != "description"}.values())[::-1],
@@ -194,15 +196,17 @@ class Manuscript:
         return [fact for formula in formulas for fact in reversed(self._facts(formula))]
 
     def _equations_before(self, formula: Formula, link: Excerpt) -> list[Said]:
-        """The latest that define a name of the link, such as an update rule. Other proofs do not count."""
-        sides = f"{link.left.latex} {link.right.latex}"
+        """The latest in its chapter that define a name of the link, as an update rule does. Proofs do not count."""
+        sides, start = f"{link.left.latex} {link.right.latex}", self._start_of_chapter(formula)
         latest: dict[str, Said] = {}
         for letter in sorted(letters(sides)):
-            for other in [one for one in self._equations[letter] if one.number < formula.number][-_LOOKED_BACK:]:
+            before = [one for one in self._equations[letter] if start <= one.number < formula.number]
+            for other in before[-_LOOKED_BACK:]:
                 fact = next((fact for fact in self._facts(other) if fact.name and fact.link), None)
                 if not (fact and fact.link and letters(fact.link.right.latex) and mentions(sides, fact.name)):
                     continue
                 is_telling = len(fact.name) > 1 or "(" in fact.link.left.latex
+                is_telling &= not _AT_A_NUMBER.search(fact.link.left.latex)
                 if is_telling and (other.is_display or fact.kind == "definition"):
                     latest[fact.name] = replace(fact, kind="equation")
         return sorted(latest.values(), key=lambda fact: -fact.formula.number if fact.formula else 0)
@@ -225,6 +229,9 @@ class Manuscript:
     def _defining(self) -> list[Formula]:
         """A definition with := in the running text lasts to the end of its chapter."""
         return [one for one in self._scan.formulas if one.passage.kind == "section" and self._is_defining(one)]
+
+    def _start_of_chapter(self, formula: Formula) -> int:
+        return max((number for number in self._chapters if number <= formula.number), default=0)
 
     @functools.cached_property
     def _chapters(self) -> list[int]:
@@ -261,7 +268,7 @@ def _in_force(facts: list[Said], local: int, givens: tuple[Given, ...]) -> list[
     """A definition ends where its name is defined again, or is introduced anew by a hypothesis or a given."""
     stated = [part for given in givens for part in re.split("[,;]", stated_by(given))]
     sides = _left_sides(givens)
-    defined, restated = {*map(head, sides)}, {*map(squeezed, sides)}
+    defined, restated = {_at_any_index(head(side)) for side in sides}, {*map(squeezed, sides)}
     facts = [
         fact for fact in facts if fact.kind != "hypothesis" or squeezed(fact.text.partition("=")[0]) not in restated
     ]
@@ -270,13 +277,24 @@ def _in_force(facts: list[Said], local: int, givens: tuple[Given, ...]) -> list[
     kept = []
     for place, fact in reversed(list(enumerate(facts))):
         if fact.kind == "definition":
-            if (fact.name and fact.name in defined) or (place < local and fact.subject & introduced):
+            if (fact.name and _is_among(fact.name, defined)) or (
+                place < local and fact.subject & introduced
+            ):
                 continue
             defined.add(fact.name)
         elif fact.kind in ("hypothesis", "description"):
             introduced |= fact.subject
         kept.append(fact)
     return kept[::-1]
+
+
+def _at_any_index(name: str) -> str:
+    """x_t and x_{t+1} are one name, but x_1 is another."""
+    return _RUNNING_INDEX.sub("_#", name)
+
+
+def _is_among(name: str, defined: set[str]) -> bool:
+    return name in defined or _at_any_index(name) in defined
 
 
 def _pins_to_zero(fact: Said) -> bool:

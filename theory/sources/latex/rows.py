@@ -30,6 +30,10 @@ _ALTERNATIVE = re.compile(r"\\exists|\b(?:or|only if)\b")
 _LABEL = re.compile(
     r"\(\s*(?:\\text.*|[0-9.]*|[a-z*]|i+|\\star|\\ast)\s*\)|\\(?:black)?square|\\Box|\(?\\(?:text|[A-Za-z]*ref).*"
 )
+_NAMED_RESULT = re.compile(
+    r"(?:\\text\{)?\((?:\\text\{)?\s*(?:Azuma|Bayes|Bernstein|Cauchy|Chebyshev|Chernoff|Fubini|H[^ ]{1,6}lder|Hoeffding"
+    r"|Jensen|Markov|McDiarmid|Pinsker|Taylor|Young|[Cc]onvexity|[Ss]moothness|[Tt]riangle|[Uu]nion)[-\w\s'.]*\}?\)\}?"
+)
 _NUMBER, _NAME = r"(?:[-0-9./]+|\\t?frac\{[0-9]+\}\{[0-9]+\})", r"(?:\\[A-Za-z]+|[A-Za-z])"
 _SIGN = r"\s*(?:[<>]|\\[lg]eq?(?![A-Za-z]))\s*"
 _RANGE = re.compile(rf"\(?\s*(?:{_NUMBER}{_SIGN})?({_NAME})(?:(?:{_SIGN}{_NUMBER})?\s*\)?|\s*\\in(?![A-Za-z]).*)")
@@ -127,7 +131,7 @@ class Display:
 def arranged(pieces: Sequence[Piece], *, one_chain: bool) -> Display:
     display, role = Display(), "chain"
     asides: list[str] = []  # the conditions of this row that have no chain yet
-    segments = _segments(_whole_remarks(list(_whole_signs(pieces))))
+    segments = _segments(_whole_remarks(_without_leading_remarks(list(_whole_signs(pieces)))))
     quantified = _after_quantifier(segments)
     for segment in segments:
         before, text = display.continued_by(segment), joined(segment.pieces)
@@ -214,6 +218,16 @@ def _whole_signs(pieces: Sequence[Piece]) -> Iterator[Piece]:
             piece = replace(piece, words="because")
         yield piece
         place += 1
+
+
+def _without_leading_remarks(pieces: list[Piece]) -> list[Piece]:
+    r"""A row may open with the name of a result, as in (Jensen) &\le. Any other word there may name a term."""
+    starts = [place + 1 for place, piece in enumerate(pieces) if piece.text == _NEW_ROW]
+    for start in reversed(starts):
+        cell = [*itertools.takewhile(lambda one: one.text != "&" and not _is_sign(one.text), pieces[start:])]
+        if _NAMED_RESULT.fullmatch(joined(cell)):
+            del pieces[start : start + len(cell)]
+    return pieces
 
 
 def _whole_remarks(pieces: list[Piece]) -> list[Piece]:

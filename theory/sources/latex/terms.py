@@ -13,6 +13,7 @@ from theory.formulas.greek import GREEK
 from theory.formulas.reading.quantities import bracket_end, norm_end, spelled
 from theory.formulas.reading.source import MAX_LENGTH
 from theory.sources.latex.chains import Excerpt
+from theory.sources.latex.expectations import with_expectations
 from theory.sources.latex.letters import bound_in
 from theory.sources.latex.mentions import WRAPPER
 from theory.sources.latex.reading import is_condition, is_formula
@@ -42,6 +43,7 @@ class UnreadTerm:
 
 def with_terms_named(link: Excerpt) -> tuple[Excerpt, dict[str, UnreadTerm]]:
     """And the term for which each new name stands."""
+    link = with_expectations(link)
     (left, in_left), (right, in_right) = _in_side(link.left.latex), _in_side(link.right.latex)
     conditions, terms = [], [*in_left, *in_right]
     for text, place in link.conditions:

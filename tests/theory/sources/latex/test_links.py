@@ -92,3 +92,19 @@ def test_what_a_lemma_says_of_an_index_is_kept(written, lemma, link, status):
     text = f"\\begin{{lemma}} {lemma} \\end{{lemma}}\\begin{{proof}}\n% pacverify: check proof\n"
     (finding,) = findings(written(f"{text}We have \\[ {link} \\]\\end{{proof}}"))
     assert finding.answer.status == status, finding.text()
+
+
+@pytest.mark.parametrize(
+    ("between", "equation", "status"),
+    [("", "f(x) = 2x", "holds"), (r"\chapter{Next}", "f(x) = 2x", "unknown"), ("", "f(1) = 2", "unknown")],
+)
+def test_an_equation_of_the_running_text_serves_its_own_chapter(written, between, equation, status):
+    proof = "\\begin{proof}\n% pacverify: check proof\nWe have \\[ a f(1) = a + a \\]\\end{proof}"
+    (finding,) = findings(written(f"\\chapter{{First}} We get \\[ {equation} \\] {between} {proof}"))
+    assert finding.answer.status.replace("tested", "holds") == status, finding.text()
+
+
+def test_a_given_replaces_the_papers_definition_at_any_index(written):
+    proof = "\\begin{proof}\n% pacverify: check proof, given y_{k-1} = x_{k-1} + z_k; x_k, z_k \\in \\mathbb{R}\n"
+    (finding,) = findings(written(f"Let $y_k := x_k + z$. {proof} So \\[ y_k \\ge x_k \\]\\end{{proof}}"))
+    assert finding.answer.status == "fails", finding.text()

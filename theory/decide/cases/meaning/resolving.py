@@ -107,7 +107,9 @@ def _lower_iterates(text: Text) -> None:
 
     def is_raised(part: Node) -> bool:
         pair = shifted(part.args[1]) if part.kind == "pow" and part.args[0].kind == "name" else None
-        return pair is not None and pair[0].is_letter and pair[0].label in ("t", "k", "s", "i")
+        if pair is None or not pair[0].is_letter:
+            return False
+        return pair[0].label in ("t", "k", "s", "i") or (bool(part.args[0].args) and ranges.is_tag(pair[0].label))
 
     def lowered(part: Node) -> Node:
         if part.kind != "pow" or part.args[0].kind != "name" or part.args[0].label not in iterates:

@@ -106,6 +106,9 @@ def _variable(silence: Silence, family: Family, subject: Node) -> ranges.Variabl
         if fact.kind == "in" and fact.args[0].kind in ("name", "call") and family_of(fact.args[0]) == family:
             variable.interval = True
             variable.real = fact.args[1].kind == "interval" and fact.args[1].args[1].kind != "inf"
+        is_first_term = fact.kind == "=" and fact.args[1] == ZERO and fact.args[0].args[-1:] in ((ZERO,), (ONE,))
+        if is_first_term and family_of(fact.args[0]) == family and not variable.has_low and ranges.is_count(label):
+            variable.span = narrowed(variable.span, Range(symbol, sympy.S.Zero, low_open=False))  # it counts from 0
         variable.confined |= fact.kind == "=" and family in families and not any(x.is_letter for x in fact.args)
     barred = [one for part in silence.text.parts("abs", "sign") for one in references(part.args[0])]
     variable.hinted |= any(family_of(one) == family for one in barred)

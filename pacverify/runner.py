@@ -18,6 +18,7 @@ from properties.engine.watchdog import Limits, chosen_limits, limited
 from properties.measure.layout import layout_of
 from properties.parallel.processes import processes
 from properties.parallel.shards import Shards, WorkersLost
+from theory.stack import with_room
 
 _MANY_FILES = 8
 _DIED = (
@@ -150,6 +151,7 @@ def _grouped(tests: Sequence[Planned], profile: str) -> list[tuple[Planned, ...]
     return [tuple(groups[key]) for key in order]
 
 
+@with_room
 def _watched(nodeids: Sequence[str], source: PaperSource, profile: str, seed: int) -> tuple[_Watcher, int, str]:
     watcher, file = _Watcher(nodeids), source.root / nodeids[0].partition("::")[0]
     return watcher, *run_pytest(source.root, [file], [f"--pac-profile={profile}", f"--pac-seed={seed}"], watcher)

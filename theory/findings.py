@@ -8,6 +8,7 @@ from theory.answers import Answer
 from theory.decide import ask
 from theory.formulas.reading.source import printable
 from theory.sources.links import BY_ASSUMPTION, Link
+from theory.stack import with_room
 
 PATIENT = 120.0  # seconds; far more than the papers' audit needs, so that a busy machine changes no verdict
 
@@ -71,5 +72,6 @@ class Finding:
         return self.text(verbose=True)
 
 
+@with_room
 def check(link: Link, seconds: float = PATIENT, *, explained: bool = False, strict: bool = True) -> Finding:
     return Finding(link, link.pose(partial(ask, seconds=seconds, explained=explained)), strict)

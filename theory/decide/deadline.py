@@ -19,6 +19,7 @@ from typing import Any, TypeVar
 import sympy
 
 from theory.formulas.inert import held
+from theory.stack import with_room
 
 T = TypeVar("T")
 
@@ -117,6 +118,7 @@ _lock = threading.Lock()
 _is_child = False
 
 
+@with_room
 def _serve() -> None:
     global _is_child
     _is_child = True

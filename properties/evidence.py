@@ -140,7 +140,8 @@ class Evidence:
         __tracebackhide__ = True
         verdict = examine(mutant, _reusing(guarantee), profile="default", shrink=False)
         crashed = verdict.witness is not None and verdict.witness.error is not None
-        self.mutant(name, caught=verdict.status == "refuted" and not crashed, detail=str(verdict))
+        caught = verdict.status == "refuted" and not crashed
+        self.mutant(name, caught=caught, detail="" if caught else str(verdict))
         return verdict
 
     def mutant(self, name: str, *, caught: bool, detail: str = "") -> None:

@@ -4,6 +4,7 @@ Is a subscript an index or a label? Is a(b + c) a call or a product? The other s
 them, a formula holds only sums over indices, and no sets, minimisers or abstract laws.
 """
 
+import itertools
 from collections import defaultdict
 from dataclasses import replace
 
@@ -48,6 +49,7 @@ def resolved(formulas: list[Node], unlikely: tuple[str, ...] = ()) -> Text:
     settle_domains(text)
     _stack_tuples(text)
     _doubt_marginals(text)
+    _doubt_phrases(text)
     for part in text.parts(*_LEFT_OVER):
         raise ValueError(_LEFT_OVER[part.kind])
     return text
@@ -81,6 +83,14 @@ def _doubt_marginals(text: Text) -> None:
     untied = _overloaded(text.claim) - tied
     for callee in dict.fromkeys(call.args[0] for call in text.claim.find("call") if call.args[0].label in untied):
         text.doubts.append(f"{written(callee)} may name several laws or functions; tie them in a given")
+
+
+def _doubt_phrases(text: Text) -> None:
+    """The words of "found" and "not found" tie those events, and no case knows that."""
+    words = {label: {*label.lower().split()} for label in text.claim.labels if len(label) > 2}
+    for one, other in itertools.permutations(sorted(words), 2):
+        if " " in one and words[one] & words[other]:
+            text.doubts.append(f"'{one}' and '{other}' are read as unrelated; write them as events, such as A and A^c")
 
 
 def _name_constants(text: Text) -> None:

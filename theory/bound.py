@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache, partial
 from typing import Any, Literal, SupportsFloat, cast
 
@@ -102,6 +102,10 @@ class Bound:
         calls = self.formula.atoms(AppliedUndef)
         return inert.substitute(self.formula, {call: sympy.Symbol(str(call), positive=True) for call in calls})
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without its compiled code and remembered values."""
+        return {one.name: vars(self)[one.name] for one in fields(self)}
+
     @cached_property
     def parameters(self) -> tuple[str, ...]:
         return self._numbers + self.functions
@@ -140,7 +144,7 @@ class Bound:
         # Renamed, or a parameter called e or log would hide that name in the compiled code.
         renamed = {symbol: sympy.Symbol(f"_{index:03}") for index, symbol in enumerate(self._symbols)}
         arguments = [*renamed.values(), *map(sympy.Symbol, self.functions)]
-        function: Callable[..., Any] = sympy.lambdify(arguments, inert.substitute(expression, renamed), [_OWN, "math"])
+        function: Callable[..., Any] = sympy.lambdify(arguments, inert.plug_in(expression, renamed), [_OWN, "math"])
         return function
 
     def _require_parameters(self, values: dict[str, Any]) -> None:

@@ -45,6 +45,6 @@ def _follow(lifeline: Any, held: Any) -> None:
 
     held.close()  # a forked worker inherits this end too
     gc.freeze()  # or each collection would walk, and so copy, all that was inherited
-    gc.set_threshold(20_000)  # a search makes many objects and few cycles
+    gc.set_threshold(100_000)  # a search makes many objects and few cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
     threading.Thread(target=end_with_it, daemon=True).start()

@@ -20,12 +20,14 @@ _EVALUATING = (sympy.Add, sympy.Mul, sympy.Pow, Application, Relational)
 _CHOOSING = (sympy.Max, sympy.Min, sympy.floor, sympy.ceiling, sympy.Abs, sympy.sign, sympy.Mod, sympy.Piecewise)
 
 
+@functools.lru_cache(maxsize=4096, typed=True)  # sympy keeps no maxima, and is slowest to make those
 def held(kind: Any, *parts: Any) -> Any:
     """Exactly this node."""
     evaluates = issubclass(kind, _EVALUATING) and not issubclass(kind, AppliedUndef)
     return kind(*parts, evaluate=False) if evaluates else kind(*parts)
 
 
+@functools.lru_cache(maxsize=4096, typed=True)
 def built(kind: Any, *parts: Any) -> Any:
     """This node, simplified only as far as algebra or rigorous arithmetic allows."""
     if issubclass(kind, Relational | sympy.logic.boolalg.BooleanFunction):
@@ -81,6 +83,7 @@ def trusted(formula: Any) -> bool:
     return all(map(_sign_confirmed, _irrationals(formula)))
 
 
+@functools.lru_cache(maxsize=4096)
 def sealed(formula: Any) -> Any:
     """The formula with maxima and roundings that stay safe whatever sympy routine rebuilds them."""
     if not formula.args:

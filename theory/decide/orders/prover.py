@@ -19,6 +19,8 @@ _ROUNDS = 60
 _SIGN_ROUNDS = 3
 _MANY_TERMS = 75
 _EFFORT = 3_000_000  # z3's own count of steps for one check, which does not depend on the machine's load
+# The problems are small and purely linear, so z3's machinery for mixed theories only costs time.
+_PLAIN_SIMPLEX = {"arith.solver": 2, "arith.propagate_eqs": False, "relevancy": 0}
 
 
 class Prover:
@@ -141,8 +143,7 @@ class Prover:
 
     def _new_solver(self) -> z3.Solver:
         solver = z3.SimpleSolver(ctx=self._context)
-        solver.set("rlimit", _EFFORT)
-        solver.set("arith.solver", 2)  # plain simplex, which is quicker than the default on these small linear problems
+        solver.set(rlimit=_EFFORT, **_PLAIN_SIMPLEX)
         return solver
 
     def _tell(self, question: str = "") -> None:

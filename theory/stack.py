@@ -15,10 +15,9 @@ _WORDS = 2**15  # just too many for a chunk of 256 kB, so that it gets one of 51
 
 
 def with_room(function: Callable[P, T]) -> Callable[P, T]:
-    @functools.wraps(function)
     def call(*arguments: P.args, **options: P.kwargs) -> T:
         __tracebackhide__ = True
         return function(*arguments, **options)
 
     call.__code__ = call.__code__.replace(co_stacksize=_WORDS)
-    return call
+    return functools.wraps(function)(call)

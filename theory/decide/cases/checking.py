@@ -18,6 +18,7 @@ from theory.decide.cases.values.numbers import ONE, Discard, TooCostly, Unmet, w
 from theory.formulas.structure import TRUE, Node, name
 
 _SWEEPS = 3
+_FIRST_COUNTS = range(1, 9)
 _ROUNDS = 3  # of conditions that lead to further values, and so to further conditions
 
 
@@ -52,6 +53,8 @@ def candidates(case: Case, rule: Rule, at: int) -> dict[object, Value]:
         return {index: fmpq(index) for index in range(low, high + 1)}
     if not slots or letter.label in rule.own:
         found = _values_of(case, rule.instances[at] or (letter,))
+    if not slots and letter.label in rule.counted:
+        found = {count: fmpq(count) for count in _FIRST_COUNTS} | found
     for family, position in dict.fromkeys(slot for slot, _ in slots):
         offsets = [offset for slot, offset in slots if slot == (family, position)]
         seen = {key[position]: places[position] for key, places in case.seen.get(family, {}).items()}

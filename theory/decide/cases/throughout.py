@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from flint import arb, fmpq
-from mpmath import iv
+from mpmath import ceil, floor, iv, mpf
 
 from theory.decide.cases.case import Case
 from theory.decide.cases.checking import candidates
@@ -49,6 +49,10 @@ def _covers(case: Case, statement: Node, scope: Scope, rule: Rule) -> bool:
         if not pending:
             return True
         box = pending.pop(0)
+        ends = {letter: (ceil(mpf(x.a)), floor(mpf(x.b))) for letter, x in box.items() if letter in rule.counted}
+        if any(low > high for low, high in ends.values()):  # it holds no whole number
+            continue
+        box |= {letter: iv.mpf(pair) for letter, pair in ends.items()}
         if (truth := _enclosed(case, statement, scope, box)).b == 0:
             return False
         if truth.a == 0:
@@ -126,6 +130,12 @@ def _exp(x: Interval) -> Interval:
     return iv.exp(iv.mpf([low, math.inf if x.b > _LARGEST_EXPONENT else max(x.b, -_LARGEST_EXPONENT)]))
 
 
+def _factorial(x: Interval) -> Interval:
+    """From below only. It grows from 1 on, and dips to 0.88 before that."""
+    least = math.factorial(int(min(x.a, 100))) if x.a >= 1 else 1 / 2 if x.a >= 0 else -math.inf
+    return iv.mpf([least, math.inf])
+
+
 def _compared(is_certain: Callable[..., bool], is_excluded: Callable[..., bool]) -> Callable[..., Interval]:
     return lambda x, y: _YES if is_certain(x.b, y.a) else _NO if is_excluded(x.a, y.b) else _EITHER
 
@@ -140,7 +150,7 @@ _OPERATIONS: dict[str, Callable[..., Interval]] = {
     "exp": _exp,
     "log": iv.log,
     "abs": abs,
-    "factorial": lambda x: iv.mpf([1 / 2 if x.a >= 0 else -math.inf, math.inf]),
+    "factorial": _factorial,
     "positive": functools.partial(_largest, _NO),
     "max": _largest,
     "min": _smallest,

@@ -277,9 +277,7 @@ def _in_force(facts: list[Said], local: int, givens: tuple[Given, ...]) -> list[
     kept = []
     for place, fact in reversed(list(enumerate(facts))):
         if fact.kind == "definition":
-            if (fact.name and _is_among(fact.name, defined)) or (
-                place < local and fact.subject & introduced
-            ):
+            if (fact.name and _is_among(fact.name, defined)) or (place < local and fact.subject & introduced):
                 continue
             defined.add(fact.name)
         elif fact.kind in ("hypothesis", "description"):

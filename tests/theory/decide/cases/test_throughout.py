@@ -52,3 +52,17 @@ def test_what_is_confirmed_is_true():
             confirmed, case.most_work = confirmed + 1, 10**7
             assert not any(is_broken(case, rule, point) for point in (fmpq(0), *GRID)), rule.fact
     assert confirmed >= 3
+
+
+def test_a_confirmed_bound_on_every_moment_is_true_of_each():
+    rng, confirmed = np.random.default_rng(0), []
+    for _ in range(60):
+        bound = node("mul", node("factorial", U), node("pow", number(Fraction(int(rng.integers(1, 6)), 2)), U))
+        moment = node("mean", node("pow", node("abs", X), U), TRUE)
+        fact = node("all", node("<=", moment, bound), node("<=", number(2), U), label="u")
+        rules = Question(node("<=", node("mean", X, TRUE), ZERO), [node("is", X, label="random"), fact]).readings.wide()
+        (rule,), case = rules.endless, Case(rules, Dice(rng, "level"), {})
+        confirmed.append(is_met_throughout(case, rule))
+        case.most_work = 10**7
+        assert not (confirmed[-1] and any(is_broken(case, rule, fmpq(k)) for k in range(2, 40)))
+    assert 3 <= sum(confirmed) < 60

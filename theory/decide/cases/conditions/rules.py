@@ -42,6 +42,13 @@ class Rule:
         """The variables of which a case cannot list the values that matter."""
         return [x for slots, x in zip(self.slots, self.variables, strict=True) if not (slots or self.range_of(x))]
 
+    @cached_property
+    def counted(self) -> set[str]:
+        """The variables that run over whole numbers, as the k of a bound on the k-th moment by k! does."""
+        members = (one.args[0] for one in self.guard.args if one.kind == "in" and one.args[1].kind == "integers")
+        counts = (*members, *(part.args[0] for part in self.fact.find("factorial")))
+        return {one.label for one in counts if one.is_letter and one.label in self.variables}
+
     def range_of(self, variable: str) -> Node | None:
         """The whole numbers over which it runs, if they are finitely many."""
         spans = (one.args[1] for one in self.guard.args if one.kind == "in" and one.args[0] == name(variable))

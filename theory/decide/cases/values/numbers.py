@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpz
 
 Number: TypeAlias = Any  # a fraction, a ball, or one of the two classes here
 ZERO, ONE, TWO, HALF = fmpq(0), fmpq(1), fmpq(2), fmpq(1, 2)
@@ -248,7 +248,7 @@ def floor(x: Number) -> Number:
 def factorial(x: Number) -> Number:
     if not 0 <= (count := whole(x)) <= 5000:
         raise Discard("a factorial is undefined or too large")
-    return tidy(fmpq(arb.fac_ui(count).unique_fmpz())) if count <= 30 else arb.fac_ui(count)
+    return fmpq(fmpz.fac_ui(count)) if count <= 30 else arb.fac_ui(count)
 
 
 def binomial(top: Number, bottom: Number) -> Number:

@@ -19,11 +19,11 @@ def bearing_on(relation: Claim, given: Sequence[Condition]) -> list[Condition]:
     if is_plain(relation) and all(map(is_plain, given)):
         return chosen
     chosen = [one for one in chosen if not any(fact.kind == "all" and fact.labels for fact in one.meaning)]
-    reached = stems_of(relation, bound=True).union(*map(stems_of, chosen))
+    reached = set().union(*(stems_of(one, bound=True) for one in (relation, *chosen)))
     others = [condition for condition in given if not any(condition is one for one in chosen)]
     while further := [one for one in others if _subjects(one) & reached and not _only_defines(one, reached, given)]:
         others = [one for one in others if not any(one is new for new in further)]
-        reached = reached.union(*map(stems_of, further))
+        reached = reached.union(*(stems_of(one, bound=True) for one in further))
     return [condition for condition in given if not any(condition is one for one in others)]
 
 

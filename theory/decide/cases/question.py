@@ -129,11 +129,18 @@ class Question:
             return Answer("unknown", reason=f"{how} could be tried: {search.obstacle}")
         if search.hollow:
             return Answer("unknown", reason=f"no small case breaks it, but {search.hollow}")
+        for fact in (one for one in self.unmet if one not in self.usable and _gives_a_shape(one, self.claim)):
+            return Answer("unknown", reason=f"it could be read only without '{fact.spelling}'; check its kinds")
         notes = [f"it took the likelier reading of what is {one}" for one in self.readings.text.ambiguities]
         unused = [f"no case met '{fact.spelling}'" for fact in self.unmet if fact.spelling]
         if obstacles := [*unused, *self.readings.rules.doubts]:
             notes.append(f"a slip here would only be unknown, since {obstacles[0]}; give that only where it is needed")
         return Answer("tested", cases=len(search.cases), notes=tuple(dict.fromkeys(notes)))
+
+
+def _gives_a_shape(fact: Node, claim: Node) -> bool:
+    """What is true of numbers says nothing of vectors and matrices."""
+    return fact.kind == "in" and fact.args[1].kind == "power" and fact.args[0].label in claim.labels
 
 
 def _facts_in(given: Sequence[Condition]) -> list[Node]:

@@ -144,7 +144,8 @@ class CaseSearch:
         is_zero = all(side.names for side in self.claim.args) and all(map(all, self._zeros))
         if is_zero and (is_filtered or any(self.claim.find("entropy"))):
             return "both sides were 0 in all of them"
-        is_chance = self.claim.kind in ("<", "<=") and any(self.claim.args[0].find("indicator"))
+        is_chance = self.claim.kind in ("<", "<=") or (self.claim.kind == "=" and bool(self.claim.args[1].names))
+        is_chance = is_chance and any(self.claim.args[0].find("indicator"))
         if is_chance and sum(not is_zero for is_zero, _ in self._zeros) < _FEWEST_PLURAL:
             return "its event happened in almost none of them"
         return ""

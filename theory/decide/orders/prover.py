@@ -20,7 +20,7 @@ _SIGN_ROUNDS = 3
 _MANY_TERMS = 75
 _EFFORT = 3_000_000  # z3's own count of steps for one check, which does not depend on the machine's load
 # The problems are small and purely linear, so z3's machinery for mixed theories only costs time.
-_PLAIN_SIMPLEX = {"arith.solver": 2, "arith.propagate_eqs": False, "relevancy": 0}
+_PLAIN_SIMPLEX = {"arith.solver": 2, "relevancy": 0}
 
 
 class Prover:
@@ -31,7 +31,7 @@ class Prover:
         self.region, self.facts = region, Facts(thorough=thorough, on_a_path=far)
         self._lemmas = LogLemmas(self.facts, far=far or thorough)
         self._context = z3.Context()
-        self._solver = self._new_solver()
+        self._solver, self._may_retry = self._new_solver(_PLAIN_SIMPLEX), True
         self._unknowns: dict[Text, z3.FuncDeclRef] = {}
         self._stated = self._asked = 0  # how many facts and questions the solver has been given
         self._established: set[Relation] = set()
@@ -117,16 +117,20 @@ class Prover:
             self.facts.facts += broken
             self._tell()
             rounds -= 1
+        if answer == z3.unknown and self._may_retry:  # z3's defaults are slower, but seldom stuck on the same problem
+            self._solver, self._may_retry, self._unknowns, self._stated = self._new_solver({}), False, {}, 0
+            return self.excludes(claim, rounds)
         self._solver.from_string(script([], [~name]))
         return bool(answer == z3.unsat)
 
     def economise(self) -> None:
         """For proofs that only improve the wording, and must not cost the answer."""
         self._solver.set("rlimit", _EFFORT // 60)
+        self._may_retry = False
 
     def facts_needed(self, claim: Text) -> list[LinearFact]:
         """A small set of the facts worth a sentence that, with the bookkeeping, excludes the claim."""
-        solver, facts = self._new_solver(), self.facts.facts[: self._stated]
+        solver, facts = self._new_solver(_PLAIN_SIMPLEX), self.facts.facts[: self._stated]
         spoken = {Text(f"f{index}"): fact for index, fact in enumerate(facts) if fact.says}
         solver.from_string(script(self.facts.unknowns, [claim, *(fact.claim for fact in facts if not fact.says)]))
         solver.from_string(script(spoken, (implies([label], fact.claim) for label, fact in spoken.items()), "Bool"))
@@ -141,9 +145,9 @@ class Prover:
         kept = {label.get_id() for label in core}
         return [fact for label, fact in tracked.items() if label.get_id() in kept]
 
-    def _new_solver(self) -> z3.Solver:
+    def _new_solver(self, options: Mapping[str, int]) -> z3.Solver:
         solver = z3.SimpleSolver(ctx=self._context)
-        solver.set(rlimit=_EFFORT, **_PLAIN_SIMPLEX)
+        solver.set(rlimit=_EFFORT, **options)
         return solver
 
     def _tell(self, question: str = "") -> None:

@@ -245,6 +245,9 @@ class Binders(Sets):
             variable, body = self.formula_in(below), self.power()
             if variable.is_letter and variable.label in body.labels:
                 return node("derivative", body, variable, label=variable.label)
+        elif not (below or above) and self.sees("name") and "nabla" in token.text:  # at a point that is understood
+            function = unbold(self.variable(self.advance()))
+            return Node("name", function.args, f"nabla_{function.label}", rf"\nabla {function.spelling}")
         elif below and not above:  # a name, as the gradient of round t is
             return Node("name", tuple(self.indices(below)), "nabla", r"\nabla")
         raise self.error("write a gradient with its function and its point", token)

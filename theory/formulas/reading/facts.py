@@ -114,6 +114,8 @@ def _facts(grammar: Statements) -> list[Node]:
     links = grammar.chain(last)
     if links[0].kind not in _FACTS:
         raise grammar.unexpected("a relation, or a word such as random or convex")
+    if any(DOTS in link.args for link in links):
+        return _ordered_sequence(grammar, links)
     if _opens_a_shared_range(grammar, links):  # 0 < eps, delta < 1
         grammar.advance()
         upper = _facts(grammar)
@@ -125,6 +127,22 @@ def _facts(grammar: Statements) -> list[Node]:
     alike = (replace(one, kind="set") if links[0].kind == "subset" else one for one in others)
     shared = [links[0].having(*(one if side == own else side for side in links[0].args)) for one in alike]
     return [*shared, *links, *_properties(grammar, [*others, last])]
+
+
+def _ordered_sequence(grammar: Statements, links: list[Node]) -> list[Node]:
+    r"""`a_1 \ge \dots \ge a_n > 0`. A bound at either end holds for every term."""
+    terms = [side for link in links if DOTS in link.args for side in link.args if side != DOTS]
+    is_one_sequence = all(one.kind == "name" and len(one.args) == 1 and one.label == terms[0].label for one in terms)
+    is_one_way = len({link.label for link in links}) == 1 and all(link.kind in ("<", "<=") for link in links)
+    has_start = any(side.args in ((ZERO,), (ONE,)) for link in links for side in link.args)
+    if not (terms and is_one_sequence and is_one_way and has_start):
+        raise grammar.error("dots are read between the terms of one sequence, from its first on")
+    term, following = (terms[0].having(index) for index in (name("i"), node("add", name("i"), ONE)))
+    inner = [link for link in links if all(side == DOTS or side.label == term.label for side in link.args)]
+    sign = "<" if all(link.kind == "<" for link in inner) else "<="
+    ends = (link for link in links if link not in inner)
+    bounds = [link.having(*(term if side.label == term.label else side for side in link.args)) for link in ends]
+    return [node(sign, following, term) if links[0].label else node(sign, term, following), *bounds]
 
 
 def _is_in_words(grammar: Statements) -> bool:

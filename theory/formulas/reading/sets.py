@@ -278,6 +278,8 @@ def members(element: Node, collection: Node) -> list[Node]:
         case "product", (first, second) if element.kind == "tuple" and len(element.args) > 1:
             *rest, last = element.args
             return [*members(element.having(*rest) if rest[1:] else rest[0], first), *members(last, second)]
+        case "power", (each, size) if element.kind == "tuple" and size == number(len(element.args)):
+            return [fact for one in element.args for fact in members(one, each)]
         case "product", _:
             raise ValueError("a product of sets is read only after a tuple of names")
     return [node("in", element, collection)]

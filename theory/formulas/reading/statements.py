@@ -137,7 +137,8 @@ class Statements(Binders):
             return name("I") if "I" in token.text else Node("ones")
         if self.sees("("):
             raise self.error("write an indicator with its event alone", token)
-        return node("indicator", self.inside(f"({token.parts[0]})", Statements._event)[0])
+        event = re.sub(r"^\s*\\mathrm\s*\{(.*[<>=].*)\}\s*$", r"\1", token.parts[0])
+        return node("indicator", self.inside(f"({event})", Statements._event)[0])
 
     def _average(self, token: Lexeme) -> Node:
         if token.parts[1].strip() == "2" and self.next.kind in BRACKETS:

@@ -69,6 +69,7 @@ _PLAIN = {
     "transpose": rf"\^\s*(?:\{{\s*(?:\\!\s*)?(?:\\top|\\intercal|{_ROMAN}\{{?T\}}?|\\(?:sf|rm) T)\s*\}}"
     rf"|\\top{_END}|\\intercal|{_ROMAN}\{{T\}}|⊤)",
     "positive": r"\^\s*(?:\+|\{\s*\+\s*\})",
+    "negative": r"\^\s*(?:-(?!\s*[\w{(]|\\(?!right|le|ge|big|Big|\|))|\{\s*-\s*\})",
     "langle": _commands("langle", "⟨"),
     "rangle": _commands("rangle", "⟩"),
     "given": _commands("mid"),

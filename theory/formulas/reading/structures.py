@@ -29,6 +29,7 @@ SIGNS = ("<", "<=", ">", ">=", "=", "==", "!=", "succ", "succeq", "prec", "prece
 OPENERS = {*BRACKETS, "langle", "lceil", "lfloor"}
 CLOSERS = {*BRACKETS.values(), "rangle", "rceil", "rfloor"}
 _ENDS_A_VALUE = {"number", "name", "word", "|", "||", "subscript", "transpose", "!", *CLOSERS}
+_SUFFIXES = ("!", "^", "**", "transpose", "inverse_transpose", "positive", "negative", "subscript")
 _DEEPEST_LABEL = 8
 _DEEPEST = 50
 _MOST_PARTS = 3000
@@ -142,7 +143,7 @@ class Structures(Grammar):
         value = self.atom()
         is_call = is_call and value.kind == "call"
         for _ in range(_MOST_SUFFIXES):
-            if not (token := self.take("!", "^", "**", "transpose", "inverse_transpose", "positive", "subscript")):
+            if not (token := self.take(*_SUFFIXES)):
                 break
             if not (is_call and token.kind in ("!", "^", "**", "transpose")):
                 value = self.suffixed(value, token)
@@ -170,6 +171,9 @@ class Structures(Grammar):
             return node("transpose", node("pow", value, -ONE))
         if token.kind == "positive" or (token.kind == "subscript" and token.text == "+"):
             return node("positive", value)
+        if token.kind == "negative" or (token.kind == "subscript" and token.text == "-"):
+            doubt = self.error("ambiguous: a negative part may be max(-x, 0) or min(x, 0); write that out", token)
+            return self.guessed(doubt, node("positive", -value), -node("positive", -value))
         if token.kind == "subscript":
             return node("entry", value, *self.indices(token.text))
         if token.kind in ("!", "transpose"):

@@ -24,6 +24,7 @@ from theory.sources.latex.steps import ProofStep, is_idle, names_of, readable, u
 from theory.sources.latex.terms import with_terms_named
 
 _BOUNDS = re.compile(r"[<>]|\\[lg]e(?!ft)")
+_SPACE = re.compile(r"\\in\s*\\mathbb\s*\{?R\}?\s*\^|times")
 _DEMANDS = re.compile(
     r"\b(?:(?:such|so) that|solv(?:e|es|ing)|solutions?|roots?|equivalent(?:ly)?|only if|iff|needs?|requir\w+|want"
     r"|ensur\w+|suffic\w+|enough|conditions?|constraints?|events?|probability|to zero)\b",
@@ -179,12 +180,14 @@ def _tied(names: frozenset[str], link: Excerpt) -> frozenset[str]:
         if link.kind == "="
         else r"[=<>]|\\(?:[lgn]e|sim|prec|succ|partial|subset)|smooth|Lipschitz|strongly|aussian"
     )
-    clauses = (part for text, _ in link.conditions for part in clauses_in(text))
-    ties = [letters(part) for part in clauses if re.search(signs + r"|\\in(?![A-Za-z])", part)]
-    ties += [with_indices(part) for text, _ in link.conditions for part in clauses_in(text) if "times" in part]
+    clauses = [part for text, _ in link.conditions for part in clauses_in(text)]
+    spaces = [part for part in clauses if _SPACE.search(part)]
+    ties = [letters(part) for part in clauses if part not in spaces and re.search(signs + r"|\\in(?![A-Za-z])", part)]
+    # A space ties a name to its dimension, but two names of one dimension are not thereby related.
+    names = names.union(*(with_indices(part) for part in spaces if with_indices(part.partition("^")[2]) & names))
     for _ in ties:
         names = names.union(*(tie for tie in ties if tie & names))
-    return names
+    return names.union(*(tie for tie in map(with_indices, spaces) if tie & names))
 
 
 def _unknown_value(link: Excerpt, answer: Answer) -> str:
@@ -201,7 +204,8 @@ def _unknown_value(link: Excerpt, answer: Answer) -> str:
             return f"nothing is stated of the set {part.spelling or part.label}, which stands on one side only"
         name = part.args[0]
         is_drawn = any(shown.startswith(name.spelling) for shown in answer.point)
-        if is_drawn and stem_of(name.label) in functions and name.label not in general:
+        is_factor = part.label != "function" and ranges.is_coefficient(name.label)
+        if is_drawn and not is_factor and stem_of(name.label) in functions and name.label not in general:
             return f"it turns on a value of {name.spelling} of which nothing is stated; define it in a given"
     return ""
 

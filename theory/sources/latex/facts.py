@@ -76,9 +76,9 @@ def facts_of(formula: Formula, relations: list[Excerpt], use: Use) -> Iterator[S
 
 
 def continues_an_equation(link: Excerpt, relations: list[Excerpt]) -> bool:
-    """In 'let x = a <= b' the second link is a claim, but in 'let a <= x <= b' it is not."""
+    """In 'let x = a <= b' the second link is a claim, but not in 'let a <= x <= b' or in 'let x = y = 2a'."""
     first = next(one for one in relations if one.chain == link.chain)
-    return first is not link and first.kind in ("=", "defines")
+    return first is not link and first.kind in ("=", "defines") and not defined_by(link)
 
 
 def defined_by(relation: Excerpt) -> str:

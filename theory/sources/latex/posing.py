@@ -21,6 +21,7 @@ from theory.sources.links import Ask
 STANDS = ("holds", "tested")
 _ALL_BELOW = re.compile(r"\\?([xyzu]|lambda)\s*(?:<|\\leq?)\s*[\d./]+")
 _LASTING = "each given lasts until the end of its environment, and adds to the earlier ones"
+CONTRADICTORY = f"no values satisfy the conditions together; {_LASTING}"
 
 
 def pose(link: Excerpt, ask: Ask, *, speaks_of_base_two: bool = False) -> Answer:
@@ -41,7 +42,7 @@ def _posed(excerpt: Excerpt, ask: Ask, speaks_of_base_two: bool) -> Answer:
         if answer.status == "fails" and answer.path:
             answer = _away_from_one(answer, relation, given, ask)
     except EmptyRegion:
-        return Answer("unknown", reason=f"no values satisfy the conditions together; {_LASTING}")
+        return Answer("unknown", reason=CONTRADICTORY)
     except ValueError as error:
         return Answer("unknown", reason=str(error))
     except Exception as error:  # sympy raises many kinds on odd formulas, and one link must not stop the rest

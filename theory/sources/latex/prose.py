@@ -17,7 +17,7 @@ _AFTER_DISPLAY = "\x01"  # a capital after it begins a sentence
 _FORMULA = re.compile(r"\x00(\d+)\x00")
 _SENTENCE_END = re.compile(
     r"(?<!\b[a-zA-Z]\.[a-z])(?<!\b[Ee]q)(?<!\bresp)(?<!\bcf)[.!?](?=\s)"
-    r"|\n\s*\n|(?=\\item\b)|\x01\s*(?=[A-Z])"
+    r"|\n\s*\n|(?=\\item\b)|\x01(?:\s|\\(?:normalsize|noindent|par|[a-z]+skip)\b)*(?=[A-Z])"
 )
 _REFERENCE = re.compile(r"\\(?:eq|auto|[cC]|v)?ref\s*\*?\{([^{}]*)\}")
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
@@ -34,7 +34,7 @@ _CUE = re.compile(
     re.IGNORECASE,
 )
 _ALTERNATIVES = re.compile(
-    r"\b(?:only if|iff|equivalent|otherwise|unless|either|or|contradiction|contrary)\b", re.IGNORECASE
+    r"\b(?:only if|iff|equivalent|otherwise|unless|either|or|cases|contradiction|contrary)\b", re.IGNORECASE
 )
 _ANNOUNCES = re.compile(r"(?is)^(?!.*\b(?:then|one of|equivalent)\b).*\b(?:if|suppose|assume)\b.*(?:following|:\s*$)")
 _ABSURD = re.compile(r"(?<!for )(?<!by )(?<!of )contradict|absurd|impossible", re.IGNORECASE)

@@ -22,6 +22,7 @@ _DIRECTIVE = re.compile(
 _EXPECTED = "expected '% pacverify: check', 'check proof', 'check inline', 'skip', 'skip proof' or 'given CONDITION'"
 _STATEMENT = re.compile(r"theo|thm|lem|prop(?!ert)|^cor|corollary|claim|^fact|observation|restatable", re.IGNORECASE)
 _PROOF = re.compile(r"proof|^pf", re.IGNORECASE)
+_OPENS_A_PROOF = re.compile(r"\s*\\begin\s*\{(?:[^{}]*proof|pf)", re.IGNORECASE)
 _HEADING = re.compile(r"\\(?:part|chapter|(?:sub)*section|paragraph)")
 _BASE_TWO = re.compile(
     r"(?:\blog(?:arithm)?s?\b|\\log\b)[^.]{0,80}?\bbases?[\s~$-]*(?:(?:of|is)[\s~$]+)?(?:2|two)\b"
@@ -187,7 +188,7 @@ class _Scanner:
             return
         verb, reach = (found["verb"] or "").lower(), (found["reach"] or "").lower()
         display = self.formula if self.formula and self.formula.is_display else None
-        if reach == "proof" and self.passage.kind == "proof":
+        if reach == "proof" and self.passage.kind == "proof" and not _OPENS_A_PROOF.match(token.file.text, token.end):
             self.passage.order = verb
         elif verb and display:
             self.inner_mark = _Mark(token, verb, reach)

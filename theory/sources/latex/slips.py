@@ -57,7 +57,7 @@ def slip_in(step: ProofStep, facts: Sequence[Said], answer: Answer, ask: Ask, *,
         return ""
     if answer.cases > _SOON:  # so an edit that is just as false might well survive
         return ""
-    stands = partial(_stands, facts, ask)
+    stands = partial(_stands_as_read, facts, ask, answer)
     # Any edit can mend an inequality by weakening it. As written, a hypothesis could at most make its sides equal.
     sign = _REVERSED.get(link.kind)
     is_known = step.one_sided <= step.stated and not any(letters(one.text) & step.one_sided for one in step.unread)
@@ -85,7 +85,7 @@ def reach_in(step: ProofStep, facts: Sequence[Said], ask: Ask) -> str:
     link = step.link
     lefts, rights = ([side.latex, *_widened(side.latex)] for side in (link.left, link.right))
     for left, right in itertools.islice(itertools.product(lefts, rights), 1, _MOST_READINGS):
-        if _stands(facts, ask, replace(link, left=Side(left, ""), right=Side(right, ""))):
+        if _tried(facts, ask, replace(link, left=Side(left, ""), right=Side(right, ""))).status in STANDS:
             return f"it is true if read as {left} {link.sign.latex} {right}; put in those brackets"
     return ""
 
@@ -99,8 +99,14 @@ def _widened(latex: str) -> Iterator[str]:
             yield f"{latex[: operator.end()]} ({latex[operator.end() : end].strip()}) {latex[end:]}".strip()
 
 
-def _stands(facts: Sequence[Said], ask: Ask, link: Excerpt) -> bool:
-    return pose(under(link, facts), partial(ask, proofs=False, refute=False)).status in STANDS
+def _tried(facts: Sequence[Said], ask: Ask, link: Excerpt) -> Answer:
+    return pose(under(link, facts), partial(ask, proofs=False, refute=False))
+
+
+def _stands_as_read(facts: Sequence[Said], ask: Ask, broken: Answer, edited: Excerpt) -> bool:
+    """An edit under which further conditions cannot be used has changed what the names stand for."""
+    answer = _tried(facts, ask, edited)
+    return answer.status in STANDS and {*answer.unmet} <= {*broken.unmet}
 
 
 def _edits(link: Excerpt, kinds: Iterable[str]) -> Iterator[_Edit]:

@@ -12,7 +12,7 @@ from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.facts import Said
 from theory.sources.latex.letters import letters, mentions, only_in, squeezed, with_indices
 from theory.sources.latex.manuscript import Background
-from theory.sources.latex.posing import STANDS, pose
+from theory.sources.latex.posing import CONTRADICTORY, STANDS, pose
 from theory.sources.latex.reading import notation_of, question_of
 from theory.sources.latex.terms import with_terms_named
 from theory.sources.links import Ask
@@ -56,6 +56,8 @@ class ProofStep:
         met = [
             fact for fact in facts if not any(text and squeezed(text) in squeezed(fact.text) for text in answer.unmet)
         ]
+        if answer.reason == CONTRADICTORY:
+            met = []
         if answer.status == "unknown" and len(met) < len(facts):
             # If no case meets them all, a given may contradict what the paper says of its names for one case.
             beyond_givens = [fact for fact in facts if not fact.subject <= self.stated]
@@ -74,6 +76,9 @@ class ProofStep:
         """It speaks of these names. It is neither the link said once before, nor just the start of its chain."""
         link, own = self.link, letters(premise.text)
         if squeezed(premise.text) == squeezed(link.stated):
+            return False
+        is_of_a_function = premise.link is not None and "(" in premise.link.left.latex
+        if premise.kind == "equation" and is_of_a_function and _stands_only_indexed(premise.name, link):
             return False
         if premise.name:
             is_elsewhere = premise.subject & (names - names_of(link))
@@ -208,10 +213,12 @@ def _is_aside(fact: Said, link: Excerpt) -> bool:
 
 def _is_for_another_index(fact: Said, link: Excerpt) -> bool:
     """f(w) = ... does not define f_t, whose letter it shares."""
-    if not fact.name.lstrip("\\").isalpha():
-        return False
-    uses = re.findall(rf"(?<![A-Za-z\\]){re.escape(fact.name)}(?![a-z])(_?)", f"{link.left.latex} {link.right.latex}")
-    return bool(uses) and all(uses) and f"{fact.name}_" in fact.text
+    return _stands_only_indexed(fact.name, link) and f"{fact.name}_" in fact.text
+
+
+def _stands_only_indexed(name: str, link: Excerpt) -> bool:
+    uses = re.findall(rf"(?<![A-Za-z\\]){re.escape(name)}(?![a-z])(_?)", f"{link.left.latex} {link.right.latex}")
+    return name.lstrip("\\").isalpha() and bool(uses) and all(uses)
 
 
 def _is_set(fact: Said) -> bool:

@@ -108,3 +108,16 @@ def test_a_given_replaces_the_papers_definition_at_any_index(written):
     proof = "\\begin{proof}\n% pacverify: check proof, given y_{k-1} = x_{k-1} + z_k; x_k, z_k \\in \\mathbb{R}\n"
     (finding,) = findings(written(f"Let $y_k := x_k + z$. {proof} So \\[ y_k \\ge x_k \\]\\end{{proof}}"))
     assert finding.answer.status == "fails", finding.text()
+
+
+@pytest.mark.parametrize(
+    ("proof", "statuses"),
+    [
+        (r"Let \[ a := b = 2c. \] Then \[ c < 2c. \]", ["holds"]),
+        (r"So \[ x \le 2x \] \normalsize Consider two cases: $x \le 1$ and $x > 1$.", ["holds"]),
+        ("So \\[ x < 2x \\]\n% pacverify: skip proof\n\\begin{proof} So \\[ 2 < 1 \\] \\end{proof}", ["holds"]),
+    ],
+)
+def test_what_stands_around_a_link_does_not_spoil_it(written, proof, statuses):
+    found = findings(written(f"\\begin{{proof}}\n% pacverify: check proof\n{proof}\n\\end{{proof}}"))
+    assert [finding.answer.status for finding in found] == statuses

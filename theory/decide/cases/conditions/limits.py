@@ -6,6 +6,7 @@ from dataclasses import replace
 from theory.decide.cases.conditions.rules import SHAPED, CaseRules, Rule, Stipulation
 from theory.decide.cases.terms import (
     Family,
+    constant,
     family_of,
     head_of,
     places_of,
@@ -86,9 +87,11 @@ def start_recurrences(rules: CaseRules) -> None:
 
 
 def _is_instance(special: Stipulation, general: Stipulation) -> bool:
-    """Beside a_t = 1/t, a_0 = 1 is an exception, but a_T = 1 says something of T."""
+    """Beside a_t = 1/t, a_0 = 1 is an exception, but a_T = 1 says something of T, and a_3 = 1 contradicts it."""
     places = zip(_pattern(special.subject, special.rule), _pattern(general.subject, general.rule), strict=False)
-    return not general.rule.guard.args and any(one and one.names and other is None for one, other in places)
+    fixed = [one for one, other in places if one and other is None]
+    is_late = special.subject.kind == "name" and not general.lag and any((constant(one) or 0) > 1 for one in fixed)
+    return not general.rule.guard.args and (is_late or any(one.names for one in fixed))
 
 
 def _start_elsewhere(rules: CaseRules, closing: Stipulation) -> bool:

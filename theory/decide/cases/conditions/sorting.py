@@ -129,7 +129,7 @@ class _Sorter:
         elif fact.label == "symmetric":
             self.rules.forms[family_of(subject)].add("symmetric")
             yield node("=", node("transpose", subject), node("add", subject, ZERO))
-        elif fact.label in ("rises", "falls") and not self._is_called(subject.label):
+        elif fact.label in ("rises", "falls") and not self._is_called(subject):
             pair = [subject.having(name("#t")), subject.having(node("add", name("#t"), ONE))]
             yield node("<=", *pair[:: 1 if fact.label == "rises" else -1])
         else:
@@ -144,8 +144,10 @@ class _Sorter:
                 return node("=", base, node("pow", other, Node("number", label="1/2")))
         return None
 
-    def _is_called(self, label: str) -> bool:
-        return any(call.args[0].label == label for call in parts_of(self.formulas, "call"))
+    def _is_called(self, subject: Node) -> bool:
+        """N_k is a sequence, even beside a function N."""
+        callees = (call.args[0] for call in parts_of(self.formulas, "call"))
+        return any(one.label == subject.label and (one.args or not subject.args) for one in callees)
 
     def _member(self, subject: Node, domain: Node) -> Iterator[Node]:
         forms = self.rules.forms[family_of(subject)] if subject.kind in ("name", "call") else set()

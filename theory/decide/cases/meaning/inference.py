@@ -79,6 +79,9 @@ def _declare(kinds: Kinds, text: Text) -> None:
             kinds.declared.add(family)
             if kinds.ranks.setdefault(family, rank) != rank:
                 raise ValueError(f"the conditions give {head_of(subject).spelling} two different kinds")
+    parameters = (one for subject, _ in text.equations() if subject.kind == "call" for one in subject.args[1:])
+    for one in (one for one in parameters if one.is_letter and one.label in text.tabled):  # f(x) = x(1) + x(2)
+        kinds.ranks.setdefault(family_of(one), VECTOR)
     for family in sorted(text.bold):
         if (family[0], family[1] - 1) not in text.bold or family[0][0].isupper() or ranges.is_vector(family[0]):
             kinds.ranks.setdefault(family, MATRIX if family[0][0].isupper() else VECTOR)

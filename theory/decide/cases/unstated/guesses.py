@@ -130,11 +130,25 @@ def lone_names(silence: Silence) -> list[str]:
     first_terms = {x.label for x in stated} - {x.label for x in stated if x.is_letter or x.labels - {x.label}}
     general_terms = {x.label for x in lone if x.kind == "name" and x.labels - {x.label}}
     settled -= general_terms & (first_terms - counted)  # x_0 is not x_t
-    lone = [one for one in lone if head_of(one).label not in settled and head_of(one).label[0] != "#"]
+    unrelated = [one for one in lone if one.label not in summed | counted and _is_unrelated_term(one, silence)]
+    lone = [one for one in lone if head_of(one).label not in settled and head_of(one).label[0] != "#"] + unrelated
     if silence.claim.kind == "=":
         named = [side for side in silence.claim.args if side.is_letter and side.label not in silence.mentioned]
         lone += [one for one in named if silence.claim.names.count(one) == 1]
     return [f"nothing is stated of {written(head_of(one))}, which stands on one side only" for one in lone]
+
+
+def _is_unrelated_term(term: Node, silence: Silence) -> bool:
+    """What is stated of C_1 says nothing of C_3. Only a recurrence can make x_j equal to a formula in x_i."""
+    if term.kind != "name" or not term.args or silence.kinds.whole_of(family_of(term)):
+        return False
+    stated = [{one for one in references(fact) if one.label == term.label} for fact in silence.stated]
+    if not term.labels - {term.label}:
+        return all(one != term and one.args and not one.labels - {one.label} for some in stated for one in some)
+    has_namesake = any(one.label == term.label and one != term for one in references(silence.claim))
+    is_tied = family_of(term) in silence.rules.definitions or any(len(some) > 1 for some in stated)
+    is_random = term.label in silence.random and any(silence.claim.find("mean")) and not silence.kinds.rank(term)
+    return silence.claim.kind == "=" and has_namesake and not is_tied and not is_random
 
 
 def unknown_operators(silence: Silence) -> list[str]:

@@ -98,9 +98,9 @@ def test_terms_absorb_terms_only_if_all_are_positive(f, g, true):
     assert bool(by_single_terms(prover, parse(f), parse(g))) == true
 
 
-def test_a_problem_on_which_the_quick_solver_gives_up_goes_to_the_default_one(monkeypatch):
-    monkeypatch.setattr("theory.decide.orders.prover._PLAIN_SIMPLEX", {"max_conflicts": 0})
+def test_a_problem_on_which_the_quick_solver_gives_up_goes_to_the_default_one():
     prover = Prover(region(over="x + y"))
+    prover._solver.set("rlimit", 1)
     assert prover.bounds(parse("sqrt(x y)"), parse("x + y"))
     assert not prover.bounds(parse("x + y"), parse("sqrt(x y)"))
     assert not prover._may_retry

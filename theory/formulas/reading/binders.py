@@ -13,6 +13,7 @@ from theory.formulas.structure import INFINITY, ONE, REALS, ZERO, Node, name, no
 
 _BINDERS = ("sum", "prod", "sup", "least", "any", "all", "argmin")
 _ENDS_A_SIDE = {*SIGNS, *CLOSERS, "end", ",", ";", ":", "in", "given", "versus", "forall", "and", "cup", "cap"}
+_ANY_INDEX, _ENTRY, _NO_INDEX = re.compile("(?s).*"), re.compile(r"[ij1-9,\s]+"), re.compile("")
 _DESCRIBED = re.compile(r"\\\{((?:(?!\\[{}]).)*(?::|\\colon)(?:(?!\\[{}]).)*)\\\}")  # \{i : a_i > 0\}, as a subscript
 
 
@@ -140,7 +141,9 @@ class Binders(Sets):
     def _term(self, token: Lexeme, variables: list[str]) -> Node:
         """One product, and the further terms that would otherwise leave the variable unbound."""
         terms = [self.product()]
-        ahead = self._terms_ahead(variables)
+        is_subtracted = self.tokens[self.tokens.index(token) - 1].kind == "-"
+        has_whole = not {*map(name, variables)}.isdisjoint(terms[0].parts)
+        ahead = self._terms_ahead(variables, _ANY_INDEX if not has_whole else _NO_INDEX if is_subtracted else _ENTRY)
         count = max((place + 1 for place, speaks in enumerate(ahead) if speaks), default=0)
         if count and token.kind in ("sum", "prod", "derivative") and not all(ahead):
             raise self.error(f"ambiguous: put brackets around all that {variables[0]} runs over", token)
@@ -148,8 +151,11 @@ class Binders(Sets):
             terms.append(self.product() if self.advance().kind == "+" else -self.product())
         return node("add", *terms) if count else terms[0]
 
-    def _terms_ahead(self, variables: list[str]) -> list[bool]:
-        """Whether each of the coming terms speaks of one of the variables, up to a term that binds it anew."""
+    def _terms_ahead(self, variables: list[str], own: re.Pattern[str]) -> list[bool]:
+        """Whether each of the coming terms speaks of one of the variables, up to a term that binds it anew.
+
+        Beside a variable w, a name w_i is an entry of it if its index is one of its `own`. An iterate w_t is not.
+        """
         found: list[bool] = []
         if self.next.kind not in ("+", "-"):
             return found
@@ -165,7 +171,8 @@ class Binders(Sets):
                 found.append(False)
             if token.kind in (*_BINDERS, "derivative") and not found[-1] and self._names(token.parts[0], variables):
                 return found[:-1]
-            found[-1] |= self._speaks_of(token, variables)
+            is_namesake = token.kind == "name" and not all(map(own.fullmatch, token.parts))
+            found[-1] |= self._speaks_of(replace(token, text="") if is_namesake else token, variables)
         return found
 
     def _speaks_of(self, token: Lexeme, variables: list[str]) -> bool:

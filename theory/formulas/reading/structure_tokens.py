@@ -10,7 +10,7 @@ from theory.formulas.reading.source import Source
 from theory.formulas.reading.tokens import Lexer
 
 _END = r"(?![A-Za-z])"
-_ROMAN = r"\\(?:math(?:rm|sf|bf|bb|it)|operatorname\*?|text(?:rm|sf|up|normal)?)\s*"
+_ROMAN = r"\\(?:math(?:rm|sf|bf|bbm?|ds|it)|operatorname\*?|text(?:rm|sf|up|normal)?)\s*"
 _BRACKET_NEXT = r"(?=\s*(?:\\left|\\[bB]igg?l?)?\s*(?:[(\[]|\\\{))"
 _SQUARE_NEXT = r"(?=\s*(?:\\left|\\[bB]igg?l?)?\[)"
 _SCRIPT_NEXT = r"(?=\s*(?:\\(?:no)?limits\s*)?_)"

@@ -83,6 +83,7 @@ SIGNS = {
     **{rf"\{name}": "other" for name in "nleq ngeq lessapprox gtrapprox subset".split()},  # noqa: SIM905
 }
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
+_BRACED_COMMA = re.compile(r"(?<![\d^_])\{,\}|(?<![\^_])\{,\}(?!\d)")  # but for the one in 1{,}000
 _CHARACTERS = re.compile(r":=|=:|<=|>=|[A-Za-z]+|[0-9]*\.?[0-9]+|\.{2,}|\s+|.")
 _ROW_SPACING = re.compile(r"\*?\s*\[\s*-?[0-9.]*\s*(?:pt|mm|cm|em|ex|in|\\[a-z]+)\s*\]|\*")
 _NAME = re.compile(
@@ -162,7 +163,8 @@ class Layout:
 def joined(pieces: Sequence[Piece]) -> str:
     text = "".join(piece.text + ("\0" if _ENDS_IN_COMMAND.search(piece.text) else "") for piece in pieces)
     text = re.sub(r"\0(?=[A-Za-z])", " ", text).replace("\0", "")
-    return " ".join(text.replace("^{}", "").replace("_{}", "").split())
+    text = _BRACED_COMMA.sub(",", text.replace("^{}", "").replace("_{}", ""))
+    return " ".join(text.split())
 
 
 def _pieces(nodes: Sequence[Any]) -> Iterator[Piece]:

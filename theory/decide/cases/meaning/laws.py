@@ -8,7 +8,7 @@ from theory.decide.cases.meaning.discrete import read_discrete
 from theory.decide.cases.meaning.histories import read_histories
 from theory.decide.cases.meaning.moments import read_moment_words, read_moments
 from theory.decide.cases.meaning.notation import distributions
-from theory.decide.cases.meaning.text import Text, hidden, unquantified
+from theory.decide.cases.meaning.text import RANDOM, Text, hidden, unquantified
 from theory.decide.cases.terms import anywhere, head_of, written
 from theory.formulas.reading.sets import size_of
 from theory.formulas.structure import DOT, ONE, TRUE, TWO, ZERO, Node, name, node, stem_of
@@ -25,6 +25,7 @@ def read_laws(text: Text) -> None:
     _read_conditional_laws(text)
     text.restate(_of_each_draw)
     _name_samples(text)
+    _name_points(text)
     _state_draws(text)
     _sum_over_draws(text)
     _assume_draws(text)
@@ -96,6 +97,20 @@ def _name_samples(text: Text) -> None:
             else:
                 over += map(name, points)
         return part.having(*part.args[:2], *over)
+
+    text.change(named)
+
+
+def _name_points(text: Text) -> None:
+    """Beside a value p(x), an expectation under p is one over x drawn from p."""
+    calls = (call.args for call in text.claim.find("call") if len(call.args) == 2)
+    points = {law: x for law, x in calls if law.is_letter and x.is_letter and not ranges.is_function(law.label)}
+
+    def named(part: Node) -> Node:
+        if part.kind not in ("mean", "variance") or len(part.args) != 3 or (law := part.args[2]) not in points:
+            return part
+        is_drawn = points[law].label in part.args[0].labels and law.label not in text.declared(*RANDOM)
+        return part.having(*part.args[:2], node("sim", points[law], replace(law, kind="set"))) if is_drawn else part
 
     text.change(named)
 

@@ -29,7 +29,7 @@ def unmarked(reasoner: Reasoner, formula: Formula, link: Excerpt, ask: Ask) -> A
     answer = attempt.answer
     if not attempt.is_broken or answer.caveat:
         return answer.doubted(answer.caveat)
-    if not names_of(link):
+    if not (names_of(link) or answer.point):
         return answer.doubted(_NOT_CREDIBLE) if _may_be_meant(link) else answer
     if any(not fact.name and fact.subject <= step.names for fact in step.unread):
         return answer.doubted(_NOT_CREDIBLE)

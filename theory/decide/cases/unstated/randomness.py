@@ -44,6 +44,10 @@ def randomness_of(text: Text, rules: CaseRules) -> Randomness:
     likely = {*filter(ranges.is_random, unsure)} or {one for one in unsure if not ranges.is_coefficient(one)}
     likely |= {one for one in unsure if ranges.is_sign(one) and candidates[one].args}
     named = (over | given) & {*candidates}
+    for event in (part.args[0] for part in text.claim.find("mean") if part.args[0].kind == "indicator"):
+        own = [one.label for one in rules.reach(event)]
+        if not {*own} & (found.labels | named | likely):  # nobody asks for the chance of what is certain
+            likely.update([label for label in own if label in candidates and not ranges.is_coefficient(label)][:1])
     chosen = sorted(named | likely)
     found.labels |= {*chosen}
     found.assumed += [node("is", name(label), label="independent") for label in sorted(found.labels & over)]

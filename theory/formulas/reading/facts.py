@@ -130,7 +130,7 @@ def _facts(grammar: Statements) -> list[Node]:
 
 
 def _ordered_sequence(grammar: Statements, links: list[Node]) -> list[Node]:
-    r"""`a_1 \ge \dots \ge a_n > 0`. A bound at either end holds for every term."""
+    r"""`a_1 \ge \dots \ge a_n > 0`. A bound at either end holds for every term up to the last."""
     terms = [side for link in links if DOTS in link.args for side in link.args if side != DOTS]
     is_one_sequence = all(one.kind == "name" and len(one.args) == 1 and one.label == terms[0].label for one in terms)
     is_one_way = len({link.label for link in links}) == 1 and all(link.kind in ("<", "<=") for link in links)
@@ -142,7 +142,12 @@ def _ordered_sequence(grammar: Statements, links: list[Node]) -> list[Node]:
     sign = "<" if all(link.kind == "<" for link in inner) else "<="
     ends = (link for link in links if link not in inner)
     bounds = [link.having(*(term if side.label == term.label else side for side in link.args)) for link in ends]
-    return [node(sign, following, term) if links[0].label else node(sign, term, following), *bounds]
+    order = node(sign, following, term) if links[0].label else node(sign, term, following)
+    lasts = [side.args[0] for link in inner for side in link.args if side.args and side.args[0].names][-1:]
+    return [
+        bound("all", fact, ["i"], [node("<" if fact is order else "<=", name("i"), last) for last in lasts])
+        for fact in (order, *bounds)
+    ]
 
 
 def _is_in_words(grammar: Statements) -> bool:

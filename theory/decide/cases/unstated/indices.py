@@ -60,8 +60,10 @@ def place_indices(silence: Silence) -> None:
         silence.guesses.append(
             [Guess(tuple(dict.fromkeys(within)), "an unspecified set may be a set of indices", True)]
         )
+    indices = (index for one in silence.claim.names for index in one.args if index.is_letter)
+    lasts = [*silence.kinds.highs.values(), *(index for index in indices if ranges.is_size(index.label))]  # n, of a_n
     for index in dict.fromkeys(one for one in unplaced if one not in dict(pairs)):
-        if facts := tuple(node("<=", index, high) for high in dict.fromkeys(silence.kinds.highs.values())):
+        if facts := tuple(node("<=", index, high) for high in dict.fromkeys(lasts)):
             silence.guesses.append([Guess(facts, f"give the range of {written(index)}", True)])
 
 

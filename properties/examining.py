@@ -24,6 +24,7 @@ from properties.search.purse import Purse
 from properties.search.scheduler import Ending, Scheduler
 from properties.search.shrinking import shrunk
 from properties.storage.fresh_process import note_on_state
+from theory.stack import with_room
 
 # The pytest plugin listens here, which spares it importing this package.
 _checks = logging.getLogger("pacverify.checks")
@@ -215,6 +216,7 @@ class Examination:
         self.ending: Ending | None = None
 
     def concluded(self, search: Callable[[], None], seconds: float | None = None) -> Verdict:
+        @with_room
         def whole() -> Verdict:
             try:
                 with within(seconds):

@@ -29,7 +29,7 @@ def test_every_export_exists_and_is_named_as_code_on_its_reference_pages(package
     ("code", "unloaded"),
     [
         ("import impl, properties, theory", ("sympy", "hypothesis", "numpy")),
-        ("from properties import Probably, check", ("sympy", "theory")),
+        ("from properties import Probably, check", ("sympy", "theory.bound", "theory.formulas")),
         ("from properties import Agnostic, check", ("theory.kernel", "theory.decide", "theory.realizable", "z3")),
     ],
 )

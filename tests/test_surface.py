@@ -39,6 +39,12 @@ def test_a_name_loads_only_what_it_needs(code, unloaded):
     assert not set(unloaded) & set(loaded.split())
 
 
+def test_a_plain_check_loads_only_the_stack_helper_of_theory():
+    code = "from properties import Probably, check; import sys; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    assert [name for name in loaded.split() if name.startswith("theory.")] == ["theory.stack"]
+
+
 def test_importing_loads_no_solver_and_no_extra():
     code = "import sys, impl.juntas, impl.lower_bounds; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True).stdout

@@ -1,4 +1,4 @@
-"""Spares deep calls a cost in CPython 3.11 and later, which was a twentieth of a search's time.
+"""Spares deep calls a cost in CPython 3.11 and later, which was about a twentieth of the time of `verify`.
 
 Python keeps its frames in chunks of 16 kB. A call that does not fit maps a new chunk, and unmaps it on return, so a
 loop at that depth makes two system calls in each turn. One oversized frame gets a chunk with room for all below it.

@@ -129,8 +129,8 @@ class Question:
             return Answer("unknown", reason=f"{how} could be tried: {search.obstacle}")
         if search.hollow:
             return Answer("unknown", reason=f"no small case breaks it, but {search.hollow}")
-        for fact in (one for one in self.unmet if one not in self.usable and _gives_a_shape(one, self.claim)):
-            return Answer("unknown", reason=f"it could be read only without '{fact.spelling}'; check its kinds")
+        if shapes := [one.spelling for one in self.unmet if one not in self.usable and _gives_a_shape(one, self.claim)]:
+            return Answer("unknown", reason=f"it could be read only without '{shapes[0]}'; check its kinds")
         notes = [f"it took the likelier reading of what is {one}" for one in self.readings.text.ambiguities]
         unused = [f"no case met '{fact.spelling}'" for fact in self.unmet if fact.spelling]
         if obstacles := [*unused, *self.readings.rules.doubts]:

@@ -24,7 +24,7 @@ from theory.sources.latex.steps import ProofStep, is_idle, names_of, readable, u
 from theory.sources.latex.terms import with_terms_named
 
 _BOUNDS = re.compile(r"[<>]|\\[lg]e(?!ft)")
-_SPACE = re.compile(r"\\in\s*\\mathbb\s*\{?R\}?\s*\^|times")
+_SPACE = re.compile(r"\\in(?![A-Za-z])\s*(?:\\mathbb\s*\{?R\}?\s*\^|.*times)")
 _DEMANDS = re.compile(
     r"\b(?:(?:such|so) that|solv(?:e|es|ing)|solutions?|roots?|equivalent(?:ly)?|only if|iff|needs?|requir\w+|want"
     r"|ensur\w+|suffic\w+|enough|conditions?|constraints?|events?|probability|to zero)\b",

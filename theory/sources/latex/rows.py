@@ -32,7 +32,8 @@ _LABEL = re.compile(
 )
 _NAMED_RESULT = re.compile(
     r"(?:\\text\{)?\((?:\\text\{)?\s*(?:Azuma|Bayes|Bernstein|Cauchy|Chebyshev|Chernoff|Fubini|H[^ ]{1,6}lder|Hoeffding"
-    r"|Jensen|Markov|McDiarmid|Pinsker|Taylor|Young|[Cc]onvexity|[Ss]moothness|[Tt]riangle|[Uu]nion)[-\w\s'.]*\}?\)\}?"
+    r"|Jensen|Markov|McDiarmid|Pinsker|Taylor|Young|[Cc]onvexity|[Ss]moothness|[Tt]riangle|[Uu]nion)(?:'s?|-+\w+)?"
+    r"(?:\s+(?i:inequality|ineq\.?|bound|lemma|rule|theorem))?\s*\}?\)\}?"
 )
 _NUMBER, _NAME = r"(?:[-0-9./]+|\\t?frac\{[0-9]+\}\{[0-9]+\})", r"(?:\\[A-Za-z]+|[A-Za-z])"
 _SIGN = r"\s*(?:[<>]|\\[lg]eq?(?![A-Za-z]))\s*"

@@ -116,8 +116,30 @@ def test_a_given_replaces_the_papers_definition_at_any_index(written):
         (r"Let \[ a := b = 2c. \] Then \[ c < 2c. \]", ["holds"]),
         (r"So \[ x \le 2x \] \normalsize Consider two cases: $x \le 1$ and $x > 1$.", ["holds"]),
         ("So \\[ x < 2x \\]\n% pacverify: skip proof\n\\begin{proof} So \\[ 2 < 1 \\] \\end{proof}", ["holds"]),
+        (r"So \[ x^2 \le x \] \normalsize Let $x \le 1$.", ["unknown"]),
+        (r"Consider the cases $x \le 1$ and $y \le 1$. Then \[ x^2 \le x \]", ["unknown"]),
+        ("Let $x > 2$.\n% pacverify: given 0 < x < 1\nThen \\[ x^2 \\le x \\]", ["holds"]),
     ],
 )
 def test_what_stands_around_a_link_does_not_spoil_it(written, proof, statuses):
     found = findings(written(f"\\begin{{proof}}\n% pacverify: check proof\n{proof}\n\\end{{proof}}"))
     assert [finding.answer.status for finding in found] == statuses
+
+
+@pytest.mark.parametrize(
+    ("equation", "given", "link", "status"),
+    [
+        (r"f(1) = 2a", "a > 0", r"a f(1) = 2a^2", "unknown"),
+        (
+            r"f(x) = \log(1 + \exp(x))",
+            r"f_i convex; w_i \ge 0; \mathbf{y} \in \mathbb{R}^d; g(\mathbf{x}) = \sum_i w_i f_i(\mathbf{x})",
+            r"g(\mathbf{y}) = \sum_i f_i(\mathbf{y})",
+            "fails",
+        ),
+    ],
+)
+def test_an_equation_of_the_chapter_about_something_else_is_not_used(written, equation, given, link, status):
+    proof = f"\\begin{{proof}}\n% pacverify: check proof, given {given}\nWe have \\[ {link} \\]\\end{{proof}}"
+    (finding,) = findings(written(f"We get \\[ {equation} \\] {proof}"))
+    assert finding.answer.status == status, finding.text()
+    assert "uses the equation" not in finding.text()

@@ -24,6 +24,7 @@ Key = tuple[Hashable, ...]  # a label, then what tells its values apart
 _SHARED = ("#outcome",)
 _RAW = -1  # after an outcome, marks the value that is drawn before it is centred
 _LARGEST_SIDE = 8
+_MOST_LEANED_ON = 2
 _DEEPEST = 60  # definitions and bounds that wait for one another
 _ANY = Ends()
 _SLACK, _LARGEST_END = fmpq(1, 2**40), fmpq(2**1000)
@@ -41,13 +42,20 @@ class Case(Evaluation):
         self.seen: dict[Family, dict[Key, tuple[Value, ...]]] = defaultdict(dict)  # the indices and arguments met
         self.drawn: dict[tuple[Family, Key, tuple[int, ...]], Value] = {}
         self.shapes: dict[Hashable, list[Coefficients]] = {}  # of each function that has only properties
+        self.computed: dict[str, bool] = {}  # of each name that a formula gave a number, whether one was not 0
         self.moves: list[tuple[Node, Hashable]] = []  # each fact that was mended, and the kind of value that moved
         self._waiting: set[Hashable] = set()
         self._vectors: list[Value] = []
 
+    @property
+    def values(self) -> dict[Key, fmpq]:
+        """The atoms that were read."""
+        return {key: self.atoms[key] for key in self.used}
+
     def forget(self) -> None:
         """After an atom has changed."""
         self.used, self.drawn, self.known, self.certain, self.shapes = {}, {}, {}, {}, {}
+        self.plural, self.computed = set(), {}
 
     def atom(self, key: Key, span: Ends, forms: set[str] | None = None) -> fmpq:
         """With `forms`, it is whole."""
@@ -129,7 +137,10 @@ class Case(Evaluation):
             if (scope := self._matched(limit, places)) is not None:
                 if limit.value.kind == "law":
                     return chance.drawn(self, limit.value, scope, (family[0], *key), *self._shape(family)[:1])
-                return self._waited((family, key), lambda: self.value(limit.value, scope))  # noqa: B023
+                found = self._waited((family, key), functools.partial(self.value, limit.value, scope))
+                if limit.value.names and not self.computed.get(family[0]):
+                    self.computed[family[0]] = type(found) is not fmpq or bool(found)
+                return found
         return None
 
     def _waited(self, key: Hashable, compute: Callable[[], Any]) -> Any:
@@ -176,7 +187,7 @@ class Case(Evaluation):
     def _at_random(self, role: Role, key: Key, places: tuple[Value, ...]) -> Value:
         family, is_random, label = role.family, role.is_random, role.family[0].removesuffix("()")
         shape = self._shape(family)
-        if is_random and "signs" in self.rules.traits[label]:
+        if is_random and "signs" in self.rules.traits_at(label, key):
             signs = [2 * ONE * self.tossed((label, *key, *at), lambda: [HALF, HALF]) - 1 for at in _positions(shape)]
             return array(signs).reshape(shape) if shape else signs[0]
         coins = self.coins_of(label, key) if is_random else []
@@ -207,7 +218,7 @@ class Case(Evaluation):
         if (found := self.drawn.get((family, key, outcome))) is None:
             label = family[0].removesuffix("()")
             prefix = (*family, *key)
-            if outcome and "iid" in self.rules.traits[label]:
+            if outcome and "iid" in self.rules.traits_at(label, key):
                 prefix = (self._owner(label), 0) if family[0] == label else family
             if outcome:
                 prefix = (*prefix, f"outcome {outcome}")
@@ -224,7 +235,8 @@ class Case(Evaluation):
         """A `side` of a coin puts a new value at one end of its range."""
         if "event" in self.rules.traits.get(family[0], ()):
             return self.atom(key, Ends(ZERO, ONE), {"index"})
-        if options := self.rules.values.get(family):
+        term = tuple(map(key_of, places)) if self.rules.confined else ()
+        if (options := self.rules.values.get(family)) and self.rules.reaches("finite", family[0], term):
             return self.value(
                 options.args[whole(self.atom(key, Ends(ZERO, fmpq(len(options.args) - 1)), {"index"}))], {}
             )
@@ -237,11 +249,11 @@ class Case(Evaluation):
                 span = narrower
         if side is not None and span.low is not None and span.high is not None:
             self.atoms.setdefault(key, (span.low, span.high)[(side + self.draws.turn_of(key[:-1])) % 2])
-        forms = self.rules.forms.get(family, set())
+        forms = self.rules.forms_at(family, term)
         return self.atom(key, span, forms if "whole" in forms else None)
 
     def _array(self, family: Family, key: Key, places: tuple[Value, ...], shape: list[int]) -> Value:
-        forms, limits = self.rules.forms.get(family, set()), list(self._limits(family, places))
+        forms, limits = self.rules.forms_at(family, tuple(map(key_of, places))), list(self._limits(family, places))
         positions = list(_positions(shape))
         if (*key, *positions[0]) not in self.atoms and len(shape) == 1 and "simplex" not in forms:
             self._suggest(key, shape[0], exact_norm=any(limit.measure for limit, _, _ in limits))
@@ -315,13 +327,27 @@ class Case(Evaluation):
 
     def coins_of(self, label: str, key: Key) -> list[Coin]:
         """Those on which a random value depends. In a process, they are its own round and the one before."""
-        traits = self.rules.traits[label]
+        traits = self.rules.traits_at(label, key)
+        if "fixed" in traits:
+            return []
         if "independent" in traits or "iid" in traits:
             return [(traits["with"].label if "with" in traits else label, *key)]
         if "adapted" not in traits or not key or not isinstance(key[0], int):
-            return [_SHARED]
+            return [_SHARED] if "apart" in traits else [*self._leaned_on(label, key), _SHARED]
         before: list[Coin] = [("#round", key[0] - 1)] if key[0] > 1 else []
         return before if "predictable" in traits else [*before, ("#round", key[0])]
+
+    def _leaned_on(self, label: str, key: Key) -> list[Coin]:
+        """Beside independent X_i, any other Y may depend on none, on one or on a few, as Y_i does on X_i."""
+        terms = [
+            (source, tuple(key[at] if x is None and at < len(key) else x or first for at, x in enumerate(term)))
+            for source, term in self.rules.sources
+            for first in (1, 2)
+        ]
+        if not (coins := list(dict.fromkeys(coin for one in terms for coin in self.coins_of(*one)))):
+            return []
+        options = [[], coins[:_MOST_LEANED_ON], *([coin] for coin in coins[1:])]
+        return options[whole(self.atom(("#leans", label), Ends(ZERO, fmpq(len(options) - 1)), {"index"}))]
 
     def law(self, coin: Coin) -> list[fmpq]:
         traits = self.rules.traits.get(str(coin[0]), {})

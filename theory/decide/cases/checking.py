@@ -1,7 +1,7 @@
 """Whether a case meets the conditions, mending it where it does not, and how the claim fares there."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -103,10 +103,10 @@ class Result:
         return any(gap.excess == 0 for gap in strict)
 
 
-def tried(case: Case, claim: Node, *, mend: bool) -> Result:
-    """Raises `Discard` if the case does not meet the conditions."""
-    spent: set[Key] = set()
-    for rule in case.rules.checks if mend else ():
+def tried(case: Case, claim: Node, *, mend: bool, kept: Iterable[Key] = ()) -> Result:
+    """Raises `Discard` if the case does not meet the conditions. No mending moves the `kept` atoms."""
+    spent = set(kept)
+    for rule in case.rules.checks if mend and not spent else ():
         if rule.fact in case.rules.helpful and not rule.variables:  # the claim is dearer than what often needs mending
             _require(mended(case, rule.fact, {}, spent), rule)
             case.forget()

@@ -18,7 +18,7 @@ _FACTORS = (fmpq(2), HALF, fmpq(5, 4), fmpq(4, 5), fmpq(8), fmpq(1, 8), fmpq(17,
 
 def moved(start: Case, claim: Node, draws: Dice) -> Case:
     """A neighbour, which has yet to be tried. Its work is that of finding it."""
-    case = Case(start.rules, draws, {key: start.atoms[key] for key in start.used})
+    case = Case(start.rules, draws, start.values)
     with suppress(Discard, RecursionError):
         if claim.kind == "<=" and draws.chance(0.2):  # until the claim is just false; mending often leaves it so
             mended(case, node("<", *reversed(claim.args)), {}, set())

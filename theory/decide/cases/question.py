@@ -13,7 +13,7 @@ from theory.decide.cases.case import Key
 from theory.decide.cases.meaning.inference import kinds_of
 from theory.decide.cases.meaning.resolving import resolved
 from theory.decide.cases.refutation import place_of, refutation
-from theory.decide.cases.relaxing import on_fewer_conditions, term_by_term, without_idle
+from theory.decide.cases.relaxing import on_fewer_conditions, own_names_first, term_by_term, without_idle
 from theory.decide.cases.search import CaseSearch, searched
 from theory.decide.cases.terms import is_identity
 from theory.decide.cases.unstated.readings import Readings
@@ -48,6 +48,7 @@ class Question:
         except ValueError:
             self._choose_usable()
             self.readings = self._readings(self.usable)
+        self.needless: list[Node] = []  # the claim stands without them
         self.unmet = [fact for fact in facts if fact not in self.usable] + self.readings.text.unmet
 
     def _readings(self, facts: list[Node], *, signed: bool = False) -> Readings:
@@ -82,8 +83,9 @@ class Question:
         with ctx.workprec(BITS):
             answer = self._answer_of(search := self._searched(values))
         unmet = tuple(fact.spelling for fact in self.unmet)
+        unused = {"", *unmet, *(fact.spelling for fact in self.needless)}
         stated = dict.fromkeys(fact.spelling for fact in self.facts)
-        region = (*(text for text in stated if text and text not in unmet), *self.readings.echoed())
+        region = (*(text for text in stated if text not in unused), *self.readings.echoed())
         trial = CaseAnswer(replace(answer, claim=self.claim.spelling, region=region, unmet=unmet), search.is_broken)
         return self._however_read(trial) if trial.answer.values and not self.unlikely else trial
 
@@ -109,7 +111,8 @@ class Question:
 
     def _searched(self, start: dict[Key, fmpq]) -> CaseSearch:
         effort = 1 / 3 if is_identity(self.readings.claim, self.readings.stated) else 1
-        search = searched(self.readings.wide(), self.readings.claim, [start] * 3, effort)
+        search, self.needless, dropped = own_names_first(self.readings, [start] * 3, effort)
+        self.unmet += dropped
         if not search.met and not search.is_broken and search.is_unmet and self.readings.assumes_signs:
             signed = self._readings(self.usable, signed=True)  # the conditions themselves may ask for a negative value
             if (again := searched(signed.wide(), signed.claim, [start] * 3, effort)).met or again.is_broken:

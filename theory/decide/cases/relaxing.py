@@ -4,13 +4,42 @@ import re
 
 from theory import ranges
 from theory.decide.cases.meaning.text import unquantified
+from theory.decide.cases.moves import Atoms
 from theory.decide.cases.search import CaseSearch, can_be_met, searched
 from theory.decide.cases.shrinking import shrunk
 from theory.decide.cases.terms import head_of, index_letters, is_declaration
 from theory.decide.cases.unstated.readings import Readings
 from theory.formulas.structure import ONE, ZERO, Node, name, node, stem_of
 
+_EXTENSIONS = 8  # attempts to meet the other conditions beside a case that breaks the claim
 _PIECES = re.compile("[A-Z][a-z]*|[a-z]+")
+
+
+def own_names_first(readings: Readings, starts: list[Atoms], effort: float) -> tuple[CaseSearch, list[Node], list[Node]]:
+    """A search, the conditions that the claim does not need, and those that its counterexample could not meet.
+
+    Without the conditions that bring in other names, cases are cheaper and more varied. One that breaks the claim there
+    is the best start under all.
+    """
+    claim, known = readings.claim, readings.own | {label for label, _ in readings.rules.sizes}
+    texts = {x.spelling for x in readings.stated if x.labels - index_letters([x]) - known and not _is_always_kept(x)}
+    far = [fact for fact in readings.stated if fact.spelling in texts and not _is_always_kept(fact)]
+    if not far:
+        return searched(readings.wide(), claim, starts, effort), [], []
+    near = searched(readings.wide([fact for fact in readings.stated if fact not in far]), claim, starts, effort)
+    if near.is_convincing:
+        return near, far, []
+    broken = [near.counterexample.case.values] * _EXTENSIONS if near.counterexample else []
+    search = searched(readings.wide(), claim, [*starts, *broken], effort)
+    if broken and not search.is_broken and not _could_save(far, readings):
+        return near, [], far
+    return search, [], []
+
+
+def _could_save(facts: list[Node], readings: Readings) -> bool:
+    """Conditions that share only the length of a sum with the claim make its cases scarce, and hardly make it true."""
+    own = {head_of(one).label for one in readings.rules.reach(readings.claim, ("integers",))}
+    return any(own & fact.labels for fact in facts)
 
 
 def on_fewer_conditions(readings: Readings, stuck: CaseSearch) -> tuple[CaseSearch, list[Node]]:
@@ -24,7 +53,7 @@ def on_fewer_conditions(readings: Readings, stuck: CaseSearch) -> tuple[CaseSear
     if search.counterexample is not None:
         again = searched(stuck.rules, readings.claim, [shrunk(search).case.atoms] * 12, stuck.effort)
         return (again, []) if again.counterexample else (search, dropped)
-    return (stuck, []) if search.is_broken or search.hollow or not search.is_enough else (search, dropped)
+    return (search, dropped) if search.is_convincing else (stuck, [])
 
 
 def _meetable(readings: Readings) -> list[Node] | None:

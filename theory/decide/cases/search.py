@@ -50,9 +50,11 @@ class CaseSearch:
     _excused: int = 0  # they broke the claim, but also a condition for all values
     _is_excused: bool = False  # and the others say little
     _too_large: int = 0  # though nothing was spared
-    _plural: Counter[Key] = field(default_factory=Counter)  # of each size that may exceed 1, the cases where it did
+    # Of each size and each sum that may have several terms, the cases where it had.
+    _plural: Counter[Key | Node] = field(default_factory=Counter)
     _zeros: list[tuple[bool, bool]] = field(default_factory=list)  # of each case, whether each side was 0
     _was_nonzero: Counter[str] = field(default_factory=Counter)  # by the label of a name that is not whole
+    _was_computed: Counter[str] = field(default_factory=Counter)  # likewise, of the claim's names that have a formula
     _all_whole: bool = True
     _work_met: int = 0
 
@@ -66,13 +68,12 @@ class CaseSearch:
             length, style = _LENGTHS[turn % len(_LENGTHS)], _STYLES[turn % len(_STYLES)]
             style = "alike" if turn % _ALIKE == 2 else style
             if is_pressed:
-                most = 3 if 2 * self._too_large < self.met else 2 if self.lacks_plural or turn % 2 else 1
+                most = 3 if 2 * self._too_large < self.met else 1 + turn % 2 + self.lacks_plural
                 draws = Dice(self.rng, style, 2 + length % 2, most=most)
             else:
                 draws = Dice(self.rng, "equal", _EQUAL[turn]) if turn in _EQUAL else Dice(self.rng, style, length)
-            attempt = self.attempt(
-                starts[turn] if turn < len(starts) else {}, draws, thrifty=self.met > 0 and not is_pressed
-            )
+            start = starts[turn] if turn < len(starts) else {}
+            attempt = self.attempt(start, draws, thrifty=self.met > 0 and not is_pressed, keeps=turn % 2 == 1)
             if result := self._count(attempt):
                 found.append(result)
                 if not result.case.used:
@@ -134,6 +135,10 @@ class CaseSearch:
         return self.met >= FEWEST_CASES and (len(self.cases) >= FEWEST_CASES or self._all_whole or not self.discards)
 
     @property
+    def is_convincing(self) -> bool:
+        return not self.is_broken and self.is_enough and not self.hollow
+
+    @property
     def hollow(self) -> str:
         """Why its cases say too little, if they do."""
         if self.lacks_plural:
@@ -145,7 +150,8 @@ class CaseSearch:
         is_zero = all(side.names for side in self.claim.args) and all(map(all, self._zeros))
         if is_zero and (is_filtered or any(self.claim.find("entropy"))):
             return "both sides were 0 in all of them"
-        if is_filtered and (idle := [label for label, moved in self._was_nonzero.items() if not moved]):
+        moved = [*self._was_computed.items(), *(self._was_nonzero.items() if is_filtered else ())]
+        if idle := [label for label, count in moved if not count]:
             return f"{idle[0].removesuffix('()')} was 0 in all of them"
         is_chance = self.claim.kind in ("<", "<=") or (self.claim.kind == "=" and bool(self.claim.args[1].names))
         is_chance = is_chance and any(self.claim.args[0].find("indicator"))
@@ -163,16 +169,16 @@ class CaseSearch:
         return 2 * self._unmet > self.discards.total()
 
     def attempt(
-        self, atoms: dict[Key, fmpq], draws: Dice, *, sure: bool = False, thrifty: bool = False
+        self, atoms: dict[Key, fmpq], draws: Dice, *, sure: bool = False, thrifty: bool = False, keeps: bool = False
     ) -> Result | None:
-        """If `thrifty`, a case may cost only so much more than the usual one."""
+        """If `thrifty`, it may cost only so much more than the usual case. If it `keeps` the atoms, others are moved."""
         case = Case(self.rules, draws, dict(atoms), sure=sure)
         if draws.most is not None:
             case.most_work *= 4
         if thrifty:
             case.most_work = min(case.most_work, WORK // 10 + 4 * self._work_met // self.met)
         try:
-            result = tried(case, self.claim, mend=not sure)
+            result = tried(case, self.claim, mend=not sure, kept=atoms if keeps else ())
             self._work_met += case.work
             return result
         except Discard as discard:
@@ -180,7 +186,7 @@ class CaseSearch:
             self._excused += isinstance(discard, UnmetElsewhere)
             self._too_large += isinstance(discard, TooCostly) and not thrifty
             self.discards[str(discard)] += 1
-            self._plural.update(dict.fromkeys(_plural_sizes(case), 0))
+            self._plural.update(dict.fromkeys(self._plurals_of(case), 0))
         except RecursionError:
             self.discards["its definitions are nested too deeply"] += 1
         finally:
@@ -198,7 +204,8 @@ class CaseSearch:
         if result.is_tied and self.suspect is None:
             self.suspect = result
         self.met += 1
-        self._plural.update(_plural_sizes(result.case))
+        self._plural.update(self._plurals_of(result.case))
+        self._was_computed.update({x: int(is_so) for x, is_so in result.case.computed.items() if x in self.claim.labels})
         self._zeros.append((all(_is_zero(x.left) for x in result.gaps), all(_is_zero(x.right) for x in result.gaps)))
         for key, is_whole in result.case.used.items():
             if not is_whole:
@@ -206,6 +213,10 @@ class CaseSearch:
         self._all_whole &= all(result.case.used.values())
         self.cases.add(frozenset((key, str(result.case.atoms[key])) for key in result.case.used))  # text hashes fast
         return result
+
+    def _plurals_of(self, case: Case) -> list[Key | Node]:
+        sizes = (key for key in case.used if key[:2] in self.rules.sizes and case.atoms[key] > 1)
+        return [*sizes, *case.plural.intersection(self.claim.parts)]
 
     def confirmed(self, result: Result) -> Result | None:
         found = self.attempt(result.case.atoms, result.case.draws, sure=True)
@@ -275,8 +286,3 @@ def _some_meet_everywhere(found: list[Result]) -> bool:
 
 def _is_zero(x: Number) -> bool:
     return not (x > 0 or x < 0)
-
-
-def _plural_sizes(case: Case) -> list[Key]:
-    sizes = {family for family, forms in case.rules.forms.items() if forms & {"size", "dimension"}}
-    return [key for key in case.used if key[:2] in sizes and case.atoms[key] > 1]

@@ -306,10 +306,9 @@ class Grammar(Operators):
         doubt = self.source.ambiguity(
             f"{head}({argument}){times}{rest}", f"{head}({argument}{' ' if times else ''}{rest})", first.start
         )
-        inside = applied(self.apply(first, operation, value, further))
-        outside = self.apply(first, operation, applied(value), further)
+        inside, outside = (self.apply(first, operation, one, further) for one in (value, applied(value)))
         is_inside = argument.isdigit() and after.kind in ("name", "/")  # log 2n
-        return self.guessed(doubt, inside, outside) if is_inside else self.guessed(doubt, outside, inside)
+        return self.reaching(doubt, applied, inside, outside, is_inside=is_inside)
 
     def _ends_an_argument(self, function: Lexeme, first: Lexeme) -> bool:
         is_log = function.text in LOGARITHMS

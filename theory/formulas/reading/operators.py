@@ -6,9 +6,10 @@ product = signed {* signed | / signed | power}
 power   = atom [!] [^ exponent]
 """
 
+import functools
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import sympy
 from sympy import Expr
@@ -71,10 +72,22 @@ class Operators(Cursor, ABC):
         top, bottom, after = self.source.quote(first.start, slash.start), self.since(start), self.next
         factor, rest = self.signed(), self.since(after)
         doubt = self.source.ambiguity(f"({top}/{bottom})*{rest}", f"{top}/({bottom} {rest})", slash.start)
-        inside = self.apply(slash, arithmetic.divide, value, self.apply(slash, sympy.Mul, below, factor))
-        outside = self.apply(slash, sympy.Mul, self.apply(slash, arithmetic.divide, value, below), factor)
-        is_inside = after.kind in ("name", "sqrt")  # x^2/2 sigma^2
-        return self.guessed(doubt, inside, outside) if is_inside else self.guessed(doubt, outside, inside)
+        divided = functools.partial(self.apply, slash, arithmetic.divide, value)
+        inside = self.apply(slash, sympy.Mul, below, factor)
+        outside = self.apply(slash, sympy.Mul, divided(below), factor)
+        return self.reaching(doubt, divided, inside, outside, is_inside=after.kind in ("name", "sqrt"))  # x^2/2 s^2
+
+    def reaching(
+        self, doubt: ValueError, applied: Callable[[Expr], Expr], inside: Expr, outside: Expr, *, is_inside: bool
+    ) -> Expr:
+        """An operation takes the factor that was just read, or leaves it outside. In log 2mn it may take more."""
+        value = self.guessed(doubt, *(applied(inside), outside)[:: 1 if is_inside else -1])
+        if not (is_inside and self.sees("name")):
+            return value
+        token, factor = self.next, self.power()
+        further = self.error(f"ambiguous: brackets must show whether {self.since(token)} is inside", token)
+        inside, outside = (self.apply(token, sympy.Mul, one, factor) for one in (inside, value))
+        return self.reaching(further, applied, inside, outside, is_inside=True)
 
     def guessed(self, doubt: ValueError, likely: Expr, other: Expr) -> Expr:
         """Of text that has two readings. The provers take neither."""

@@ -72,7 +72,7 @@ class Sets(Vectors):
             self.advance()
             return self._inclusion(left, "same")
         while sign := self.take(*SIGNS):
-            right = self.side()
+            right = self.atom() if sign.kind == "=" and self.sees("number", "dots") else self.side()
             if sign.kind == "=" and self._sees_dots():  # t = 1, ..., T
                 return [node("in", left, self._counted([right]))]
             links.append(related(left, sign.kind, right))

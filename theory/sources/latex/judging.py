@@ -1,4 +1,8 @@
-"""Whether a counterexample counts: it does if nothing in the paper casts doubt on it, or if the link is a slip."""
+"""Whether a counterexample counts.
+
+It must meet every condition about the link's names. Then it counts if nothing else in the paper casts doubt on it, or
+if one small edit mends the link.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,8 +12,9 @@ from theory.answers import Answer
 from theory.sources.latex.doubts import doubt_about, is_unstated
 from theory.sources.latex.facts import Said
 from theory.sources.latex.letters import clauses_in, head, letters, squeezed, subject
+from theory.sources.latex.narrowing import restricts
 from theory.sources.latex.slips import reach_in, slip_in
-from theory.sources.latex.steps import Asked, ProofStep, readable
+from theory.sources.latex.steps import Asked, ProofStep, clauses_of, readable, under
 from theory.sources.latex.terms import with_terms_named, written_out
 from theory.sources.links import Ask
 
@@ -23,17 +28,29 @@ def judged(step: ProofStep, premises: Sequence[Said], alone: Asked, broken: Sequ
     if reach := reach_in(step, facts, ask):
         return answer.doubted(reach)
     if doubt := _only_supposed(step, facts, ask):
-        slip = slip_in(step, facts, answer, ask) if step.link.kind == "=" else ""
-    else:
-        left_out = [fact for fact in (*step.used, *premises) if fact not in facts and _may_need(step, fact)]
-        doubts = [_doubt(step, one, alone) for one in broken]
-        if not (left_out or all(doubts)):
-            return broken[doubts.index("")].answer
-        doubt = doubts[0] or f"it is false without {left_out[0]}, with which it is not decided"
-        slip = slip_in(step, facts, answer, ask, is_complete=not (left_out or doubt_about(step, facts, answer)))
-    if slip:
+        return replace(answer.doubted(doubt), notes=answer.notes)
+    left_out = [fact for fact in (*step.used, *premises) if fact not in facts and _may_need(step, fact)]
+    doubts = [_doubt(step, one, alone) for one in broken]
+    if not (left_out or all(doubts)):
+        return broken[doubts.index("")].answer
+    doubt = doubts[0] or f"it is false without {left_out[0]}, with which it is not decided"
+    slip = slip_in(step, facts, answer, ask, is_complete=not (left_out or doubt_about(step, facts, answer)))
+    if slip and _meets_every_condition(step, facts, answer):
         return replace(answer, status="fails", reason=slip)
-    return replace(answer.doubted(written_out(doubt, with_terms_named(step.link)[1])), notes=answer.notes)
+    notes = (f"it may be a slip, since {slip}", *answer.notes) if slip else answer.notes
+    return replace(answer.doubted(written_out(doubt, with_terms_named(step.link)[1])), notes=notes)
+
+
+def _meets_every_condition(step: ProofStep, facts: Sequence[Said], answer: Answer) -> bool:
+    """Of those about the link's names. One that holds an unread term of its own says more than the case knows."""
+    link = under(step.link, facts)
+    terms = [term.latex for term in with_terms_named(link)[1].values() if term.span and term.latex not in link.stated]
+    clauses = [text for text, _ in clauses_of(link)]
+    described = (fact for fact in step.context.doubts if fact.kind == "description")
+    unused = (fact for fact in (*step.used, *step.unread, *described) if fact not in facts and is_unstated(fact, step))
+    loose = [text for text in clauses if any(term in text for term in terms)]
+    others = [*step.refused, *answer.unmet, *loose, *(fact.text for fact in unused)]
+    return not restricts(link, [text for text in clauses if squeezed(text) not in map(squeezed, others)], others)
 
 
 def _may_need(step: ProofStep, fact: Said) -> bool:

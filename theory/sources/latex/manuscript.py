@@ -173,6 +173,9 @@ class Manuscript:
                 is_of_a_case = self.use(other).is_conditional and not beside
                 if fact.kind == "link" and (is_later or is_conclusion or is_of_a_case):
                     continue
+                is_unreached = self.use(other).is_about_equality and not self.use(formula).is_about_equality
+                if fact.kind == "supposition" and is_conclusion and is_unreached:  # "with equality if p = q"
+                    continue
                 is_loose = passage.kind == "section" and fact.kind in ("hypothesis", "definition")
                 if is_loose and not self._is_defining(other) and not beside:
                     yield replace(fact, kind="link" if fact.name else "supposition")  # it may have ended by now

@@ -48,19 +48,22 @@ def narrowed(step: ProofStep, *, cancelling: bool = True) -> ProofStep | None:
 
 
 def may_need_the_rest(step: ProofStep, narrow: ProofStep) -> bool:
-    """Does a condition that was left out restrict its names? One that only defines a further name does not."""
     kept = _conditions(narrow)
-    own = _with_definitions(letters(narrow.link.stated), kept)
-    rest = [text for text in dict.fromkeys(_conditions(step)) if text not in kept]
+    return restricts(narrow.link, kept, [text for text in _conditions(step) if text not in kept and _related_by(text)])
+
+
+def restricts(link: Excerpt, kept: list[str], others: list[str]) -> bool:
+    """Does one of the other conditions restrict its names? One that only defines or draws a further name does not."""
+    own, rest = _with_definitions(letters(link.stated), kept), list(dict.fromkeys(others))
 
     def only_defines(text: str) -> bool:
-        left, equals, _ = text.partition("=")
-        others = letters(" ; ".join(other for other in (*rest, *kept) if other != text and _related_by(other)))
-        return bool(equals and head(left)) and not subject(left) & (own | others)
+        left = re.split(r"=|\\sim(?![A-Za-z])", text)[0]
+        elsewhere = letters(" ; ".join(other for other in (*rest, *kept) if other != text and _related_by(other)))
+        return bool(left != text and head(left)) and not subject(left) & (own | elsewhere)
 
     while idle := next(filter(only_defines, rest), None):
         rest.remove(idle)
-    return any(_related_by(text) & own for text in rest)
+    return any(_free_in(text) & own for text in rest)
 
 
 def is_plain_algebra(step: ProofStep) -> bool:
@@ -95,6 +98,10 @@ def _related_by(fact: str) -> frozenset[str]:
     """No names, if it only says what kind of thing one is."""
     if not _RELATES.search(fact) or _DEFINES_A_NORM.match(fact):
         return frozenset()
+    return _free_in(fact)
+
+
+def _free_in(fact: str) -> frozenset[str]:
     return letters(fact) - letters(" ".join(_QUANTIFIED.findall(fact)))
 
 

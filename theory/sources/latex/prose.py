@@ -38,6 +38,9 @@ _ALTERNATIVES = re.compile(
 )
 _ANNOUNCES = re.compile(r"(?is)^(?!.*\b(?:then|one of|equivalent)\b).*\b(?:if|suppose|assume)\b.*(?:following|:\s*$)")
 _ABSURD = re.compile(r"(?<!for )(?<!by )(?<!of )contradict|absurd|impossible", re.IGNORECASE)
+_EQUALITY = re.compile(
+    r"(?i)\bequality,?\s+(?:holds|if|when|only|case|occurs|is|through)|\b(?:for|of|have|with) equality|converse"
+)
 _COUNTED = re.compile(
     r"\s*(?:(?:independent|random|i\.i\.d|positive|non-?negative|convex|symmetric)\b.*[a-z]{3}s|events)\b"
 )
@@ -67,6 +70,7 @@ class Use:
     traits: tuple[tuple[Formula, str], ...] = ()  # as L and "smooth" are in "let f be L-smooth"
     lead: str = ""  # its sentence up to it, without the formulas
     is_absurd: bool = False  # its sentence, or the next, speaks of a contradiction
+    is_about_equality: bool = False  # its passage has turned to when a bound is attained
     spans: tuple[Formula, ...] = ()  # those that follow a "for" in its sentence
 
 
@@ -83,8 +87,9 @@ class Prose:
         found = {}
         sentences = _SENTENCE_END.split(self._text)
         branching = sum(bool(re.search(r"\b(?:If|When)\b", sentence)) for sentence in sentences) > 1
-        lists_hypotheses = False
+        lists_hypotheses = is_about_equality = False
         for number, sentence in enumerate(sentences):
+            is_about_equality |= bool(_EQUALITY.search(sentence))
             is_item = sentence.lstrip().startswith(r"\item")
             if not is_item and re.search("[A-Z]|then", _MARKUP.sub("", sentence)):
                 lists_hypotheses = self._is_statement and bool(_ANNOUNCES.search(sentence))
@@ -104,7 +109,8 @@ class Prose:
                     described = tuple(word for word in _describing(parts, place) if not (own and word in _TRAITS))
                     lead = _FORMULA.sub("", words.partition(f"{_SLOT}{parts[place]}{_SLOT}")[0])
                     use = Use(role, number, described, references_in(sentence), is_conditional, own, lead, is_absurd)
-                    found[self._formulas[int(parts[place])]] = replace(use, spans=spans)
+                    use = replace(use, spans=spans, is_about_equality=is_about_equality)
+                    found[self._formulas[int(parts[place])]] = use
         return found
 
     def _clauses(self, sentence: str, *, branching: bool) -> Iterator[tuple[Role, str]]:

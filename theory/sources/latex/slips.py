@@ -60,8 +60,7 @@ def slip_in(
     link = step.link
     known = step.stated.union(*(letters(fact.text) for fact in facts))
     alone = frozenset().union(*(subject(side.latex) for side in (link.left, link.right) if head(side.latex)))
-    is_refused = any(subject(clause.partition("=")[0]) & step.names for clause in step.refused)
-    if answer.path or (link.doubt and not link.antecedent) or is_refused or alone - known:
+    if answer.path or (link.doubt and not link.antecedent) or alone - known:
         return ""
     if answer.cases > _SOON:  # so an edit that is just as false might well survive
         return ""

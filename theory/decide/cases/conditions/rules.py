@@ -5,7 +5,7 @@ Whatever is not a definition is also a check, and a case counts only if it passe
 """
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -22,8 +22,9 @@ from theory.decide.cases.terms import (
     shifted,
     slots_of,
 )
-from theory.formulas.structure import TRUE, ZERO, Node, name
+from theory.formulas.structure import ONE, TRUE, ZERO, Node, name
 
+Term = tuple[Hashable, ...]  # the indices of one
 SHAPED = frozenset({*SHAPES, "linear", "flat", "curved"})
 
 
@@ -120,9 +121,12 @@ class CaseRules:
     helpful: dict[Node, list[Hashable]] = field(default_factory=lambda: defaultdict(list))  # what has mended a fact
     single: set[Node] = field(default_factory=set)  # each call that is the only one of its function
     independent: set[Family] = field(default_factory=set)  # those that are drawn one by one, even as entries
+    sources: list[tuple[str, tuple[int | None, ...]]] = field(default_factory=list)  # stated so, with their indices
     traits: dict[str, dict[str, Node]] = field(default_factory=lambda: defaultdict(dict))  # by label, with a constant
     forms: dict[Family, set[str]] = field(default_factory=lambda: defaultdict(set))  # whole, simplex, symmetric, size
     values: dict[Family, Node] = field(default_factory=dict)  # the finite set of each
+    # The terms of which alone a form, a trait or a finite set is stated, by the label and that word.
+    confined: dict[tuple[str, str], set[Term]] = field(default_factory=dict)
     starts: dict[Family, int] = field(default_factory=dict)  # the first index of a sequence, if it is not 1
     recurrent: set[Family] = field(default_factory=set)
     doubts: list[str] = field(default_factory=list)
@@ -145,7 +149,21 @@ class CaseRules:
         return found
 
     def is_random(self, label: str) -> bool:
-        return not RANDOM.isdisjoint(self.traits.get(label, ())) and "fixed" not in self.traits[label]
+        is_fixed = "fixed" in self.traits.get(label, ()) and (label, "fixed") not in self.confined
+        return not RANDOM.isdisjoint(self.traits.get(label, ())) and not is_fixed
+
+    def reaches(self, word: str, label: str, term: Term) -> bool:
+        """What is said of x_0 alone is not said of x_1."""
+        terms = self.confined.get((label, word)) if self.confined else None
+        return terms is None or any(term[: len(one)] == one for one in terms)
+
+    def forms_at(self, family: Family, term: Term) -> set[str]:
+        forms = self.forms.get(family, set())
+        return {form for form in forms if self.reaches(form, family[0], term)} if self.confined else forms
+
+    def traits_at(self, label: str, term: Term) -> dict[str, Node]:
+        traits = self.traits[label]
+        return {word: x for word, x in traits.items() if self.reaches(word, label, term)} if self.confined else traits
 
     def is_stepped(self, reference: Node) -> bool:
         traits = self.traits.get(head_of(reference).label, {}).keys() if reference.kind == "call" else set()
@@ -153,6 +171,10 @@ class CaseRules:
 
     def is_restricted(self, family: Family) -> bool:
         return bool(self.bounds.get(family) or self.forms.get(family)) or family in self.values
+
+    @cached_property
+    def sizes(self) -> set[Family]:
+        return {family for family, forms in self.forms.items() if forms & {"size", "dimension"}}
 
     @cached_property
     def watched(self) -> set[Family]:
@@ -165,13 +187,18 @@ class CaseRules:
         is_primary = entries in self.definitions or entries in self.independent
         return entries if is_primary and self.kinds.whole_of(entries) == family else None
 
-    def reach(self, formula: Node) -> list[Node]:
-        """Its references, and those of the definitions that they lead to."""
-        found = references_in([formula])
+    def reach(self, formula: Node, without: tuple[str, ...] = ()) -> list[Node]:
+        """Its references, and those of the definitions that they lead to, but for the parts of some kinds."""
+
+        def references_of(formulas: Iterable[Node]) -> list[Node]:
+            bare = (one.mapped(lambda part: ONE if part.kind in without else part) for one in formulas)
+            return references_in(bare if without else formulas)
+
+        found = references_of([formula])
         known = set(found)
         for reference in found:
             family = self.entries_of(family_of(reference)) or family_of(reference)
-            further = references_in(limit.value for limit in self.definitions.get(family, ()))
+            further = references_of(limit.value for limit in self.definitions.get(family, ()))
             found += [one for one in further if one not in known]
             known.update(further)
         return found

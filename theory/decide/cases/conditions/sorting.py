@@ -1,5 +1,7 @@
 """From the conditions, as they were written, to `CaseRules`."""
 
+import itertools
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -14,7 +16,7 @@ from theory.decide.cases.conditions.limits import (
     note_moment,
     start_recurrences,
 )
-from theory.decide.cases.conditions.rules import SHAPED, CaseRules, Rule
+from theory.decide.cases.conditions.rules import SHAPED, CaseRules, Rule, Term
 from theory.decide.cases.conditions.uses import is_over_indices, note_uses
 from theory.decide.cases.meaning.kinds import Kinds
 from theory.decide.cases.meaning.text import SHAPES
@@ -44,6 +46,7 @@ class _Sorter:
         self.rules, self.kinds = CaseRules(kinds), kinds
         self.claim, self.facts, self.universal = claim, facts, universal
         self.formulas = [claim, *facts]
+        self.terms: dict[tuple[str, str], set[Term]] = defaultdict(set)  # of which a word is said; () is all
         self.indices = index_letters(self.formulas)
         highs = (part.args[1].args[1] for part in parts_of(self.formulas, *BINDERS) if is_over_indices(part))
         self.sizes = {label for high in highs for label in high.labels if ranges.is_size(label)}
@@ -61,6 +64,7 @@ class _Sorter:
             for rule in rules
             for part in self._plain(rule.fact)
         ]
+        self.rules.confined = {said: terms for said, terms in self.terms.items() if () not in terms}
         rules = [self._with_variables(rule) for rule in rules]
         checks = [rule for rule in rules if not define(self.rules, rule)]
         start_recurrences(self.rules)
@@ -79,9 +83,15 @@ class _Sorter:
         for limits in self.rules.bounds.values():
             limits.sort(key=lambda one: bool(one.value.names))  # a bound by other names may have to give way
         self._doubt_properties()
+        self._note_sources()
         for rule in checks:
             note_moment(self.rules, rule)
         return self.rules
+
+    def _note_sources(self) -> None:
+        stated = (x.args[0] for x in parts_of(self.facts, "is") if x.label in ("independent", "iid") and x.spelling)
+        for one in dict.fromkeys(one for one in stated if family_of(one) not in self.rules.definitions):
+            self.rules.sources.append((one.label, tuple(int(x.label) if x.label.isdigit() else None for x in one.args)))
 
     def _doubt_properties(self) -> None:
         """A property is met by how a name is drawn, so a name that is computed may lack it."""
@@ -127,7 +137,7 @@ class _Sorter:
         elif fact.kind != "is":
             if fact.kind in ("psd", "pd"):
                 for side in (one for one in fact.args if one.kind == "name"):
-                    self.rules.forms[family_of(side)].add("symmetric")
+                    self._note_form(side, "symmetric")
             yield fact
         elif fact.label in ("definite", "semidefinite"):
             yield from self._plain(node("pd" if fact.label == "definite" else "psd", ZERO, subject))
@@ -136,9 +146,9 @@ class _Sorter:
         elif fact.label == "whole":
             yield from self._member(subject, node("integers", -INFINITY, INFINITY))
         elif fact.label in ("orthogonal", "stochastic"):
-            self.rules.forms[family_of(subject)].add(fact.label)
+            self._note_form(subject, fact.label)
         elif fact.label == "symmetric":
-            self.rules.forms[family_of(subject)].add("symmetric")
+            self._note_form(subject, "symmetric")
             yield node("=", node("transpose", subject), node("add", subject, ZERO))
         elif fact.label in ("rises", "falls") and not self._is_called(subject):
             pair = [subject.having(name("#t")), subject.having(node("add", name("#t"), ONE))]
@@ -147,6 +157,15 @@ class _Sorter:
             word = "fixed" if fact.label == "constant" else fact.label
             self._note_trait(subject, word, fact.args[-1] if fact.args[1:] else ONE)
 
+    def _note_term(self, subject: Node, word: str) -> None:
+        numbers = itertools.takewhile(lambda index: index.label.isdigit(), subject.args)
+        self.terms[subject.label, word].add(tuple(int(index.label) for index in numbers))
+
+    def _note_form(self, subject: Node, form: str) -> None:
+        if subject.kind in ("name", "call"):
+            self.rules.forms[family_of(subject)].add(form)
+            self._note_term(subject, form)
+
     def _note_trait(self, subject: Node, word: str, value: Node) -> None:
         traits = self.rules.traits[subject.label]
         if word in SHAPES:
@@ -154,6 +173,7 @@ class _Sorter:
             if traits.get(word, value) != value:  # of two constants, the one that says more
                 value = node("max" if word == "strong" else "min", traits[word], value)
         traits[word] = value
+        self._note_term(subject, word)
         if word in ("independent", "iid"):
             self.rules.independent.add(family_of(subject))
 
@@ -171,7 +191,6 @@ class _Sorter:
         return any(one.label == subject.label and (one.args or not subject.args) for one in callees)
 
     def _member(self, subject: Node, domain: Node) -> Iterator[Node]:
-        forms = self.rules.forms[family_of(subject)] if subject.kind in ("name", "call") else set()
         if domain.kind in ("interval", "integers"):
             low, high = domain.args
             ends = domain.label or "[]"
@@ -180,14 +199,15 @@ class _Sorter:
             if high != INFINITY:
                 yield node("<" if ends[1] == ")" else "<=", subject, high)
             if domain.kind == "integers":
-                forms.add("whole")
+                self._note_form(subject, "whole")
                 yield node("whole", subject)
         elif domain.kind == "finite":
             if subject.kind in ("name", "call"):
                 self.rules.values[family_of(subject)] = domain
+                self._note_term(subject, "finite")
             yield node("in", subject, domain)
         elif domain.kind == "simplex":
-            forms.add("simplex")
+            self._note_form(subject, "simplex")
             yield node("simplex", subject)
         elif domain.kind == "power" and subject.kind == "name":
             entry = subject.having(*subject.args, *(name(f"#{axis}") for axis in range(len(domain.args) - 1)))

@@ -1,6 +1,6 @@
 """What the use of a name says of it: that it is whole, has a derivative, or starts at the index 0."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from theory import ranges
 from theory.decide.cases.conditions.rules import CaseRules
@@ -21,7 +21,9 @@ def note_uses(rules: CaseRules, formulas: list[Node]) -> None:
     sizes = [size for family in rules.kinds.ranks for size in rules.kinds.shape(family)]
     indices = [index for part in parts_of(formulas, "name", "entry") for index in part.args[part.kind == "entry" :]]
     indices += [part for one in parts_of(formulas, "binomial", "factorial", "copies") for part in one.args[-1:]]
-    choices = [part.args for event in parts_of(formulas, "indicator") for part in event.find("=", "!=")]
+    filters = [part.args[2] for part in parts_of(formulas, *BINDERS) if is_over_indices(part)]
+    tests = parts_of([*parts_of(formulas, "indicator"), *filters], "=", "!=")
+    choices = [pair for test in tests for pair in _paired(*test.args)]
     indices += [
         side for sides in choices if any(x.is_letter and ranges.is_index(x.label) for x in sides) for side in sides
     ]
@@ -58,6 +60,10 @@ def note_uses(rules: CaseRules, formulas: list[Node]) -> None:
             low = lows.get(pair[0].label) if pair else constant(index)
             if low is not None and low + (pair[1] if pair else 0) < 1:
                 rules.starts[family_of(reference)] = 0
+
+
+def _paired(left: Node, right: Node) -> Iterable[tuple[Node, Node]]:
+    return zip(left.args, right.args, strict=False) if left.kind == right.kind == "vector" else [(left, right)]
 
 
 def _counted_in(end: Node) -> Iterator[Node]:

@@ -18,7 +18,12 @@ def read_blocks(text: Text) -> None:
     defined = {subject.label for subject, _ in text.equations() if _slices(subject)}
     sliced = {one.label: one for one in text.parts("name") if _slices(one) and one.label in whole - defined}
 
+    declared = {fact.args[0] for fact in text.parts("is") if len(fact.args[0].args) == 2}
+
     def listed(part: Node) -> Node:
+        if part.kind == "pow" and sum(one.label == part.args[0].label for one in declared) > 1:  # X_1^n and X_2^n
+            own = part.args[0].having(part.args[1], *part.args[0].args)
+            return own if own in declared else part
         if part.kind == "pow" and part.args[0].label in sequences and part.args[0].kind == "name":
             base, last = part.args
             if last.names and not base.args[1:]:

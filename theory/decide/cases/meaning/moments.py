@@ -13,7 +13,9 @@ def read_moments(text: Text) -> None:
 
 
 def read_moment_words(text: Text) -> None:
-    """A variable within s of its centre is s-sub-Gaussian. The centre is 0, unless its mean is spoken of."""
+    """A variable within s of its centre is s-sub-Gaussian. That is its stated mean, or 0 if no mean is spoken of."""
+    equations = (fact.args for fact in map(unquantified, text.facts) if fact.kind == "=")
+    means = {x.args[0]: value for x, value in equations if x.kind == "mean" and x.args[1:] == (TRUE,)}
     averaged = {part.args[0].label for part in text.parts("mean")}
 
     def restated(fact: Node) -> list[Node]:
@@ -26,7 +28,8 @@ def read_moment_words(text: Text) -> None:
             return [*facts, node("=", node("mean", subject, past), ZERO)]
         scale = scale.args[0] if scale.kind == "pow" and scale.args[1] == TWO else scale
         if subject.label in averaged:
-            return [*facts, node("<=", node("abs", node("add", subject, -hidden("centre"))), scale)]
+            centre = means.get(subject, hidden("centre"))
+            return [*facts, node("<=", node("abs", node("add", subject, -centre)), scale)]
         return [*facts, node("<=", node("abs", subject), scale), node("=", node("mean", subject, TRUE), ZERO)]
 
     text.restate(restated)

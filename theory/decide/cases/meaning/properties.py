@@ -8,18 +8,16 @@ from theory.decide.cases.meaning.text import SHAPES, Text, unquantified
 from theory.decide.cases.terms import anywhere, family_of, written
 from theory.formulas.structure import DOT, ONE, TWO, ZERO, Node, name, node
 
-_SPREADING = ("constant", "signs", "symmetric", "orthogonal", "stochastic", "distribution", "simplex", "finite")
 _DESCRIBING = ("is", "in", "pd", "psd")
 
 
 def part_by_properties(text: Text) -> None:
-    """Cases keep the properties of each letter. So A_1 and A_2, or f and f_i, become two letters if theirs differ."""
+    """A letter has one kind and one formula. So A_1 and A_2, or f and f_i, become two letters if they differ."""
     shapes: dict[Node, set[str]] = defaultdict(set)
     for fact in text.parts("is"):
         if fact.label in SHAPES and fact.args[0].kind == "name":
             shapes[fact.args[0]].add(fact.label)
     numbered = _numbered_apart(text, {one.label for one in shapes})
-    _leave_out_spreading(text, numbered)
     indexed = set()
     for subject in (one for one in shapes if one.args and one.label not in numbered):
         shared = (words for one, words in shapes.items() if one.label == subject.label and not _is_numbered(one))
@@ -39,22 +37,6 @@ def part_by_properties(text: Text) -> None:
         return letter
 
     text.change(parted)
-
-
-def _leave_out_spreading(text: Text, numbered: set[str]) -> None:
-    """What is said of x_0 would hold of every x_t, which is wrong if those are drawn and described otherwise."""
-    kinds = [fact for fact in text.facts if fact.kind in ("is", "in") and fact.args[0].kind == "name"]
-    exempt = numbered | text.defined("name")
-    for fact in (one for one in kinds if _is_numbered(one.args[0]) and one.args[0].label not in exempt):
-        subject = fact.args[0]
-        general = [x for x in kinds if family_of(x.args[0]) == family_of(subject) and not _is_numbered(x.args[0])]
-        if _form(fact) in _SPREADING and general and _form(fact) not in map(_form, general):
-            text.unmet.append(fact)
-    text.restate(lambda fact: [] if fact in text.unmet else [fact])
-
-
-def _form(fact: Node) -> str:
-    return fact.label if fact.kind == "is" else fact.args[1].kind
 
 
 def _numbered_apart(text: Text, functions: set[str]) -> set[str]:

@@ -95,6 +95,15 @@ def guess_namesakes(silence: Silence) -> None:
                 silence.guesses.append([Guess(facts, f"state the conditions on {written(subject)}", True)])
 
 
+def guess_later_terms(silence: Silence) -> None:
+    """What kind of thing x_0 is may go without saying of x_t."""
+    confined = {label for label, _ in silence.rules.confined}
+    for fact in (one for one in silence.stated if one.kind in ("is", "in", "pd", "psd")):
+        for term in (one for one in fact.args if one.kind == "name" and one.label in confined and one.labels == {one.label}):
+            general = fact.having(*(anywhere(term) if one == term else one for one in fact.args))
+            silence.guesses.append([Guess((general,), f"say whether '{fact.spelling}' is meant for all indices", True)])
+
+
 def guess_members(silence: Silence) -> None:
     """An unspecified set may be small. Whatever is compared with a projection may be meant to lie in its set."""
     inside = [x for x, _ in silence.text.confined if x.kind == "name" and silence.kinds.rank(x) == VECTOR]

@@ -7,7 +7,7 @@ from theory import ranges
 from theory.decide.cases.conditions.rules import CaseRules
 from theory.decide.cases.meaning.text import RANDOM, Text, unquantified
 from theory.decide.cases.terms import Guess, family_of, head_of, index_letters, written
-from theory.formulas.structure import BINDERS, COMPARISONS, ONE, Node, name, node
+from theory.formulas.structure import BINDERS, COMPARISONS, Node, name, node
 
 _AVERAGES = ("mean", "variance", "entropy")
 
@@ -40,9 +40,8 @@ def randomness_of(text: Text, rules: CaseRules) -> Randomness:
         declared = set()  # so some name in their definitions is random too
     undefined = (one for one in inside if one.kind == "name" and family_of(one) not in rules.definitions)
     candidates = {one.label: one for one in undefined if one.label not in taken}
-    bare = text.formulas[0].mapped(lambda part: ONE if part.kind in _AVERAGES else part)
     is_settled = declared or (all(part.args[2:] for part in averages) and over <= {*candidates})
-    unsure = set() if is_settled else {*candidates} - {head_of(one).label for one in rules.reach(bare)}
+    unsure = set() if is_settled else {*candidates} - {head_of(one).label for one in rules.reach(text.claim, _AVERAGES)}
     conditioned = {label for part in averages if part.args[1].args for label in part.args[0].labels}
     unsure |= {one for one in conditioned & {*candidates} if ranges.is_random(one) and not declared}
     likely = {*filter(ranges.is_random, unsure)} or {one for one in unsure if not ranges.is_coefficient(one)}
@@ -52,7 +51,7 @@ def randomness_of(text: Text, rules: CaseRules) -> Randomness:
         own = [one.label for one in rules.reach(event)]
         if not {*own} & (found.labels | named | likely):  # nobody asks for the chance of what is certain
             likely.update([label for label in own if label in candidates and not ranges.is_coefficient(label)][:1])
-    chosen = sorted(named | likely)
+    chosen = sorted(named | likely if named or likely or found.labels else unsure)
     found.labels |= {*chosen}
     found.assumed += [node("is", name(label), label="independent") for label in sorted(found.labels & over)]
     found.assumed += [Node("is", (candidates[x],), "random", f"{written(candidates[x])} random") for x in chosen]
@@ -85,7 +84,11 @@ def randomness_of(text: Text, rules: CaseRules) -> Randomness:
             found.guesses.append([Guess(copies, "give 'i.i.d.' if a primed name is an independent copy")])
     apart = text.declared("independent", "iid") - {family[0] for family in rules.definitions}
     if apart and (rest := sorted(found.labels - apart - text.declared("signs") - {x[0] for x in rules.definitions})):
-        text.assumed.append(f"{spelled.get(rest[0], rest[0])} is independent of {spelled.get(min(apart), min(apart))}")
+        other, source = (spelled.get(label, label) for label in (rest[0], min(apart)))
+        if rules.sources:
+            guess("apart", rest, f"give '{other} independent of {source}' if that is meant")
+        else:
+            text.assumed.append(f"{other} is independent of {source}")
     stated = (fact for fact in text.facts if fact.label in ("independent", "iid") and fact.spelling)
     groups = {fact.spelling: fact.args[0] for fact in stated}  # each is drawn apart from the others too
     for one, other in pairwise({x.label: x for x in groups.values()}.values()):

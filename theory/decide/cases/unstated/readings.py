@@ -23,6 +23,7 @@ from theory.decide.cases.terms import (
 from theory.decide.cases.unstated.guesses import (
     guess_functions,
     guess_kinds,
+    guess_later_terms,
     guess_members,
     guess_namesakes,
     lone_names,
@@ -50,7 +51,8 @@ class Readings:
         mentioned = {head_of(one).label for one in references_in(described)} | {*chance.signs}
         guesses = [*text.guesses, *chance.guesses]
         silence = Silence(text, self.rules, signed, chance.labels, chance.assumed, guesses, mentioned)
-        for fill in (place_indices, give_ranges, guess_kinds, guess_functions, guess_namesakes, guess_members):
+        guessers = (guess_kinds, guess_functions, guess_namesakes, guess_later_terms, guess_members)
+        for fill in (place_indices, give_ranges, *guessers):
             fill(silence)
         self.assumed, self.guesses, self.assumes_signs = silence.assumed, silence.guesses, silence.assumes_signs
         self.subjects, self.reached = silence.subjects, silence.reached

@@ -48,6 +48,7 @@ class Evaluation(ABC):
         self.coins_read = 0  # a value is certain if this did not rise while it was computed
         self._branches: list[_Branch] = []
         self.edges: list[Value] = []  # the gap in each comparison so far; values jump where one changes its sign
+        self.plural: set[Node] = set()  # the binders that have run over more than one index
         self._depth = 0
 
     @abstractmethod
@@ -198,6 +199,8 @@ class Evaluation(ABC):
         else:
             low, high = (whole(self.value(end, scope)) for end in domain.args)
             values = map(fmpq, range(low, high + 1))
+            if low < high:
+                self.plural.add(formula)
         for value in values:
             self.check_work()
             self.work += 1

@@ -99,6 +99,7 @@ is_vector = _named("[bguvwxyz]|theta|phi|mu|nabla")
 is_matrix = _named("[ABHIMPQUVW]|Sigma|Lambda|Gamma")
 is_function = _named("[fg]|phi|psi|Phi|Psi")  # so that a prime on it is a derivative
 is_word = _named("(?!Gamma|Delta|Theta|Lambda|Xi|Pi|Sigma|Phi|Psi|Omega)[A-Z][A-Za-z]+")  # such as Med
+is_spelled_out = _named(f"(?!(?:{'|'.join(GREEK)})(?:_|$))[A-Za-z]{{3,}}")  # a function such as softmax
 is_hypothesis = _named("[cfgh]")  # a function that may itself be an argument
 is_random = _named("[A-Z]|xi|zeta")
 is_sign = _named("sigma|eps|xi")

@@ -13,11 +13,11 @@ from theory.decide.cases.conditions.rules import SHAPED, CaseRules, Role, Stipul
 from theory.decide.cases.draws import Dice, Ends
 from theory.decide.cases.functions import LAST_STEP, Coefficients, middle_of_step, shaped_value
 from theory.decide.cases.terms import Family, Scope, family_of
-from theory.decide.cases.values import algebra, chance, numbers
+from theory.decide.cases.values import algebra, chance, numbers, spectra
 from theory.decide.cases.values.algebra import Array, Value, array
 from theory.decide.cases.values.evaluation import Evaluation
 from theory.decide.cases.values.evaluator import Coin
-from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Discard, Dual, TooCostly, near, whole
+from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Discard, Dual, TooCostly, inside, near, whole
 from theory.formulas.structure import TRUE, Node
 
 Key = tuple[Hashable, ...]  # a label, then what tells its values apart
@@ -27,7 +27,6 @@ _LARGEST_SIDE = 8
 _MOST_LEANED_ON = 2
 _DEEPEST = 60  # definitions and bounds that wait for one another
 _ANY = Ends()
-_SLACK, _LARGEST_END = fmpq(1, 2**40), fmpq(2**1000)
 
 
 class _Circular(Discard):
@@ -244,7 +243,7 @@ class Case(Evaluation):
             if limit.measure is not None or isinstance(end, Array):
                 continue
             sign = limit.rule.fact.kind
-            narrower = span.narrowed(near(end) if sign == "=" else _inside(end, limit.side), limit.side, sign == "<")
+            narrower = span.narrowed(near(end) if sign == "=" else inside(end, limit.side), limit.side, sign == "<")
             if not (narrower.is_empty and limit.value.names):  # then other names must move
                 span = narrower
         if side is not None and span.low is not None and span.high is not None:
@@ -270,8 +269,12 @@ class Case(Evaluation):
             found = array(row * numbers.inverse(row.sum()) for row in found)
         elif "orthogonal" in forms:
             found = algebra.orthonormal(found)
+        elif "projection" in forms:
+            found = algebra.projection(found)
         elif "symmetric" in forms:
             found = self._symmetric(algebra.square(found), limits)
+        if "diagonal" in forms:
+            found = algebra.diagonal(algebra.diagonal(found))
         for limit, scope, end in limits:
             if limit.measure is not None and "simplex" not in forms:
                 with suppress(_Circular):
@@ -310,13 +313,13 @@ class Case(Evaluation):
 
     def _scaled(self, found: Value, limit: Stipulation, scope: Scope, end: Value) -> Value:
         assert limit.measure is not None
-        length = algebra.norm(found, self.order_of(limit.measure, scope))
+        length = spectra.norm(found, self.order_of(limit.measure, scope))
         if length == 0 or (limit.side > 0 and length < end) or (limit.side < 0 and length > end):
             return found
         factor = end * numbers.inverse(length)
         if limit.side == 0:
             return found * factor
-        return found * _inside(
+        return found * inside(
             factor * (1 - limit.side * fmpq(1, 16)) if limit.rule.fact.kind == "<" else factor, limit.side
         )
 
@@ -383,12 +386,3 @@ def _is_whole(value: Value) -> bool:
 
 def _positions(shape: list[int]) -> Iterator[tuple[int, ...]]:
     return itertools.product(*(range(1, side + 1) for side in shape))
-
-
-def _inside(end: Value, side: int) -> fmpq:
-    """A short fraction on the allowed side of a bound, or the bound itself if it is one."""
-    if type(end) is fmpq and end.height_bits() < 200:
-        return end
-    if not abs(middle := near(end)) < _LARGEST_END:
-        raise TooCostly
-    return fmpq(*(float(arb(middle - side * _SLACK * abs(middle)))).as_integer_ratio())

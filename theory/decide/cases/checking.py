@@ -1,6 +1,7 @@
 """Whether a case meets the conditions, mending it where it does not, and how the claim fares there."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -9,15 +10,17 @@ from flint import fmpq
 
 from theory.decide.cases.case import Case, Key, key_of
 from theory.decide.cases.conditions.rules import Rule
+from theory.decide.cases.draws import Ends
 from theory.decide.cases.everywhere import UnmetElsewhere, broken_at
 from theory.decide.cases.gaps import Gap, gaps_of
 from theory.decide.cases.mending import mended
 from theory.decide.cases.terms import Scope, references
 from theory.decide.cases.values.algebra import Value
-from theory.decide.cases.values.numbers import ONE, Discard, TooCostly, Unmet, whole
+from theory.decide.cases.values.numbers import ONE, ZERO, Discard, TooCostly, Unmet, inside, near, power, whole
 from theory.formulas.structure import Node, name
 
 _SWEEPS = 3
+_TIGHT = ("#tight", 0)
 _FIRST_COUNTS = range(1, 9)
 _ROUNDS = 3  # of conditions that lead to further values, and so to further conditions
 
@@ -107,10 +110,14 @@ def tried(case: Case, claim: Node, *, mend: bool, kept: Iterable[Key] = ()) -> R
     """Raises `Discard` if the case does not meet the conditions. No mending moves the `kept` atoms."""
     spent = set(kept)
     for rule in case.rules.checks if mend and not spent else ():
-        if rule.fact in case.rules.helpful and not rule.variables:  # the claim is dearer than what often needs mending
+        is_due = rule.fact in case.rules.helpful and not (rule.variables or rule.ceiling)
+        if is_due:  # the claim is dearer than what often needs mending
             _require(mended(case, rule.fact, {}, spent), rule)
             case.forget()
             case.seen.clear()
+    if mend and any(rule.ceiling for rule in case.rules.checks):
+        gaps_of(case, claim, {})
+        _fit_ceilings(case, spent)
     for sweep in range(_SWEEPS + 1):
         close, is_met = [], True
         gaps = gaps_of(case, claim, {})
@@ -137,6 +144,24 @@ def tried(case: Case, claim: Node, *, mend: bool, kept: Iterable[Key] = ()) -> R
     for fact, kind in dict(case.moves).items():
         case.rules.helpful[fact].append(kind)
     return Result(case, gaps, max(gap.margin for gap in gaps), tuple(dict.fromkeys(close)))
+
+
+def _fit_ceilings(case: Case, kept: set[Key]) -> None:
+    """Each is raised as far as it must be. In most cases it is also lowered, since a claim has least room there."""
+    factors: dict[Key, list[fmpq]] = defaultdict(list)
+    for rule, scope in instances(case):
+        if rule.ceiling and (key := (rule.ceiling[0], 0)) not in kept:
+            shares = (
+                near(gap.left) / near(gap.right) for gap in gaps_of(case, rule.fact, scope) if near(gap.right) > 0
+            )
+            factors[key] += [inside(power(x, fmpq(1, rule.ceiling[1])), -1) for x in shares if x > 0]
+    is_tight = case.atom(_TIGHT, Ends(ZERO, 2 * ONE), {"index"}) > 0
+    for ceiling, needed in factors.items():
+        if needed and (is_tight or max(needed) > 1):
+            case.atoms[ceiling] = inside(case.atoms[ceiling] * max(needed), -1)
+    case.forget()
+    case.seen.clear()
+    case.used[_TIGHT] = True
 
 
 def _require(is_met: bool, rule: Rule) -> None:

@@ -15,7 +15,9 @@ _EXTENSIONS = 8  # attempts to meet the other conditions beside a case that brea
 _PIECES = re.compile("[A-Z][a-z]*|[a-z]+")
 
 
-def own_names_first(readings: Readings, starts: list[Atoms], effort: float) -> tuple[CaseSearch, list[Node], list[Node]]:
+def own_names_first(
+    readings: Readings, starts: list[Atoms], effort: float
+) -> tuple[CaseSearch, list[Node], list[Node]]:
     """A search, the conditions that the claim does not need, and those that its counterexample could not meet.
 
     Without the conditions that bring in other names, cases are cheaper and more varied. One that breaks the claim there

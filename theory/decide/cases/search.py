@@ -171,7 +171,7 @@ class CaseSearch:
     def attempt(
         self, atoms: dict[Key, fmpq], draws: Dice, *, sure: bool = False, thrifty: bool = False, keeps: bool = False
     ) -> Result | None:
-        """If `thrifty`, it may cost only so much more than the usual case. If it `keeps` the atoms, others are moved."""
+        """If `thrifty`, it may cost only so much more than the usual case. If it `keeps` the atoms, others move."""
         case = Case(self.rules, draws, dict(atoms), sure=sure)
         if draws.most is not None:
             case.most_work *= 4
@@ -205,7 +205,9 @@ class CaseSearch:
             self.suspect = result
         self.met += 1
         self._plural.update(self._plurals_of(result.case))
-        self._was_computed.update({x: int(is_so) for x, is_so in result.case.computed.items() if x in self.claim.labels})
+        self._was_computed.update(
+            {x: int(is_so) for x, is_so in result.case.computed.items() if x in self.claim.labels}
+        )
         self._zeros.append((all(_is_zero(x.left) for x in result.gaps), all(_is_zero(x.right) for x in result.gaps)))
         for key, is_whole in result.case.used.items():
             if not is_whole:

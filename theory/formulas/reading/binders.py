@@ -14,6 +14,8 @@ from theory.formulas.structure import INFINITY, ONE, REALS, ZERO, Node, name, no
 _BINDERS = ("sum", "prod", "sup", "least", "any", "all", "argmin")
 _ENDS_A_SIDE = {*SIGNS, *CLOSERS, "end", ",", ";", ":", "in", "given", "versus", "forall", "and", "cup", "cap"}
 _ANY_INDEX, _ENTRY, _NO_INDEX = re.compile("(?s).*"), re.compile(r"[ij1-9,\s]+"), re.compile("")
+_MEASURES = ("mu", "nu", "P", "Q", "pi", "rho")
+_WHOLE_SPACE = re.compile(r"\s*(?:\\Omega|\\Theta|X|\\math(?:cal|bb)\s*\{?[RXYZ]\}?(?:\^\w)?)?\s*")
 _NATURAL = re.compile(r"\bN\}?\s*$")
 _DESCRIBED = re.compile(r"\\\{((?:(?!\\[{}]).)*(?::|\\colon)(?:(?!\\[{}]).)*)\\\}")  # \{i : a_i > 0\}, as a subscript
 
@@ -206,8 +208,11 @@ class Binders(Sets):
             return node("integral", body, *map(self.formula_in, limits), label=variable.label)
         if token.parts[1]:
             raise self.error("an integral needs both of its limits, and no measure beside them", token)
-        domain = self.inside(token.parts[0], Sets.set) if token.parts[0] else REALS
         calls = body.mapped(lambda part: part.args[2] if part.kind == "either" else part)
+        is_point = any(variable in call.args[1:] for call in calls.find("call"))
+        if variable.label in _MEASURES and not (measure or is_point) and _is_region(token.parts[0], body, variable):
+            return node("against", body, variable, *self._region(token.parts[0]), label="#e")
+        domain = self.inside(token.parts[0], Sets.set) if token.parts[0] else REALS
         only_called = calls.parts.count(variable) == sum(call.args[1:].count(variable) for call in calls.find("call"))
         if only_called and (domain.kind == "set" or domain == REALS):
             # Functions that are constant on a few cells of size 1 are among those that it speaks of.
@@ -218,6 +223,14 @@ class Binders(Sets):
         if measure or domain.kind != "interval" or not (token.parts[0] or any(body.find("exp", "call"))):
             raise self.error("an integral needs both of its limits", token)
         return node("integral", body, *domain.args, label=variable.label)
+
+    def _region(self, script: str) -> list[Node]:
+        r"""The whole space, a named part of it, or a statement such as p > q."""
+        if _WHOLE_SPACE.fullmatch(script):
+            return []
+        if re.search(r"[<>]|\\[lg]e", script):
+            return self.inside(re.sub(r"^\s*\\\{(.*)\\\}\s*$", r"\1", script), Sets.constraints)
+        return members(name("#e"), self.inside(script, Sets.set))
 
     def _limit(self, token: Lexeme) -> Node:
         def approach(grammar: Binders) -> tuple[Node, Node]:
@@ -278,6 +291,12 @@ class Binders(Sets):
         elif below and not above:  # a name, as the gradient of round t is
             return Node("name", tuple(self.indices(below)), "nabla", r"\nabla")
         raise self.error("write a gradient with its function and its point", token)
+
+
+def _is_region(script: str, body: Node, letter: Node) -> bool:
+    r"""In \int_{[0, 1]} \mu^2 d\mu, the letter is a number."""
+    without_ratios = body.mapped(lambda part: ONE if part.kind == "slope" else part)
+    return letter.label not in without_ratios.labels and not re.match(r"\s*[(\[]", script)
 
 
 def _with_plain_variable(constraint: Node, scope: tuple[str, ...]) -> Callable[[Node], Node]:

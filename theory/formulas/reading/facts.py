@@ -1,7 +1,7 @@
 r"""The structure of conditions, such as `x, y \in \mathbb{R}^d`, `f convex` or `a_t > 0 for all t`."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from theory.formulas.reading.binders import bound, variables_in
 from theory.formulas.reading.ellipses import DOTS
@@ -98,7 +98,13 @@ def _facts(grammar: Statements) -> list[Node]:
         return _markov_chain(grammar)
     if grammar.sees("name", "perp", "name"):
         first, _, second = grammar.advance(), grammar.advance(), grammar.advance()
-        return [node("perp", grammar.variable(first), grammar.variable(second))]
+        pair = grammar.variable(first), grammar.variable(second)
+        if grammar.take("given", "|"):
+            return _as_chain([pair[0], grammar.variable(grammar.expect("name")), pair[1]])
+        return [node("perp", *pair)]
+    if grammar.sees("name", "cap", "name", "=", "empty"):
+        first, _, second, _, _ = (grammar.advance() for _ in range(5))
+        return _disjoint([grammar.variable(first), grammar.variable(second)])
     if _is_in_words(grammar):
         is_gradient = grammar.take("gradient")
         subjects = _subjects(grammar)
@@ -126,6 +132,8 @@ def _facts(grammar: Statements) -> list[Node]:
         raise grammar.error("state this of each name by itself")
     alike = (replace(one, kind="set") if links[0].kind == "subset" else one for one in others)
     shared = [links[0].having(*(one if side == own else side for side in links[0].args)) for one in alike]
+    if links[0].kind == "sim" and grammar.sees(",", "property") and grammar.ahead(1).text in ("independent", "iid"):
+        grammar.advance()
     return [*shared, *links, *_properties(grammar, [*others, last])]
 
 
@@ -172,8 +180,20 @@ def _markov_chain(grammar: Statements) -> list[Node]:
     chain = [grammar.variable(grammar.advance())]
     while grammar.take("to"):
         chain.append(grammar.variable(grammar.expect("name")))
+    return [*_as_chain(chain), *_properties(grammar, [])]
+
+
+def _as_chain(chain: list[Node]) -> list[Node]:
     links = (node("is", one, before, label="after") for before, one in pairwise(chain))
-    return [*(node("is", one, label="random") for one in chain), *links, *_properties(grammar, [])]
+    return [*(node("is", one, label="random") for one in chain), *links]
+
+
+def _disjoint(subjects: list[Node]) -> list[Node]:
+    """Sets or events. Each lies outside those before it."""
+    if len(subjects) == 1:
+        return [node("is", subjects[0], label="disjoint")]
+    sets = [replace(one, kind="set") for one in subjects]
+    return [node("subset", one, node("not", node("in", name("#e"), other))) for other, one in combinations(sets, 2)]
 
 
 def _listed(grammar: Statements) -> list[Node]:
@@ -242,6 +262,12 @@ def _properties(grammar: Statements, subjects: list[Node]) -> list[Node]:
             raise grammar.error("give its constant, as in L-smooth", word)
         if label == "apart":
             subjects, label = [*subjects, grammar.variable(grammar.expect("name"))], "independent"
+        elif label == "copy":
+            values = [grammar.variable(grammar.expect("name"))]
+            subjects, label = [*subjects, *values], "iid"
+        elif label == "disjoint":
+            facts += _disjoint(subjects)
+            continue
         elif label == "uniform":
             values = [grammar.set()]
         elif label == "on":
@@ -250,6 +276,9 @@ def _properties(grammar: Statements, subjects: list[Node]) -> list[Node]:
         elif label == "iid":  # all have the law of the first
             values = subjects[:1]
         facts += [fact for subject in dict.fromkeys(subjects) for fact in _meaning(label, subject, values)]
+        if label in ("iid", "independent") and (grammar.sees_law() or grammar.take("sim")):  # i.i.d. Bernoulli(p)
+            law = grammar.law()
+            facts += [node("sim", subject, law) for subject in subjects]
     return facts
 
 

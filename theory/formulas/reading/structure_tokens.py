@@ -91,14 +91,19 @@ _PLAIN = {
     "succ": _commands("succ", "≻"),
     "prec": _commands("prec", "≺"),
     "sim": _commands("sim", "∼") + r"|\\(?:overset|stackrel)\s*\{(?:[^{}]|\{[^{}]*\})*\}\s*\{?\\sim\}?",
+    "infix": _commands("star|oplus|otimes|circ|sharp|diamond"),
+    "dagger": r"\^\s*(?:\\dagger|\{\s*\\dagger\s*\})",
     "odot": _commands("odot", "⊙"),
     "pm": _commands("pm", "±"),
     "dots": _DOTS,
     ":": r":(?!=)|\\colon|\\(?:text|mathrm)\{\s*(?:s\.t\.|such that)\s*\}|such +that|s\.t\.|with\b",
 }
 _WORDS = {
+    "copy": r"(?:independent|i\.i\.d\.?) +cop(?:y|ies) +of",
     "iid": r"i\.i\.d\.?|iid|independent +(?:and +identically +distributed|copies)",
     "apart": "independent +(?:of|from)",
+    "pairwise": "pairwise +independent|(?:pairwise +)?uncorrelated",
+    "disjoint": "(?:pairwise +|mutually +)?(?:disjoint|exclusive)",
     "independent": "(?:mutually +)?independent",
     "normal": "standard +(?:normal|Gaussian)",
     "signs": "(?:uniform +)?(?:Rademacher|(?:random +)?signs?)",
@@ -119,6 +124,8 @@ _WORDS = {
     "symmetric": "symmetric",
     "definite": "positive[- ]+definite",
     "semidefinite": "positive[- ]+semi-?definite|PSD|psd",
+    "diagonal": "diagonal(?: +matri(?:x|ces))?",
+    "projection": "(?:orthogonal +)?project(?:ion|or)(?: +matri(?:x|ces))?",
     "orthogonal": "orthogonal(?: +matrix)?",
     "orthonormal": "orthonormal(?: +(?:basis|vectors))?",
     "on": "on|over",
@@ -139,6 +146,8 @@ def _any_of(patterns: dict[str, str]) -> str:
 _OPERATORS = _WITH_LIMITS | _PLAIN
 _OPERATOR = re.compile(_any_of(_OPERATORS))
 _WORD = re.compile(rf"(?:{_any_of(_WORDS)}){_END}")
+_INNER = re.compile(r"\\(?:inner|innerprod|innerproduct|iprod|ip|dotp)\*?(?=\s*\{)")  # as most packages define them
+_OUTER_COMMA = re.compile(r",(?![^({\[]*[)}\]])")
 _UNDERSET = re.compile(r"\\underset(?![A-Za-z])")
 _ZERO = re.compile(r"\\(?:mathbf|bm|boldsymbol|vec)\s*(?:\{0\}|0)|\{\\bf 0\}")
 _CASES = re.compile(r"\\begin\{d?cases\*?\}(.*?)\\end\{d?cases\*?\}", re.DOTALL)
@@ -212,6 +221,9 @@ class _StructureLexer(Lexer):
             return Lexeme("||", "||", start, self.at)
         if self.take(re.compile(r"\\norm\*?(?=\s*\{)")):
             return Lexeme("norm", "norm", start, self.at)
+        if self.take(_INNER):
+            first, *others = _OUTER_COMMA.split(self.argument())
+            return Lexeme("inner", "inner", start, self.at, parts=(first, ",".join(others) or self.argument()))
         if self.open_integrals and (found := self.take(_DIFFERENTIAL)):
             self.open_integrals -= 1
             return Lexeme("differential", found[0], start, self.at, parts=(found[2] or found[4], found[1] or ""))

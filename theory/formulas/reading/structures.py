@@ -29,7 +29,7 @@ SIGNS = ("<", "<=", ">", ">=", "=", "==", "!=", "succ", "succeq", "prec", "prece
 OPENERS = {*BRACKETS, "langle", "lceil", "lfloor"}
 CLOSERS = {*BRACKETS.values(), "rangle", "rceil", "rfloor"}
 _ENDS_A_VALUE = {"number", "name", "word", "|", "||", "subscript", "transpose", "!", *CLOSERS}
-_SUFFIXES = ("!", "^", "**", "transpose", "inverse_transpose", "positive", "negative", "subscript")
+_SUFFIXES = ("!", "^", "**", "transpose", "inverse_transpose", "positive", "negative", "dagger", "subscript")
 _DEEPEST_LABEL = 8
 _DEEPEST = 50
 _MOST_PARTS = 3000
@@ -105,8 +105,15 @@ class Structures(Grammar):
 
     def product(self) -> Node:
         first, value = self.next, super().product()
-        while sign := self.take(*_PRODUCTS):
-            value = node(_PRODUCTS[sign.kind], value, super().product())
+        while sign := self.take(*_PRODUCTS, "infix"):
+            operands = value, super().product()
+            operator = Node("name", (), f"infix_{sign.text[1:]}", sign.text)  # a function, which a condition may define
+            is_known = sign.kind in _PRODUCTS
+            value = (
+                node(_PRODUCTS[sign.kind], *operands)
+                if is_known
+                else node("call", operator, *operands, label="function")
+            )
         return node("mul", *self.undotted(value.args, "prod", first)) if value.kind == "mul" else value
 
     def arguments(self) -> list[Node]:
@@ -152,6 +159,8 @@ class Structures(Grammar):
             raised = self.suffixed(value, token)
             as_product = node("mul", value.args[0], raised.having(value.args[1], *raised.args[1:]))
             value, is_call = node("either", raised, as_product, value), False
+        if self.sees("(") and value.kind == "call" and value.args[0].label == "infix_circ":  # (f o g)(x)
+            return _composed(value, self.arguments())
         if self.last.kind == ")" and _STATE.match(self.source.text, self.last.end):  # (T V)(s)
             value = node("entry", value, *self.arguments())
         if len(value.parts) > _MOST_PARTS:
@@ -176,8 +185,8 @@ class Structures(Grammar):
             return self.guessed(doubt, node("positive", -value), -node("positive", -value))
         if token.kind == "subscript":
             return node("entry", value, *self.indices(token.text))
-        if token.kind in ("!", "transpose"):
-            return node("factorial" if token.kind == "!" else "transpose", value)
+        if token.kind in ("!", "transpose", "dagger"):
+            return node("factorial" if token.kind == "!" else token.kind, value)
         with self.nested():
             exponent = self._exponent()
         return node("exp", exponent) if value.kind == "e" else node("pow", value, exponent)
@@ -343,6 +352,14 @@ class Structures(Grammar):
         if len(callee.args) == 1 and (callee.args[0].label in ("alpha", "lambda") or callee.args[0].kind == "number"):
             return in_base(node("renyi", first, second, *callee.args), self.plain_base())
         return node("call", callee, first, second, label="function")
+
+
+def _composed(function: Node, arguments: list[Node]) -> Node:
+    if function.kind == "call" and function.args[0].label == "infix_circ":
+        return _composed(function.args[1], [_composed(function.args[2], arguments)])
+    if function.kind != "name":
+        raise ValueError("only names of functions are composed")
+    return node("call", function, *arguments, label="function")
 
 
 def unbold(name: Node) -> Node:

@@ -37,6 +37,7 @@ _ROUGHLY = re.compile(r"<<|>>|->|[≲≳≪≫≍≈∼→]|\\(?:lesssim|gtrsim|
 _STATES_AND_ACTIONS = re.compile(r"\\mathrm\{SA\}")  # the sizes of a decision process, often set upright
 _OLD_FONT = re.compile(r"\{\s*\\(cal|rm|sf|bf|it)\s+([A-Za-z]+)\s*\}")
 
+_NUMBER_SETS = ("R", "RR", "reals", "Reals", "N", "NN", "Z", "ZZ")  # as most preambles define them
 _SIGNS = {
     **{"cdot": "*", "times": "*", "ast": "*", "div": "/", "slash": "/", "lbrace": r"\{", "rbrace": r"\}"},
     **{"lbrack": "[", "rbrack": "]", "lt": "<", "gt": ">", "lor": "vee", "land": "wedge", "infty": "inf"},
@@ -149,6 +150,8 @@ class Lexer(NameReader):
             return Lexeme("name", "O", start, self.at)
         if macro := re.fullmatch(r"(?:c|cal|mc)([A-Z])|([A-Z])cal", name):
             return Lexeme("name", macro[1] or macro[2], start, self.at, "cal")
+        if name in _NUMBER_SETS:
+            return Lexeme("name", name[0].upper(), start, self.at, "bb")
         with self.blaming(start):
             vocabulary.require_supported(name)
         raise self.source.error(f"unknown command \\{name[:40]}", start)

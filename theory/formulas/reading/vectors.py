@@ -8,16 +8,26 @@ from theory.formulas.reading.cursor import BRACKETS
 from theory.formulas.reading.names import Lexeme
 from theory.formulas.reading.quantities import spelled
 from theory.formulas.reading.structures import FONT_WORDS, Structures
-from theory.formulas.structure import ONE, Node, node
+from theory.formulas.structure import INFINITY, ONE, Node, node
 
 _OF_ONE_FACTOR = ("trace", "det", "sign", "cosh", "sinh", "tanh", "cos", "sin", "diagonal")
 _NAMED_NORMS = {"F": "F", "op": "op", "TV": "TV", "tv": "TV", "*": "dual", "star": "dual", "ast": "dual"}
+_NAMED_NORMS |= dict.fromkeys(("nuc", "tr"), "nuclear") | {"Fro": "F", "fro": "F", "2to2": "op"}
+_OF_MATRICES = {"1to1": ("op", ONE), "inftytoinfty": ("op", INFINITY), "max": ("entries", INFINITY)}
 _NAMES_A_NORM = re.compile(r"\\(?:psi|text|math(?:rm|sf)|operatorname)|L[_^]")
 _HILBERT = re.compile("(?:math)?(?:cal|scr|bb)H")
 
 
 class Vectors(Structures):
-    factor_starts = Structures.factor_starts | {"||", "norm", "langle", "eigenvalue", "matrix", *_OF_ONE_FACTOR}
+    factor_starts = Structures.factor_starts | {
+        "||",
+        "norm",
+        "langle",
+        "inner",
+        "eigenvalue",
+        "matrix",
+        *_OF_ONE_FACTOR,
+    }
 
     def atom(self) -> Node:
         token = self.next
@@ -25,6 +35,8 @@ class Vectors(Structures):
             return self._norm(self.enclosed("||")[0])
         if self.take("norm"):
             return self._norm(self.tex_argument())
+        if self.take("inner"):
+            return node("inner", *(self.formula_in(text) for text in token.parts))
         if self.sees("langle"):
             self._part_at_bars()
             self.advance()
@@ -90,6 +102,8 @@ class Vectors(Structures):
         word = FONT_WORDS.sub("", script.text) if script else ""
         if not script or word in _NAMED_NORMS or _HILBERT.fullmatch(word):
             norm = node("norm", inside, label=_NAMED_NORMS.get(word, ""))
+        elif word in _OF_MATRICES:
+            norm = node("norm", inside, _OF_MATRICES[word][1], label=_OF_MATRICES[word][0])
         else:
             norm = self._other_norm(inside, script.text)
         return power.having(norm, power.args[1]) if power else norm

@@ -191,7 +191,7 @@ def _untied(step: ProofStep, link: Excerpt, one_sided: frozenset[str]) -> str:
 def _tied(names: frozenset[str], link: Excerpt) -> frozenset[str]:
     """With all that its conditions relate them to. Only equations can make an equation true."""
     signs = (
-        r"=|\\sim"
+        r"=|\\sim|(?:i\.?d\.?|independent)\s+\S+\("
         if link.kind == "="
         else r"[=<>]|\\(?:[lgn]e|sim|prec|succ|partial|subset)|smooth|Lipschitz|strongly|aussian"
     )

@@ -137,7 +137,8 @@ class Prose:
             elif cue[0].lower() == "with" and (verb := _VERB.search(clause)):  # descent with a step of 1 achieves ...
                 end = min(end, verb.start())
             is_firm = kind in ("lets", "explains") or (self._is_statement and not (branching and kind == "branches"))
-            if exists or forks or _ALTERNATIVES.search(sentence):
+            is_special = kind != "lets" and _EQUALITY.search(sentence, 0, cue.end())  # with equality if x = y
+            if exists or forks or is_special or _ALTERNATIVES.search(sentence):
                 yield "entertained", clause[:end]
             else:
                 yield "assumed" if is_firm else "supposed", clause[:end]

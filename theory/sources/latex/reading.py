@@ -183,6 +183,11 @@ def notation_of(excerpt: Excerpt, base: Expr | None = None) -> Notation:
     texts = _texts(excerpt)
     variables = {name for tokens in _tokens(texts) for name in applications.bare_names(tokens)}
     functions = {name for name in names_in(texts) - variables - {"e", "pi"} if not ranges.is_constant(name)}
+    sides = _tokens(f"${side}$" for side in excerpt.chain)
+    called = {
+        name for tokens in sides for name in applications.called_names(tokens) if ranges.is_function(name.lower())
+    }
+    functions |= called.difference(*map(applications.bare_names, sides))  # though a condition says F = f + g
     declared = declared_in((text for text, _ in excerpt.conditions), Notation(base=base))
     functions |= declared.functions.union(*(_shaped_in(text) for text, _ in excerpt.conditions))
     return Notation(frozenset(functions), frozenset(variables - functions), True, _sizes(texts), declared.base)

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
+import scipy.linalg
 import sympy
 from flint import arb, fmpq
 
 from theory.decide.cases.gaps import Gap
-from theory.decide.cases.values import algebra, numbers
+from theory.decide.cases.values import algebra, numbers, spectra
 from theory.decide.cases.values.numbers import Beyond, Dual
 
 
@@ -18,8 +19,20 @@ def test_matrices_agree_with_numpy(kind, size):
     ours = algebra.array([kind(int(x)) for x in row] for row in plain)
     assert float(algebra.determinant(ours)) == pytest.approx(np.linalg.det(plain))
     assert algebra.power(ours, fmpq(-1)).astype(float) == pytest.approx(np.linalg.inv(plain))
-    assert float(algebra.eigenvalue(ours, largest=False)) == pytest.approx(np.linalg.eigvalsh(plain)[0])
-    assert float(algebra.norm(ours, fmpq(2))) == pytest.approx(np.linalg.norm(plain, 2))
+    assert spectra.eigenvalues(ours).astype(float) == pytest.approx(np.linalg.eigvalsh(plain)[::-1])
+    assert spectra.exponential(ours / 16).astype(float) == pytest.approx(scipy.linalg.expm(plain / 16))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_matrices_of_any_shape_and_rank_agree_with_numpy(seed):
+    rng = np.random.default_rng(seed)
+    rows, inner, columns = rng.integers(1, 4, 3)
+    plain = rng.integers(-3, 4, (rows, inner)) @ rng.integers(-3, 4, (inner, columns))
+    ours = algebra.array([fmpq(int(x)) for x in row] for row in plain)
+    assert spectra.rank(ours) == np.linalg.matrix_rank(plain)
+    assert spectra.pseudo_inverse(ours).astype(float) == pytest.approx(np.linalg.pinv(plain, 1e-9), abs=1e-9)
+    for order, theirs in ((fmpq(1), 1), (fmpq(2), 2), (None, np.inf), ("nuclear", "nuc"), ("F", "fro")):
+        assert float(spectra.norm(ours, order)) == pytest.approx(np.linalg.norm(plain, theirs), abs=1e-6)
 
 
 def test_second_derivatives_agree_with_sympy():

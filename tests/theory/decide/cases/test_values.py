@@ -1,16 +1,21 @@
 """The constructions by which a case meets its conditions, against their definitions."""
 
 import itertools
+from contextlib import suppress
 
 import numpy as np
 import pytest
 from flint import fmpq
 
 from theory.decide.cases.case import Case
+from theory.decide.cases.conditions.sorting import rules_of
 from theory.decide.cases.draws import Dice
+from theory.decide.cases.meaning.kinds import Kinds
 from theory.decide.cases.question import Question
 from theory.decide.cases.values import algebra, chance
-from theory.formulas.structure import TRUE, ZERO, name, node
+from theory.decide.cases.values.curvature import Curvature
+from theory.decide.cases.values.numbers import Discard
+from theory.formulas.structure import TRUE, ZERO, Node, name, node
 
 
 def fractions(rng, *shape):
@@ -68,3 +73,28 @@ def test_nested_expectations_agree_with_going_through_every_outcome(seed):
     found = case.value(formula, {})
     laws = {label: case.outcomes(lambda label=label: case.value(name(label), {})) for label in "XYZ"}
     assert found == by_enumeration(formula, laws, {})
+
+
+def random_function(rng, depth):
+    """Of the positive x."""
+    if depth == 0:
+        return name("x") if rng.random() < 0.7 else Node("number", label=str(rng.integers(1, 4)))
+    kind = ["add", "add", "mul", "div", "neg", "exp", "log", "pow", "max"][rng.integers(9)]
+    first = random_function(rng, depth - 1)
+    if kind == "pow":
+        return node(kind, first, Node("number", label=["2", "3", "1/2"][rng.integers(3)]))
+    return node(kind, first) if kind in ("neg", "exp", "log") else node(kind, first, random_function(rng, depth - 1))
+
+
+def test_what_is_called_convex_lies_under_its_chords():
+    rng, checked = np.random.default_rng(0), 0
+    for _ in range(400):
+        formula = random_function(rng, rng.integers(1, 4))
+        case = Case(rules_of(node("<=", formula, ZERO), [], Kinds()), Dice(rng), {})
+        for way in (1, -1):
+            with suppress(Discard):
+                if Curvature(case, {}, "x", is_positive=True).bends(formula, way):
+                    values = np.array([float(case.number(formula, {"x": fmpq(k, 4)})) for k in range(1, 10)])
+                    assert (way * np.diff(values, 2) >= -1e-9 * (1 + abs(values).max())).all(), formula
+                    checked += 1
+    assert checked > 200

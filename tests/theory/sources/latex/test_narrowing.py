@@ -95,3 +95,25 @@ def test_a_link_does_not_fail_without_a_condition_that_restricts_its_names(writt
 def test_a_law_is_kept_as_the_definition_of_what_is_drawn_from_it(written):
     display = r"\what + \mathbb{E}[X^2] = \what + \mathbb{E}[X]"
     assert verdict(written, r"X \sim \mathrm{Bernoulli}(p); p \in (0, 1)", display).status == "tested"
+
+
+@pytest.mark.parametrize(
+    ("lemma", "status"),
+    [
+        (r"Let $x, y \in \mathbb{R}^d$.", "fails"),
+        (r"Let $x, y \in \mathbb{R}^d$ with $\what(x, y) \le 1$.", "unknown"),
+        (r"Let $x \in \mathbb{R}^d$, and let $y$ be a conjugate direction.", "unknown"),
+    ],
+)
+def test_no_edit_makes_a_link_fail_beside_an_unused_condition_on_its_names(written, lemma, status):
+    proof = "\\begin{proof}\n% pacverify: check proof\n\\[ \\|x + y\\|^2 = \\|x\\|^2 - 2\\langle x, y \\rangle + \\|y\\|^2 \\]"
+    (link,) = written(rf"\begin{{lemma}} {lemma} \end{{lemma}} {proof} \end{{proof}}").links
+    assert check(link).answer.status == status
+
+
+@pytest.mark.parametrize(("words", "fails"), [("with equality if", True), ("if", False)])
+def test_the_case_of_equality_is_no_hypothesis(written, words, fails):
+    lemma = rf"Let $x, y \in \mathbb{{R}}^d$. Then $\|x + y\| \le \|x\| + \|y\|$ {words} $x = y$."
+    proof = "\\begin{proof}\n% pacverify: check proof\n\\[ \\|x + y\\|^2 = 2\\|x\\|^2 + 2\\|y\\|^2 \\]"
+    (link,) = written(rf"\begin{{lemma}} {lemma} \end{{lemma}} {proof} \end{{proof}}").links
+    assert (check(link).answer.status == "fails") == fails

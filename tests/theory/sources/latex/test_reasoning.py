@@ -213,15 +213,15 @@ def test_a_display_that_opens_with_a_sign_goes_on_from_the_one_before(written):
 
 
 def test_a_comment_says_how_to_read_a_macro_whatever_the_manuscript_defines(written):
-    comment = r"% pacverify: \newcommand{\inner}[2]{\langle #1, #2 \rangle} \def\half{\frac{1}{2}}"
+    comment = r"% pacverify: \newcommand{\paired}[2]{\langle #1, #2 \rangle} \def\half{\frac{1}{2}}"
     text = rf"""{comment}
     \def\half{{\ifnum 1>0 .5\fi}}
     % pacverify: check, given x, y \in \mathbb{{R}}^d
-    \[ \inner{{x}}{{y}} \le \half \|x\|^2 + \half \|y\|^2 \le \inner{{x}}{{x}} \]"""
+    \[ \paired{{x}}{{y}} \le \half \|x\|^2 + \half \|y\|^2 \le \paired{{x}}{{x}} \]"""
     assert statuses(written(text).links)[0] == "hf"
     letters, said = statuses(written(text.removeprefix(comment)).links)
     assert letters == "uu"
-    assert r"% pacverify: \newcommand{\inner}" in said
+    assert r"% pacverify: \newcommand{\paired}" in said
 
 
 def test_a_display_that_opens_with_dots_goes_on_from_the_last(written):

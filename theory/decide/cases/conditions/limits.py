@@ -138,6 +138,23 @@ def is_built_in(rules: CaseRules, limit: Stipulation) -> bool:
     return is_drawn and is_plain and is_number and bool(limit.rule.variables) and not limit.value.names
 
 
+def ceiling_of(rules: CaseRules, rule: Rule) -> tuple[str, int] | None:
+    """The sigma of E[X^2] <= sigma^2, which a case can fit to the other side at once."""
+    if rule.fact.kind != "<=":
+        return None
+    left, right = rule.fact.args
+    taken = {head_of(one).label for one in rules.reach(left)} | {*rule.variables}
+    top = right.args[0] if right.kind == "div" else right
+    for factor in reversed(top.args if top.kind == "mul" else [top]):
+        base, power = (factor.args[0], factor.args[1].label) if factor.kind == "pow" else (factor, "1")
+        family = (base.label, 0)
+        is_free = not (family in rules.definitions or rules.forms.get(family) or rules.kinds.ranks.get(family))
+        is_alone = rules.reach(right).count(base) == right.names.count(base) == 1 and base.label not in taken
+        if base.is_letter and power.isdigit() and is_free and is_alone and not rules.traits.get(base.label):
+            return base.label, int(power)
+    return None
+
+
 def note_moment(rules: CaseRules, rule: Rule) -> None:
     """E[X] = m, and E[X^2] = s for a number without bounds."""
     if rule.fact.kind != "=" or rule.fact.args[0].kind != "mean":

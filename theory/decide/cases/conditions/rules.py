@@ -39,6 +39,7 @@ class Rule:
     own: frozenset[str] = frozenset()  # the variables that have a value of their own in the claim
     instances: tuple[tuple[Node, ...], ...] = ()  # of each variable, the values at which the claim may use the rule
     is_built_in: bool = False  # every drawn value meets it
+    ceiling: tuple[str, int] | None = None  # a number that only its larger side has, as a factor with this exponent
 
     @property
     def endless(self) -> list[str]:

@@ -9,6 +9,7 @@ from theory import ranges
 from theory.decide.cases.conditions.extents import is_exceeded, is_plain_range
 from theory.decide.cases.conditions.instances import instances_in
 from theory.decide.cases.conditions.limits import (
+    ceiling_of,
     define,
     defined_by,
     is_built_in,
@@ -19,7 +20,7 @@ from theory.decide.cases.conditions.limits import (
 from theory.decide.cases.conditions.rules import SHAPED, CaseRules, Rule, Term
 from theory.decide.cases.conditions.uses import is_over_indices, note_uses
 from theory.decide.cases.meaning.kinds import Kinds
-from theory.decide.cases.meaning.text import SHAPES
+from theory.decide.cases.meaning.text import MATRIX_FORMS, SHAPES
 from theory.decide.cases.terms import (
     Family,
     Slot,
@@ -73,7 +74,10 @@ class _Sorter:
             limits = [] if rule.fact.kind == "in" else list(limits_of(self.rules, rule))
             for limit in limits:
                 self.rules.bounds[family_of(limit.subject)].append(limit)
-            self.rules.checks.append(replace(rule, is_built_in=any(is_built_in(self.rules, one) for one in limits)))
+            is_met = any(is_built_in(self.rules, one) for one in limits)
+            is_drawn = any(family_of(x.subject) not in self.rules.definitions and x.side > 0 for x in limits)
+            ceiling = None if is_drawn else ceiling_of(self.rules, rule)
+            self.rules.checks.append(replace(rule, is_built_in=is_met, ceiling=ceiling))
             self._doubt_unless_pointwise(rule)
             bound = {part.label for part in self.claim.find(*BINDERS)} - self.fixed - {*rule.variables}
             counted = {family[0] for family, forms in self.rules.forms.items() if "whole" in forms}
@@ -98,7 +102,7 @@ class _Sorter:
         for family, limits in self.rules.definitions.items():
             label = family[0].removesuffix("()")
             words = self.rules.traits[label].keys() & {*SHAPES, "independent", "iid", "signs"}
-            words |= self.rules.forms.get(self.kinds.whole_of(family) or family, set()) & {"stochastic", "orthogonal"}
+            words |= self.rules.forms.get(self.kinds.whole_of(family) or family, set()) & MATRIX_FORMS
             namesakes = {family_of(call) for call in parts_of(self.formulas, "call") if call.args[0].label == label}
             is_computed = bool(words) and limits[0].value.kind != "law" and not self._is_total(family)
             if is_computed and namesakes <= self.rules.definitions.keys():
@@ -145,7 +149,7 @@ class _Sorter:
             yield from self._member(subject, Node("simplex"))
         elif fact.label == "whole":
             yield from self._member(subject, node("integers", -INFINITY, INFINITY))
-        elif fact.label in ("orthogonal", "stochastic"):
+        elif fact.label in MATRIX_FORMS:
             self._note_form(subject, fact.label)
         elif fact.label == "symmetric":
             self._note_form(subject, "symmetric")
@@ -200,6 +204,8 @@ class _Sorter:
                 yield node("<" if ends[1] == ")" else "<=", subject, high)
             if domain.kind == "integers":
                 self._note_form(subject, "whole")
+                if low == ONE and high.is_letter and ranges.is_size(high.label):  # a large one would force a large set
+                    self._note_form(subject, "index")
                 yield node("whole", subject)
         elif domain.kind == "finite":
             if subject.kind in ("name", "call"):

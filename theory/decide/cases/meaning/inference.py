@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from theory import ranges
 from theory.decide.cases.meaning.kinds import MATRIX, MISFIT, NUMBER, ROW, VECTOR, Kinds
+from theory.decide.cases.meaning.matrices import MATRIX_WORDS, as_of_matrices
 from theory.decide.cases.meaning.sizes import find_sizes
 from theory.decide.cases.meaning.text import Text
 from theory.decide.cases.terms import (
@@ -16,9 +17,9 @@ from theory.decide.cases.terms import (
 from theory.formulas.structure import COMPARISONS, INFINITY, ONE, ZERO, Node, name, node
 
 _OF_NUMBERS = ("log", "exp", "floor", "ceil", "factorial", "binomial", "max", "min", "integers")
-_OF_MATRICES = ("trace", "det", "eigenvalue", "singular", "psd", "pd")
+_OF_MATRICES = ("trace", "det", "eigenvalue", "eigenvalues", "singular", "singulars", "rank", "pinv", "psd", "pd")
 _OF_KIND = {"vector": VECTOR, "distribution": VECTOR, "whole": NUMBER}
-_OF_KIND |= dict.fromkeys(("matrix", "symmetric", "definite", "semidefinite", "orthogonal", "stochastic"), MATRIX)
+_OF_KIND |= dict.fromkeys(MATRIX_WORDS, MATRIX)
 _MOST_ROUNDS = 30
 
 
@@ -35,8 +36,8 @@ def kinds_of(text: Text) -> Kinds:
     for subject, value in text.equations() * 2:  # its value's kind may have become clear only after a first guess
         if family_of(subject) not in kinds.declared and _is_misfit(node("=", subject, value), kinds):
             kinds.ranks[family_of(subject)] = max(kinds.rank(value), NUMBER)
-    text.change(lambda part: _of_matrices(part, kinds))
-    text.change(lambda part: _of_tables(part, kinds) if part.labels & text.tabled else part)
+    if MATRIX in kinds.ranks.values():
+        text.change(lambda part: as_of_matrices(part, kinds, text))
     if any(_is_misfit(part, kinds) for part in text.parts("add", *COMPARISONS)):  # so bars may be meant entry by entry
         text.change(
             lambda x: replace(x, kind="entrywise") if x.kind == "abs" and kinds.rank(x.args[0]) == VECTOR else x
@@ -50,19 +51,6 @@ def kinds_of(text: Text) -> Kinds:
 def _is_misfit(part: Node, kinds: Kinds) -> bool:
     """Does it add or compare things of two kinds? Only a written 0 is of every kind."""
     return len({kinds.rank(one) for one in part.args if one != ZERO and one.kind != "law"}) > 1
-
-
-def _of_matrices(part: Node, kinds: Kinds) -> Node:
-    """Between matrices, A > 0 says that A is positive definite."""
-    if part.kind in ("<", "<=") and MATRIX in map(kinds.rank, part.args):
-        return replace(part, kind="pd" if part.kind == "<" else "psd")
-    return part
-
-
-def _of_tables(part: Node, kinds: Kinds) -> Node:
-    """The maximum norm of Q(s, a) is its largest entry."""
-    is_largest = part.kind == "norm" and part.args[1:] == (INFINITY,) and kinds.rank(part.args[0]) == MATRIX
-    return part.having(node("vector", part.args[0]), INFINITY) if is_largest else part
 
 
 def _is_identity(reference: Node, kinds: Kinds) -> bool:
@@ -169,8 +157,8 @@ class _Inference:
             )
             for one in args[: len(ranks)] if wanted else ():
                 self._expect(one, wanted)
-        elif kind in _OF_MATRICES or (kind == "norm" and part.label in ("F", "op")):
-            for one in args:
+        elif kind in _OF_MATRICES or (kind == "norm" and part.label in ("F", "op", "nuclear", "entries")):
+            for one in args[: 1 if kind == "norm" else None]:
                 is_form = one.kind == "mul" and one.args[0].kind == "transpose" and ranges.is_vector(one.args[-1].label)
                 if not (kind == "trace" and is_form):  # x^T A x is a number
                     self._expect(one, MATRIX)
@@ -227,7 +215,9 @@ class _Inference:
         if kind in ("name", "call"):
             if self._is_open(formula) and rank != ROW:
                 self.ranks[family_of(formula)] = rank
-        elif kind in ("add", "neg", "div", "sum", "mean", "integral") or (kind in ("pow", "prod") and rank == MATRIX):
+        elif kind in ("add", "neg", "div", "sum", "mean", "integral") or (
+            kind in ("pow", "prod", "exp") and rank == MATRIX
+        ):
             for one in args if kind == "add" else args[:1]:
                 self._expect(one, rank)
         elif kind == "transpose":

@@ -13,10 +13,8 @@ NUMBER, VECTOR, MATRIX, ROW = 0, 1, 2, -1
 MISFIT = "the sizes or kinds of its terms do not fit together; state them, as in x \\in \\mathbb{R}^d"
 _PRODUCTS = {(ROW, VECTOR): NUMBER, (VECTOR, VECTOR): NUMBER, (VECTOR, ROW): MATRIX, (ROW, MATRIX): ROW}
 _PRODUCTS |= {(MATRIX, VECTOR): VECTOR}
-_RANKS = dict.fromkeys(("ones", "basis", "vector", "entrywise", "copies"), VECTOR) | {
-    "identity": MATRIX,
-    "matrix": MATRIX,
-}
+_RANKS = dict.fromkeys(("ones", "basis", "vector", "entrywise", "copies", "eigenvalues", "singulars"), VECTOR)
+_RANKS |= dict.fromkeys(("identity", "matrix", "pinv"), MATRIX)
 
 
 @dataclass
@@ -35,9 +33,9 @@ class Kinds:
                 return self.ranks.get(family_of(formula), NUMBER)
             case "add" | "hadamard" | "cases":
                 return next(filter(None, map(self.rank, formula.args)), NUMBER)
-            case "neg" | "div" | "sum" | "prod" | "mean" | "integral":
+            case "neg" | "div" | "sum" | "prod" | "mean" | "integral" | "exp" | "positive":
                 return self.rank(formula.args[0])
-            case "log" | "exp" | "positive" | "sign":
+            case "log" | "sign":
                 return VECTOR if self.rank(formula.args[0]) == VECTOR else NUMBER
             case "variance":
                 return MATRIX if self.rank(formula.args[0]) == VECTOR else NUMBER

@@ -9,6 +9,9 @@ from theory.formulas.structure import HALF, ONE, REALS, TRUE, TWO, ZERO, Node, n
 def read_moments(text: Text) -> None:
     """Before the histories in its conditional expectations are read."""
     text.restate(_within_scale)
+    text.restate(
+        lambda fact: [_as_independent(fact, text)] if (fact.kind, fact.label) == ("is", "pairwise") else [fact]
+    )
     _read_covariances(text)
 
 
@@ -33,6 +36,11 @@ def read_moment_words(text: Text) -> None:
         return [*facts, node("<=", node("abs", subject), scale), node("=", node("mean", subject, TRUE), ZERO)]
 
     text.restate(restated)
+
+
+def _as_independent(fact: Node, text: Text) -> Node:
+    text.assumed.append(f"{written(fact.args[0])} independent")
+    return node("is", fact.args[0], label="independent")
 
 
 def _within_scale(fact: Node) -> list[Node]:

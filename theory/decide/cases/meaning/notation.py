@@ -1,13 +1,14 @@
 """Notation that has a usual meaning, spelled out in plainer terms. A name that a condition defines keeps its own."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import replace
 
 from theory import ranges
 from theory.decide.cases.meaning.text import RANDOM, SHAPES, Text, hidden, unquantified
-from theory.decide.cases.terms import anywhere, family_of, head_of
+from theory.decide.cases.terms import anywhere, family_of, head_of, is_declaration
 from theory.formulas.reading.structures import in_base
-from theory.formulas.structure import DOT, HALF, INFINITY, ONE, TRUE, ZERO, Node, name, node
+from theory.formulas.structure import DOT, HALF, INFINITY, ONE, TRUE, TWO, ZERO, Node, name, node
 
 _PROJECTIONS = ("Pi", "proj", "Proj")
 
@@ -30,6 +31,10 @@ def read_named_functions(text: Text) -> None:
     readers |= {
         "E": _expectation,
         "Gamma": _gamma,
+        "diam": _diameter,
+        "infix_circ": _entry_by_entry,
+        "infix_oplus": _exclusive_or,
+        **dict.fromkeys(_FORMULAS, _by_formula),
         "P": _chance,
         "Q": _chance,
         **dict.fromkeys(_PROJECTIONS, _projection),
@@ -145,16 +150,36 @@ def _drop_inherited(text: Text) -> None:
 
 def _name_noisy_gradients(text: Text) -> None:
     r"""If f stands only in \nabla f(x_t, \xi_t), of which an expectation is stated, then that is any random vector."""
-    calls = text.parts("call")
     stated = (fact.args[0] for fact in map(unquantified, text.facts) if fact.kind == "=")
-    for gradient in {mean.args[0] for mean in stated if mean.kind == "mean" and mean.args[0].kind == "gradient"}:
-        call, label = gradient.args[0], gradient.args[0].args[0].label
-        uses = [one for one in calls if one.args[0].label == label]
-        if uses == [call] * text.parts("gradient").count(gradient) and label not in text.declared(*SHAPES):
-            rounds = dict.fromkeys(index for one in call.args[1:] for index in one.args if one.kind == "name")
-            noisy = Node("name", tuple(rounds)[:1], f"g_{label}", rf"\nabla {call.args[0].spelling}")
-            text.change(lambda part: noisy if part == gradient else part)  # noqa: B023
-            text.imply(node("is", noisy, label="random"))
+    means = (mean.args[0] for mean in stated if mean.kind == "mean" and mean.args[0].kind == "gradient")
+    for function in dict.fromkeys(gradient.args[0].args[0] for gradient in means):
+        uses = [call for call in text.parts("call") if call.args[0].label == function.label]
+        gradients = [one for one in text.parts("gradient") if one.args[0] in uses]
+        if len(gradients) < len(uses) or function.label in text.declared(*SHAPES):
+            continue
+        general = [call for call in dict.fromkeys(uses) if all(one.is_letter for one in call.args[1:])]
+        (call, *others) = [one for one in dict.fromkeys(uses) if one not in general] or general
+        if others or general[1:] or any(len(one.args) != len(call.args) for one in general):
+            continue
+        for pattern in general:
+            text.restate(functools.partial(_at_the_same_point, pattern, call))
+        rounds = dict.fromkeys(index for one in call.args[1:] for index in one.args if one.kind == "name")
+        noisy = Node("name", tuple(rounds)[:1], f"g_{function.label}", rf"\nabla {function.spelling}")
+        text.change(lambda part: noisy if part.kind == "gradient" and part.args[0] == call else part)  # noqa: B023
+        text.imply(
+            node("is", noisy, label="random"), *(node("is", x, label="point") for x in call.args[1:] if x.is_letter)
+        )
+
+
+def _at_the_same_point(pattern: Node, call: Node, fact: Node) -> list[Node]:
+    """What is stated of the gradient at any point is needed only where it is taken."""
+    letters = {letter.label: value for letter, value in zip(pattern.args[1:], call.args[1:], strict=True)}
+    if pattern not in fact.parts:
+        return [fact]
+    while fact.kind == "all" and fact.label in letters:
+        fact = fact.args[0]
+    without_scripts = fact.mapped(lambda part: part.having(*part.args[:2]) if part.kind == "mean" else part)
+    return [without_scripts.replaced(letters)]
 
 
 def _open_places(text: Text) -> None:
@@ -233,20 +258,58 @@ def distributions(text: Text) -> set[str]:
 def _expectation(text: Text, call: Node) -> Node:
     callee, body, *given = call.args
     is_chancy = text.parts("mean", "variance") or text.declared(*RANDOM) or any(map(ranges.is_random, body.labels))
-    if not is_chancy or not _is_only_called(text, callee) or (given and call.label != "conditional"):
+    if not is_chancy or not text.only_calls(callee) or (given and call.label != "conditional"):
         return call
     return node("mean", body, node("tuple", *given) if given else TRUE, *callee.args)
 
 
-def _is_only_called(text: Text, callee: Node) -> bool:
-    calls = [call for call in text.parts("call") if call.args[0] == callee]
-    products = [part for part in text.parts("either") if part.args[2].kind == "call" and part.args[2].args[0] == callee]
-    return text.parts("name").count(callee) == len(calls) + len(products)
+def _by_formula(_: Text, call: Node) -> Node:
+    count, formula = _FORMULAS[call.args[0].label]
+    return formula(*call.args[1:]) if len(call.args) == count + 1 and not call.args[0].args else call
+
+
+def _softmax(x: Node) -> Node:
+    return node("div", node("exp", x), node("norm", node("exp", x), ONE))
+
+
+_FORMULAS: dict[str, tuple[int, Callable[..., Node]]] = {
+    **dict.fromkeys(("ReLU", "relu"), (1, lambda x: node("positive", x))),
+    **dict.fromkeys(("softmax", "Softmax"), (1, _softmax)),
+    "sigmoid": (1, lambda x: node("div", ONE, node("add", ONE, node("exp", -x)))),
+    "clip": (3, lambda x, low, high: node("min", node("max", x, low), high)),
+}
+
+
+def _exclusive_or(text: Text, call: Node) -> Node:
+    sets = {fact.args[0].label: fact.args[1] for fact in map(unquantified, text.facts) if fact.kind == "in"}
+    is_of_bits = all(
+        sets.get(x.label) == node("finite", ZERO, ONE) or x.kind == "mod" or x == ONE for x in call.args[1:]
+    )
+    return node("mod", node("add", *call.args[1:]), TWO) if is_of_bits else call
+
+
+def _entry_by_entry(text: Text, call: Node) -> Node:
+    arrays = {fact.args[0].label for fact in text.facts if is_declaration(fact)}
+    return node("hadamard", *call.args[1:]) if all(one.labels & arrays for one in call.args[1:]) else call
+
+
+def _diameter(text: Text, call: Node) -> Node:
+    """It bounds the distances between the stated members, since the set may hold others."""
+    collection = call.args[1]
+    if not collection.is_letter or call.args[2:]:
+        return call
+    size = hidden(f"diam_{collection.label}", rf"\mathrm{{diam}}({collection.spelling})")
+    inside = [node("in", name(letter), replace(collection, kind="set")) for letter in ("#e", "#f")]
+    bound = node("<=", node("norm", node("add", name("#e"), -name("#f"))), size)
+    text.imply(node("<=", ZERO, size), node("all", node("all", bound, inside[1], label="#f"), inside[0], label="#e"))
+    if any(part.label == collection.label for part in text.claim.find("set")):
+        text.doubts.append(f"the diameter of {collection.spelling} was taken for any bound on its distances")
+    return size
 
 
 def _gamma(text: Text, call: Node) -> Node:
     is_plain = not call.args[0].args and len(call.args) == 2 and not any("Gamma" in fact.labels for fact in text.facts)
-    is_plain &= _is_only_called(text, call.args[0])
+    is_plain &= text.only_calls(call.args[0])
     if is_plain and call.label != "either" and not text.parts("sum", "sup", "any", "mean"):
         text.assumed.append(r"\Gamma is Euler's function")
         return node("gamma", call.args[1])
@@ -258,8 +321,9 @@ def _chance(text: Text, call: Node) -> Node:
     callee, *events = call.args
     bases = [one.args[0] if one.kind == "pow" and one.args[1].label in ("c", "C") else one for one in events]
     subsets = {fact.args[0].label for fact in text.parts("subset")} if callee.label in distributions(text) else set()
+    known = subsets | text.declared("event")
     if callee.args or not all(
-        one.kind == "name" and (ranges.is_event(one.label) or one.label in subsets) for one in bases
+        one.kind == "name" and (ranges.is_event(one.label) or one.label in known) for one in bases
     ):
         return call
     if callee.label in distributions(text) and len(events) == 1:

@@ -12,6 +12,8 @@ from theory import ranges
 from theory.decide.cases.meaning import laws, minimisers, notation, operators, sets
 from theory.decide.cases.meaning.blocks import read_blocks
 from theory.decide.cases.meaning.domains import settle_domains
+from theory.decide.cases.meaning.matrices import read_matrices
+from theory.decide.cases.meaning.measures import read_measures
 from theory.decide.cases.meaning.properties import part_by_properties, read_properties
 from theory.decide.cases.meaning.slopes import read_slopes
 from theory.decide.cases.meaning.text import SHAPES, Text, hidden, unquantified
@@ -28,13 +30,15 @@ _LEFT_OVER = {
 
 
 def resolved(formulas: list[Node], unlikely: tuple[str, ...] = ()) -> Text:
-    text = Text(list(formulas))
+    text = Text(list(formulas), unlikely)
     text.bold = {family_of(part.args[0]) for part in text.parts("bold")}
-    text.ambiguities = [part.label for part in text.parts("unsure")]
     text.base = next((part.args[1] for part in text.parts("based")), text.base)
-    text.change(lambda part: part.args[part.label in unlikely] if part.kind in ("bold", "unsure", "based") else part)
+    text.change(lambda part: part.args[0] if part.kind in ("bold", "based") else part)
+    text.change(lambda part: text.either(part.label, *part.args) if part.kind == "unsure" else part)
+    read_measures(text)
     read_slopes(text)
     read_blocks(text)
+    read_matrices(text)
     _name_constants(text)
     _lower_iterates(text)
     _multiply_indices(text)

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from theory import ranges
-from theory.decide.cases.meaning.text import ANY_SIZE, SHAPES, Text
+from theory.decide.cases.meaning.text import ANY_SIZE, SHAPES, Text, hidden
 from theory.decide.cases.terms import (
     Guess,
     Slot,
@@ -23,7 +23,7 @@ from theory.decide.cases.terms import (
     written,
 )
 from theory.formulas.reading.sets import size_of
-from theory.formulas.structure import BINDERS, COMPARISONS, ONE, TRUE, ZERO, Node, name, node
+from theory.formulas.structure import BINDERS, COMPARISONS, ONE, TRUE, ZERO, Node, name, node, number
 
 _ELEMENT = "#e"
 _MOST_INSTANCES = 16
@@ -53,12 +53,13 @@ def only_tells_apart(letter: str, formulas: Iterable[Node], text: Text) -> bool:
 
 
 def list_sets(text: Text) -> None:
+    text.restate(_one_at_most)
     _events_in_inclusions(text)
     text.change(lambda part: _with_a_range(part, text))
     named = {part.label for part in text.parts("set")}
     text.restate(lambda fact: [] if fact.label == "event" and fact.args[0].label in named else [fact])
     _count_elements(text, named)
-    described = {fact.args[0].label: fact for fact in text.facts if fact.kind in ("same", "subset")}
+    described = _descriptions(text)
     text.restate(lambda fact: [] if fact.kind in ("same", "subset") else [fact])
     searched = {one.args[1].label for part in _searches(text) for one in _memberships(part)}
     of_points = {label for label in searched if not _holds_indices(label, described.get(label), text)}
@@ -75,6 +76,19 @@ def list_sets(text: Text) -> None:
     _guess_overlaps(text, tables, supersets)
     _list_points(text, of_points)
     _test_memberships(text)
+
+
+def _descriptions(text: Text) -> dict[str, Node]:
+    """One for each set. Of several inclusions it meets all."""
+    found: dict[str, Node] = {}
+    for fact in (one for one in text.facts if one.kind in ("same", "subset")):
+        first = found.setdefault(fact.args[0].label, fact)
+        if first.kind == fact.kind == "subset" and first.args[0] == fact.args[0] and first != fact:
+            found[fact.args[0].label] = first.having(first.args[0], node("and", first.args[1], fact.args[1]))
+        elif first != fact:
+            found[fact.args[0].label], other = (fact, first) if fact.kind == "same" else (first, fact)
+            text.doubts.append(f"'{other.spelling}' could not be used beside another description of that set")
+    return found
 
 
 def _searches(text: Text) -> list[Node]:
@@ -100,6 +114,17 @@ def _with_a_range(part: Node, text: Text) -> Node:
     if any(call.args[0].label == part.label for call in part.find("call")):
         return part.having(*part.args, node("in", variable, Node("set", (), f"{part.label}_class", part.label)))
     return part
+
+
+def _one_at_most(fact: Node) -> list[Node]:
+    """Disjoint events A_i say which value one random index has."""
+    if (fact.kind, fact.label) != ("is", "disjoint"):
+        return [fact]
+    if len((event := fact.args[0]).args) != 1:
+        raise ValueError("disjoint is read of several names, or of a sequence of events")
+    which, index = hidden(f"which_{event.label}", rf"\mathrm{{which}}({event.spelling})"), name("#0")
+    definition = node("=", event.having(index), node("indicator", node("=", which, index)))
+    return [node("is", which, label="random"), node("in", which, node("integers", ZERO, number(3))), definition]
 
 
 def _events_in_inclusions(text: Text) -> None:

@@ -96,7 +96,7 @@ def find_sizes(kinds: Kinds, text: Text) -> None:
 
     text.change(completed)
     for part in text.parts("norm"):
-        if kinds.rank(part.args[0]) == MATRIX and part.label in ("", "dual") and not part.args[1:]:
+        if kinds.rank(part.args[0]) == MATRIX and not part.label and not part.args[1:]:
             kinds.guesses["a norm of a matrix has no subscript; write 2 or F"] = node("=", kinds.dimension, ONE)
 
 

@@ -8,6 +8,7 @@ from theory.formulas.structure import BINDERS, Node
 
 ANY_SIZE = Node("size")  # the upper limit of a sum that states none
 SHAPES = ("convex", "concave", "strong", "smooth", "lipschitz", "steady", "rises", "falls")  # steady: in its Hessian
+MATRIX_FORMS = frozenset({"orthogonal", "stochastic", "diagonal", "projection"})  # each is drawn in its own way
 RANDOM = frozenset({"random", "independent", "iid", "signs", "event"})
 
 
@@ -16,6 +17,7 @@ class Text:
     """The claim, then the conditions."""
 
     formulas: list[Node]
+    unlikely: tuple[str, ...] = ()  # the ambiguities of which the second reading is taken
     base: Node = field(default=Node("e"))  # of the logarithm in an entropy
     bold: set[Family] = field(default_factory=set)
     arguments: set[str] = field(default_factory=set)  # those that have become indices of their function
@@ -50,11 +52,21 @@ class Text:
         """Conditions that the notation itself brings."""
         self.formulas += [fact for fact in dict.fromkeys(facts) if fact not in self.formulas]
 
+    def either(self, ambiguity: str, likely: Node, other: Node) -> Node:
+        self.ambiguities.append(ambiguity)
+        return other if ambiguity in self.unlikely else likely
+
     def parts(self, *kinds: str) -> list[Node]:
         return parts_of(self.formulas, *kinds)
 
     def declared(self, *words: str) -> set[str]:
         return {head_of(fact.args[0]).label for fact in self.parts("is") if fact.label in words}
+
+    def only_calls(self, callee: Node) -> bool:
+        """Does a bracket follow it wherever it stands?"""
+        calls = [call for call in self.parts("call") if call.args[0] == callee]
+        products = [x for x in self.parts("either") if x.args[2].kind == "call" and x.args[2].args[0] == callee]
+        return self.parts("name").count(callee) == len(calls) + len(products)
 
     def bound(self) -> set[str]:
         return {part.label for part in self.parts(*BINDERS)}

@@ -5,6 +5,7 @@ from itertools import pairwise
 from theory import ranges
 from theory.decide.cases.conditions.rules import SHAPED
 from theory.decide.cases.meaning.kinds import MATRIX, VECTOR
+from theory.decide.cases.meaning.text import MATRIX_FORMS
 from theory.decide.cases.terms import (
     Guess,
     anywhere,
@@ -34,7 +35,7 @@ def guess_kinds(silence: Silence) -> None:
             silence.rules.forms.get(family, set()),
             anywhere(subject),
         )
-        if family in silence.rules.definitions or forms & {"simplex", "symmetric", "stochastic", "orthogonal"}:
+        if family in silence.rules.definitions or forms & {"simplex", "symmetric", *MATRIX_FORMS}:
             continue
         label = head_of(subject).label
         is_weight = ranges.is_weight(label, mentioned=label in silence.mentioned)
@@ -99,7 +100,9 @@ def guess_later_terms(silence: Silence) -> None:
     """What kind of thing x_0 is may go without saying of x_t."""
     confined = {label for label, _ in silence.rules.confined}
     for fact in (one for one in silence.stated if one.kind in ("is", "in", "pd", "psd")):
-        for term in (one for one in fact.args if one.kind == "name" and one.label in confined and one.labels == {one.label}):
+        for term in (
+            one for one in fact.args if one.kind == "name" and one.label in confined and one.labels == {one.label}
+        ):
             general = fact.having(*(anywhere(term) if one == term else one for one in fact.args))
             silence.guesses.append([Guess((general,), f"say whether '{fact.spelling}' is meant for all indices", True)])
 
@@ -171,13 +174,17 @@ def unknown_blocks(silence: Silence) -> list[str]:
 
 
 def unknown_operators(silence: Silence) -> list[str]:
-    """A map of vectors to vectors that only a definition uses is most likely a projection or the like.
+    """A map of vectors to vectors that only a definition uses is most likely a projection or the like. So is a
+    function that is named by a word, or a sign between two operands.
 
     A word before a random variable, as in Med[X], is most likely no function of its value.
     """
     checks = (x.fact for x in silence.rules.checks if x.fact.kind != "=" or x.fact.args[0].kind != "name")
     said = silence.claim.labels.union(silence.text.defined("call"), *(fact.labels for fact in checks))
-    maps = (x for x in silence.reached if x.kind == "call" and silence.kinds.rank(x) and silence.kinds.rank(x.args[1]))
+    calls = [x for x in silence.reached if x.kind == "call"]
+    maps = [x for x in calls if silence.kinds.rank(x) and silence.kinds.rank(x.args[1])]
+    maps += [x for x in calls if ranges.is_spelled_out(x.args[0].label)]
+    said -= {x.args[0].label for x in calls if x.args[0].label.startswith("infix_")} - silence.text.defined("call")
     doubts = [f"nothing is stated of {written(x.args[0])}" for x in maps if x.args[0].label not in said]
     bare = [one.mapped(lambda x: ONE if x.kind in ("mean", "variance") else x) for one in silence.text.formulas]
     words = (x for x in parts_of(bare, "call") if ranges.is_word(x.args[0].label) and x.labels & silence.random)
@@ -192,6 +199,12 @@ def mixed_uses(silence: Silence) -> list[str]:
     tied = {family_of(x) for fact in silence.stated if fact.kind == "=" for x in references(fact)}
     lines = [one for (label, count), one in arrays if ranks.get((label, count - 1)) == MATRIX != ranks[label, count]]
     doubts = [f"{written(one)} may be a row or a column; define it" for one in lines if family_of(one) not in tied]
+    values = (fact.args for fact in silence.stated if fact.kind == "=" and fact.args[1].kind == "call")
+    for whole, value in values:
+        term = silence.subjects.get((whole.label, len(whole.args) + 1)) if whole.kind == "name" else None
+        is_unrelated = not silence.kinds.rank(whole) and whole.label not in value.labels
+        if term and is_unrelated and any(map(silence.kinds.rank, value.args[1:])):
+            doubts.append(f"{written(term)} may be an entry of {written(whole)}; say that it is a vector")
     pairs = (pair for product in silence.text.parts("mul") for pair in pairwise(product.args))
     if any(one.kind == "ones" and silence.kinds.rank(other) == VECTOR for one, other in pairs):
         doubts.append("a bold 1 before a vector may be the identity matrix; write I or a transpose")

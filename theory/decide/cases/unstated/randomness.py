@@ -91,8 +91,8 @@ def randomness_of(text: Text, rules: CaseRules) -> Randomness:
             text.assumed.append(f"{other} is independent of {source}")
     stated = (fact for fact in text.facts if fact.label in ("independent", "iid") and fact.spelling)
     groups = {fact.spelling: fact.args[0] for fact in stated}  # each is drawn apart from the others too
-    for one, other in pairwise({x.label: x for x in groups.values()}.values()):
-        text.assumed.append(f"{written(other)} is independent of {written(one)}")
+    for earlier, later in pairwise({x.label: x for x in groups.values()}.values()):
+        text.assumed.append(f"{written(later)} is independent of {written(earlier)}")
     found.assumed += _as_process(text, found.labels)
     if not found.labels and not candidates and any(text.claim.find(*_AVERAGES)):
         found.doubts.append("nothing in it is said to be random")

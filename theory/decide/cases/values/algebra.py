@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-from flint import acb_mat, arb, fmpq, fmpq_mat
+from flint import arb, fmpq, fmpq_mat
 
 from theory.decide.cases.meaning.kinds import MISFIT
 from theory.decide.cases.values import numbers
@@ -105,14 +105,14 @@ def square(x: Value) -> Value:
 def determinant(x: Value) -> Number:
     if len(x) <= 1:
         return x[0, 0] if len(x) else ONE
-    if _is_exact(x):
+    if is_exact(x):
         return fmpq_mat(x.tolist()).det()
     if len(x) > 4:
         raise Discard("a matrix is too large")
     return sum((x[0, j] * _cofactor(x, 0, j) for j in range(len(x))), ZERO)
 
 
-def _is_exact(x: Value) -> bool:
+def is_exact(x: Value) -> bool:
     return all(type(entry) is fmpq for entry in x.flat)
 
 
@@ -167,17 +167,17 @@ def orthonormal(x: Value) -> Value:
     return (unit - padded + padded.T).dot(power(unit + padded - padded.T, -ONE))[:, :columns]
 
 
-def singular_value(x: Value, *, largest: bool) -> Number:
-    if not (isinstance(x, Array) and x.ndim == 2):
-        raise Discard(MISFIT)
-    return numbers.power(eigenvalue(x.T.dot(x) if len(x) >= len(x.T) else x.dot(x.T), largest=largest), HALF)
+def projection(x: Value) -> Value:
+    """An orthogonal one, whose rank is the number of positive entries on the diagonal of x."""
+    basis = orthonormal(square(x))
+    return basis.dot(diagonal(array(fmpq(int(entry > 0)) for entry in x.diagonal()))).dot(basis.T)
 
 
 def _matrix_power(x: Value, y: Number) -> Value:
     size = len(x)
     if type(y) is not fmpq or y.q > 2 or abs(y) > 50:
         raise Discard("only whole and half powers of a matrix are computed")
-    if y < 0 and _is_exact(x) and determinant(x) != 0:
+    if y < 0 and is_exact(x) and determinant(x) != 0:
         return power(array(fmpq_mat(x.tolist()).inv().tolist()), -y)
     if y < 0:
         adjugate = array([_cofactor(x, j, i) for j in range(size)] for i in range(size))
@@ -186,7 +186,7 @@ def _matrix_power(x: Value, y: Number) -> Value:
 
 
 def _root(x: Value) -> Value:
-    if _is_diagonal(x):
+    if is_diagonal(x):
         return diagonal(array(numbers.power(entry, HALF) for entry in x.diagonal()))
     if len(x) > 2 or not is_symmetric(x):
         raise Discard("the root of a matrix is computed only if it is symmetric and at most 2 by 2")
@@ -194,7 +194,7 @@ def _root(x: Value) -> Value:
     return (x + identity(2) * volume) * numbers.power(x.trace() + 2 * volume, -HALF)
 
 
-def _is_diagonal(x: Value) -> bool:
+def is_diagonal(x: Value) -> bool:
     return all(entry == 0 for (i, j), entry in np.ndenumerate(x) if i != j)
 
 
@@ -209,19 +209,6 @@ def minors(x: Value) -> Iterator[Number]:
             yield determinant(x[chosen][:, chosen])
 
 
-def eigenvalue(x: Value, *, largest: bool) -> Number:
-    if not is_symmetric(square(x)):
-        raise Discard("it takes an eigenvalue of a matrix that is not symmetric")
-    if _is_diagonal(x):
-        found = list(x.diagonal())
-    else:
-        try:
-            found = [z.real for z in acb_mat([[arb(entry) for entry in row] for row in x]).eig(multiple=True)]
-        except (ValueError, TypeError):
-            raise Discard("an eigenvalue could not be enclosed") from None
-    return functools.reduce(numbers.larger if largest else numbers.smaller, found)
-
-
 def norm(x: Value, order: Value, exponent: Number = ONE) -> Number:
     """To a power. `order` is p, None for infinity, "F" or "TV", or the matrix that weighs the norm."""
     if isinstance(order, Array):
@@ -233,9 +220,7 @@ def norm(x: Value, order: Value, exponent: Number = ONE) -> Number:
             else norm(array(entries(x)), 2 * ONE, exponent)
         )
     if isinstance(x, Array) and x.ndim == 2:
-        if order != 2:
-            raise Discard("this norm of a matrix has several meanings")
-        return _of_size(eigenvalue(x.T.dot(x), largest=True), exponent * HALF)
+        raise Discard(MISFIT)
     if order is None:
         return numbers.power(functools.reduce(numbers.larger, map(numbers.absolute, entries(x))), exponent)
     if order == 0:
@@ -243,10 +228,10 @@ def norm(x: Value, order: Value, exponent: Number = ONE) -> Number:
     if not order >= 1:
         raise Discard("the order of a norm is below 1")
     terms = (entry * entry if order == 2 else numbers.power(numbers.absolute(entry), order) for entry in entries(x))
-    return _of_size(sum(terms, ZERO), exponent * numbers.inverse(order))
+    return power_of_size(sum(terms, ZERO), exponent * numbers.inverse(order))
 
 
-def _of_size(x: Number, exponent: Number) -> Number:
+def power_of_size(x: Number, exponent: Number) -> Number:
     """A power of what is known not to be negative, though its ball may reach below 0."""
     if type(x) is arb and type(exponent) is fmpq and exponent > 0 and not x > 0 and x.upper() > 0:
         return arb(0).union(numbers.power(x.upper(), exponent))

@@ -4,6 +4,7 @@ While searching, each is a ball that very likely holds its value. For a countere
 bounded on one side only, so that it refutes in its safe direction alone.
 """
 
+import functools
 import itertools
 import math
 from collections.abc import Callable
@@ -11,11 +12,23 @@ from collections.abc import Callable
 import numpy as np
 from flint import arb, fmpq
 
-from theory.decide.cases.terms import Scope, is_affine
-from theory.decide.cases.values import algebra
+from theory.decide.cases.terms import Scope, is_affine, shifted
+from theory.decide.cases.values import algebra, spectra
 from theory.decide.cases.values.algebra import Array, Value
 from theory.decide.cases.values.evaluator import Evaluator
-from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Beyond, Discard, Number, TooCostly, near, sign, whole
+from theory.decide.cases.values.numbers import (
+    HALF,
+    ONE,
+    ZERO,
+    Beyond,
+    Discard,
+    Number,
+    TooCostly,
+    inverse,
+    near,
+    sign,
+    whole,
+)
 from theory.decide.cases.values.piecewise import exact_integral
 from theory.formulas.structure import COMPARISONS, INFINITY, Node
 
@@ -55,6 +68,8 @@ def series(at: Evaluator, formula: Node, scope: Scope) -> Value:
         raise Discard("it runs over infinitely many indices")
     low, total, terms = whole(at.value(span.args[0], scope)), arb(0), list[fmpq]()
     if _is_log_concave(body, formula.label) and _is_log_concave(body, formula.label, inverted=True):  # it is geometric
+        if at.rules.kinds.rank(body):
+            return _of_powers(at, body, formula.label, {**scope, formula.label: fmpq(low)})
         first, second = (plain(at.number(body, {**scope, formula.label: fmpq(index)})) for index in (low, low + 1))
         if first != 0 and abs(second) < abs(first):
             return first * first / (first - second)
@@ -76,6 +91,25 @@ def series(at: Evaluator, formula: Node, scope: Scope) -> Value:
     if at.sure and _is_never_negative(at, body, formula.label, fmpq(low), scope):
         return Beyond(total, 1)
     raise Discard("an infinite sum converges too slowly to be computed")
+
+
+def _of_powers(at: Evaluator, term: Node, index: str, first: Scope) -> Value:
+    """The sum of c^t M^t between fixed factors is its first term, with (I - c M)^-1 beside the power of M."""
+    factors, later = list(term.args if term.kind == "mul" else [term]), {**first, index: first[index] + 1}
+    moving = [one for one in factors if index in one.labels]
+    powers = [one for one in moving if at.rules.kinds.rank(one)]
+    if powers[1:] or any(one.kind != "pow" or not shifted(one.args[1]) for one in powers):
+        raise Discard("this series of vectors or matrices is not computed")
+    ratio = math.prod(
+        (at.number(x, later) * inverse(at.number(x, first)) for x in moving if x not in powers), start=ONE
+    )
+    values = [at.value(one, first) for one in factors]
+    if powers:
+        matrix = algebra.square(at.value(powers[0].args[0], first))
+        values.insert(factors.index(powers[0]), spectra.geometric_sum(matrix * ratio))
+    else:
+        values.append(spectra.geometric_sum(algebra.identity(1) * ratio)[0, 0])
+    return functools.reduce(algebra.multiply, values)
 
 
 def _is_log_concave(term: Node, index: str, *, inverted: bool = False) -> bool:

@@ -11,7 +11,7 @@ from flint import arb, fmpq
 
 from theory.decide.cases.conditions.rules import CaseRules
 from theory.decide.cases.terms import Scope, places_of
-from theory.decide.cases.values import algebra, approximation, chance, numbers, suprema
+from theory.decide.cases.values import algebra, approximation, chance, numbers, spectra, suprema
 from theory.decide.cases.values.algebra import Array, Value, array, scalar
 from theory.decide.cases.values.evaluator import Coin
 from theory.decide.cases.values.numbers import ONE, ZERO, Discard, Dual, TooCostly, sign, whole
@@ -181,11 +181,11 @@ class Evaluation(ABC):
     def _pow(self, formula: Node, scope: Scope) -> Value:
         base, exponent = formula.args[0], self.number(formula.args[1], scope)
         if base.kind == "norm":  # its square is a fraction
-            return algebra.norm(self.value(base.args[0], scope), self.order_of(base, scope), exponent)
+            return spectra.norm(self.value(base.args[0], scope), self.order_of(base, scope), exponent)
         return algebra.power(self.value(base, scope), exponent)
 
     def order_of(self, norm: Node, scope: Scope) -> Value:
-        if norm.label in ("F", "TV"):
+        if norm.label in ("F", "TV", "nuclear"):
             return norm.label
         if not norm.args[1:]:
             return 2 * ONE
@@ -355,7 +355,7 @@ _METHODS: dict[str, Callable[[Any, Node, Scope], Value]] = {
     "mod": _of_numbers(lambda x, y: x - y * numbers.floor(x * numbers.inverse(y))),
     "entrywise": _of_values(functools.partial(algebra.each, numbers.absolute)),
     "log": _of_values(functools.partial(algebra.each, numbers.log)),
-    "exp": _of_values(functools.partial(algebra.each, numbers.exp)),
+    "exp": _of_values(spectra.exponential),
     **{kind: _of_values(functools.partial(algebra.each, numbers.OF_ONE[kind])) for kind in ("positive", "sign")},
     "vector": _of_values(algebra.stacked),
     "matrix": _of_values(algebra.matrix),
@@ -363,19 +363,23 @@ _METHODS: dict[str, Callable[[Any, Node, Scope], Value]] = {
     "place": _of_values(scalar),
     "basis": Evaluation._basis,
     "diagonal": _of_values(algebra.diagonal),
-    "singular": lambda self, f, scope: algebra.singular_value(self.value(f.args[0], scope), largest=f.label == "max"),
+    "singulars": _of_values(spectra.singular_values),
+    "singular": lambda self, f, scope: spectra.singular_values(self.value(f.args[0], scope))[-(f.label == "min")],
+    "rank": _of_values(spectra.rank),
+    "pinv": _of_values(spectra.pseudo_inverse),
     "limit": approximation.limit,
     "binomial": _of_numbers(numbers.binomial),
     "max": _of_numbers(lambda *values: functools.reduce(numbers.larger, values)),
     "min": _of_numbers(lambda *values: functools.reduce(numbers.smaller, values)),
-    "norm": lambda self, formula, scope: algebra.norm(
+    "norm": lambda self, formula, scope: spectra.norm(
         self.value(formula.args[0], scope), self.order_of(formula, scope)
     ),
     "inner": _of_values(algebra.inner),
     "transpose": _of_values(algebra.transpose),
     "trace": _of_values(lambda x: algebra.square(x).trace() if isinstance(x, Array) else scalar(x)),
     "det": _of_values(lambda x: algebra.determinant(algebra.square(x))),
-    "eigenvalue": lambda self, f, scope: algebra.eigenvalue(self.value(f.args[0], scope), largest=f.label == "max"),
+    "eigenvalues": _of_values(spectra.eigenvalues),
+    "eigenvalue": lambda self, f, scope: spectra.eigenvalues(self.value(f.args[0], scope))[-(f.label == "min")],
     **dict.fromkeys((*_FOLDS, "list"), Evaluation._fold),
     "least": Evaluation._least,
     "hadamard": _of_values(algebra.entrywise),

@@ -13,6 +13,7 @@ ZERO, ONE, TWO, HALF = fmpq(0), fmpq(1), fmpq(2), fmpq(1, 2)
 BITS = 160
 _MOST_BITS = 2000  # of a fraction, beyond which it becomes a ball
 _LARGEST_EXPONENT = 10**6
+_SLACK, _LARGEST_END = fmpq(1, 2**40), fmpq(2**1000)
 
 
 class Discard(Exception):
@@ -150,6 +151,15 @@ def short(x: fmpq, denominator: int) -> fmpq:
 def rounded(x: fmpq, bits: int) -> fmpq:
     """Quicker than `short`, where it need not be the simplest."""
     return x if x.q.bit_length() <= bits else fmpq((x * 2**bits).floor(), 2**bits)
+
+
+def inside(end: Number, side: int) -> fmpq:
+    """A short fraction on the allowed side of a bound, or the bound itself if it is one."""
+    if type(end) is fmpq and end.height_bits() < 200:
+        return end
+    if not abs(middle := near(end)) < _LARGEST_END:
+        raise TooCostly
+    return fmpq(*(float(arb(middle - side * _SLACK * abs(middle)))).as_integer_ratio())
 
 
 def tidy(x: Number) -> Number:

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from flint import arb, fmpq
@@ -10,11 +11,13 @@ from theory.decide.cases.terms import Scope, degree_in, is_affine
 from theory.decide.cases.values import algebra, numbers
 from theory.decide.cases.values.algebra import Array, Value, array
 from theory.decide.cases.values.approximation import ball, plain
+from theory.decide.cases.values.curvature import Curvature
 from theory.decide.cases.values.evaluator import Evaluator
 from theory.decide.cases.values.intervals import is_true_throughout
 from theory.decide.cases.values.numbers import HALF, ONE, ZERO, Beyond, Discard, Number, near, whole
 from theory.formulas.structure import TRUE, Node, name, node
 
+Scored = tuple[fmpq, Number, list[fmpq]]  # a value as a fraction near it, then as it is, then its point
 _STEPS = 14
 _SLACKS = (fmpq(1, 50), fmpq(1, 5))
 
@@ -96,7 +99,7 @@ def supremum(at: Evaluator, formula: Node, scope: Scope) -> Value:
     boxes = [one for one in constraints if one.kind == "in" and one.args[1].kind in ("power", "simplex")]
     inside = node("and", *(one for one in constraints if one not in (*boxes, domain.sphere)))
 
-    def score(entries: list[fmpq]) -> tuple[fmpq, Number, list[fmpq]] | None:
+    def score(entries: list[fmpq]) -> Scored | None:
         try:
             point = entries = domain.projected(entries)
             if domain.sphere:
@@ -108,12 +111,30 @@ def supremum(at: Evaluator, formula: Node, scope: Scope) -> Value:
             at.check_work()
             return None
 
-    best, gain = _climb(score, domain)
-    if at.sure and domain.size is None and (enclosed := _enclosure(at, formula, scope, best)) is not None:
-        return enclosed
+    (_, best, point), gain = _climb(score, domain)
+    if at.sure and domain.size is None:
+        shape = Curvature(at, scope, formula.label, domain.low is not None and bool(domain.low >= 0))
+        with suppress(Discard):
+            if domain.is_simple and shape.bends(body, -1):
+                return _of_concave(score, point[0])
+        if (enclosed := _enclosure(at, formula, scope, best)) is not None:
+            return enclosed
     if at.sure:
         return best if isinstance(best, Beyond) and best.side == 1 else Beyond(ZERO, 1) + best
     return ball(plain(best), 8 * gain + (abs(near(best)) + fmpq(1, 100)) / (10**6 if domain.size is None else 10**3))
+
+
+def _of_concave(score: Callable[[list[fmpq]], Scored | None], top: fmpq) -> arb:
+    """Between two lower points at equal distances, it stays under the continued chords, and beyond them it falls."""
+    step = (abs(top) or ONE) / 256
+    points = [[top + side * step] for side in (-1, 0, 1)]
+    found = [scored for point in points if (scored := score(point)) and scored[2] == point]
+    if len(found) < 3:
+        raise Discard("its supremum lies at an end")
+    before, best, after = (arb(plain(value)) for _, value, _ in found)
+    if not (before < best and after < best):
+        raise Discard("its supremum was not bracketed")
+    return best.union(2 * best - before.min(after))
 
 
 def _enclosure(at: Evaluator, formula: Node, scope: Scope, best: Number) -> arb | None:
@@ -190,9 +211,7 @@ def _starts(domain: _Domain) -> Iterator[list[fmpq]]:
         yield from ([origin + side * x] for side in sides for x in (ZERO, *(fmpq(4) ** k for k in range(-5, 6))))
 
 
-def _climb(
-    score: Callable[[list[fmpq]], tuple[fmpq, Number, list[fmpq]] | None], domain: _Domain
-) -> tuple[Number, fmpq]:
+def _climb(score: Callable[[list[fmpq]], Scored | None], domain: _Domain) -> tuple[Scored, fmpq]:
     """The best value found by steps that halve, and what the last few of them gained."""
     if not (found := [scored for start in _starts(domain) if (scored := score(start))]):
         raise Discard("it takes a supremum over nothing")
@@ -209,7 +228,7 @@ def _climb(
         if best is before:
             step, heights = step * HALF, [*heights, best[0]]
             if len(heights) == (_STEPS if domain.size is None else _STEPS - 5):
-                return best[1], best[0] - heights[-3]
+                return best, best[0] - heights[-3]
         elif not heights:
             step *= 2
     raise Discard("a supremum was not found, and may be infinite")

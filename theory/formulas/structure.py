@@ -6,6 +6,7 @@ The kinds of node, with their arguments:
     add, neg, mul, div, pow           log, exp, abs, max, ...       entry (a vector or matrix, then indices)
     norm (x, perhaps a subscript)     inner, transpose, trace, det, eigenvalue      cases (value, when, value, ...)
     sum, prod, sup, least, any, all (the body, then constraints on the variable that is the label)
+    eigenvalues, singulars, rank, pinv, dagger (a matrix)           against (body, measure)
     integral (body, low, high)        derivative, limit (body, where)               gradient (a call)
     mean, variance (body, given, then what the subscript says)      entropy (what, given)      kl, tv, renyi
     <, <=, =, !=, psd, pd, in, is, sim, perp, subset      and, or, not, indicator         tuple, dot

@@ -106,7 +106,8 @@ def test_a_law_is_kept_as_the_definition_of_what_is_drawn_from_it(written):
     ],
 )
 def test_no_edit_makes_a_link_fail_beside_an_unused_condition_on_its_names(written, lemma, status):
-    proof = "\\begin{proof}\n% pacverify: check proof\n\\[ \\|x + y\\|^2 = \\|x\\|^2 - 2\\langle x, y \\rangle + \\|y\\|^2 \\]"
+    display = r"\[ \|x + y\|^2 = \|x\|^2 - 2\langle x, y \rangle + \|y\|^2 \]"
+    proof = f"\\begin{{proof}}\n% pacverify: check proof\n{display}"
     (link,) = written(rf"\begin{{lemma}} {lemma} \end{{lemma}} {proof} \end{{proof}}").links
     assert check(link).answer.status == status
 

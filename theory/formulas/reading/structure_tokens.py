@@ -159,10 +159,10 @@ _EUCLIDEAN = re.compile(r"(?:w\.r\.t\.?|with respect to|in) *(?:the norm *)?\\\|
 _COPULA = re.compile(r"(?:is|are)\b(?: +an?\b)?")
 _D = r"(?:\\partial|\\mathrm\s*\{d\}|\\mathrm d|\{\\rm d\}|d)"
 _VARIABLE = r"(?:\\(?!log|ln|sqrt|frac|exp|cdot|left|min|max)[a-z]+|[A-Za-z])"
-_GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
+GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\}"  # braces, four deep
 _DERIVATIVE = re.compile(
-    rf"\\[dt]?frac\s*\{{\s*{_D}\s*(\^\{{?2\}}?)?((?:[^{{}}]|{_GROUP})*)\}}"
-    rf"\s*\{{\s*{_D}\s*({_VARIABLE}(?:_(?:\w|{_GROUP}))?)\s*(\^\{{?2\}}?)?\s*\}}"
+    rf"\\[dt]?frac\s*\{{\s*{_D}\s*(\^\{{?2\}}?)?((?:[^{{}}]|{GROUP})*)\}}"
+    rf"\s*\{{\s*{_D}\s*({_VARIABLE}(?:_(?:\w|{GROUP}))?)\s*(\^\{{?2\}}?)?\s*\}}"
 )
 _DIFFERENTIAL = re.compile(
     rf"{_D}\s*(?:({_VARIABLE})\s*\(({_VARIABLE})\)|(\{{)?({_VARIABLE}){_END}(?(3)\}})(?!\s*[_^(]))"

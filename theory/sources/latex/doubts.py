@@ -20,6 +20,7 @@ from theory.sources.latex.facts import Said
 from theory.sources.latex.letters import clauses_in, head, in_latex, letters, mentions, subject, with_indices
 from theory.sources.latex.mentions import is_order
 from theory.sources.latex.reading import names_in, notation_of, question_of, spellings_in
+from theory.sources.latex.reasons import unstated_reason
 from theory.sources.latex.steps import ProofStep, is_idle, names_of, readable, under
 from theory.sources.latex.terms import with_terms_named
 
@@ -27,7 +28,8 @@ _BOUNDS = re.compile(r"[<>]|\\[lg]e(?!ft)")
 _SPACE = re.compile(r"\\in(?![A-Za-z])\s*(?:\\mathbb\s*\{?R\}?\s*\^|.*times)")
 _DEMANDS = re.compile(
     r"\b(?:(?:such|so) that|solv(?:e|es|ing)|solutions?|roots?|equivalent(?:ly)?|only if|iff|needs?|requir\w+|want"
-    r"|goal|aim|ensur\w+|suffic\w+|enough|conditions?|constraints?|events?|probability|to zero)\b",
+    r"|goal|aim|ensur\w+|suffic\w+|enough|conditions?|constraints?|events?|probability|to zero"
+    r"|at the \w+um|attained|vanishes (?:at|when)|balancing|equating|claim (?:becomes|reduces)|update is)\b",
     re.IGNORECASE,
 )
 
@@ -59,6 +61,7 @@ def doubt_about(step: ProofStep, facts: Sequence[Said], answer: Answer) -> str:
         or _untied(step, under(step.link, facts), one_sided)
         or (_unknown_value(link, answer) if answer.cases else "")
         or _demanded(step)
+        or _invoked(link, step.context.words)
     )
 
 
@@ -249,3 +252,8 @@ def _demanded(step: ProofStep) -> str:
     if len(link.chain) == 2 and step.names and (is_solved or _DEMANDS.search(lead)):
         return "its sentence may state it as a condition; if it is a claim, mark it with a check of its own"
     return ""
+
+
+def _invoked(link: Excerpt, words: str) -> str:
+    word = unstated_reason(link, words)
+    return word and f"the proof says '{word}', and no condition does; state that in a given"

@@ -19,6 +19,7 @@ _KINDS |= {"supposed": "supposition", "entertained": "supposition"}
 _ADJECTIVES = {word: word for word in ("random", "independent", "convex", "concave", "symmetric", "integer", "events")}
 _ADJECTIVES |= {"iid": "i.i.d.", "integers": "integer"}
 _ADJECTIVES |= {"positive": "> 0", "nonnegative": r"\ge 0", "non-negative": r"\ge 0"}
+_ADJECTIVES |= {"negative": "< 0", "nonpositive": r"\le 0", "non-positive": r"\le 0", "real-number": r"\in \mathbb{R}"}
 _ADJECTIVES |= dict.fromkeys(("zero-mean", "mean-zero", "centered", "centred"), "centered")
 _HAS_RANGE = re.compile(r"[<>]|\\[lg]eq?(?![A-Za-z])|\\in\s*[(\[]")
 _ASSERTS = re.compile(
@@ -28,6 +29,9 @@ _ASSERTS = re.compile(
 _GIVES_AN_EXAMPLE = re.compile(r"(?i)\([^)]*$|e\.g|example|instance|\bsay\b|\b(?:equality|tight|optimal|best)\b")
 _INDEX_RANGE = re.compile(
     r"(?:\d\s*(?:<|\\leq?)\s*)?(?P<index>[ijknst])\s*(?:(?:[<>]|\\[lg]eq?)[^,]*|\\in\s*\[\w\]|(?:=|\\in).*dots.*)"
+)
+_ONE_INDEX = re.compile(
+    r"(?P<index>[a-z])(?:(?P<within>\s*\\neq?(?![A-Za-z]).*|(?<=[ijkt])\s*\\(?:not)?in\s+[A-Z].*)|\s*[<>\\].*)?"
 )
 _INDICES = ("i", "j", "t", "T")
 _RESTRICTS = re.compile(
@@ -44,6 +48,8 @@ class Said:
     name: str = ""  # what it defines, if it has the shape of a definition
     link: Excerpt | None = None
     formula: Formula | None = None
+    indices: tuple[tuple[str, str], ...] = ()  # each of which it speaks for some values only, and their set if known
+    is_likely: bool = False  # it is said to hold with some probability, or on average
 
     def __str__(self) -> str:
         return f"the {self.kind} {self.text}, at {self.place}"
@@ -55,6 +61,20 @@ def fact_of(given: Given) -> Said:
 
 
 def facts_of(formula: Formula, relations: list[Excerpt], use: Use) -> Iterator[Said]:
+    for fact in _stated(formula, relations, use):
+        yield replace(fact, indices=tuple(_singled_out(fact.text, formula, use)), is_likely=use.is_likely)
+
+
+def _singled_out(text: str, formula: Formula, use: Use) -> Iterator[tuple[str, str]]:
+    if use.is_of_some_terms:
+        yield from ((index, "") for index in sorted({*"ijknst"} - bound_in(text)))
+    for other in (*use.singled, *use.spans):
+        found = _ONE_INDEX.fullmatch(_text_of(other).strip()) if other is not formula else None
+        if found and (other in use.singled or found["within"]):
+            yield found["index"], found["within"] or ""
+
+
+def _stated(formula: Formula, relations: list[Excerpt], use: Use) -> Iterator[Said]:
     relations = [relation for relation in relations if not relation.problem]
     place = f"{formula.opener.file.path.name}:{formula.opener.line}"
     if formula.is_display and formula.first_sign and not relations and _KINDS[use.role] == "hypothesis":

@@ -13,12 +13,18 @@ from theory.sources.latex.doubts import doubt_about, is_unstated
 from theory.sources.latex.facts import Said
 from theory.sources.latex.letters import clauses_in, head, letters, squeezed, subject
 from theory.sources.latex.narrowing import restricts
+from theory.sources.latex.prose import Use
+from theory.sources.latex.reasons import unstated_reason
 from theory.sources.latex.slips import reach_in, slip_in
 from theory.sources.latex.steps import Asked, ProofStep, clauses_of, readable, under
 from theory.sources.latex.terms import with_terms_named, written_out
 from theory.sources.links import Ask
 
 _MOST_SUPPOSITIONS = 4
+_ROUGHLY = re.compile(
+    r"(?i)\b(?:to (?:first|second|leading).order|ignoring|neglecting|up to (?:\w+ ){0,2}(?:const|log|term|factor)\w*"
+    r"|heuristically|informally|roughly|approximately|asymptotically|eventually(?=,|\s*$))"
+)
 _SIGN = re.compile(r" (?:[<>=]|\\[lg]e[a-z]*) ")
 
 
@@ -27,7 +33,7 @@ def judged(step: ProofStep, premises: Sequence[Said], alone: Asked, broken: Sequ
     facts, answer = broken[0].facts, broken[0].answer
     if reach := reach_in(step, facts, ask):
         return answer.doubted(reach)
-    if doubt := _only_supposed(step, facts, ask):
+    if doubt := _only_supposed(step, facts, ask) or _not_claimed(step.context.use):
         return replace(answer.doubted(doubt), notes=answer.notes)
     left_out = [fact for fact in (*step.used, *premises) if fact not in facts and _may_need(step, fact)]
     doubts = [_doubt(step, one, alone) for one in broken]
@@ -44,6 +50,8 @@ def judged(step: ProofStep, premises: Sequence[Said], alone: Asked, broken: Sequ
 def _meets_every_condition(step: ProofStep, facts: Sequence[Said], answer: Answer) -> bool:
     """Of those about the link's names. One that holds an unread term of its own says more than the case knows."""
     link = under(step.link, facts)
+    if unstated_reason(link, step.context.words):
+        return False
     terms = [term.latex for term in with_terms_named(link)[1].values() if term.span and term.latex not in link.stated]
     clauses = [text for text, _ in clauses_of(link)]
     described = (fact for fact in step.context.doubts if fact.kind == "description")
@@ -83,7 +91,16 @@ def _doubt(step: ProofStep, broken: Asked, alone: Asked) -> str:
 def _only_supposed(step: ProofStep, facts: Sequence[Said], ask: Ask) -> str:
     """The link may rest on what the proof supposes for one case, or for a contradiction."""
     supposed = [fact for fact in step.context.doubts if fact.kind == "supposition" and fact.subject & step.names]
-    for fact in reversed(supposed[-_MOST_SUPPOSITIONS:]):
-        if fact in readable(step.link, [*facts, fact]) and step.asked([*facts, fact], ask).stands:
-            return f"it needs {fact.text}, as at {fact.place}; if that is meant here, state it in a given"
-    return "its sentence speaks of a contradiction, so it may be false on purpose" if step.context.use.is_absurd else ""
+    supposed = [fact for fact in supposed[-_MOST_SUPPOSITIONS:] if fact in readable(step.link, [*facts, fact])]
+    together = [supposed] if len(supposed) > 1 else []
+    for some in (*([fact] for fact in reversed(supposed)), *together):
+        if not (asked := step.asked([*facts, *some], ask)).is_broken:
+            needs, texts = "needs" if asked.stands else "may need", " and ".join(fact.text for fact in some)
+            return f"it {needs} {texts}, as at {some[-1].place}; if that is meant here, state it in a given"
+    return ""
+
+
+def _not_claimed(use: Use) -> str:
+    if rough := _ROUGHLY.search(use.lead):
+        return f"its sentence says '{rough[0]}', so it may not be meant exactly"
+    return "its sentence denies it or speaks of a contradiction, so it may be false on purpose" if use.is_absurd else ""

@@ -1,5 +1,6 @@
 """What the sentence around a formula does with it: assume it, suppose it for a while, or claim it."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from theory.sources.latex.scanner import Formula, Passage
 # cases, and the fourth is still to be shown.
 Role = Literal["assumed", "supposed", "entertained", "sought", "claimed"]
 
+_NEARBY = 3  # sentences before and after a formula, whose words may give its reason
 _MOST_IN_SENTENCE = 100  # formulas; a longer one is not taken apart
 _SLOT = "\0"  # stands for a formula, and is followed by its number and by itself again
 _AFTER_DISPLAY = "\x01"  # a capital after it begins a sentence
@@ -26,7 +28,8 @@ _MARKUP = re.compile(r"\\(?:label|cite[a-z]*|[a-zC]*ref)\s*\{[^{}]*\}|\\[A-Za-z]
 _CUE = re.compile(
     r"\b(?:(?P<claims>then|we (?:have|get|obtain)|one has|it (?:holds|follows)|there (?:exists?|is|are)"
     r"|impl(?:y|ies)|since|because|yields?|gives?|so(?! that)|hence|thus|therefore|we used?|follows|where(?! \x00))"
-    r"|(?P<seeks>(?:to|we|will|shall|must|now) (?:show|prove|establish|verify)|claim that)"
+    r"|(?P<seeks>(?:to|we|will|shall|must|now) (?:show|prove|establish|verify)|claim that"
+    r"|(?:remains|suffices|enough|sufficient|need|want|left) to (?:check|argue|demonstrate|ensure))"
     r"|(?P<lets>let(?:ting)?|fix|defin(?:e|ing)|set(?:ting)?(?= \x00)|put(?:ting)?|(?<!\x00 )denot(?:e|ing)"
     r"|writ(?:e|ing)(?= \x00)|consider|tak(?:e|ing)(?= \x00)|choos(?:e|ing)|pick(?:ing)?)"
     r"|(?P<assumes>suppose|assum(?:e|ing))|(?P<ranges>for|given)|(?P<branches>if|when(?:ever)?|provided|case)"
@@ -38,6 +41,28 @@ _ALTERNATIVES = re.compile(
 )
 _ANNOUNCES = re.compile(r"(?is)^(?!.*\b(?:then|one of|equivalent)\b).*\b(?:if|suppose|assume)\b.*(?:following|:\s*$)")
 _ABSURD = re.compile(r"(?<!for )(?<!by )(?<!of )contradict|absurd|impossible", re.IGNORECASE)
+_DENIES = re.compile(
+    r"(?i)\b(?:not (?:\w+ )?(?:true|follow|imply|hold|have|the case)|false|wrong|cannot(?: \w+){1,2})(?: that)?[\s:]*$"
+)
+_WAIVED = re.compile(r"(?i)(?:\bnot|n't|\bnever|\bwithout|\bno (?:longer|need to))(?: even| need to)? $")
+_JUSTIFIES = re.compile(
+    r"^\s*(?:Here|Indeed|To see|This (?:holds|follows|uses|is)|(?:In |For )?[Tt]he [\w\s,-]*(?:equalit|step|line))"
+    r"|\b(?:use[ds]|due to|follows (?:from|by|since|because)|is (?:by|because))\b"
+)
+_LASTS = re.compile(r"(?i)throughout|from now on|henceforth|hereafter|the (?:sequel|rest|remainder)|we (?:\w+ )?assume")
+_HEDGES = re.compile(
+    r"(?i)\b(?:hope|like to|wish|typically|usually|think of|e\.g|for (?:example|instance)|possibly|perhaps|in practice"
+    r"|in passing|later|resp|one of|whether)\b|\bevent(?: that)? $"
+)
+_CLOSED = re.compile(r"\([^()]*\)")
+_FOOTNOTE = re.compile(r"\\footnote\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
+_LIKELY = re.compile(r"(?i)with (?:high )?probability(?! (?:1|one)\b)|w\.h?\.?p|in expectation|on average")
+_SINGLES = re.compile(
+    r"(?i)\b(?:(?:let|fix|choose|pick|take)(?: an?| the)?|some|one|large|even|odd|(?:number|set) of)"
+    r"(?: (?!any|all|each|every)[a-z]+)? \x00(\d+)\x00"
+)
+_OF_SOME_TERMS = re.compile(r"(?i)induct\w+ (?:hypothesis|assumption)|indices|whenever")
+_PART = re.compile(r"\((?:i{1,3}|[ab])\)")
 _EQUALITY = re.compile(
     r"(?i)\bequality,?\s+(?:holds|if|when|only|case|occurs|is|through)|\b(?:for|of|have|with) equality|converse"
 )
@@ -45,6 +70,7 @@ _COUNTED = re.compile(
     r"\s*(?:(?:independent|random|i\.i\.d|positive|non-?negative|convex|symmetric)\b.*[a-z]{3}s|events)\b"
 )
 _TRAIT = re.compile(r"\x00(\d+)\x00\s*-\s*(smooth|Lipschitz|strongly convex)")
+_REAL = re.compile(r"(?<!of )\b(?:real numbers?\b|reals\b|real\s*$)")
 _SPAN = re.compile(r"(?i)\bfor (?:(?:all|every|each|any) )?(?:[a-z]+ )?\x00(\d+)\x00")
 _TRAITS = ("smooth", "lipschitz")
 _BEING = re.compile(r"\s*(?:be|is)\b")
@@ -52,7 +78,7 @@ _JOINT = re.compile(r"[\s,]*(?:and\s*)?")
 _VERB = re.compile(r"\b(?:satisf(?:y|ies)|is|are|has|holds?|achieves|obeys|guarantees)\b")
 # Words that introduce a name and say nothing of its values.
 _IDLE = re.compile(
-    r"\b(?:let|be|and|for|all|any|every|each|reals?|numbers?|vectors?|matri(?:x|ces)|two|three|with|such|that|suppose"
+    r"(?!real-number)(?<!real-)\b(?:let|be|and|for|all|any|every|each|reals?|numbers?|vectors?|matri(?:x|ces)|two|three|with|such|that|suppose"
     r"|assume|fix|an?|the|some|arbitrary|given|if|where|in|of|also|are|is|satisfy(?:ing)?|sequences?|consider|now"
     r"|fixed|scalars?|points?|functions?|variables?|parameters?|define|set|put|moreover|further(?:more)?|we|first"
     r"|denot(?:e|es|ing)|defined|as|by|to|note|recall|next|finally|here|again|constants?|values?|dimensions?|sizes?)\b",
@@ -69,25 +95,34 @@ class Use:
     is_conditional: bool = False  # its sentence has an "if"
     traits: tuple[tuple[Formula, str], ...] = ()  # as L and "smooth" are in "let f be L-smooth"
     lead: str = ""  # its sentence up to it, without the formulas
-    is_absurd: bool = False  # its sentence, or the next, speaks of a contradiction
+    is_absurd: bool = False  # its sentence denies it, or that or the next speaks of a contradiction
     is_about_equality: bool = False  # its passage has turned to when a bound is attained
     spans: tuple[Formula, ...] = ()  # those that follow a "for" in its sentence
+    singled: tuple[Formula, ...] = ()  # those that its sentence picks, as in "for some i"
+    is_of_some_terms: bool = False  # its sentence speaks of an induction, or of certain indices
+    is_likely: bool = False  # its sentence has "with probability"
+    is_lasting: bool = False  # its sentence has "throughout" or "we assume"
+    explained_until: int = -1  # the last of the sentences that go on to give its reasons, as "Here we used" does
+    around: str = ""  # the words from a few sentences before it up to that one
 
 
 class Prose:
     def __init__(self, passage: Passage) -> None:
         self._formulas = {part.number: part for part in passage.parts if isinstance(part, Formula)}
         text = "".join(part if isinstance(part, str) else _slot(part) for part in passage.parts)
+        text = _FOOTNOTE.sub(r" (in passing \1)", text)
         title = _TITLE.match(text) if passage.kind != "section" else None
         self.title, self._text = (title[1], text[title.end() :]) if title else ("", text)
         self._is_statement = passage.kind == "statement"
-        self.labels = labels_in(text)
+        self.labels, self.references = labels_in(text), references_in(text)
+        self.words = _words_in(self._text)
+        self.may_last = bool(_LASTS.search(self.words))
 
     def uses(self) -> dict[Formula, Use]:
         found = {}
-        sentences = _SENTENCE_END.split(self._text)
+        sentences = [sentence for sentence in _SENTENCE_END.split(self._text) if sentence.strip()]
         branching = sum(bool(re.search(r"\b(?:If|When)\b", sentence)) for sentence in sentences) > 1
-        lists_hypotheses = is_about_equality = False
+        lists_hypotheses = is_about_equality = has_concluded = False
         for number, sentence in enumerate(sentences):
             is_about_equality |= bool(_EQUALITY.search(sentence))
             is_item = sentence.lstrip().startswith(r"\item")
@@ -98,19 +133,38 @@ class Prose:
             words = " ".join(
                 _MARKUP.sub(" ", f"Suppose {sentence}" if is_item and lists_hypotheses else sentence).split()
             )
-            is_absurd = bool(_ABSURD.search(" ".join(sentences[number : number + 2])))
-            is_conditional = any(cue.lastgroup == "branches" for cue in _CUE.finditer(words))
-            spans = tuple(self._formulas[int(slot)] for slot in _SPAN.findall(words))
-            for role, clause in self._clauses(words, branching=branching or is_item):
+            following = sentences[number + 1 : number + 1 + _NEARBY]
+            reasons = list(itertools.takewhile(_gives_a_reason, following))
+            around = [*sentences[max(number - _NEARBY, 0) : number + 1], *reasons]
+            shared = Use(
+                "claimed",
+                number,
+                references=references_in(sentence),
+                is_conditional=any(cue.lastgroup == "branches" for cue in _CUE.finditer(words)),
+                is_about_equality=is_about_equality,
+                spans=tuple(self._formulas[int(slot)] for slot in _SPAN.findall(words)),
+                singled=tuple(self._formulas[int(slot)] for slot in _SINGLES.findall(words)),
+                is_of_some_terms=bool(_OF_SOME_TERMS.search(words)),
+                is_likely=bool(_LIKELY.search(words)),
+                is_lasting=bool(_LASTS.search(words)),
+                explained_until=number + len(reasons),
+                around=_words_in(" ".join(around)),
+            )
+            is_absurd = bool(_ABSURD.search(" ".join((sentence, *following[:1]))))
+            is_a_part = is_item or has_concluded or bool(_PART.search(words))
+            for role, clause in self._clauses(words, branching=branching or is_a_part):
+                has_concluded |= role == "claimed" and _SLOT in clause and clause.lower().startswith("then")
                 parts = _FORMULA.split(_TRAIT.sub(r"\2", clause).replace("strongly convex", "convex"))
                 traits = tuple((self._formulas[int(slot)], word) for slot, word in _TRAIT.findall(clause))
                 for place in range(1, len(parts), 2):
                     own = traits if len(parts) == 3 or (place == 1 and _BEING.match(parts[2])) else ()
                     described = tuple(word for word in _describing(parts, place) if not (own and word in _TRAITS))
                     lead = _FORMULA.sub("", words.partition(f"{_SLOT}{parts[place]}{_SLOT}")[0])
-                    use = Use(role, number, described, references_in(sentence), is_conditional, own, lead, is_absurd)
-                    use = replace(use, spans=spans, is_about_equality=is_about_equality)
-                    found[self._formulas[int(parts[place])]] = use
+                    formula, is_denied = self._formulas[int(parts[place])], bool(_DENIES.search(lead))
+                    use = replace(shared, role=role, words=described, traits=own, lead=lead)
+                    if role != "sought" and not formula.is_display and (is_denied or _is_hedged(formula, lead, words)):
+                        use = replace(use, role="entertained")
+                    found[formula] = replace(use, is_absurd=is_absurd or is_denied)
         return found
 
     def _clauses(self, sentence: str, *, branching: bool) -> Iterator[tuple[Role, str]]:
@@ -138,7 +192,8 @@ class Prose:
                 end = min(end, verb.start())
             is_firm = kind in ("lets", "explains") or (self._is_statement and not (branching and kind == "branches"))
             is_special = kind != "lets" and _EQUALITY.search(sentence, 0, cue.end())  # with equality if x = y
-            if exists or forks or is_special or _ALTERNATIVES.search(sentence):
+            is_waived = _WAIVED.search(sentence, 0, cue.start())
+            if exists or forks or is_special or is_waived or _ALTERNATIVES.search(sentence):
                 yield "entertained", clause[:end]
             else:
                 yield "assumed" if is_firm else "supposed", clause[:end]
@@ -159,6 +214,21 @@ class Prose:
         return min((end.start() for end in ends if end), default=len(clause))
 
 
+def _gives_a_reason(sentence: str) -> bool:
+    return _AFTER_DISPLAY not in sentence and bool(_JUSTIFIES.search(sentence))
+
+
+def _words_in(text: str) -> str:
+    return " ".join(_MARKUP.sub(" ", _FORMULA.sub("", text)).split())
+
+
+def _is_hedged(formula: Formula, lead: str, sentence: str) -> bool:
+    """It is an example, a hope, an event or one of two alternatives."""
+    slot = f"{_SLOT}{formula.number}{_SLOT}"
+    is_one_of_two = re.search(rf"{slot} ?,? or {_SLOT}|{_SLOT} ?,? or {slot}", sentence)
+    return bool(is_one_of_two or _HEDGES.search(_CLOSED.sub("", lead)))
+
+
 def _describing(parts: list[str], place: int) -> tuple[str, ...]:
     """Prose and formulas alternate. In 'a and b be positive', the words belong to both."""
     before = next((text for text in parts[place - 1 :: -2] if not _JOINT.fullmatch(text)), "")
@@ -166,7 +236,8 @@ def _describing(parts: list[str], place: int) -> tuple[str, ...]:
     if _COUNTED.match(after):  # as in 'n independent trials'
         return ()
     before = re.split(r",|\band\b", before)[-1] if place > 1 else before
-    return tuple(re.findall(r"[a-z][-a-z]+", _IDLE.sub("", f"{before} {after}").lower().replace("i.i.d", "iid")))
+    words = " ".join(_REAL.sub("real-number", text) for text in (before, after))
+    return tuple(re.findall(r"[a-z][-a-z]+", _IDLE.sub("", words).lower().replace("i.i.d", "iid")))
 
 
 def _slot(formula: Formula) -> str:

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from theory.answers import Answer
 from theory.formulas.reading.source import MAX_LENGTH
+from theory.sources.latex.background import background_of
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.facts import Said
 from theory.sources.latex.judging import judged
@@ -42,7 +43,7 @@ class Reasoner:
 
     def step(self, formula: Formula, link: Excerpt) -> ProofStep:
         if link not in self._steps:
-            self._steps[link] = step_of(link, self._paper.context(formula, link))
+            self._steps[link] = step_of(link, background_of(self._paper, formula, link))
         return self._steps[link]
 
     def _advised(self, formula: Formula, link: Excerpt, ask: Ask) -> Answer:

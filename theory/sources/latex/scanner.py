@@ -23,6 +23,7 @@ _EXPECTED = (
     "expected '% pacverify: check', 'check proof', 'check inline', 'skip', 'skip proof', 'given CONDITION' "
     "or the definition of a macro"
 )
+_ASSUMPTION = re.compile(r"^as[sm]|assum|^cond|hypoth", re.IGNORECASE)
 _STATEMENT = re.compile(r"theo|thm|lem|prop(?!ert)|^cor|corollary|claim|^fact|observation|restatable", re.IGNORECASE)
 _PROOF = re.compile(r"proof|^pf", re.IGNORECASE)
 _OPENS_A_PROOF = re.compile(r"\s*\\begin\s*\{(?:[^{}]*proof|pf)", re.IGNORECASE)
@@ -67,6 +68,7 @@ class Formula:
     order: str = ""  # "check" or "skip", from a comment of its own
     tokens: list[TexToken] = field(default_factory=list)
     closed: bool = False
+    is_standing: bool = False  # it stands in an environment for assumptions
 
     @property
     def marked(self) -> bool:
@@ -231,6 +233,7 @@ class _Scanner:
 
     def open(self, token: TexToken, kind: str) -> None:
         self.formula = Formula(token, kind, self.in_force, self.passage, len(self.formulas))
+        self.formula.is_standing = any(_ASSUMPTION.search(name) for name, _, _ in self.scopes)
         self.formulas.append(self.formula)
         self.passage.parts.append(self.formula)
         self.braces, self.expander.in_math = 0, True

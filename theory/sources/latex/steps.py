@@ -8,10 +8,10 @@ from functools import partial
 
 from theory.answers import Answer
 from theory.formulas.reading.conditions import read_conditions
+from theory.sources.latex.background import Background
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.facts import Said
 from theory.sources.latex.letters import letters, mentions, only_in, squeezed, with_indices
-from theory.sources.latex.manuscript import Background
 from theory.sources.latex.posing import CONTRADICTORY, STANDS, pose
 from theory.sources.latex.reading import is_condition, notation_of, question_of
 from theory.sources.latex.terms import with_terms_named

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from theory.formulas.greek import GREEK
 from theory.formulas.reading.quantities import bracket_end, norm_end, spelled
 from theory.formulas.reading.source import MAX_LENGTH
+from theory.formulas.reading.structure_tokens import GROUP
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.expectations import with_expectations
 from theory.sources.latex.letters import bound_in
@@ -19,12 +20,11 @@ from theory.sources.latex.mentions import WRAPPER
 from theory.sources.latex.reading import is_condition, is_formula
 
 _MOST_BRACKETS = 60
-_GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\}"
-_SCRIPT = rf"\s*(?:{_GROUP}|\\[A-Za-z]+(?:{_GROUP})?|[^\s\\{{])"
+_SCRIPT = rf"\s*(?:{GROUP}|\\[A-Za-z]+(?:{GROUP})?|[^\s\\{{])"
 _STYLE = r"math[a-z]+|text[a-z]*|operatorname|bm|boldsymbol|(?:wide)?(?:hat|tilde)|bar|overline|vec"
 _START = re.compile(
     r"(?:\\(?:in|sim)|\bin)(?![A-Za-z])[^;]*|\b(?:is|[a-z]{3,})\b"  # these hold no term
-    rf"|(?P<head>(?P<letter>\\(?:{_STYLE})\s*{_GROUP}|\\(?:{'|'.join(GREEK)}|Pr)(?![A-Za-z])|[A-Za-z])"
+    rf"|(?P<head>(?P<letter>\\(?:{_STYLE})\s*{GROUP}|\\(?:{'|'.join(GREEK)}|Pr)(?![A-Za-z])|[A-Za-z])"
     rf"(?:\s*[_^]{_SCRIPT}|')*)|(?P<norm>\\\||\\lVert)"
     rf"|_{_SCRIPT}|\^\s*(?:\\(?:{'|'.join(GREEK)})|\w)|\\[A-Za-z]+|\\."  # and neither do these
 )
@@ -117,7 +117,7 @@ def _replacement(start: re.Match[str], end: int, bound: frozenset[str]) -> tuple
 def _term(latex: str, bound: frozenset[str], span: str) -> UnreadTerm:
     """It depends on the indices in it, and on what a sum, a supremum or an integral runs over."""
     pattern = spelled(latex)
-    scripts = " ".join(re.findall(rf"_{_SCRIPT}", re.sub(rf"\\(?:text|mathrm|operatorname){_GROUP}", "", pattern)))
+    scripts = " ".join(re.findall(rf"_{_SCRIPT}", re.sub(rf"\\(?:text|mathrm|operatorname){GROUP}", "", pattern)))
     indices = {letter for letter in _LETTER.findall(scripts) if letter in "ijkst"}
     places = list(dict.fromkeys(letter for letter in _LETTER.findall(pattern) if letter in bound | indices))
     pattern = _LETTER.sub(lambda letter: f"#{places.index(letter[0])}" if letter[0] in places else letter[0], pattern)

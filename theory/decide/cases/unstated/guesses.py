@@ -199,6 +199,12 @@ def mixed_uses(silence: Silence) -> list[str]:
     tied = {family_of(x) for fact in silence.stated if fact.kind == "=" for x in references(fact)}
     lines = [one for (label, count), one in arrays if ranks.get((label, count - 1)) == MATRIX != ranks[label, count]]
     doubts = [f"{written(one)} may be a row or a column; define it" for one in lines if family_of(one) not in tied]
+    tables = (x for (label, count), x in silence.subjects.items() if count and label in silence.text.tabled)
+    doubts += [
+        f"{x.spelling} is used in two ways"
+        for x in tables
+        if ranks.get((x.label, 0)) == MATRIX and len(x.args) == 1 and not silence.kinds.rank(x)
+    ]
     values = (fact.args for fact in silence.stated if fact.kind == "=" and fact.args[1].kind == "call")
     for whole, value in values:
         term = silence.subjects.get((whole.label, len(whole.args) + 1)) if whole.kind == "name" else None

@@ -63,15 +63,16 @@ def _only_defines(condition: Condition, reached: set[str], given: Sequence[Condi
         is_new = (
             head.kind == "name" and (side.kind == "call" or facts[0].kind == "=") and head.label not in other.labels
         )
-        has_a_meaning = head.label == "I" or ranges.is_count(head.label) or _is_known_function(side)
+        has_a_meaning = head.label == "I" or ranges.is_count(head.label) or _is_known_function(side, facts[0])
         if is_new and not has_a_meaning and stem_of(head.label) not in elsewhere:
             return True
     return False
 
 
-def _is_known_function(side: Node) -> bool:
-    """y = round(x) says something of y, though nothing else speaks of round."""
-    return side.kind == "call" and ranges.is_spelled_out(side.args[0].label)
+def _is_known_function(side: Node, fact: Node) -> bool:
+    """y = round(x) says something of y, though nothing else speaks of round. Lap(z) = e^{-|z|} only defines."""
+    is_defined = fact.kind == "=" and side is fact.args[0] and fact.args[1].kind != "name"
+    return side.kind == "call" and ranges.is_spelled_out(side.args[0].label) and not is_defined
 
 
 def bearing_on_variables(relation: Claim, given: Sequence[Condition]) -> list[Condition]:
@@ -118,7 +119,8 @@ def _only_introduces(condition: Condition, used: set[str], hidden: set[str], nam
     elsewhere = used.union(*(own for other, own in names.items() if other != condition))
     for side, other in ((condition.left, condition.right), (condition.right, condition.left)):
         is_new = type(side) is sympy.Symbol and condition.sign == "="
-        is_new |= isinstance(side, AppliedUndef) and not ranges.is_spelled_out(side.name)
+        is_defined = condition.sign == "=" and side is condition.left and not other.is_Symbol
+        is_new |= isinstance(side, AppliedUndef) and (is_defined or not ranges.is_spelled_out(side.name))
         inside = {atom.name for atom in _named_parts(other)}
         if is_new and not ranges.is_count(str(side)) and side.name not in elsewhere | inside:
             return not _letters({side.name}, hidden)

@@ -68,8 +68,9 @@ def background_of(paper: Manuscript, formula: Formula, link: Excerpt) -> Backgro
 
 
 def _standing(paper: Manuscript, formula: Formula, passages: list[Passage]) -> Iterator[Said]:
-    """The paper's assumptions, and the hypotheses of the theorems that its own theorem builds on."""
-    sources = [one for one in paper.assumptions if one.number < formula.number][-LOOKED_BACK:]
+    """The assumptions of its chapter, and the hypotheses of the theorems that its own theorem builds on."""
+    start = paper.start_of_chapter(formula)
+    sources = [one for one in paper.assumptions if start <= one.number < formula.number][-LOOKED_BACK:]
     for statement in (one for one in passages if one.kind == "statement"):
         prose, earlier = paper.prose(statement), paper.scan.passages[: paper.scan.passages.index(statement)]
         others = [paper.statements[label] for label in prose.references if label in paper.statements]

@@ -23,7 +23,7 @@ from theory.sources.links import Ask
 _MOST_SUPPOSITIONS = 4
 _ROUGHLY = re.compile(
     r"(?i)\b(?:to (?:first|second|leading).order|ignoring|neglecting|up to (?:\w+ ){0,2}(?:const|log|term|factor)\w*"
-    r"|heuristically|informally|roughly|approximately|asymptotically|eventually(?=,|\s*$))"
+    r"|modulo|heuristically|informally|roughly|approximately|asymptotically|eventually(?=,|\s*$))"
 )
 _SIGN = re.compile(r" (?:[<>=]|\\[lg]e[a-z]*) ")
 
@@ -94,9 +94,9 @@ def _only_supposed(step: ProofStep, facts: Sequence[Said], ask: Ask) -> str:
     supposed = [fact for fact in supposed[-_MOST_SUPPOSITIONS:] if fact in readable(step.link, [*facts, fact])]
     together = [supposed] if len(supposed) > 1 else []
     for some in (*([fact] for fact in reversed(supposed)), *together):
-        if not (asked := step.asked([*facts, *some], ask)).is_broken:
-            needs, texts = "needs" if asked.stands else "may need", " and ".join(fact.text for fact in some)
-            return f"it {needs} {texts}, as at {some[-1].place}; if that is meant here, state it in a given"
+        if step.asked([*facts, *some], ask).stands:
+            texts = " and ".join(fact.text for fact in some)
+            return f"it needs {texts}, as at {some[-1].place}; if that is meant here, state it in a given"
     return ""
 
 

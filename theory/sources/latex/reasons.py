@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from theory.formulas.reading.structure_tokens import GROUP
+from theory.formulas.structure import stem_of
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.facts import Said
 from theory.sources.latex.letters import clauses_in, letters
@@ -36,7 +38,6 @@ _REASONS = (
     _Reason(r"monoton\w+", r"creasing|monoton", r"\(\)"),
     _Reason(r"ortho(?:gon|norm)\w+|Pythagor\w+", r"ortho|perp|proj|\\Pi|=\s*[0I]", _GEOMETRY),
     _Reason(r"normali[sz]\w+|rescal\w+|unit (?:length|norm|vector)", r"=\s*1|ortho|Delta", _GEOMETRY),
-    _Reason(r"modulo", r"mod", ""),
     _Reason(
         r"by (?:the |our )?(?:assumption|hypothesis|choice|construction)|terms? (?:vanish(?:es)?|is zero)"
         r"|assume (?:that )?(?:both|all|each|every)|under (?:the )?(?:\w+ )?(?:assumption|condition)s?",
@@ -65,7 +66,8 @@ def unstated_reason(link: Excerpt, words: str) -> str:
     """The word for one that may matter to the link, and that none of its conditions states."""
     clauses = [clause for text, _ in link.conditions for clause in clauses_in(text)]
     conditions = " ; ".join((*clauses, _RELATED * any(map(_relates, clauses))))
-    formula = link.stated + (" ()" if notation_of(link).functions else "")
+    functions = {*map(stem_of, notation_of(replace(link, conditions=())).functions)} & letters(link.stated)
+    formula = link.stated + (" ()" if functions else "")
     for reason in _REASONS:
         found = re.search(rf"\b(?:{reason.invoked})\b", " ".join((words, *link.remarks)), re.IGNORECASE)
         if found and re.search(reason.matters, formula) and not re.search(reason.stated, conditions):

@@ -85,6 +85,12 @@ def _read_lines(text: Text) -> None:
         return node("transpose", part) if part.kind == "name" and family_of(part) in rows else part
 
     text.restate(declared)
+    matrices = {x.args[0].label for x in text.facts if is_declaration(x) and len(x.args[1].args) == 3}
+    matrices |= text.declared(*MATRIX_FORMS)
+    for defined, product in (x.args for x in text.facts if x.kind == "=" and x.args[0].kind == "name"):
+        first, *others = product.args if product.kind == "mul" else [defined]
+        if first.kind == "name" and family_of(first) in rows and all(x.labels <= matrices for x in others):
+            rows.add(family_of(defined))
     if rows:
         text.change(turned)
 

@@ -143,7 +143,7 @@ def _in_force(facts: list[Said], local: int, givens: tuple[Given, ...]) -> list[
             if (fact.name and _is_among(fact.name, defined)) or (place < local and fact.subject & introduced):
                 continue
             defined.add(fact.name)
-        elif fact.kind in ("hypothesis", "description"):
+        elif fact.kind in ("hypothesis", "description") and not fact.is_remark:
             introduced |= fact.subject
         kept.append(fact)
     return kept[::-1]

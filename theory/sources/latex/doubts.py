@@ -20,7 +20,7 @@ from theory.sources.latex.facts import Said
 from theory.sources.latex.letters import clauses_in, head, in_latex, letters, mentions, subject, with_indices
 from theory.sources.latex.mentions import is_order
 from theory.sources.latex.reading import names_in, notation_of, question_of, spellings_in
-from theory.sources.latex.reasons import unstated_reason
+from theory.sources.latex.reasons import bare_appeal, unstated_reason
 from theory.sources.latex.steps import ProofStep, is_idle, names_of, readable, under
 from theory.sources.latex.terms import with_terms_named
 
@@ -255,5 +255,5 @@ def _demanded(step: ProofStep) -> str:
 
 
 def _invoked(link: Excerpt, words: str) -> str:
-    word = unstated_reason(link, words)
+    word = unstated_reason(link, words) or bare_appeal(link, words)
     return word and f"the proof says '{word}', and no condition does; state that in a given"

@@ -36,6 +36,7 @@ _ONE_INDEX = re.compile(
 _INDICES = ("i", "j", "t", "T")
 _RESTRICTS = re.compile(
     r"small|large|enough|even|odd|prime|power|multiple|divis|imal|im[iu]|least|solution|root|unique"
+    r"|conjugate|dual|sum|consecutive|sorted|creasing|square|dominat"
 )
 
 
@@ -49,6 +50,7 @@ class Said:
     link: Excerpt | None = None
     formula: Formula | None = None
     indices: tuple[tuple[str, str], ...] = ()  # each of which it speaks for some values only, and their set if known
+    is_remark: bool = False  # it describes a name that is already there, as "since A is symmetric" does
     is_likely: bool = False  # it is said to hold with some probability, or on average
 
     def __str__(self) -> str:
@@ -81,7 +83,7 @@ def _stated(formula: Formula, relations: list[Excerpt], use: Use) -> Iterator[Sa
         yield Said("description", _text_of(formula), place, letters(_text_of(formula)))
     if not formula.is_display:
         text = _text_of(formula)
-        if use.role != "claimed":
+        if use.role != "claimed" or use.is_subject:
             yield from _described(text, use, place)
         if relations and not any(one.kind == "defines" for one in relations):
             yield from _inline(formula, relations, use, place)
@@ -147,8 +149,10 @@ def _described(text: str, use: Use, place: str) -> Iterator[Said]:
     if not all(head(name) or "dots" in name for name in listed):
         return
     is_only_named = _HAS_RANGE.search(text) or names in _INDICES  # then its words mostly just give it a name
-    if {*use.words} - _ADJECTIVES.keys() and (not is_only_named or any(map(_RESTRICTS.search, use.words))):
-        yield Said("description", names, place, frozenset().union(*map(subject, listed)))
+    is_remark = use.role == "claimed"
+    is_unread = is_remark or {*use.words} - _ADJECTIVES.keys()
+    if is_unread and (not is_only_named or any(map(_RESTRICTS.search, use.words))):
+        yield Said("description", names, place, frozenset().union(*map(subject, listed)), is_remark=is_remark)
     if use.role == "sought" or {"definite", "semidefinite", "semi-definite"} & {*use.words}:
         return
     if "dots" in names:  # a_1, ..., a_n is the whole sequence

@@ -73,6 +73,7 @@ _TRAIT = re.compile(r"\x00(\d+)\x00\s*-\s*(smooth|Lipschitz|strongly convex)")
 _REAL = re.compile(r"(?<!of )\b(?:real numbers?\b|reals\b|real\s*$)")
 _SPAN = re.compile(r"(?i)\bfor (?:(?:all|every|each|any) )?(?:[a-z]+ )?\x00(\d+)\x00")
 _TRAITS = ("smooth", "lipschitz")
+_PREDICATE = re.compile(r"[\s,]*(?:and\s*)?(?:is|are|has|have|commute|implies)\b")
 _BEING = re.compile(r"\s*(?:be|is)\b")
 _JOINT = re.compile(r"[\s,]*(?:and\s*)?")
 _VERB = re.compile(r"\b(?:satisf(?:y|ies)|is|are|has|holds?|achieves|obeys|guarantees)\b")
@@ -81,7 +82,7 @@ _IDLE = re.compile(
     r"(?!real-number)(?<!real-)\b(?:let|be|and|for|all|any|every|each|reals?|numbers?|vectors?|matri(?:x|ces)|two|three|with|such|that|suppose"
     r"|assume|fix|an?|the|some|arbitrary|given|if|where|in|of|also|are|is|satisfy(?:ing)?|sequences?|consider|now"
     r"|fixed|scalars?|points?|functions?|variables?|parameters?|define|set|put|moreover|further(?:more)?|we|first"
-    r"|denot(?:e|es|ing)|defined|as|by|to|note|recall|next|finally|here|again|constants?|values?|dimensions?|sizes?)\b",
+    r"|denot(?:e|es|ing)|defined|as|by|to|note|recall|since|because|observe|next|finally|here|again|constants?|values?|dimensions?|sizes?)\b",
     re.IGNORECASE,
 )
 
@@ -92,6 +93,7 @@ class Use:
     sentence: int  # its number in the passage
     words: tuple[str, ...] = ()  # those next to it, such as "convex", that may restrict its names
     references: tuple[str, ...] = ()  # the labels that its sentence cites
+    is_subject: bool = False  # an "is" or the like follows it
     is_conditional: bool = False  # its sentence has an "if"
     traits: tuple[tuple[Formula, str], ...] = ()  # as L and "smooth" are in "let f be L-smooth"
     lead: str = ""  # its sentence up to it, without the formulas
@@ -159,9 +161,10 @@ class Prose:
                 for place in range(1, len(parts), 2):
                     own = traits if len(parts) == 3 or (place == 1 and _BEING.match(parts[2])) else ()
                     described = tuple(word for word in _describing(parts, place) if not (own and word in _TRAITS))
-                    lead = _FORMULA.sub("", words.partition(f"{_SLOT}{parts[place]}{_SLOT}")[0])
+                    lead, _, rest = (_FORMULA.sub("", x) for x in words.partition(f"{_SLOT}{parts[place]}{_SLOT}"))
                     formula, is_denied = self._formulas[int(parts[place])], bool(_DENIES.search(lead))
                     use = replace(shared, role=role, words=described, traits=own, lead=lead)
+                    use = replace(use, is_subject=bool(_PREDICATE.match(rest)))
                     if role != "sought" and not formula.is_display and (is_denied or _is_hedged(formula, lead, words)):
                         use = replace(use, role="entertained")
                     found[formula] = replace(use, is_absurd=is_absurd or is_denied)
@@ -219,7 +222,7 @@ def _gives_a_reason(sentence: str) -> bool:
 
 
 def _words_in(text: str) -> str:
-    return " ".join(_MARKUP.sub(" ", _FORMULA.sub("", text)).split())
+    return " ".join(_MARKUP.sub(" ", _FORMULA.sub("", text).replace(r"\cite", r"citation \cite")).split())
 
 
 def _is_hedged(formula: Formula, lead: str, sentence: str) -> bool:

@@ -13,7 +13,7 @@ from theory.sources.latex.scanner import Formula, Passage
 LOOKED_BACK = 60  # formulas of a passage
 _PINS = re.compile(r"\s*(?:[A-Za-z]|\\[A-Za-z]+)\s*=\s*(?:-?\d+|[A-Za-z]|\\[A-Za-z]+)\s*[.,]?\s*")
 _GOES_ON = re.compile(r"\s*(?:Then|Thus|Hence|So|Therefore|This|We|It|In (?:this|that) case|By|From|Since|$)")
-_LETS = re.compile(r"(?i)\b(?:let|fix)(?: an[y]?)?\s*$")
+_LETS = re.compile(r"(?i)\b(?:let|fix|redefin\w+)(?: an[y]?)?\s*$")
 _FIRST, _BOUNDS = re.compile(r"(?i)\bfirst\b|\bcase\b"), re.compile(r"[<>]|\\[lg]eq?(?![A-Za-z])")
 _TERM = re.compile(r"(\\[A-Za-z]+|[A-Za-z])\}?\s*(?:_\s*(\{(?:[^{}]|\{[^{}]*\})*\}|\w)|(\([^()]*\)))")
 _RANDOM = re.compile(r"\b(?:[A-Z]|hat|bar|xi)\b")
@@ -64,7 +64,7 @@ def _renews(paper: Manuscript, later: Formula, source: Formula, name: str) -> bo
     """After 'now let c be arbitrary', c is no longer what it was defined to be."""
     if later.number <= source.number or paper.use(later).sentence == paper.use(source).sentence:
         return False
-    is_let = paper.use(later).role == "assumed" and _LETS.search(paper.use(later).lead)
+    is_let = _LETS.search(paper.use(later).lead)
     return bool(is_let) and head(re.split(r"\\in(?![A-Za-z])", paper.text(later))[0]) == name
 
 

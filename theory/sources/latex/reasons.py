@@ -26,7 +26,6 @@ _CANCELLED = re.compile(rf"\\b?cancel\s*({GROUP})")
 _SINCE = re.compile(r"[\s(]*(?:by|since|because|as|using)\s+([^$]+)")
 _CHANCE = r"\\mathbb\s*\{?[EP]|\\Pr|Var|Cov|\b[EPHI]\s*[(\[]"
 _GEOMETRY = r"\\\||Vert|\\langle|\\top|\^\{?T|\\cdot"
-_RELATED = "#related"  # stands among conditions if one of them does more than give a name its kind or its range
 _REASONS = (
     _Reason(r"(?<!linear )independen\w+(?! of the)|uncorrelated", r"independent|uncorr|i\.?i\.?d|perp|Radem", _CHANCE),
     _Reason(
@@ -35,15 +34,16 @@ _REASONS = (
         _CHANCE,
     ),
     _Reason(r"convex(?:ity)?(?! (?:set|hull|comb|bod|dom|subs))|concav(?:e|ity)", r"convex|concave", r"\(\)"),
+    _Reason(r"linearity of(?! (?:the )?(?:exp|tr|int|sum|inn))", r"linear|=", r"\(\)"),
     _Reason(r"monoton\w+", r"creasing|monoton", r"\(\)"),
     _Reason(r"ortho(?:gon|norm)\w+|Pythagor\w+", r"ortho|perp|proj|\\Pi|=\s*[0I]", _GEOMETRY),
     _Reason(r"normali[sz]\w+|rescal\w+|unit (?:length|norm|vector)", r"=\s*1|ortho|Delta", _GEOMETRY),
-    _Reason(
-        r"by (?:the |our )?(?:assumption|hypothesis|choice|construction)|terms? (?:vanish(?:es)?|is zero)"
-        r"|assume (?:that )?(?:both|all|each|every)|under (?:the )?(?:\w+ )?(?:assumption|condition)s?",
-        _RELATED,
-        "",
-    ),
+)
+_APPEAL = re.compile(
+    r"(?i)\b(?:(?:by|from|using|applying) (?:the |our )?(?:previous |above )?(?:assumption|hypothesis|choice"
+    r"|construction|lemma|theorem|proposition|corollary|claim|citation)|by \(\d+\)|(?:seen|shown) (?:above|before)"
+    r"|assume (?:that )?(?:both|all|each|every)|under (?:the )?(?:\w+ )?(?:assumption|condition)s?|for simplicity"
+    r"|terms? (?:vanish(?:es)?|is zero)|commut\w+|subadditiv\w+|(?:in|de)creasing|rounding|replac\w+)"
 )
 
 
@@ -57,15 +57,9 @@ def justifications(link: Excerpt, rows: str) -> Iterator[Said]:
         yield Said("supposition", text, f"{link.file.name}:{link.line}", letters(text))
 
 
-def _relates(clause: str) -> bool:
-    is_of_a_term = len(letters(clause)) > 1 or re.search(_GEOMETRY, clause)
-    return bool(_SIGN.search(clause) and is_of_a_term) or bool(re.search("[a-z]{4}$", clause.strip()))
-
-
 def unstated_reason(link: Excerpt, words: str) -> str:
     """The word for one that may matter to the link, and that none of its conditions states."""
-    clauses = [clause for text, _ in link.conditions for clause in clauses_in(text)]
-    conditions = " ; ".join((*clauses, _RELATED * any(map(_relates, clauses))))
+    conditions = " ; ".join(text for text, _ in link.conditions)
     functions = {*map(stem_of, notation_of(replace(link, conditions=())).functions)} & letters(link.stated)
     formula = link.stated + (" ()" if functions else "")
     for reason in _REASONS:
@@ -73,3 +67,15 @@ def unstated_reason(link: Excerpt, words: str) -> str:
         if found and re.search(reason.matters, formula) and not re.search(reason.stated, conditions):
             return found[0]
     return ""
+
+
+def bare_appeal(link: Excerpt, words: str) -> str:
+    """The words that call on some further fact, if its conditions only give each name its kind or its range."""
+    found = _APPEAL.search(" ".join((words, *link.remarks)))
+    clauses = (clause for text, _ in link.conditions for clause in clauses_in(text))
+    return found[0] if found and not any(map(_relates, clauses)) else ""
+
+
+def _relates(clause: str) -> bool:
+    is_of_a_term = len(letters(clause)) > 1 or re.search(_GEOMETRY, clause)
+    return bool(_SIGN.search(clause) and is_of_a_term) or bool(re.search("[a-z]{4}$", clause.strip()))

@@ -127,7 +127,7 @@ def _inline(formula: Formula, relations: list[Excerpt], use: Use, place: str) ->
         kind = "supposition"
     own: Kind = "definition" if name and kind == "hypothesis" else kind
     about = subject(first.left.latex) or letters(text)
-    text += _spans_of(text, formula, use) if own == "hypothesis" else ""
+    text += _spans_of(text, formula, use) if own in ("hypothesis", "link") else ""
     yield Said(own, text, place, about, name, first if len(relations) == 1 else None, formula)
     if first.kind == "=":
         yield from (_fact(one, formula, kind) for one in relations[1:] if one.chain == first.chain)

@@ -56,12 +56,20 @@ _HEDGES = re.compile(
 )
 _CLOSED = re.compile(r"\([^()]*\)")
 _FOOTNOTE = re.compile(r"\\footnote\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
-_LIKELY = re.compile(r"(?i)with (?:high )?probability(?! (?:1|one)\b)|w\.h?\.?p|in expectation|on average")
+_LIKELY = re.compile(
+    r"(?i)with (?:high )?probability(?! (?:1|one)\b)|w\.h?\.?p|in expectation|on average"
+    r"|on (?:the|this) (?:\w+ )?event|conditioned on"
+)
 _SINGLES = re.compile(
     r"(?i)\b(?:(?:let|fix|choose|pick|take)(?: an?| the)?|some|one|large|even|odd|(?:number|set) of)"
     r"(?: (?!any|all|each|every)[a-z]+)? \x00(\d+)\x00"
 )
 _OF_SOME_TERMS = re.compile(r"(?i)induct\w+ (?:hypothesis|assumption)|indices|whenever")
+_OPENS_A_CASE = re.compile(r"(?i)\b(?:suppose|assume|case)\b|\\item\b")
+_TURNS = re.compile(
+    r"\W*(?:Case\b(?!\W*[1iIaA]\b)|Otherwise|Conversely|For the (?:converse|other)|(?:Now|Next),? (?:suppose|assume)"
+    r"|(?:Suppose|Assume) now|In the (?:other|second|remaining) (?:case|direction))"
+)
 _PART = re.compile(r"\((?:i{1,3}|[ab])\)")
 _EQUALITY = re.compile(
     r"(?i)\bequality,?\s+(?:holds|if|when|only|case|occurs|is|through)|\b(?:for|of|have|with) equality|converse"
@@ -105,6 +113,7 @@ class Use:
     is_likely: bool = False  # its sentence has "with probability"
     is_lasting: bool = False  # its sentence has "throughout" or "we assume"
     explained_until: int = -1  # the last of the sentences that go on to give its reasons, as "Here we used" does
+    ends_at: int | None = None  # the sentence at which the proof turns from its case to another
     around: str = ""  # the words from a few sentences before it up to that one
 
 
@@ -115,7 +124,7 @@ class Prose:
         text = _FOOTNOTE.sub(r" (in passing \1)", text)
         title = _TITLE.match(text) if passage.kind != "section" else None
         self.title, self._text = (title[1], text[title.end() :]) if title else ("", text)
-        self._is_statement = passage.kind == "statement"
+        self._is_statement, self._is_proof = passage.kind == "statement", passage.kind == "proof"
         self.labels, self.references = labels_in(text), references_in(text)
         self.words = _words_in(self._text)
         self.may_last = bool(_LASTS.search(self.words))
@@ -125,6 +134,7 @@ class Prose:
         sentences = [sentence for sentence in _SENTENCE_END.split(self._text) if sentence.strip()]
         branching = sum(bool(re.search(r"\b(?:If|When)\b", sentence)) for sentence in sentences) > 1
         lists_hypotheses = is_about_equality = has_concluded = False
+        ends = _ends_of_cases(sentences) if self._is_proof else {}
         for number, sentence in enumerate(sentences):
             is_about_equality |= bool(_EQUALITY.search(sentence))
             is_item = sentence.lstrip().startswith(r"\item")
@@ -150,6 +160,7 @@ class Prose:
                 is_likely=bool(_LIKELY.search(words)),
                 is_lasting=bool(_LASTS.search(words)),
                 explained_until=number + len(reasons),
+                ends_at=ends.get(number),
                 around=_words_in(" ".join(around)),
             )
             is_absurd = bool(_ABSURD.search(" ".join((sentence, *following[:1]))))
@@ -215,6 +226,20 @@ class Prose:
         displays = (slot for slot in _FORMULA.finditer(clause) if self._formulas[int(slot[1])].is_display)
         ends = (next(displays, None), re.search("[,:]", clause), _VERB.search(clause))
         return min((end.start() for end in ends if end), default=len(clause))
+
+
+def _ends_of_cases(sentences: list[str]) -> dict[int, int]:
+    """A case runs from the last "suppose", or for a converse from the start. An item ends only its first sentence."""
+    ends, start = {}, 0
+    for number, sentence in enumerate(sentences):
+        opened = sentences[start]
+        if _TURNS.match(_words_in(sentence)) and (_OPENS_A_CASE.search(opened) or "onverse" in sentence):
+            ends |= dict.fromkeys(range(start, number), number)
+        elif sentence.lstrip().startswith(r"\item") and opened.lstrip().startswith(r"\item") and "Let" in opened:
+            ends[start] = number
+        if _OPENS_A_CASE.search(sentence):
+            start = number
+    return ends
 
 
 def _gives_a_reason(sentence: str) -> bool:

@@ -45,7 +45,7 @@ def said_in(paper: Manuscript, passage: Passage, formula: Formula) -> Iterator[S
             is_loose = passage.kind == "section" and fact.kind in ("hypothesis", "definition")
             if other.number > formula.number and passage is formula.passage and not beside:
                 yield fact if fact.kind == "description" else replace(fact, kind="supposition")
-            elif _is_special_case(paper, fact, other, formula):
+            elif _is_special_case(paper, fact, other, formula) or _is_past(paper, fact, other, formula):
                 yield replace(fact, kind="supposition")
             elif is_loose and not paper.is_defining(other) and not beside:
                 yield replace(fact, kind="link" if fact.name else "supposition")  # it may have ended by now
@@ -66,6 +66,13 @@ def _renews(paper: Manuscript, later: Formula, source: Formula, name: str) -> bo
         return False
     is_let = _LETS.search(paper.use(later).lead)
     return bool(is_let) and head(re.split(r"\\in(?![A-Za-z])", paper.text(later))[0]) == name
+
+
+def _is_past(paper: Manuscript, fact: Said, source: Formula, formula: Formula) -> bool:
+    """It is a bound from another case of the proof."""
+    end = paper.use(source).ends_at
+    has_ended = source.passage is formula.passage and end is not None and end <= paper.use(formula).sentence
+    return has_ended and fact.kind in ("hypothesis", "link") and not fact.name and bool(_BOUNDS.search(fact.text))
 
 
 def _is_special_case(paper: Manuscript, fact: Said, source: Formula, formula: Formula) -> bool:

@@ -19,7 +19,7 @@ _KINDS |= {"supposed": "supposition", "entertained": "supposition"}
 _ADJECTIVES = {word: word for word in ("random", "independent", "convex", "concave", "symmetric", "integer", "events")}
 _ADJECTIVES |= {"iid": "i.i.d.", "integers": "integer"}
 _ADJECTIVES |= {"positive": "> 0", "nonnegative": r"\ge 0", "non-negative": r"\ge 0"}
-_ADJECTIVES |= {"negative": "< 0", "nonpositive": r"\le 0", "non-positive": r"\le 0", "real-number": r"\in \mathbb{R}"}
+_ADJECTIVES |= {"negative": "< 0", "nonpositive": r"\le 0", "non-positive": r"\le 0", "realnumber": r"\in \mathbb{R}"}
 _ADJECTIVES |= dict.fromkeys(("zero-mean", "mean-zero", "centered", "centred"), "centered")
 _HAS_RANGE = re.compile(r"[<>]|\\[lg]eq?(?![A-Za-z])|\\in\s*[(\[]")
 _ASSERTS = re.compile(
@@ -157,6 +157,8 @@ def _described(text: str, use: Use, place: str) -> Iterator[Said]:
         return
     if "dots" in names:  # a_1, ..., a_n is the whole sequence
         names = re.sub(r"_\{?[01]\}?$", "_i", listed[0])
+    if "negative" in use.words and {*use.words} - _ADJECTIVES.keys():  # as in "the negative entropy"
+        return
     traits = [_ADJECTIVES[word] for word in itertools.takewhile(_ADJECTIVES.__contains__, use.words)]
     traits += [f"{_text_of(constant)}-{word}" for constant, word in use.traits]
     yield from (Said(_KINDS[use.role], f"{names} {trait}", place, letters(names)) for trait in traits)

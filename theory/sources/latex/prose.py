@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from theory.sources.latex import phrases
 from theory.sources.latex.scanner import Formula, Passage
 
 # The first lasts to the end of its passage, and the second to the end of its sentence. The third may be one of several
@@ -25,74 +26,9 @@ _REFERENCE = re.compile(r"\\(?:eq|auto|[cC]|v)?ref\s*\*?\{([^{}]*)\}")
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _TITLE = re.compile(r"\s*\[((?:[^][]|\[[^][]*\])*)\]")
 _MARKUP = re.compile(r"\\(?:label|cite[a-z]*|[a-zC]*ref)\s*\{[^{}]*\}|\\[A-Za-z]+|[{}~\x01]")
-_CUE = re.compile(
-    r"\b(?:(?P<claims>then|we (?:have|get|obtain)|one has|it (?:holds|follows)|there (?:exists?|is|are)"
-    r"|impl(?:y|ies)|since|because|yields?|gives?|so(?! that)|hence|thus|therefore|we used?|follows|where(?! \x00))"
-    r"|(?P<seeks>(?:to|we|will|shall|must|now) (?:show|prove|establish|verify)|claim that"
-    r"|(?:remains|suffices|enough|sufficient|need|want|left) to (?:check|argue|demonstrate|ensure))"
-    r"|(?P<lets>let(?:ting)?|fix|defin(?:e|ing)|set(?:ting)?(?= \x00)|put(?:ting)?|(?<!\x00 )denot(?:e|ing)"
-    r"|writ(?:e|ing)(?= \x00)|consider|tak(?:e|ing)(?= \x00)|choos(?:e|ing)|pick(?:ing)?)"
-    r"|(?P<assumes>suppose|assum(?:e|ing))|(?P<ranges>for|given)|(?P<branches>if|when(?:ever)?|provided|case)"
-    r"|(?P<explains>(?:where|with)(?= \x00)))\b",
-    re.IGNORECASE,
-)
-_ALTERNATIVES = re.compile(
-    r"\b(?:only if|iff|equivalent|otherwise|unless|either|or|cases|contradiction|contrary)\b", re.IGNORECASE
-)
-_ANNOUNCES = re.compile(r"(?is)^(?!.*\b(?:then|one of|equivalent)\b).*\b(?:if|suppose|assume)\b.*(?:following|:\s*$)")
-_ABSURD = re.compile(r"(?<!for )(?<!by )(?<!of )contradict|absurd|impossible", re.IGNORECASE)
-_DENIES = re.compile(
-    r"(?i)\b(?:not (?:\w+ )?(?:true|follow|imply|hold|have|the case)|false|wrong|cannot(?: \w+){1,2})(?: that)?[\s:]*$"
-)
-_WAIVED = re.compile(r"(?i)(?:\bnot|n't|\bnever|\bwithout|\bno (?:longer|need to))(?: even| need to)? $")
-_JUSTIFIES = re.compile(
-    r"^\s*(?:Here|Indeed|To see|This (?:holds|follows|uses|is)|(?:In |For )?[Tt]he [\w\s,-]*(?:equalit|step|line))"
-    r"|\b(?:use[ds]|due to|follows (?:from|by|since|because)|is (?:by|because))\b"
-)
-_LASTS = re.compile(r"(?i)throughout|from now on|henceforth|hereafter|the (?:sequel|rest|remainder)|we (?:\w+ )?assume")
-_HEDGES = re.compile(
-    r"(?i)\b(?:hope|like to|wish|typically|usually|think of|e\.g|for (?:example|instance)|possibly|perhaps|in practice"
-    r"|in passing|later|resp|one of|whether)\b|\bevent(?: that)? $"
-)
 _CLOSED = re.compile(r"\([^()]*\)")
 _FOOTNOTE = re.compile(r"\\footnote\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
-_LIKELY = re.compile(
-    r"(?i)with (?:high )?probability(?! (?:1|one)\b)|w\.h?\.?p|in expectation|on average"
-    r"|on (?:the|this) (?:\w+ )?event|conditioned on"
-)
-_SINGLES = re.compile(
-    r"(?i)\b(?:(?:let|fix|choose|pick|take)(?: an?| the)?|some|one|large|even|odd|(?:number|set) of)"
-    r"(?: (?!any|all|each|every)[a-z]+)? \x00(\d+)\x00"
-)
-_OF_SOME_TERMS = re.compile(r"(?i)induct\w+ (?:hypothesis|assumption)|indices|whenever")
-_OPENS_A_CASE = re.compile(r"(?i)\b(?:suppose|assume|case)\b|\\item\b")
-_TURNS = re.compile(
-    r"\W*(?:Case\b(?!\W*[1iIaA]\b)|Otherwise|Conversely|For the (?:converse|other)|(?:Now|Next),? (?:suppose|assume)"
-    r"|(?:Suppose|Assume) now|In the (?:other|second|remaining) (?:case|direction))"
-)
-_PART = re.compile(r"\((?:i{1,3}|[ab])\)")
-_EQUALITY = re.compile(
-    r"(?i)\bequality,?\s+(?:holds|if|when|only|case|occurs|is|through)|\b(?:for|of|have|with) equality|converse"
-)
-_COUNTED = re.compile(
-    r"\s*(?:(?:independent|random|i\.i\.d|positive|non-?negative|convex|symmetric)\b.*[a-z]{3}s|events)\b"
-)
-_TRAIT = re.compile(r"\x00(\d+)\x00\s*-\s*(smooth|Lipschitz|strongly convex)")
-_REAL = re.compile(r"(?<!of )\b(?:real numbers?\b|reals\b|real\s*$)")
-_SPAN = re.compile(r"(?i)\bfor (?:(?:all|every|each|any) )?(?:[a-z]+ )?\x00(\d+)\x00")
 _TRAITS = ("smooth", "lipschitz")
-_PREDICATE = re.compile(r"[\s,]*(?:and\s*)?(?:is|are|has|have|commute|implies)\b")
-_BEING = re.compile(r"\s*(?:be|is)\b")
-_JOINT = re.compile(r"[\s,]*(?:and\s*)?")
-_VERB = re.compile(r"\b(?:satisf(?:y|ies)|is|are|has|holds?|achieves|obeys|guarantees)\b")
-# Words that introduce a name and say nothing of its values.
-_IDLE = re.compile(
-    r"(?!real-number)(?<!real-)\b(?:let|be|and|for|all|any|every|each|reals?|numbers?|vectors?|matri(?:x|ces)|two|three|with|such|that|suppose"
-    r"|assume|fix|an?|the|some|arbitrary|given|if|where|in|of|also|are|is|satisfy(?:ing)?|sequences?|consider|now"
-    r"|fixed|scalars?|points?|functions?|variables?|parameters?|define|set|put|moreover|further(?:more)?|we|first"
-    r"|denot(?:e|es|ing)|defined|as|by|to|note|recall|since|because|observe|next|finally|here|again|constants?|values?|dimensions?|sizes?)\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -127,7 +63,7 @@ class Prose:
         self._is_statement, self._is_proof = passage.kind == "statement", passage.kind == "proof"
         self.labels, self.references = labels_in(text), references_in(text)
         self.words = _words_in(self._text)
-        self.may_last = bool(_LASTS.search(self.words))
+        self.may_last = bool(phrases.LASTS.search(self.words))
 
     def uses(self) -> dict[Formula, Use]:
         found = {}
@@ -136,10 +72,10 @@ class Prose:
         lists_hypotheses = is_about_equality = has_concluded = False
         ends = _ends_of_cases(sentences) if self._is_proof else {}
         for number, sentence in enumerate(sentences):
-            is_about_equality |= bool(_EQUALITY.search(sentence))
+            is_about_equality |= bool(phrases.EQUALITY.search(sentence))
             is_item = sentence.lstrip().startswith(r"\item")
             if not is_item and re.search("[A-Z]|then", _MARKUP.sub("", sentence)):
-                lists_hypotheses = self._is_statement and bool(_ANNOUNCES.search(sentence))
+                lists_hypotheses = self._is_statement and bool(phrases.ANNOUNCES.search(sentence))
             if not 0 < sentence.count(_SLOT) <= 2 * _MOST_IN_SENTENCE:
                 continue
             words = " ".join(
@@ -152,30 +88,30 @@ class Prose:
                 "claimed",
                 number,
                 references=references_in(sentence),
-                is_conditional=any(cue.lastgroup == "branches" for cue in _CUE.finditer(words)),
+                is_conditional=any(cue.lastgroup == "branches" for cue in phrases.CUE.finditer(words)),
                 is_about_equality=is_about_equality,
-                spans=tuple(self._formulas[int(slot)] for slot in _SPAN.findall(words)),
-                singled=tuple(self._formulas[int(slot)] for slot in _SINGLES.findall(words)),
-                is_of_some_terms=bool(_OF_SOME_TERMS.search(words)),
-                is_likely=bool(_LIKELY.search(words)),
-                is_lasting=bool(_LASTS.search(words)),
+                spans=tuple(self._formulas[int(slot)] for slot in phrases.SPAN.findall(words)),
+                singled=tuple(self._formulas[int(slot)] for slot in phrases.SINGLES.findall(words)),
+                is_of_some_terms=bool(phrases.OF_SOME_TERMS.search(words)),
+                is_likely=bool(phrases.LIKELY.search(words)),
+                is_lasting=bool(phrases.LASTS.search(words)),
                 explained_until=number + len(reasons),
                 ends_at=ends.get(number),
                 around=_words_in(" ".join(around)),
             )
-            is_absurd = bool(_ABSURD.search(" ".join((sentence, *following[:1]))))
-            is_a_part = is_item or has_concluded or bool(_PART.search(words))
+            is_absurd = bool(phrases.ABSURD.search(" ".join((sentence, *following[:1]))))
+            is_a_part = is_item or has_concluded or bool(phrases.PART.search(words))
             for role, clause in self._clauses(words, branching=branching or is_a_part):
                 has_concluded |= role == "claimed" and _SLOT in clause and clause.lower().startswith("then")
-                parts = _FORMULA.split(_TRAIT.sub(r"\2", clause).replace("strongly convex", "convex"))
-                traits = tuple((self._formulas[int(slot)], word) for slot, word in _TRAIT.findall(clause))
+                parts = _FORMULA.split(phrases.TRAIT.sub(r"\2", clause).replace("strongly convex", "convex"))
+                traits = tuple((self._formulas[int(slot)], word) for slot, word in phrases.TRAIT.findall(clause))
                 for place in range(1, len(parts), 2):
-                    own = traits if len(parts) == 3 or (place == 1 and _BEING.match(parts[2])) else ()
+                    own = traits if len(parts) == 3 or (place == 1 and phrases.BEING.match(parts[2])) else ()
                     described = tuple(word for word in _describing(parts, place) if not (own and word in _TRAITS))
                     lead, _, rest = (_FORMULA.sub("", x) for x in words.partition(f"{_SLOT}{parts[place]}{_SLOT}"))
-                    formula, is_denied = self._formulas[int(parts[place])], bool(_DENIES.search(lead))
+                    formula, is_denied = self._formulas[int(parts[place])], bool(phrases.DENIES.search(lead))
                     use = replace(shared, role=role, words=described, traits=own, lead=lead)
-                    use = replace(use, is_subject=bool(_PREDICATE.match(rest)))
+                    use = replace(use, is_subject=bool(phrases.PREDICATE.match(rest)))
                     if role != "sought" and not formula.is_display and (is_denied or _is_hedged(formula, lead, words)):
                         use = replace(use, role="entertained")
                     found[formula] = replace(use, is_absurd=is_absurd or is_denied)
@@ -183,7 +119,7 @@ class Prose:
 
     def _clauses(self, sentence: str, *, branching: bool) -> Iterator[tuple[Role, str]]:
         """Only a statement has hypotheses. What a proof supposes may hold in one of its cases alone."""
-        cues = list(_CUE.finditer(sentence))
+        cues = list(phrases.CUE.finditer(sentence))
         yield "claimed", sentence[: cues[0].start()] if cues else sentence
         exists, is_goal, forks = False, False, sum(cue[0].lower() in ("if", "when") for cue in cues) > 1
         for place, cue in enumerate(cues):
@@ -202,12 +138,14 @@ class Prose:
             follows_claim &= not sentence[: cue.start()].strip().lower().endswith(("then", ",", "that"))
             if kind in ("ranges", "branches") and not (follows_claim or any(c.lastgroup == "claims" for c in later)):
                 end = self._end_of_condition(clause)
-            elif cue[0].lower() == "with" and (verb := _VERB.search(clause)):  # descent with a step of 1 achieves ...
+            elif cue[0].lower() == "with" and (
+                verb := phrases.VERB.search(clause)
+            ):  # descent with a step of 1 achieves ...
                 end = min(end, verb.start())
             is_firm = kind in ("lets", "explains") or (self._is_statement and not (branching and kind == "branches"))
-            is_special = kind != "lets" and _EQUALITY.search(sentence, 0, cue.end())  # with equality if x = y
-            is_waived = _WAIVED.search(sentence, 0, cue.start())
-            if exists or forks or is_special or is_waived or _ALTERNATIVES.search(sentence):
+            is_special = kind != "lets" and phrases.EQUALITY.search(sentence, 0, cue.end())  # with equality if x = y
+            is_waived = phrases.WAIVED.search(sentence, 0, cue.start())
+            if exists or forks or is_special or is_waived or phrases.ALTERNATIVES.search(sentence):
                 yield "entertained", clause[:end]
             else:
                 yield "assumed" if is_firm else "supposed", clause[:end]
@@ -224,26 +162,27 @@ class Prose:
     def _end_of_condition(self, clause: str) -> int:
         """With no 'then', the claim begins at a comma, a verb or a display."""
         displays = (slot for slot in _FORMULA.finditer(clause) if self._formulas[int(slot[1])].is_display)
-        ends = (next(displays, None), re.search("[,:]", clause), _VERB.search(clause))
+        ends = (next(displays, None), re.search("[,:]", clause), phrases.VERB.search(clause))
         return min((end.start() for end in ends if end), default=len(clause))
 
 
 def _ends_of_cases(sentences: list[str]) -> dict[int, int]:
     """A case runs from the last "suppose", or for a converse from the start. An item ends only its first sentence."""
-    ends, start = {}, 0
+    ends: dict[int, int] = {}
+    start = 0
     for number, sentence in enumerate(sentences):
         opened = sentences[start]
-        if _TURNS.match(_words_in(sentence)) and (_OPENS_A_CASE.search(opened) or "onverse" in sentence):
+        if phrases.TURNS.match(_words_in(sentence)) and (phrases.OPENS_A_CASE.search(opened) or "onverse" in sentence):
             ends |= dict.fromkeys(range(start, number), number)
         elif sentence.lstrip().startswith(r"\item") and opened.lstrip().startswith(r"\item") and "Let" in opened:
             ends[start] = number
-        if _OPENS_A_CASE.search(sentence):
+        if phrases.OPENS_A_CASE.search(sentence):
             start = number
     return ends
 
 
 def _gives_a_reason(sentence: str) -> bool:
-    return _AFTER_DISPLAY not in sentence and bool(_JUSTIFIES.search(sentence))
+    return _AFTER_DISPLAY not in sentence and bool(phrases.JUSTIFIES.search(sentence))
 
 
 def _words_in(text: str) -> str:
@@ -254,18 +193,18 @@ def _is_hedged(formula: Formula, lead: str, sentence: str) -> bool:
     """It is an example, a hope, an event or one of two alternatives."""
     slot = f"{_SLOT}{formula.number}{_SLOT}"
     is_one_of_two = re.search(rf"{slot} ?,? or {_SLOT}|{_SLOT} ?,? or {slot}", sentence)
-    return bool(is_one_of_two or _HEDGES.search(_CLOSED.sub("", lead)))
+    return bool(is_one_of_two or phrases.HEDGES.search(_CLOSED.sub("", lead)))
 
 
 def _describing(parts: list[str], place: int) -> tuple[str, ...]:
     """Prose and formulas alternate. In 'a and b be positive', the words belong to both."""
-    before = next((text for text in parts[place - 1 :: -2] if not _JOINT.fullmatch(text)), "")
-    after = next((text for text in parts[place + 1 :: 2] if not _JOINT.fullmatch(text)), "")
-    if _COUNTED.match(after):  # as in 'n independent trials'
+    before = next((text for text in parts[place - 1 :: -2] if not phrases.JOINT.fullmatch(text)), "")
+    after = next((text for text in parts[place + 1 :: 2] if not phrases.JOINT.fullmatch(text)), "")
+    if phrases.COUNTED.match(after):  # as in 'n independent trials'
         return ()
     before = re.split(r",|\band\b", before)[-1] if place > 1 else before
-    words = " ".join(_REAL.sub("real-number", text) for text in (before, after))
-    return tuple(re.findall(r"[a-z][-a-z]+", _IDLE.sub("", words).lower().replace("i.i.d", "iid")))
+    words = phrases.REAL.sub("realnumber", before) + " " + phrases.IS_REAL.sub(r"\1realnumber", after)
+    return tuple(re.findall(r"[a-z][-a-z]+", phrases.IDLE.sub("", words).lower().replace("i.i.d", "iid")))
 
 
 def _slot(formula: Formula) -> str:

@@ -29,7 +29,8 @@ def said_in(paper: Manuscript, passage: Passage, formula: Formula) -> Iterator[S
         formulas = [other for other in formulas if other.number < formula.number]
     else:
         yield from (fact_of(given) for given in passage.givens if given not in formula.givens)
-    for other in formulas[-LOOKED_BACK:]:
+    formulas = formulas[-LOOKED_BACK:]
+    for other in formulas:
         beside = passage is formula.passage and paper.use(other).sentence == paper.use(formula).sentence
         for fact in paper.facts(other) if other is not formula and paper.use(other).role != "sought" else ():
             is_later = other.number > formula.number and other.is_display

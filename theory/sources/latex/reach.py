@@ -38,15 +38,14 @@ def said_in(paper: Manuscript, passage: Passage, formula: Formula) -> Iterator[S
             is_of_a_case = paper.use(other).is_conditional and not beside
             if fact.kind == "link" and (is_later or is_conclusion or is_of_a_case):
                 continue
-            if fact.kind == "definition" and any(_renews(paper, later, other, fact.name) for later in formulas):
-                continue
             is_unreached = paper.use(other).is_about_equality and not paper.use(formula).is_about_equality
             if fact.kind == "supposition" and is_conclusion and is_unreached:  # "with equality if p = q"
                 continue
+            is_renewed = fact.kind == "definition" and any(_renews(paper, x, other, fact.name) for x in formulas)
             is_loose = passage.kind == "section" and fact.kind in ("hypothesis", "definition")
             if other.number > formula.number and passage is formula.passage and not beside:
                 yield fact if fact.kind == "description" else replace(fact, kind="supposition")
-            elif _is_special_case(paper, fact, other, formula) or _is_past(paper, fact, other, formula):
+            elif is_renewed or _is_special_case(paper, fact, other, formula) or _is_past(paper, fact, other, formula):
                 yield replace(fact, kind="supposition")
             elif is_loose and not paper.is_defining(other) and not beside:
                 yield replace(fact, kind="link" if fact.name else "supposition")  # it may have ended by now
@@ -62,7 +61,7 @@ def _explains(paper: Manuscript, later: Formula, formula: Formula) -> bool:
 
 
 def _renews(paper: Manuscript, later: Formula, source: Formula, name: str) -> bool:
-    """After 'now let c be arbitrary', c is no longer what it was defined to be."""
+    """After 'now let c be arbitrary', c may no longer be what it was defined to be."""
     if later.number <= source.number or paper.use(later).sentence == paper.use(source).sentence:
         return False
     is_let = _LETS.search(paper.use(later).lead)

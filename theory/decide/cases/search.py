@@ -148,7 +148,9 @@ class CaseSearch:
         # The conditions may have let only zeros through.
         is_filtered = self.discards.total() - self.discards[str(TooCostly())] > self.met
         is_zero = all(side.names for side in self.claim.args) and all(map(all, self._zeros))
-        if is_zero and (is_filtered or any(self.claim.find("entropy"))):
+        random = [label for label in self.rules.traits if self.rules.is_random(label)]
+        is_lost = any(label.endswith(f"_{one}") for label in self.claim.labels for one in random)  # in a subscript
+        if is_zero and (is_filtered or is_lost or any(self.claim.find("entropy"))):
             return "both sides were 0 in all of them"
         moved = [*self._was_computed.items(), *(self._was_nonzero.items() if is_filtered else ())]
         if idle := [label for label, count in moved if not count]:

@@ -13,6 +13,7 @@ from theory.sources.latex.scanner import Formula, Passage
 LOOKED_BACK = 60  # formulas of a passage
 _PINS = re.compile(r"\s*(?:[A-Za-z]|\\[A-Za-z]+)\s*=\s*(?:-?\d+|[A-Za-z]|\\[A-Za-z]+)\s*[.,]?\s*")
 _GOES_ON = re.compile(r"\s*(?:Then|Thus|Hence|So|Therefore|This|We|It|In (?:this|that) case|By|From|Since|$)")
+_FOLLOWS = re.compile(r"\b(?:hence|thus|therefore|so|implies|gives|yields|i\.e\.)(?: that| we \w+)?[\s,]*$")
 _LETS = re.compile(r"(?i)\b(?:let|fix|redefin\w+)(?: an[y]?)?\s*$")
 _FIRST, _BOUNDS = re.compile(r"(?i)\bfirst\b|\bcase\b"), re.compile(r"[<>]|\\[lg]eq?(?![A-Za-z])")
 _TERM = re.compile(r"(\\[A-Za-z]+|[A-Za-z])\}?\s*(?:_\s*(\{(?:[^{}]|\{[^{}]*\})*\}|\w)|(\([^()]*\)))")
@@ -33,7 +34,7 @@ def said_in(paper: Manuscript, passage: Passage, formula: Formula) -> Iterator[S
     for other in formulas:
         beside = passage is formula.passage and paper.use(other).sentence == paper.use(formula).sentence
         for fact in paper.facts(other) if other is not formula and paper.use(other).role != "sought" else ():
-            is_later = other.number > formula.number and other.is_display
+            is_later = other.number > formula.number and (other.is_display or _FOLLOWS.search(paper.use(other).lead))
             is_conclusion = passage.kind == "statement" and passage is not formula.passage
             is_of_a_case = paper.use(other).is_conditional and not beside
             if fact.kind == "link" and (is_later or is_conclusion or is_of_a_case):

@@ -27,6 +27,10 @@ def read_named_functions(text: Text) -> None:
     collections, laws = {part.label for part in text.parts("set")}, distributions(text)
     if any(any(_entropy(text, call).find("entropy")) for call in text.parts("call") if call.args[0].label == "H"):
         stated.discard("H")  # H(XY) = H(X, Y) is about entropy, and does not define it
+    equations = (fact.args for fact in map(unquantified, text.facts) if fact.kind == "=")
+    formulas = (call for call, value in equations if call.kind == "call" and call.args[-1].label in value.labels)
+    if not any(call.args[0].label == "E" for call in formulas):
+        stated.discard("E")  # nor does E(X_i) = mu define the expectation
     readers: dict[str, Callable[[Text, Node], Node]] = {"D": _divergence, "B": _divergence, "H": _entropy}
     readers |= {
         "E": _expectation,

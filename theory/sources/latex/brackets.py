@@ -25,7 +25,7 @@ def unbalanced(formula: Formula) -> tuple[TexToken, str] | None:
     layout = Layout(formula.tokens)
     if len(layout.text) > MAX_LENGTH:  # its link says so
         return None
-    whole = _blanked(_ONE_SIDED, layout.text) if re.search(r"\\(?:left|right)\.", layout.text) else layout.text
+    whole = _blanked(_ONE_SIDED, layout.text) if re.search(r"\\(?:left|right)\s*\.", layout.text) else layout.text
     text = _blanked(_IGNORED, whole)
     if _OUTWARD_INTERVAL.search(text) or not (fault := _first_fault(text)):
         return None

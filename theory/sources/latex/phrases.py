@@ -63,8 +63,9 @@ JUSTIFIES = re.compile(
 COUNTED = re.compile(
     r"\s*(?:(?:independent|random|i\.i\.d|positive|non-?negative|convex|symmetric)\b.*[a-z]{3}s|events)\b"
 )
-TRAIT = re.compile(r"\x00(\d+)\x00\s*-\s*(smooth|Lipschitz|strongly convex)")
-PREDICATE = re.compile(r"[\s,]*(?:and\s*)?(?:is|are|has|have|commute|implies)\b")
+TRAIT = re.compile(r"\x00(\d+)\x00\s*-\s*(smooth|Lipschitz(?! (?:continuous )?(?:Hess|deriv))|strongly convex)")
+LIPSCHITZ_GRADIENT = re.compile(r"Lipschitz[- ](?:continuous )?(?:smooth|gradients?)")
+PREDICATE = re.compile(r"[\s,]*(?:and\s*)?(?:is|are|has|have|commute|implies|sums?|lies?|belongs?)\b")
 BEING = re.compile(r"\s*(?:be|is)\b")
 JOINT = re.compile(r"[\s,]*(?:and\s*)?")
 REAL = re.compile(r"\b(?:(?<=all )|(?<=any )|(?<=every ))real(?: numbers?)?\s*$")

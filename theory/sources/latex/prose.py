@@ -103,6 +103,7 @@ class Prose:
             is_a_part = is_item or has_concluded or bool(phrases.PART.search(words))
             for role, clause in self._clauses(words, branching=branching or is_a_part):
                 has_concluded |= role == "claimed" and _SLOT in clause and clause.lower().startswith("then")
+                clause = phrases.LIPSCHITZ_GRADIENT.sub("smooth", clause)
                 parts = _FORMULA.split(phrases.TRAIT.sub(r"\2", clause).replace("strongly convex", "convex"))
                 traits = tuple((self._formulas[int(slot)], word) for slot, word in phrases.TRAIT.findall(clause))
                 for place in range(1, len(parts), 2):

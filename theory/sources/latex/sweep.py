@@ -17,6 +17,7 @@ from theory.sources.links import Ask
 
 _NOT_CREDIBLE = "a hypothesis in the prose may make it true; mark it, and state its conditions"
 _SIGN_ONLY = re.compile(r"[^<>=+-]*(?:>|\\geq?)\s*0")
+_CYCLES = re.compile(r"(?:\([\d ]{2,}\) *)+")
 _FINITE_FIELD = re.compile(r"GF\}?\(|\\(?:mathbb\s*\{?F\}?|FF?)_\{?[2pq]|\bmod(?:ulo)?[\s~${]*2\b")
 
 
@@ -55,6 +56,6 @@ def _is_modular(text: str) -> bool:
 
 
 def _may_be_meant(link: Excerpt) -> bool:
-    """A false relation between numbers may be a rounding, or the end of a proof by contradiction."""
+    """A false relation between numbers may be a rounding, the end of a proof by contradiction, or about cycles."""
     sides = link.left.latex + link.right.latex
-    return sides.isdigit() or (link.kind == "=" and "." in sides)
+    return sides.isdigit() or (link.kind == "=" and ("." in sides or bool(_CYCLES.fullmatch(sides))))

@@ -141,6 +141,9 @@ def test_a_cited_equation_is_used(written, citation):
         (HOEFFDING.replace("?", "i.i.d."), 0),
         (HOEFFDING.replace("?", ""), 1),
         (r"\[ a = \left\{ \begin{array}{ll} 1 & x \\ 0 & y \end{array} \right. \]", 0),
+        (r"\[ a = \left \{ \begin{array}{ll} 1 & x \\ 0 & y \end{array} \right . \]", 0),
+        (r"\[ (123)(12) = (13) \]", 0),
+        (r"\[ (2 + 1)(3) = 6 + 4 \]", 1),
     ],
 )
 def test_alarms_without_any_mark(saved, text, alarms):

@@ -43,7 +43,8 @@ def background_of(paper: Manuscript, formula: Formula, link: Excerpt) -> Backgro
     own += [fact for fact in earlier if fact.kind == "definition" and fact not in own and fact.link is not link]
     near = [as_used_by(link, fact) for fact in near]
     facts = _in_force([*far, *near, *own], local=len(far), givens=formula.givens)
-    cited = _cited_by(paper, formula, link)
+    rows = _rows_of(paper, formula, link)
+    cited = _cited_by(paper, formula, rows)
     premises = [fact for label in cited for fact in _labelled(paper, label) if fact.formula is not formula]
     premises += [fact for fact in reversed(facts) if fact.kind == "link"]
     known = {fact.name for fact in facts if fact.kind in ("definition", "link")}
@@ -57,7 +58,7 @@ def background_of(paper: Manuscript, formula: Formula, link: Excerpt) -> Backgro
         (
             *_standing(paper, formula, passages),
             *(fact for fact in facts if fact.kind in ("supposition", "description")),
-            *justifications(link, _rows_of(paper, formula, link)),
+            *justifications(link, rows),
         ),
         cited,
         paper.use(formula),
@@ -72,9 +73,11 @@ def _standing(paper: Manuscript, formula: Formula, passages: list[Passage]) -> I
     start = paper.start_of_chapter(formula)
     sources = [one for one in paper.assumptions if start <= one.number < formula.number][-LOOKED_BACK:]
     for statement in (one for one in passages if one.kind == "statement"):
-        prose, earlier = paper.prose(statement), paper.scan.passages[: paper.scan.passages.index(statement)]
+        prose = paper.prose(statement)
         others = [paper.statements[label] for label in prose.references if label in paper.statements]
-        others += [one for one in earlier if one.kind == "statement"][-1:] if _AS_BEFORE.search(prose.words) else []
+        if _AS_BEFORE.search(prose.words):
+            earlier = paper.scan.passages[: paper.scan.passages.index(statement)]
+            others += [one for one in earlier if one.kind == "statement"][-1:]
         sources += [one for other in others for one in paper.formulas(other) if paper.use(one).role == "assumed"]
     facts = (fact for source in sources for fact in paper.facts(source) if fact.kind != "description")
     return (replace(fact, kind="supposition") for fact in facts)
@@ -87,9 +90,8 @@ def _rows_of(paper: Manuscript, formula: Formula, link: Excerpt) -> str:
     return Layout([token for token in formula.tokens if start <= token.line < end]).text
 
 
-def _cited_by(paper: Manuscript, formula: Formula, link: Excerpt) -> tuple[str, ...]:
+def _cited_by(paper: Manuscript, formula: Formula, rows: str) -> tuple[str, ...]:
     """In its sentence, in a given, or in its own rows."""
-    rows = _rows_of(paper, formula, link)
     givens = (Layout(given.tokens).text for given in formula.givens)
     return tuple(dict.fromkeys((*references_in(" ".join((rows, *givens))), *paper.use(formula).references)))
 

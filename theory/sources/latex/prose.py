@@ -66,7 +66,7 @@ class Prose:
         self.may_last = bool(phrases.LASTS.search(self.words))
 
     def uses(self) -> dict[Formula, Use]:
-        found = {}
+        found: dict[Formula, Use] = {}
         sentences = [sentence for sentence in _SENTENCE_END.split(self._text) if sentence.strip()]
         branching = sum(bool(re.search(r"\b(?:If|When)\b", sentence)) for sentence in sentences) > 1
         lists_hypotheses = is_about_equality = has_concluded = False
@@ -81,42 +81,54 @@ class Prose:
             words = " ".join(
                 _MARKUP.sub(" ", f"Suppose {sentence}" if is_item and lists_hypotheses else sentence).split()
             )
-            following = sentences[number + 1 : number + 1 + _NEARBY]
-            reasons = list(itertools.takewhile(_gives_a_reason, following))
-            around = [*sentences[max(number - _NEARBY, 0) : number + 1], *reasons]
-            shared = Use(
-                "claimed",
-                number,
-                references=references_in(sentence),
-                is_conditional=any(cue.lastgroup == "branches" for cue in phrases.CUE.finditer(words)),
-                is_about_equality=is_about_equality,
-                spans=tuple(self._formulas[int(slot)] for slot in phrases.SPAN.findall(words)),
-                singled=tuple(self._formulas[int(slot)] for slot in phrases.SINGLES.findall(words)),
-                is_of_some_terms=bool(phrases.OF_SOME_TERMS.search(words)),
-                is_likely=bool(phrases.LIKELY.search(words)),
-                is_lasting=bool(phrases.LASTS.search(words)),
-                explained_until=number + len(reasons),
-                ends_at=ends.get(number),
-                around=_words_in(" ".join(around)),
+            shared = replace(
+                self._shared_by(sentences, number, words), is_about_equality=is_about_equality, ends_at=ends.get(number)
             )
-            is_absurd = bool(phrases.ABSURD.search(" ".join((sentence, *following[:1]))))
             is_a_part = is_item or has_concluded or bool(phrases.PART.search(words))
             for role, clause in self._clauses(words, branching=branching or is_a_part):
                 has_concluded |= role == "claimed" and _SLOT in clause and clause.lower().startswith("then")
-                clause = phrases.LIPSCHITZ_GRADIENT.sub("smooth", clause)
-                parts = _FORMULA.split(phrases.TRAIT.sub(r"\2", clause).replace("strongly convex", "convex"))
-                traits = tuple((self._formulas[int(slot)], word) for slot, word in phrases.TRAIT.findall(clause))
-                for place in range(1, len(parts), 2):
-                    own = traits if len(parts) == 3 or (place == 1 and phrases.BEING.match(parts[2])) else ()
-                    described = tuple(word for word in _describing(parts, place) if not (own and word in _TRAITS))
-                    lead, _, rest = (_FORMULA.sub("", x) for x in words.partition(f"{_SLOT}{parts[place]}{_SLOT}"))
-                    formula, is_denied = self._formulas[int(parts[place])], bool(phrases.DENIES.search(lead))
-                    use = replace(shared, role=role, words=described, traits=own, lead=lead)
-                    use = replace(use, is_subject=bool(phrases.PREDICATE.match(rest)))
-                    if role != "sought" and not formula.is_display and (is_denied or _is_hedged(formula, lead, words)):
-                        use = replace(use, role="entertained")
-                    found[formula] = replace(use, is_absurd=is_absurd or is_denied)
+                found |= self._uses_in(clause, words, replace(shared, role=role))
         return found
+
+    def _shared_by(self, sentences: list[str], number: int, words: str) -> Use:
+        """What is the same for all formulas of one sentence."""
+        following = sentences[number + 1 : number + 1 + _NEARBY]
+        reasons = list(itertools.takewhile(_gives_a_reason, following))
+        return Use(
+            "claimed",
+            number,
+            references=references_in(sentences[number]),
+            is_conditional=any(cue.lastgroup == "branches" for cue in phrases.CUE.finditer(words)),
+            is_absurd=bool(phrases.ABSURD.search(" ".join(sentences[number : number + 2]))),
+            spans=tuple(self._formulas[int(slot)] for slot in phrases.SPAN.findall(words)),
+            singled=tuple(self._formulas[int(slot)] for slot in phrases.SINGLES.findall(words)),
+            is_of_some_terms=bool(phrases.OF_SOME_TERMS.search(words)),
+            is_likely=bool(phrases.LIKELY.search(words)),
+            is_lasting=bool(phrases.LASTS.search(words)),
+            explained_until=number + len(reasons),
+            around=_words_in(" ".join((*sentences[max(number - _NEARBY, 0) : number + 1], *reasons))),
+        )
+
+    def _uses_in(self, clause: str, sentence: str, shared: Use) -> Iterator[tuple[Formula, Use]]:
+        clause = phrases.LIPSCHITZ_GRADIENT.sub("smooth", clause)
+        parts = _FORMULA.split(phrases.TRAIT.sub(r"\2", clause).replace("strongly convex", "convex"))
+        traits = tuple((self._formulas[int(slot)], word) for slot, word in phrases.TRAIT.findall(clause))
+        for place in range(1, len(parts), 2):
+            formula = self._formulas[int(parts[place])]
+            own = traits if len(parts) == 3 or (place == 1 and phrases.BEING.match(parts[2])) else ()
+            lead, _, rest = (_FORMULA.sub("", x) for x in sentence.partition(f"{_SLOT}{parts[place]}{_SLOT}"))
+            is_denied = bool(phrases.DENIES.search(lead))
+            is_aside = not formula.is_display and (is_denied or _is_hedged(formula, lead, sentence))
+            use = replace(
+                shared,
+                role="entertained" if is_aside and shared.role != "sought" else shared.role,
+                words=tuple(word for word in _describing(parts, place) if not (own and word in _TRAITS)),
+                traits=own,
+                lead=lead,
+                is_subject=bool(phrases.PREDICATE.match(rest)),
+                is_absurd=shared.is_absurd or is_denied,
+            )
+            yield formula, use
 
     def _clauses(self, sentence: str, *, branching: bool) -> Iterator[tuple[Role, str]]:
         """Only a statement has hypotheses. What a proof supposes may hold in one of its cases alone."""
@@ -139,10 +151,8 @@ class Prose:
             follows_claim &= not sentence[: cue.start()].strip().lower().endswith(("then", ",", "that"))
             if kind in ("ranges", "branches") and not (follows_claim or any(c.lastgroup == "claims" for c in later)):
                 end = self._end_of_condition(clause)
-            elif cue[0].lower() == "with" and (
-                verb := phrases.VERB.search(clause)
-            ):  # descent with a step of 1 achieves ...
-                end = min(end, verb.start())
+            elif cue[0].lower() == "with" and (verb := phrases.VERB.search(clause)):
+                end = min(end, verb.start())  # descent with a step of 1 achieves ...
             is_firm = kind in ("lets", "explains") or (self._is_statement and not (branching and kind == "branches"))
             is_special = kind != "lets" and phrases.EQUALITY.search(sentence, 0, cue.end())  # with equality if x = y
             is_waived = phrases.WAIVED.search(sentence, 0, cue.start())

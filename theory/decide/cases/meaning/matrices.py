@@ -46,7 +46,7 @@ def read_matrices(text: Text) -> None:
 
 
 def _matrices(text: Text) -> set[str]:
-    found = {x.args[0].label for x in text.facts if is_declaration(x) and len(x.args[1].args) == 3}
+    found = text.arrays(2)
     measured = [*text.parts("trace", "det", "psd", "pd"), *(x for x in text.parts("norm") if x.label in ("F", "op"))]
     return found | text.declared(*MATRIX_WORDS) | {x for part in measured for x in part.labels if ranges.is_matrix(x)}
 
@@ -85,8 +85,7 @@ def _read_lines(text: Text) -> None:
         return node("transpose", part) if part.kind == "name" and family_of(part) in rows else part
 
     text.restate(declared)
-    matrices = {x.args[0].label for x in text.facts if is_declaration(x) and len(x.args[1].args) == 3}
-    matrices |= text.declared(*MATRIX_FORMS)
+    matrices = text.arrays(2) | text.declared(*MATRIX_FORMS)
     for defined, product in (x.args for x in text.facts if x.kind == "=" and x.args[0].kind == "name"):
         first, *others = product.args if product.kind == "mul" else [defined]
         if first.kind == "name" and family_of(first) in rows and all(x.labels <= matrices for x in others):
@@ -98,7 +97,7 @@ def _read_lines(text: Text) -> None:
 def _read_parts(text: Text) -> None:
     """x_S has the entries of x in S, and 0 elsewhere, if a condition places S among the indices."""
     sets = {fact.args[0].label for fact in text.parts("subset", "same")}
-    vectors = {x.args[0].label for x in text.facts if is_declaration(x) and len(x.args[1].args) == 2}
+    vectors = text.arrays(1)
 
     def inside(script: Node) -> Node | None:
         if script.kind == "pow" and script.args[1].label in ("c", "C"):

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from theory import ranges
 from theory.decide.cases.meaning.text import RANDOM, SHAPES, Text, hidden, unquantified
-from theory.decide.cases.terms import anywhere, family_of, head_of, is_declaration
+from theory.decide.cases.terms import anywhere, family_of, head_of
 from theory.formulas.reading.structures import in_base
 from theory.formulas.structure import DOT, HALF, INFINITY, ONE, TRUE, TWO, ZERO, Node, name, node
 
@@ -27,8 +27,7 @@ def read_named_functions(text: Text) -> None:
     collections, laws = {part.label for part in text.parts("set")}, distributions(text)
     if any(any(_entropy(text, call).find("entropy")) for call in text.parts("call") if call.args[0].label == "H"):
         stated.discard("H")  # H(XY) = H(X, Y) is about entropy, and does not define it
-    equations = (fact.args for fact in map(unquantified, text.facts) if fact.kind == "=")
-    formulas = (call for call, value in equations if call.kind == "call" and call.args[-1].label in value.labels)
+    formulas = (call for call, value in text.equations() if call.kind == "call" and call.args[-1].label in value.labels)
     if not any(call.args[0].label == "E" for call in formulas):
         stated.discard("E")  # nor does E(X_i) = mu define the expectation
     readers: dict[str, Callable[[Text, Node], Node]] = {"D": _divergence, "B": _divergence, "H": _entropy}
@@ -293,7 +292,7 @@ def _exclusive_or(text: Text, call: Node) -> Node:
 
 
 def _entry_by_entry(text: Text, call: Node) -> Node:
-    arrays = {fact.args[0].label for fact in text.facts if is_declaration(fact)}
+    arrays = text.arrays()
     return node("hadamard", *call.args[1:]) if all(one.labels & arrays for one in call.args[1:]) else call
 
 

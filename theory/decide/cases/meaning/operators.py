@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from theory import ranges
 from theory.decide.cases.meaning.text import Text, hidden, unquantified
-from theory.decide.cases.terms import head_of, is_declaration, written
+from theory.decide.cases.terms import head_of, written
 from theory.formulas.structure import ONE, TWO, ZERO, Node, node
 
 
@@ -20,7 +20,7 @@ def _call_operators(text: Text) -> None:
     applied += [call.args[0] for call in text.parts("call") if _is_applied(*call.args[:2])]
     operators = {one.label for one in applied if applied.count(one) == text.parts("name").count(one)}
     measured = {label for part in text.parts("norm") for label in part.labels}
-    vectors = {fact.args[0].label for fact in text.facts if is_declaration(fact)}
+    vectors = text.arrays()
     if "T" not in measured and not any(map(ranges.is_value_function, vectors)):  # it is the number of rounds
         operators.discard("T")
     stated = {label for fact in text.facts for label in fact.labels}

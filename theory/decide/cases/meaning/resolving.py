@@ -165,7 +165,7 @@ def _multiply_indices(text: Text) -> None:
     """Beside a plain c_t, the index of c_{2t} is one number, unless c_t may be a vector with entries."""
     single = {one.label for one in text.parts("name") if len(one.args) == 1}
     single -= {label for part in text.parts("norm", "inner", "transpose", "power") for label in part.labels}
-    single -= {fact.args[0].label for fact in text.facts if is_declaration(fact)}
+    single -= text.arrays()
 
     def multiplied(part: Node) -> Node:
         is_pair = part.kind == "name" and part.label in single and len(part.args) == 2 and part.args[1].is_letter

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from theory.decide.cases.terms import Family, Guess, head_of, parts_of
+from theory.decide.cases.terms import Family, Guess, head_of, is_declaration, parts_of
 from theory.formulas.structure import BINDERS, Node
 
 ANY_SIZE = Node("size")  # the upper limit of a sum that states none
@@ -61,6 +61,11 @@ class Text:
 
     def declared(self, *words: str) -> set[str]:
         return {head_of(fact.args[0]).label for fact in self.parts("is") if fact.label in words}
+
+    def arrays(self, *axes: int) -> set[str]:
+        """The names that a condition puts into a space with one of these numbers of axes, or else with any."""
+        spaces = (fact.args for fact in self.facts if is_declaration(fact))
+        return {subject.label for subject, space in spaces if not axes or len(space.args) - 1 in axes}
 
     def only_calls(self, callee: Node) -> bool:
         """Does a bracket follow it wherever it stands?"""

@@ -179,7 +179,7 @@ class Structures(Grammar):
         if token.kind == "inverse_transpose":
             return node("transpose", node("pow", value, -ONE))
         if token.kind == "positive" or (token.kind == "subscript" and token.text == "+"):
-            return node("positive", value)
+            return node("positive", value, label="raised" if token.kind == "positive" else "lowered")
         if token.kind == "negative" or (token.kind == "subscript" and token.text == "-"):
             doubt = self.error("ambiguous: a negative part may be max(-x, 0) or min(x, 0); write that out", token)
             return self.guessed(doubt, node("positive", -value), -node("positive", -value))

@@ -27,7 +27,7 @@ class Background:
     doubts: tuple[Said, ...]  # what is said in words, or only of one case
     cited: tuple[str, ...]  # the labels that the link cites
     use: Use  # of its formula
-    words: str  # those of its theorem, and those around it
+    words: str  # the paper's conventions, those of its theorem, and those around it
     parameters: frozenset[str]  # the names that some given of the manuscript mentions
     speaks_of_base_two: bool
 
@@ -62,7 +62,7 @@ def background_of(paper: Manuscript, formula: Formula, link: Excerpt) -> Backgro
         ),
         cited,
         paper.use(formula),
-        f"{theorem} {paper.use(formula).around}",
+        f"{paper.conventions} {theorem} {paper.use(formula).around}",
         paper.parameters,
         paper.speaks_of_base_two,
     )

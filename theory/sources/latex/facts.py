@@ -31,7 +31,7 @@ _INDEX_RANGE = re.compile(
     r"(?:\d\s*(?:<|\\leq?)\s*)?(?P<index>[ijknst])\s*(?:(?:[<>]|\\[lg]eq?)[^,]*|\\in\s*\[\w\]|(?:=|\\in).*dots.*)"
 )
 _ONE_INDEX = re.compile(
-    r"(?P<index>[a-z])(?:(?P<within>\s*\\neq?(?![A-Za-z]).*|(?<=[ijkt])\s*\\(?:not)?in\s+[A-Z].*)|\s*[<>\\].*)?"
+    r"(?P<index>[a-z]|\\tau)(?:(?P<within>\s*\\neq?(?![A-Za-z]).*|(?<=[ijkt])\s*\\(?:not)?in\s+[A-Z].*)|\s*[<>\\].*)?"
 )
 _INDICES = ("i", "j", "t", "T")
 _RESTRICTS = re.compile(

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from theory.answers import Answer
+from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.doubts import doubt_about, is_unstated
 from theory.sources.latex.facts import Said
 from theory.sources.latex.letters import clauses_in, head, letters, squeezed, subject
@@ -25,6 +26,7 @@ _ROUGHLY = re.compile(
     r"(?i)\b(?:to (?:first|second|leading).order|ignoring|neglecting|up to (?:\w+ ){0,2}(?:const|log|term|factor)\w*"
     r"|modulo|heuristically|informally|roughly|approximately|asymptotically|eventually(?=,|\s*$))"
 )
+_REPLACES = re.compile(r"(?i)\breplac\w+\s+(?:by|with)\b")  # the formulas are left out
 _SIGN = re.compile(r" (?:[<>=]|\\[lg]e[a-z]*) ")
 
 
@@ -33,7 +35,7 @@ def judged(step: ProofStep, premises: Sequence[Said], alone: Asked, broken: Sequ
     facts, answer = broken[0].facts, broken[0].answer
     if reach := reach_in(step, facts, ask):
         return answer.doubted(reach)
-    if doubt := _only_supposed(step, facts, ask) or _not_claimed(step.context.use):
+    if doubt := _only_supposed(step, facts, ask) or _not_claimed(step.link, step.context.use):
         return replace(answer.doubted(doubt), notes=answer.notes)
     left_out = [fact for fact in (*step.used, *premises) if fact not in facts and _may_need(step, fact)]
     doubts = [_doubt(step, one, alone) for one in broken]
@@ -100,7 +102,9 @@ def _only_supposed(step: ProofStep, facts: Sequence[Said], ask: Ask) -> str:
     return ""
 
 
-def _not_claimed(use: Use) -> str:
+def _not_claimed(link: Excerpt, use: Use) -> str:
+    if len(link.chain) == 2 and head(link.left.latex) and _REPLACES.search(use.lead):
+        return "its sentence replaces a name, which may change what the others stand for"
     if rough := _ROUGHLY.search(use.lead):
         return f"its sentence says '{rough[0]}', so it may not be meant exactly"
     return "its sentence denies it or speaks of a contradiction, so it may be false on purpose" if use.is_absurd else ""

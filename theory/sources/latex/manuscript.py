@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from theory.sources.latex import phrases
 from theory.sources.latex.chains import Excerpt, relations_in, stated_by
 from theory.sources.latex.facts import Said, continues_an_equation, defined_by, facts_of
 from theory.sources.latex.layout import Layout
@@ -127,6 +128,12 @@ class Manuscript:
                 for letter in subject(left[1]):
                     found[letter].append(formula)
         return found
+
+    @functools.cached_property
+    def conventions(self) -> str:
+        """The words with which the running text begins to say something of all vectors or the like."""
+        running = (self.prose(one).words for one in self.scan.passages if one.kind == "section")
+        return next((found[0] for words in running if (found := phrases.FOR_ALL_THINGS.search(words))), "")
 
     def is_defining(self, formula: Formula) -> bool:
         return bool(_DEFINES.search(self.text(formula))) and any(r.kind == "defines" for r in self.relations(formula))

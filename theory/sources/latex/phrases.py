@@ -52,6 +52,10 @@ SINGLES = re.compile(
     r"(?i)\b(?:(?:let|fix|choose|pick|take)(?: an?| the)?|some|one|large|even|odd|(?:number|set) of)"
     r"(?: (?!any|all|each|every)[a-z]+)? \x00(\d+)\x00"
 )
+PICKS = re.compile(r"\x00(\d+)\x00\s+(?:be|denote) the (?:first|last|least|\w+est)\b")
+FOR_ALL_THINGS = re.compile(
+    r"(?i)(?:throughout|from now on|henceforth|hereafter),? (?:we assume (?:that )?)?(?:all|every) "
+)
 OF_SOME_TERMS = re.compile(r"(?i)induct\w+ (?:hypothesis|assumption)|indices|whenever")
 LASTS = re.compile(r"(?i)throughout|from now on|henceforth|hereafter|the (?:sequel|rest|remainder)|we (?:\w+ )?assume")
 JUSTIFIES = re.compile(

@@ -14,6 +14,7 @@ from theory.sources.latex.scanner import Formula, Passage
 Role = Literal["assumed", "supposed", "entertained", "sought", "claimed"]
 
 _NEARBY = 3  # sentences before and after a formula, whose words may give its reason
+_MOST_RECALLED = 20  # sentences before a formula, which may have picked its index
 _MOST_IN_SENTENCE = 100  # formulas; a longer one is not taken apart
 _SLOT = "\0"  # stands for a formula, and is followed by its number and by itself again
 _AFTER_DISPLAY = "\x01"  # a capital after it begins a sentence
@@ -26,6 +27,7 @@ _REFERENCE = re.compile(r"\\(?:eq|auto|[cC]|v)?ref\s*\*?\{([^{}]*)\}")
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _TITLE = re.compile(r"\s*\[((?:[^][]|\[[^][]*\])*)\]")
 _MARKUP = re.compile(r"\\(?:label|cite[a-z]*|[a-zC]*ref)\s*\{[^{}]*\}|\\[A-Za-z]+|[{}~\x01]")
+_BACKWARDS = (r"\Leftarrow", r"\Longleftarrow", r"\impliedby")
 _CLOSED = re.compile(r"\([^()]*\)")
 _FOOTNOTE = re.compile(r"\\footnote\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
 _TRAITS = ("smooth", "lipschitz")
@@ -94,6 +96,7 @@ class Prose:
         """What is the same for all formulas of one sentence."""
         following = sentences[number + 1 : number + 1 + _NEARBY]
         reasons = list(itertools.takewhile(_gives_a_reason, following))
+        picked = phrases.PICKS.findall(" ".join(sentences[max(number - _MOST_RECALLED, 0) : number]))
         return Use(
             "claimed",
             number,
@@ -101,7 +104,7 @@ class Prose:
             is_conditional=any(cue.lastgroup == "branches" for cue in phrases.CUE.finditer(words)),
             is_absurd=bool(phrases.ABSURD.search(" ".join(sentences[number : number + 2]))),
             spans=tuple(self._formulas[int(slot)] for slot in phrases.SPAN.findall(words)),
-            singled=tuple(self._formulas[int(slot)] for slot in phrases.SINGLES.findall(words)),
+            singled=tuple(self._formulas[int(slot)] for slot in (*phrases.SINGLES.findall(words), *picked)),
             is_of_some_terms=bool(phrases.OF_SOME_TERMS.search(words)),
             is_likely=bool(phrases.LIKELY.search(words)),
             is_lasting=bool(phrases.LASTS.search(words)),
@@ -178,7 +181,10 @@ class Prose:
 
 
 def _ends_of_cases(sentences: list[str]) -> dict[int, int]:
-    """A case runs from the last "suppose", or for a converse from the start. An item ends only its first sentence."""
+    """A case runs from the last "suppose", or for a converse from the start, up to a turn or a contradiction.
+
+    An item ends only its first sentence.
+    """
     ends: dict[int, int] = {}
     start = 0
     for number, sentence in enumerate(sentences):
@@ -189,6 +195,8 @@ def _ends_of_cases(sentences: list[str]) -> dict[int, int]:
             ends[start] = number
         if phrases.OPENS_A_CASE.search(sentence):
             start = number
+        if phrases.ABSURD.search(sentence) and phrases.OPENS_A_CASE.search(sentences[start]):
+            ends |= dict.fromkeys(range(start, number + 1), number + 1)
     return ends
 
 
@@ -220,6 +228,8 @@ def _describing(parts: list[str], place: int) -> tuple[str, ...]:
 
 def _slot(formula: Formula) -> str:
     """The punctuation that ends a display belongs to its sentence."""
+    if "".join(token.text for token in formula.tokens[:9]).strip("( )") in _BACKWARDS:
+        return " Conversely "
     tail = "".join(token.text for token in formula.tokens[-12:] if token.kind not in ("end", "command"))
     stop = re.search(r"[.,](?=[\s}]*(?:\{[^{}]*\}\s*)?$)", tail) if formula.is_display else None
     return f"{_SLOT}{formula.number}{_SLOT}{stop[0] if stop else ''} " + (_AFTER_DISPLAY if formula.is_display else "")

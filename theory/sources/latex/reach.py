@@ -16,7 +16,7 @@ _GOES_ON = re.compile(r"\s*(?:Then|Thus|Hence|So|Therefore|This|We|It|In (?:this
 _FOLLOWS = re.compile(r"\b(?:hence|thus|therefore|so|implies|gives|yields|i\.e\.)(?: that| we \w+)?[\s,]*$")
 _LETS = re.compile(r"(?i)\b(?:let|fix|redefin\w+)(?: an[y]?)?\s*$")
 _FIRST, _BOUNDS = re.compile(r"(?i)\bfirst\b|\bcase\b"), re.compile(r"[<>]|\\[lg]eq?(?![A-Za-z])")
-_TERM = re.compile(r"(\\[A-Za-z]+|[A-Za-z])\}?\s*(?:_\s*(\{(?:[^{}]|\{[^{}]*\})*\}|\w)|(\([^()]*\)))")
+_TERM = re.compile(r"(\\[A-Za-z]+|[A-Za-z])\}?\s*(?:_\s*(\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\w)|(\([^()]*\)))")
 _RANDOM = re.compile(r"\b(?:[A-Z]|hat|bar|xi)\b")
 _AVERAGE = re.compile(r"\\mathbb\s*\{?[EP]|\\Pr|Var|(?<![A-Za-z\\])[EP]\s*[(\[]")
 
@@ -105,7 +105,7 @@ def as_used_by(link: Excerpt, fact: Said) -> Said:
 
 def _goes_beyond(link: str, fact: str, index: str, within: str) -> bool:
     """Does it use a name of the fact at another index, or run over that index outside its set?"""
-    own = {(name, place) for name, place in _terms(fact) if index in re.findall(r"\\?[A-Za-z]", place)}
+    own = {(name, place) for name, place in _terms(fact) if index in re.findall(r"\\[A-Za-z]+|[A-Za-z]", place)}
     if within and squeezed(within) in squeezed(link):
         return False
     used = {term for term in _terms(link) if term[0] in {name for name, _ in own}}

@@ -10,6 +10,7 @@ from theory.formulas.structure import stem_of
 from theory.sources.latex.chains import Excerpt
 from theory.sources.latex.facts import Said
 from theory.sources.latex.letters import clauses_in, letters
+from theory.sources.latex.phrases import FOR_ALL_THINGS
 from theory.sources.latex.reading import notation_of
 
 
@@ -71,7 +72,7 @@ def unstated_reason(link: Excerpt, words: str) -> str:
 
 def bare_appeal(link: Excerpt, words: str) -> str:
     """The words that call on some further fact, if its conditions only give each name its kind or its range."""
-    found = _APPEAL.search(" ".join((words, *link.remarks)))
+    found = _APPEAL.search(" ".join((words, *link.remarks))) or FOR_ALL_THINGS.search(words)
     clauses = (clause for text, _ in link.conditions for clause in clauses_in(text))
     return found[0] if found and not any(map(_relates, clauses)) else ""
 

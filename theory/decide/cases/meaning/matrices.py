@@ -128,8 +128,13 @@ def as_of_matrices(part: Node, kinds: Kinds, text: Text) -> Node:
         return part
     if part.kind in ("<", "<="):
         return replace(part, kind="pd" if part.kind == "<" else "psd")
-    if part.kind == "positive":
+    if part.label in ("lowered", "softmax"):
+        raise ValueError("a positive part or a softmax of a matrix has several meanings; define it by its entries")
+    if part.kind == "positive" and part.label == "raised":
         return node("pinv", *part.args)
+    if part.kind == "exp" and not part.label and not part.labels & text.declared("symmetric"):
+        doubt = "ambiguous: the exponential of a matrix may be taken entry by entry"
+        return text.either(doubt, part, replace(part, label="entries"))
     if part.kind != "norm" or part.args[1:] == (TWO,):
         return part
     if part.label in ("dual", "nuclear"):

@@ -272,7 +272,8 @@ def _by_formula(_: Text, call: Node) -> Node:
 
 
 def _softmax(x: Node) -> Node:
-    return node("div", node("exp", x), node("norm", node("exp", x), ONE))
+    weights = node("exp", x, label="softmax")
+    return node("div", weights, node("norm", weights, ONE))
 
 
 _FORMULAS: dict[str, tuple[int, Callable[..., Node]]] = {

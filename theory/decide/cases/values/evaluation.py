@@ -355,7 +355,7 @@ _METHODS: dict[str, Callable[[Any, Node, Scope], Value]] = {
     "mod": _of_numbers(lambda x, y: x - y * numbers.floor(x * numbers.inverse(y))),
     "entrywise": _of_values(functools.partial(algebra.each, numbers.absolute)),
     "log": _of_values(functools.partial(algebra.each, numbers.log)),
-    "exp": _of_values(spectra.exponential),
+    "exp": lambda self, f, scope: spectra.exponential(self.value(f.args[0], scope), by_entries=f.label == "entries"),
     **{kind: _of_values(functools.partial(algebra.each, numbers.OF_ONE[kind])) for kind in ("positive", "sign")},
     "vector": _of_values(algebra.stacked),
     "matrix": _of_values(algebra.matrix),

@@ -49,9 +49,9 @@ def norm(x: Value, order: Value, exponent: Number = ONE) -> Number:
     return algebra.norm(array(algebra.norm(line, ONE) for line in (x if order is None else x.T)), None, exponent)
 
 
-def exponential(x: Value) -> Value:
+def exponential(x: Value, *, by_entries: bool = False) -> Value:
     """Of a matrix, or else of each entry."""
-    if not (isinstance(x, Array) and x.ndim == 2):
+    if by_entries or not (isinstance(x, Array) and x.ndim == 2):
         return algebra.each(numbers.exp, x)
     if not all(type(entry) in (fmpq, arb) and abs(entry) < 1000 for entry in algebra.square(x).flat):
         raise Discard("a value is too large")
